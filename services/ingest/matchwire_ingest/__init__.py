@@ -1,0 +1,1 @@
+"""Gets providers' bytes, unchanged, onto the raw topics."""

@@ -1,0 +1,1 @@
+"""Keeps providers, feed types, rules and the review queue."""

@@ -1,0 +1,1 @@
+"""Tails the change log into PostgreSQL."""

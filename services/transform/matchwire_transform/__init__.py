@@ -1,0 +1,1 @@
+"""Maps each document and emits what it changes."""
