@@ -1,0 +1,111 @@
+"""The way in: unpack a document, see what it may be, and hand it to that format's reader."""
+
+import codecs
+import gzip
+import io
+import re
+import zlib
+from typing import Literal
+
+from matchwire.formats.delimited import read_delimited
+from matchwire.formats.errors import UnreadableDocument
+from matchwire.formats.fixed_width import read_fixed_width
+from matchwire.formats.json_reader import read_json_values
+from matchwire.formats.limits import MAX_DOCUMENT_BYTES, check_size
+from matchwire.formats.options import ReadOptions
+from matchwire.formats.workbook import read_workbook
+from matchwire.formats.xml_reader import read_xml
+
+Format = Literal["json", "jsonl", "xml", "table", "fixed_width"]
+
+_GZIP = b"\x1f\x8b"
+_ZIP = b"PK\x03\x04"
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_JSON: tuple[Format, ...] = ("json", "jsonl")
+_TEXT: tuple[Format, ...] = ("table", "fixed_width")
+
+# NUL counts as space so that the same patterns serve UTF-16.
+_LEAD = re.compile(rb"(?:%b|%b|%b)?[\s\0]*" % (codecs.BOM_UTF8, codecs.BOM_LE, codecs.BOM_BE))
+_SURELY_JSON = re.compile(rb'\{\s*(?:"|\}|$)|\[\s*(?:[\[{"]|\]\s*$|$)')
+_MAYBE_JSON = re.compile(rb"\{|\[\s*(?:(?:-?[\d.eE+-]+|true|false|null)\s*(?:,|\]\s*$|$)|\])")
+_SURELY_XML = re.compile(rb"<[?!]|<[\w:.\x80-\xff-]+(?:\s+[\w:.-]+\s*=|\s*/>|\s*>\s*(?:<|$))")
+_MAYBE_XML = re.compile(rb"<[\w:.\x80-\xff-]+\s*>")
+
+
+def unpack(data: bytes) -> bytes:
+    """The document itself, gunzipped if need be. Never unpacks more than the size limit."""
+    check_size(len(data))
+    if not data.startswith(_GZIP):
+        return data
+    try:
+        with gzip.GzipFile(fileobj=io.BytesIO(data)) as packed:
+            unpacked = packed.read(MAX_DOCUMENT_BYTES + 1)
+    except EOFError:
+        raise UnreadableDocument(
+            f"the gzip data is cut off after byte {len(data)}", "send it again", "truncated"
+        ) from None
+    except (gzip.BadGzipFile, zlib.error) as error:
+        raise UnreadableDocument(f"the gzip data is damaged: {error}", kind="gzip") from None
+    check_size(len(unpacked), "the unpacked document")
+    return unpacked
+
+
+def candidate_formats(data: bytes) -> tuple[Format, ...]:
+    """The formats that unpacked bytes can be, going by how they start; the likeliest first."""
+    opening = _opening(data)
+    if data.startswith((_ZIP, _OLD_OFFICE)):
+        return ("table",)
+    if _SURELY_JSON.match(opening):
+        return _JSON
+    if _SURELY_XML.match(opening):
+        return ("xml",)
+    # A table's title row may start with a bracket too.
+    if _MAYBE_JSON.match(opening):
+        return (*_JSON, *_TEXT)
+    if _MAYBE_XML.match(opening):
+        return ("xml", *_TEXT)
+    if opening.startswith(b"["):
+        return (*_TEXT, *_JSON)
+    if opening.startswith(b"<"):
+        return (*_TEXT, "xml")
+    return _TEXT
+
+
+def read(
+    data: bytes, format: Format, options: ReadOptions, expected_names: frozenset[str]
+) -> object:
+    """The tree of an unpacked document. Raises only UnreadableDocument.
+
+    `expected_names` are the names that the rules mention; they help to find a table's header.
+    """
+    check_size(len(data))
+    _opening(data)
+    match format:
+        case "json":
+            values = read_json_values(data, options.encoding)
+            return values[0] if len(values) == 1 else values
+        case "jsonl":
+            return read_json_values(data, options.encoding)
+        case "xml":
+            return read_xml(data, options.encoding)
+        case "fixed_width":
+            return read_fixed_width(data, options)
+        case "table" if data.startswith(_OLD_OFFICE):
+            raise UnreadableDocument(
+                "the document is an old .xls workbook, or one locked with a password",
+                "save it as .xlsx with no password, or as CSV",
+                "workbook",
+            )
+        case "table" if data.startswith(_ZIP):
+            return read_workbook(data, options, expected_names)
+        case "table":
+            return read_delimited(data, options, expected_names)
+
+
+def _opening(data: bytes) -> bytes:
+    """The first bytes of content. Refuses a document that has none."""
+    lead = _LEAD.match(data)
+    start = lead.end() if lead else 0
+    if start == len(data):
+        raise UnreadableDocument("the document is empty", kind="empty")
+    return data[start : start + 256].replace(b"\0", b"")

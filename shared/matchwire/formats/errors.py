@@ -1,0 +1,28 @@
+"""The ways in which a document can fail to be read."""
+
+import reprlib
+
+_excerpts = reprlib.Repr()
+_excerpts.maxstring = 60
+
+
+class UnreadableDocument(Exception):
+    """The bytes cannot be read as the format asked for. `kind` is a stable slug for grouping."""
+
+    def __init__(self, message: str, hint: str | None = None, kind: str = "malformed") -> None:
+        super().__init__(message)
+        self.message = message
+        self.hint = hint
+        self.kind = kind
+
+
+class DocumentTooLarge(UnreadableDocument):
+    """The document passes a limit on its size."""
+
+    def __init__(self, message: str, hint: str | None = None, kind: str = "too_large") -> None:
+        super().__init__(message, hint or "send it as several smaller documents", kind)
+
+
+def excerpt(text: str) -> str:
+    """A document's text, short and escaped, so that any message can be stored and shown."""
+    return _excerpts.repr(text)

@@ -1,0 +1,140 @@
+"""JSON and JSON Lines, with exact numbers.
+
+msgspec reads the ordinary document. Any other goes to the standard library's slower parser, which
+accepts half a surrogate pair, shows repeated members, and gives the line and column of a fault.
+"""
+
+import json
+import re
+import sys
+from decimal import Decimal
+from typing import NoReturn
+
+import msgspec
+
+from matchwire.formats.errors import UnreadableDocument, excerpt
+from matchwire.formats.limits import MAX_DEPTH, too_deep
+from matchwire.formats.text import decode
+
+_decoder = msgspec.json.Decoder(float_hook=Decimal)
+
+_AS_SQUARE = bytes.maketrans(b"{}", b"[]")
+_NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}":'))
+_ESCAPED_QUOTE_OR_BACKSLASH = re.compile(rb'\\["\\]')
+_SPACE = re.compile(r"[ \t\r\n]*")
+_UNFINISHED_TOKEN = re.compile(
+    r"(?:t|tr|tru|f|fa|fal|fals|n|nu|nul|-|\.|[eE][+-]?|\\?u\w{0,4})?\s*"
+)
+_UP_TO_CONSTANT = re.compile(r'(?:[^"NI]++|"(?:[^"\\]++|\\.)*+")*+')
+
+
+class _NotANumber(Exception):
+    """NaN or Infinity, which JSON does not have."""
+
+
+def read_json_values(data: bytes, encoding: str | None) -> list[object]:
+    """Each top-level value: one for JSON, one for each line of JSON Lines."""
+    try:
+        values: list[object] = _decoder.decode_lines(data)
+    except (msgspec.DecodeError, ValueError, ArithmeticError, RecursionError):
+        return _read_carefully(decode(data, encoding))
+    structure = _structure(data)
+    _check_depth(structure)
+    # Each member has one colon, so writing the values again shows whether one was overwritten.
+    lost_member = msgspec.json.encode(values).count(b":") != structure.count(b":")
+    shares_a_line = len(values) > 1 and len(values) > data.count(b"\n") + 1
+    if lost_member or shares_a_line:
+        return _read_carefully(decode(data, encoding))
+    return values
+
+
+def _structure(data: bytes) -> bytes:
+    """Only the brackets, colons and real quotes, with braces as square brackets."""
+    if b"\\" in data:
+        data = _ESCAPED_QUOTE_OR_BACKSLASH.sub(b"", data)
+    return data.translate(_AS_SQUARE, _NOT_STRUCTURE)
+
+
+def _check_depth(structure: bytes) -> None:
+    """Peel off the innermost brackets, level by level: far cheaper than walking the tree."""
+    brackets = structure.translate(None, b":").replace(b'""', b"")
+    brackets = b"".join(brackets.split(b'"')[::2])
+    for _ in range(MAX_DEPTH):
+        if not brackets:
+            return
+        brackets = brackets.replace(b"[]", b"")
+    if brackets:
+        raise too_deep()
+
+
+def _read_carefully(text: str) -> list[object]:
+    parser = json.JSONDecoder(
+        parse_float=Decimal, parse_constant=_refuse_constant, object_pairs_hook=_members
+    )
+    values = []
+    position = _skip_space(text, 0)
+    try:
+        while not values or position < len(text):
+            value, end = parser.raw_decode(text, position)
+            values.append(value)
+            position = _skip_space(text, end)
+            if position < len(text) and not {"\r", "\n"} & set(text[end:position]):
+                raise json.JSONDecodeError("More text after the value's end", text, position)
+    except json.JSONDecodeError as error:
+        raise _explain(error) from None
+    except _NotANumber as constant:
+        before = _UP_TO_CONSTANT.match(text)
+        reason = f"{constant} is not a JSON number; write null"
+        raise _explain(json.JSONDecodeError(reason, text, before.end() if before else 0)) from None
+    except RecursionError:
+        raise too_deep() from None
+    except (ValueError, ArithmeticError):
+        raise UnreadableDocument(
+            f"a number has more than {sys.get_int_max_str_digits():,} digits, or an exponent "
+            "too large to hold",
+            kind="number",
+        ) from None
+    _check_depth(_structure(text.encode()))
+    return values
+
+
+def _skip_space(text: str, position: int) -> int:
+    space = _SPACE.match(text, position)
+    return space.end() if space else position
+
+
+def _refuse_constant(name: str) -> NoReturn:
+    raise _NotANumber(name)
+
+
+def _members(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        for name, value in pairs:
+            kept = members[name]
+            if value != kept or isinstance(value, bool) != isinstance(kept, bool):
+                raise UnreadableDocument(
+                    f"an object has the member {excerpt(name)} twice, with different values",
+                    "ask the provider to send repeated values as an array",
+                    "duplicate_member",
+                )
+    return members
+
+
+def _explain(error: json.JSONDecodeError) -> UnreadableDocument:
+    place = f"line {error.lineno}, column {error.colno}"
+    if error.msg.startswith("Unterminated") or _UNFINISHED_TOKEN.fullmatch(error.doc, error.pos):
+        return UnreadableDocument(
+            f"the JSON is truncated: it breaks off at {place}",
+            "the document was cut short on its way; send it again",
+            "truncated",
+        )
+    if "\0" in error.doc[:2]:
+        return UnreadableDocument(
+            "the JSON starts with a NUL byte, as UTF-16 with no byte order mark does",
+            "state `encoding: utf-16-le` or `utf-16-be` under `read`",
+            "encoding",
+        )
+    reason = error.msg.removesuffix(" at")
+    found = excerpt(error.doc[error.pos : error.pos + 20])
+    return UnreadableDocument(f"invalid JSON at {place}, near {found}: {reason}")

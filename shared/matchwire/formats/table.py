@@ -1,0 +1,76 @@
+"""Rows of cells, from text or a workbook, as records keyed by the header's names."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
+
+from matchwire.formats.errors import UnreadableDocument, excerpt
+from matchwire.formats.header import Row, column_names, fold
+from matchwire.formats.limits import check_table_size
+from matchwire.formats.numbers import Record
+
+_RULE = re.compile(r":?[-=_]{3,}:?")
+
+
+def filled_rows(rows: Iterable[Row]) -> Iterator[Row]:
+    """Leave out blank rows and ruled lines, and stop as soon as the table passes a limit."""
+    cells = 0
+    for count, row in enumerate(rows, 1):
+        cells += len(row.cells)
+        check_table_size(count, len(row.cells), cells)
+        if not all(_RULE.fullmatch(cell) for cell in row.cells if cell):
+            yield row
+
+
+def no_rows() -> UnreadableDocument:
+    return UnreadableDocument("the table is empty: no cell is filled", kind="empty")
+
+
+def to_records(
+    header: Sequence[str], body: Iterable[Row], expected_names: frozenset[str], row_word: str
+) -> list[Record]:
+    """One record for each row. `row_word` is what messages call a row: "line" or "row"."""
+    names = column_names(header, expected_names)
+    width = len(header)
+    named_width = max((position for position, name in enumerate(header, 1) if name), default=0)
+    folded_header = [fold(name) for name in header[:named_width]]
+    unused = {position for position, name in enumerate(header) if not name}
+
+    rows: list[list[str]] = []
+    for number, cells in body:
+        # A row longer than the header may have slid into the header's blank tail.
+        if len(cells) > width and any(cells[named_width:]):
+            raise _overflow(f"{row_word} {number}", cells, named_width)
+        if _repeats(folded_header, cells):
+            continue
+        if unused:
+            unused -= {position for position in unused if position < len(cells) and cells[position]}
+        rows.append(cells)
+        check_table_size(len(rows), width, len(rows) * width)
+
+    records = [
+        {name: cell or None for name, cell in zip_longest(names, cells[:width], fillvalue="")}
+        for cells in rows
+    ]
+    for name in {names[position] for position in unused} - expected_names:
+        for record in records:
+            del record[name]
+    return records
+
+
+def _repeats(folded_header: list[str], cells: list[str]) -> bool:
+    # Files joined end to end each bring their own byte order mark.
+    return 0 < len(folded_header) <= len(cells) and all(
+        fold(cell.lstrip("\ufeff")) == name
+        for name, cell in zip(folded_header, cells, strict=False)
+    )
+
+
+def _overflow(place: str, cells: list[str], named_width: int) -> UnreadableDocument:
+    position = next(at for at in range(named_width, len(cells)) if cells[at])
+    return UnreadableDocument(
+        f"{place} has {excerpt(cells[position])} in column {position + 1}, but the header names "
+        f"only {named_width}, so its values may have shifted",
+        "put quotes around any value that holds the delimiter, or give the column a header",
+        "extra_cells",
+    )
