@@ -26,11 +26,10 @@ def kafka_container(port):
         "controller.quorum.voters": "1@localhost:9093",
     }
     env = {f"KAFKA_{name.upper().replace('.', '_')}": str(v) for name, v in settings.items()}
-    return (
-        DockerContainer(f"apache/kafka:{KAFKA_VERSION}", env=env)
-        .with_bind_ports(port, (LOOPBACK, port))
-        .waiting_for(LogMessageWaitStrategy("Kafka Server started"))
-    )
+    container = DockerContainer(f"apache/kafka:{KAFKA_VERSION}", env=env)
+    # with_bind_ports would publish a broker that has no login on every interface.
+    container.ports[str(port)] = (LOOPBACK, port)
+    return container.waiting_for(LogMessageWaitStrategy("Kafka Server started"))
 
 
 @pytest.fixture(scope="session")

@@ -92,7 +92,9 @@ class Child:
 
     def _dismiss_watcher(self) -> None:
         self._watcher.kill()
-        self._watcher.communicate()
+        self._watcher.wait()
+        assert self._watcher.stdin is not None
+        self._watcher.stdin.close()
 
 
 def _spawn(command: Command, log: Path, lock: int, stdin: int) -> subprocess.Popen[bytes]:
