@@ -44,7 +44,7 @@ def read_delimited(
 
     sample = text[:_SAMPLE_CHARACTERS]
 
-    candidates = delimiter or [each for each in _DELIMITERS if each in sample] or ","
+    candidates = delimiter or [each for each in _DELIMITERS if each in sample or each == ","]
     trials = {each: _try(sample, each, options, expected_names) for each in candidates}
     delimiter = max(trials, key=lambda each: trials[each][:-1])
 

@@ -59,12 +59,12 @@ def candidate_formats(data: bytes) -> tuple[Format, ...]:
         return _JSON
     if _SURELY_XML.match(opening):
         return ("xml",)
-    # A table's title row may start with a bracket too.
+    # A table's title row may start like JSON or XML, or like a comment above them.
     if _MAYBE_JSON.match(opening):
         return (*_JSON, *_TEXT)
     if _MAYBE_XML.match(opening):
         return ("xml", *_TEXT)
-    if opening.startswith(b"["):
+    if opening.startswith((b"[", b"//", b"/*", b"#", b"```")):
         return (*_TEXT, *_JSON)
     if opening.startswith(b"<"):
         return (*_TEXT, "xml")

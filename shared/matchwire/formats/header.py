@@ -48,7 +48,7 @@ def find_header(sample: Sequence[Row], expected_names: frozenset[str]) -> Header
 
 def _is_title(sample: Sequence[Row], position: int, usual_width: int) -> bool:
     row = sample[position]
-    if row.filled * 2 <= usual_width and not (row.filled > 1 and _is_full_width(sample, position)):
+    if row.filled * 2 <= usual_width:
         return True
     # "Exported,2024-08-16" is a note, if a wider row of nothing but words is still to come.
     return any(
@@ -56,13 +56,6 @@ def _is_title(sample: Sequence[Row], position: int, usual_width: int) -> bool:
         for later in sample[position + 1 : position + 6]
         if row.filled == 1 or not _is_all_words(row)
     )
-
-
-def _is_full_width(sample: Sequence[Row], position: int) -> bool:
-    """Whether a sparse row is words that span the table, as a header with unnamed columns is."""
-    row = sample[position]
-    spans = bool(row.cells[-1]) and len(row.cells) >= len(sample[-1].cells)
-    return spans and _is_all_words(row) and not any(map(_is_all_words, sample[position + 1 :][:1]))
 
 
 def _is_all_words(row: Row) -> bool:

@@ -11,6 +11,7 @@ from decimal import Decimal
 from typing import NoReturn
 
 import msgspec
+import orjson
 
 from matchwire.formats.errors import UnreadableDocument, excerpt
 from matchwire.formats.limits import MAX_DEPTH, too_deep
@@ -18,9 +19,9 @@ from matchwire.formats.text import decode
 
 _decoder = msgspec.json.Decoder(float_hook=Decimal)
 
-_AS_SQUARE = bytes.maketrans(b"{}", b"[]")
-_NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}":'))
-_ESCAPED_QUOTE_OR_BACKSLASH = re.compile(rb'\\["\\]')
+# orjson refuses to write more levels than this, which makes it a fast gauge of depth.
+_ORJSON_MAX_DEPTH = 255
+_ESCAPED_COLON = re.compile(rb"\\u003[aA]")
 _SPACE = re.compile(r"[ \t\r\n]*")
 _UNFINISHED_TOKEN = re.compile(
     r"(?:t|tr|tru|f|fa|fal|fals|n|nu|nul|-|\.|[eE][+-]?|\\?u\w{0,4})?\s*"
@@ -38,32 +39,35 @@ def read_json_values(data: bytes, encoding: str | None) -> list[object]:
         values: list[object] = _decoder.decode_lines(data)
     except (msgspec.DecodeError, ValueError, ArithmeticError, RecursionError):
         return _read_carefully(decode(data, encoding))
-    structure = _structure(data)
-    _check_depth(structure)
-    # Each member has one colon, so writing the values again shows whether one was overwritten.
-    lost_member = msgspec.json.encode(values).count(b":") != structure.count(b":")
-    shares_a_line = len(values) > 1 and len(values) > data.count(b"\n") + 1
-    if lost_member or shares_a_line:
-        return _read_carefully(decode(data, encoding))
-    return values
+    return values if _is_ordinary(values, data) else _read_carefully(decode(data, encoding))
 
 
-def _structure(data: bytes) -> bytes:
-    """Only the brackets, colons and real quotes, with braces as square brackets."""
-    if b"\\" in data:
-        data = _ESCAPED_QUOTE_OR_BACKSLASH.sub(b"", data)
-    return data.translate(_AS_SQUARE, _NOT_STRUCTURE)
+def _is_ordinary(values: list[object], data: bytes) -> bool:
+    """Whether the values are surely shallow and whole. Writing them is cheaper than a walk."""
+    if len(values) > 1 and len(values) > data.count(b"\n") + 1:
+        return False
+    padded = values
+    for _ in range(_ORJSON_MAX_DEPTH - MAX_DEPTH):
+        padded = [padded]
+    try:
+        written = orjson.dumps(padded, default=bool)
+    except orjson.JSONEncodeError:
+        return False
+    # Each member has one colon, so a missing colon is a member that its namesake overwrote.
+    escaped_colons = len(_ESCAPED_COLON.findall(data)) if b"\\" in data else 0
+    return written.count(b":") == data.count(b":") + escaped_colons
 
 
-def _check_depth(structure: bytes) -> None:
-    """Peel off the innermost brackets, level by level: far cheaper than walking the tree."""
-    brackets = structure.translate(None, b":").replace(b'""', b"")
-    brackets = b"".join(brackets.split(b'"')[::2])
+def _check_depth(values: list[object]) -> None:
+    level = values
     for _ in range(MAX_DEPTH):
-        if not brackets:
-            return
-        brackets = brackets.replace(b"[]", b"")
-    if brackets:
+        level = [
+            child
+            for value in level
+            if isinstance(value, (dict, list))
+            for child in (value.values() if isinstance(value, dict) else value)
+        ]
+    if any(isinstance(value, (dict, list)) for value in level):
         raise too_deep()
 
 
@@ -71,7 +75,7 @@ def _read_carefully(text: str) -> list[object]:
     parser = json.JSONDecoder(
         parse_float=Decimal, parse_constant=_refuse_constant, object_pairs_hook=_members
     )
-    values = []
+    values: list[object] = []
     position = _skip_space(text, 0)
     try:
         while not values or position < len(text):
@@ -94,7 +98,7 @@ def _read_carefully(text: str) -> list[object]:
             "too large to hold",
             kind="number",
         ) from None
-    _check_depth(_structure(text.encode()))
+    _check_depth(values)
     return values
 
 
@@ -136,5 +140,9 @@ def _explain(error: json.JSONDecodeError) -> UnreadableDocument:
             "encoding",
         )
     reason = error.msg.removesuffix(" at")
+    if error.doc.startswith(("]", "}"), error.pos) and error.doc[: error.pos].rstrip()[-1:] == ",":
+        reason = "JSON allows no comma before a closing bracket"
+    elif error.doc.startswith(("//", "/*", "#", "```"), error.pos):
+        reason = "JSON allows no comments or code fences"
     found = excerpt(error.doc[error.pos : error.pos + 20])
     return UnreadableDocument(f"invalid JSON at {place}, near {found}: {reason}")

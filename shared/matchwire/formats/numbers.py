@@ -47,6 +47,9 @@ def mark_numbers(
     shown = {mark for numbers in readings.values() if len(numbers) == 1 for mark in numbers}
     mark = decimal_mark or (next(iter(shown)) if len(shown) == 1 else None)
 
+    has_commas = any("," in cell for cell, numbers in readings.items() if numbers)
+    assume_point = point_is_usual and not shown and not has_commas
+
     marked = {}
     for cell, numbers in readings.items():
         distinct = set(numbers.values())
@@ -54,7 +57,7 @@ def mark_numbers(
             number = numbers.get(mark)
         elif len(distinct) == 1:
             number = distinct.pop()
-        elif point_is_usual and not shown and _PLAIN.fullmatch(cell):
+        elif assume_point and _PLAIN.fullmatch(cell):
             continue
         else:
             number = None

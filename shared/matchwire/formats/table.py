@@ -9,7 +9,9 @@ from matchwire.formats.header import Row, column_names, fold
 from matchwire.formats.limits import check_table_size
 from matchwire.formats.numbers import Record
 
-_RULE = re.compile(r":?[-=_]{3,}:?")
+_RULE = re.compile(r":?[-=_]{3,}:?|```\w*")
+_TOTAL_LABELS = {"total", "totals", "grand total", "sum"}
+_FIGURE = re.compile(r"[-+]?[\d.,\s]*")
 
 
 def filled_rows(rows: Iterable[Row]) -> Iterator[Row]:
@@ -48,6 +50,9 @@ def to_records(
         rows.append(cells)
         check_table_size(len(rows), width, len(rows) * width)
 
+    if _ends_with_totals(rows):
+        rows.pop()
+
     records = [
         {name: cell or None for name, cell in zip_longest(names, cells[:width], fillvalue="")}
         for cells in rows
@@ -63,6 +68,21 @@ def _repeats(folded_header: list[str], cells: list[str]) -> bool:
     return 0 < len(folded_header) <= len(cells) and all(
         fold(cell.lstrip("\ufeff")) == name
         for name, cell in zip(folded_header, cells, strict=False)
+    )
+
+
+def _ends_with_totals(rows: list[list[str]]) -> bool:
+    """Whether the last row sums the others. "Total" is also a betting market, so this is strict."""
+    if len(rows) < 2 or fold(rows[-1][0]) not in _TOTAL_LABELS:
+        return False
+    *others, last = rows
+    always_filled = set(range(len(others[0])))
+    for cells in others:
+        always_filled &= {position for position, cell in enumerate(cells) if cell}
+    return (
+        all(_FIGURE.fullmatch(cell) for cell in last[1:])
+        and all(cells[0] != last[0] for cells in others)
+        and any(position >= len(last) or not last[position] for position in always_filled)
     )
 
 
