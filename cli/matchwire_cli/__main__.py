@@ -1,0 +1,3 @@
+from matchwire_cli.main import app
+
+app(prog_name="matchwire")

@@ -1,0 +1,1 @@
+"""From mapped records to what changed: state, watermarks, versions and change records."""

@@ -1,0 +1,21 @@
+"""The two clocks: a version says which change was emitted later, `as_of` what is late."""
+
+from typing import NamedTuple
+
+
+class AsOf(NamedTuple):
+    """Both in microseconds since 1970."""
+
+    stated: int
+    """The provider's own time where the rules map one; otherwise the arrival."""
+    arrival: int
+    """The document's first arrival, which settles a tie."""
+
+
+def document_version(epoch: int, offset: int, rules_version: int) -> str:
+    """The start of the version of each change that a document makes. Versions sort as text."""
+    return f"{epoch:04}.{offset:015}.{rules_version:07}."
+
+
+def change_version(of_document: str, position: int) -> str:
+    return f"{of_document}{position:08}"

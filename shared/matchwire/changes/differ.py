@@ -1,0 +1,278 @@
+"""Compares a mapped document with what was last emitted, and brings the state up to date."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from matchwire.changes.clocks import AsOf, change_version
+from matchwire.changes.difference import Change, Difference
+from matchwire.changes.state import FEED, FeedState, Group, Marks, RootState, Row, Stored, advance
+from matchwire.feedtypes import Table
+from matchwire.rules import Mapper, Problem
+from matchwire.rules.checks import Failure
+from matchwire.rules.records import Items, Key, Mapped, Record
+from matchwire.rules.tree import location
+
+# One wrong clock must not make every later document about a root look late.
+_MAX_CLOCK_LEAD = 24 * 3600 * 10**6
+# The watermark of a deletion, which speaks for every layout's fields.
+_EVERY_LAYOUT = "*"
+
+
+@dataclass(frozen=True)
+class Arrival:
+    time: int
+    """The document's first arrival, in microseconds since 1970."""
+    version: str
+    """From `document_version`."""
+    deletion_confirmed: bool = False
+    """A person has accepted that this complete set deletes most roots."""
+
+
+def apply_document(
+    mapper: Mapper, mapped: Mapped, state: FeedState, arrival: Arrival
+) -> Difference:
+    if mapped.layout is None:
+        return Difference(problems=list(mapped.problems))
+    return _Differ(mapper, mapped.layout, state, arrival).apply(mapped)
+
+
+class _Differ:
+    def __init__(self, mapper: Mapper, layout: str, state: FeedState, arrival: Arrival) -> None:
+        self.mapper, self.layout, self.state, self.arrival = mapper, layout, state, arrival
+        self.result = Difference()
+        self.counts = self.result.counts
+        self.as_of = AsOf(arrival.time, arrival.time)
+        self.root = RootState()
+
+    def apply(self, mapped: Mapped) -> Difference:
+        table, roots = self.mapper.root, mapped.roots
+        self.result.problems += mapped.problems
+        self.counts.held += roots.unidentified + roots.repeated
+        gone = self._missing_roots(roots) if roots.whole else []
+        if gone is None:
+            self._hold_all(roots.records)
+            return self.result
+        complete_sets = self.state.root(FEED).group(table.name, ()).listed
+        # Complete sets are ordered by arrival, since each root has a provider's time of its own.
+        arrived = self.as_of
+        superseded = any(mark > arrived for mark in complete_sets.values())
+        for record in roots.records:
+            group = self._enter(record.key)
+            stated = self.arrival.time if record.updated_at is None else record.updated_at
+            self.as_of = AsOf(stated, self.arrival.time)
+            if stated > self.arrival.time + _MAX_CLOCK_LEAD:
+                reason = "the provider's update time lies more than a day ahead"
+                self._report(record, Failure("updated_at", "future", reason, holds_record=True))
+                self._hold_all([record])
+            elif superseded and not _exists(group, record.key):
+                self.counts.late += _size([record])
+            else:
+                self._record(table, group, (), record, listed=False)
+        for key in gone:
+            group = self._enter(key)
+            marks = group.marks.setdefault(key, {})
+            if all(mark.arrival <= arrived.arrival for mark in marks.values()):
+                # Only a later arrival, or a later time of the provider's, brings it back.
+                self.as_of = AsOf(
+                    max((m.stated for m in marks.values()), default=0), arrived.arrival
+                )
+                self.counts.deleted += self._delete(table, group, (), key, 0, None)
+        if roots.whole:
+            self.result.roots[FEED] = None
+            advance(complete_sets, self.layout, arrived)
+        return self.result
+
+    def _enter(self, key: Key) -> Group:
+        self.result.roots[key] = None
+        self.root = self.state.root(key)
+        return self.root.group(self.mapper.root.name, ())
+
+    def _missing_roots(self, roots: Items) -> list[Key] | None:
+        """The roots that a complete set deletes; None if a person must confirm that first."""
+        if roots.unidentified:
+            return []
+        name, listed = self.mapper.root.name, {record.key for record in roots.records}
+        groups = ((key, self.state.root(key).group(name, ())) for key in self.state.root_keys())
+        existing = {
+            key: max((mark.arrival for mark in group.marks.get(key, {}).values()), default=0)
+            for key, group in groups
+            if _exists(group, key)
+        }
+        gone = [k for k, seen in existing.items() if k not in listed and seen <= self.arrival.time]
+        if 2 * len(gone) <= len(existing) or self.arrival.deletion_confirmed:
+            return gone
+        reason = f"this complete set would delete {len(gone)} of the feed's {len(existing)} roots"
+        hint = "Accept it if the provider has really removed them"
+        self.result.problems.append(Problem("mass_deletion", reason, hint=hint, layout=self.layout))
+        return None
+
+    def _record(self, table: Table, group: Group, above: Key, record: Record, listed: bool) -> None:
+        """`listed` says that its collection's watermark will speak for this record."""
+        key, as_of = record.key, self.as_of
+        newer = [layout for layout, mark in group.listed.items() if mark > as_of]
+        if marks := group.marks.get(key):
+            newer += [layout for layout, mark in marks.items() if mark > as_of]
+        existed = _exists(group, key)
+        if newer and (not existed or record.deletes):
+            self.counts.late += _size([record])
+            return
+        if record.held:
+            self.counts.held += 1
+        elif record.deletes:
+            gone = self._delete(table, group, above, key, record.position, record)
+            self.counts.changed += min(gone, 1)
+            self.counts.unchanged += not gone
+            self.counts.deleted += max(gone - 1, 0)
+        elif self._write(table, group, above, record, newer) and not listed:
+            advance(group.marks.setdefault(key, {}), self.layout, as_of)
+        if not table.children or record.deletes:
+            return
+        if _exists(group, key):
+            self._collections(table, above + key, record)
+        else:
+            for items in record.collections.values():
+                self.result.orphans += _size(items.records)
+                self._hold_all(items.records)
+
+    def _write(
+        self, table: Table, group: Group, above: Key, record: Record, newer: list[str]
+    ) -> bool:
+        """False if the record fails a check."""
+        stored = group.records.get(record.key)
+        before = stored.row if stored else None
+        values = self._not_overtaken(table, record.values, newer) if newer else record.values
+        if stored and stored.version >= self.arrival.version:
+            # After a crash, a document may meet the changes that it has made already.
+            version = change_version(self.arrival.version, record.position)
+            if stored.version >= version:
+                self.counts.changed += 1
+                return True
+        changed: list[str] = []
+        if before is None or not values.items() <= before.items():
+            after = dict.fromkeys(table.columns)
+            after.update(before or zip(table.parent_key, above, strict=False))
+            after.update(values)
+            failures = self.mapper.checks.apply(table, after, before)
+            for failure in failures:
+                self._report(record, failure)
+            if any(failure.holds_record for failure in failures):
+                self.counts.held += 1
+                self.result.orphans += before is None and self._is_patch()
+                return False
+            changed = [name for name, value in after.items() if value != (before or {}).get(name)]
+        if changed or before is None:
+            self._emit(table, group, above, record.key, after, changed, record.position, record)
+            self.counts.changed += 1
+        elif newer:
+            self.counts.late += 1
+        else:
+            self.counts.unchanged += 1
+        return True
+
+    def _is_patch(self) -> bool:
+        return self.mapper.layouts[self.layout].layout.mode == "patch"
+
+    def _not_overtaken(self, table: Table, values: Row, newer: list[str]) -> Row:
+        """Of a late record, only the fields that no newer document could speak of."""
+        taken: set[str] = set()
+        for name in newer:
+            if name not in self.mapper.layouts:
+                return {}
+            taken |= self.mapper.layouts[name].written.get(table.name, frozenset())
+        return {name: value for name, value in values.items() if name not in taken}
+
+    def _collections(self, table: Table, above: Key, parent: Record) -> None:
+        for name, child in table.children.items():
+            items = parent.collections.get(name)
+            if items is None:
+                if (child.name, above) not in self.root.groups or self.mapper.plan.is_mapped(child):
+                    continue
+                items = Items(whole=True)  # No rule fills it any more, so it is emptied.
+            group = self.root.group(child.name, above)
+            self.counts.held += items.unidentified + items.repeated
+            for record in items.records:
+                self._record(child, group, above, record, items.whole)
+            if items.whole:
+                if not items.unidentified:
+                    self._delete_unlisted(child, group, above, items, parent.position)
+                advance(group.listed, self.layout, self.as_of)
+
+    def _delete_unlisted(
+        self, table: Table, group: Group, above: Key, items: Items, at: int
+    ) -> None:
+        if self._any_newer(group.listed):
+            return
+        listed = {record.key for record in items.records}
+        for key in [key for key in group.records if key not in listed]:
+            stored = group.records[key]
+            unsettled = stored.row is not None or stored.version >= self.arrival.version
+            if unsettled and not self._any_newer(group.marks.get(key, {})):
+                self.counts.deleted += self._delete(table, group, above, key, at, None)
+
+    def _any_newer(self, marks: Marks) -> bool:
+        return any(mark > self.as_of for mark in marks.values())
+
+    def _delete(
+        self, table: Table, group: Group, above: Key, key: Key, at: int, record: Record | None
+    ) -> int:
+        """Deletes a record, its children first. Returns how many went."""
+        advance(group.marks.setdefault(key, {}), _EVERY_LAYOUT, self.as_of)
+        stored = group.records.get(key)
+        version = change_version(self.arrival.version, at)
+        if not stored or stored.row is None or stored.version >= version:
+            return int(stored is not None and stored.version == version)
+        gone = 1
+        for child in table.children.values():
+            below = self.root.group(child.name, above + key)
+            advance(below.listed, _EVERY_LAYOUT, self.as_of)
+            for child_key in list(below.records):
+                gone += self._delete(child, below, above + key, child_key, at, None)
+        self._emit(table, group, above, key, None, [], at, record)
+        return gone
+
+    def _emit(
+        self,
+        table: Table,
+        group: Group,
+        above: Key,
+        key: Key,
+        after: dict[str, Any] | None,
+        changed: list[str],
+        position: int,
+        record: Record | None,
+    ) -> None:
+        version = change_version(self.arrival.version, position)
+        previous, before = group.records.get(key) or (None, None)
+        group.records[key] = Stored(version, after)
+        self.result.changes.append(
+            Change(table, above + key, before, after, changed, version, previous, record)
+        )
+
+    def _hold_all(self, records: list[Record]) -> None:
+        self.counts.held += _size(records)
+
+    def _report(self, record: Record, failure: Failure) -> None:
+        self.result.problems.append(
+            Problem(
+                "failed_check",
+                failure.reason,
+                failure.kind,
+                record=record.label(),
+                place=record.place() + failure.field,
+                field=record.origin.table.field_path(failure.field),
+                source_path=location(record.node),
+                layout=self.layout,
+                value=failure.value,
+            )
+        )
+
+
+def _exists(group: Group, key: Key) -> bool:
+    stored = group.records.get(key)
+    return stored is not None and stored.row is not None
+
+
+def _size(records: list[Record]) -> int:
+    """How many records these are, with all that they hold."""
+    below = (items for record in records for items in record.collections.values())
+    return len(records) + sum(_size(i.records) + i.unidentified + i.repeated for i in below)

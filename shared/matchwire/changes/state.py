@@ -1,0 +1,100 @@
+"""What was last emitted for each record, and how recent the news about it is."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol
+
+from matchwire.changes.clocks import AsOf
+from matchwire.rules.records import Key
+
+Row = dict[str, Any]
+Marks = dict[str, AsOf]
+"""For each layout, the newest document that wrote or confirmed something."""
+
+FEED: Key = ()
+"""Stands for a root in the state that holds the feed's own watermark of complete sets."""
+
+
+class Stored(NamedTuple):
+    version: str
+    row: Row | None
+    """None once deleted: the version must outlive the record."""
+
+
+@dataclass(slots=True)
+class Group:
+    """A root, or the records of one collection under one parent."""
+
+    records: dict[Key, Stored] = field(default_factory=dict)
+    marks: dict[Key, Marks] = field(default_factory=dict)
+    listed: Marks = field(default_factory=dict)
+    """The membership's watermark: documents that listed the whole collection."""
+
+
+@dataclass(slots=True)
+class RootState:
+    groups: dict[tuple[str, Key], Group] = field(default_factory=dict)
+    """By table and the parents' key."""
+
+    def group(self, table: str, parent_key: Key) -> Group:
+        found = self.groups.get((table, parent_key))
+        if found is None:
+            found = self.groups[table, parent_key] = Group()
+        return found
+
+    def watermarks(self) -> list[Any]:
+        """What change records cannot carry, as plain data."""
+        return [
+            [
+                table,
+                parent_key,
+                _plain(group.listed),
+                [[k, _plain(m)] for k, m in group.marks.items()],
+            ]
+            for (table, parent_key), group in self.groups.items()
+            if group.listed or group.marks
+        ]
+
+    def restore_watermarks(self, plain: list[Any]) -> None:
+        for table, parent_key, listed, marks in plain:
+            group = self.group(table, tuple(parent_key))
+            _restore(group.listed, listed)
+            for key, by_layout in marks:
+                _restore(group.marks.setdefault(tuple(key), {}), by_layout)
+
+
+def advance(marks: Marks, layout: str, as_of: AsOf) -> None:
+    if layout not in marks or marks[layout] < as_of:
+        marks[layout] = as_of
+
+
+def _plain(marks: Marks) -> dict[str, list[int]]:
+    return {layout: list(as_of) for layout, as_of in marks.items()}
+
+
+def _restore(marks: Marks, plain: dict[str, list[int]]) -> None:
+    for layout, as_of in plain.items():
+        advance(marks, layout, AsOf(*as_of))
+
+
+class FeedState(Protocol):
+    """One feed's state, grouped by root. Calls are quick and never wait on the network."""
+
+    def root(self, key: Key) -> RootState:
+        """The root's state, empty if it is new. The caller changes it in place."""
+
+    def root_keys(self) -> Iterable[Key]:
+        """At least the keys of the roots that exist now."""
+
+
+class MemoryState:
+    """For previews and dry runs."""
+
+    def __init__(self) -> None:
+        self.roots: dict[Key, RootState] = {}
+
+    def root(self, key: Key) -> RootState:
+        return self.roots.setdefault(key, RootState())
+
+    def root_keys(self) -> Iterable[Key]:
+        return [key for key in self.roots if key != FEED]

@@ -1,0 +1,139 @@
+"""Reading and writing what users define in YAML or JSON: rule sets, lookups and feed types."""
+
+import re
+from collections.abc import Hashable
+from typing import Annotated, Any, ClassVar, TypeVar
+
+import orjson
+import yaml
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Discriminator,
+    StringConstraints,
+    ValidationError,
+)
+
+MAX_DEFINITION_BYTES = 4 * 2**20
+_MAX_NODES = 200_000
+_MAX_DEPTH = 48
+
+Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$", max_length=50)]
+ProviderName = Annotated[
+    str,
+    StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$", max_length=64, to_lower=True),
+]
+
+# Tags of short and long forms. They start with "<" so that error locations can leave them out.
+SHORT, LONG = "<short>", "<long>"
+ShortOrLong = Discriminator(lambda value: SHORT if isinstance(value, str) else LONG)
+
+
+class DefinitionError(Exception):
+    """A definition that cannot be used. The message says where and why."""
+
+
+class Definition(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
+
+    def as_written(self) -> dict[str, Any]:
+        """The definition as plain data, with only what its author stated."""
+        return self.model_dump(mode="json", by_alias=True, exclude_unset=True)
+
+
+def one_or_many(item: Any) -> BeforeValidator:
+    """Lets a list of one be written without its brackets."""
+    return BeforeValidator(
+        lambda value: value if isinstance(value, list) else [value],
+        json_schema_input_type=item | list[item],
+    )
+
+
+class _Loader(yaml.SafeLoader):
+    """YAML without its guesses: NO stays Norway, 007 keeps its zeros, 20:30 is no number."""
+
+    yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {}  # type: ignore[misc]
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        merged: dict[Hashable, Any] = {}
+        own: dict[Hashable, Any] = {}
+        for key, value in node.value:
+            if not isinstance(key, yaml.ScalarNode):
+                raise DefinitionError(f"line {key.start_mark.line + 1}: a name must be plain text")
+            if key.value == "<<" and not key.style:
+                for base in value.value if isinstance(value, yaml.SequenceNode) else [value]:
+                    if not isinstance(base, yaml.MappingNode):
+                        raise DefinitionError(f"line {key.start_mark.line + 1}: << needs a mapping")
+                    merged = self.construct_object(base, deep=True) | merged
+            elif key.value in own:
+                raise DefinitionError(f'line {key.start_mark.line + 1}: "{key.value}" stands twice')
+            else:
+                own[key.value] = self.construct_object(value, deep=True)
+        return merged | own
+
+
+for _tag, _pattern in {
+    "null": r"(null|)$",
+    "bool": r"(true|false)$",
+    "int": r"(0|-?[1-9][0-9]*)$",
+    "float": r"-?(0|[1-9][0-9]*)\.[0-9]+(e[-+][0-9]+)?$",
+}.items():
+    _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(_pattern), None)
+
+
+def _check_plain(data: object) -> None:
+    """Refuses what aliases blow up, and text that PostgreSQL could not store."""
+    pending = [(data, 0)]
+    for _ in range(_MAX_NODES):
+        if not pending:
+            return
+        value, depth = pending.pop()
+        if depth > _MAX_DEPTH:
+            raise DefinitionError(f"the definition is nested more than {_MAX_DEPTH} levels deep")
+        if isinstance(value, dict):
+            pending.extend((part, depth + 1) for pair in value.items() for part in pair)
+        elif isinstance(value, list):
+            pending.extend((part, depth + 1) for part in value)
+        elif isinstance(value, str) and re.search("[\ud800-\udfff]", value):
+            raise DefinitionError(f"{value!a} holds half of a surrogate pair, which is not text")
+    raise DefinitionError(f"the definition has more than {_MAX_NODES:,} parts")
+
+
+def load_yaml(source: bytes | str) -> Any:
+    if len(source) > MAX_DEFINITION_BYTES:
+        raise DefinitionError(f"the definition is larger than {MAX_DEFINITION_BYTES // 2**20} MiB")
+    try:
+        # JSON is nearly YAML, but YAML refuses its tabs and misreads its surrogate pairs.
+        return orjson.loads(source)
+    except orjson.JSONDecodeError:
+        pass
+    try:
+        return yaml.load(source, _Loader)
+    except (yaml.YAMLError, RecursionError, ValueError) as error:
+        raise DefinitionError(
+            f"not valid YAML: {error}\n  hint: put a path in quotes if it starts with @, [ or *,"
+            " or holds [ ] inside { }"
+        ) from None
+
+
+def dump_yaml(data: object) -> str:
+    return yaml.safe_dump(data, sort_keys=False, allow_unicode=True, default_flow_style=None)
+
+
+D = TypeVar("D", bound=BaseModel)
+
+
+def parse(kind: type[D], data: object) -> D:
+    _check_plain(data)
+    try:
+        return kind.model_validate(data)
+    except ValidationError as error:
+        lines = []
+        for fault in error.errors()[:10]:
+            place = ".".join(str(part) for part in fault["loc"] if not str(part).startswith("<"))
+            reason = fault["msg"].removeprefix("Value error, ")
+            if fault["type"] == "extra_forbidden":
+                reason = "no such setting; check its spelling and indentation"
+            lines.append(f"{place}: {reason}" if place else reason)
+        raise DefinitionError("\n".join(lines)) from None

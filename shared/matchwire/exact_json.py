@@ -1,0 +1,23 @@
+"""JSON in which every number is exact: fractions are Decimals, and integers have any size."""
+
+from decimal import Decimal
+from typing import Any
+
+import msgspec
+import orjson
+
+_decoder = msgspec.json.Decoder(float_hook=Decimal)
+
+
+def _number(value: object) -> orjson.Fragment:
+    if not isinstance(value, Decimal):
+        raise TypeError(f"{type(value).__name__} has no JSON form")
+    return orjson.Fragment(format(value, "f"))
+
+
+def dumps(value: object) -> bytes:
+    return orjson.dumps(value, _number, orjson.OPT_UTC_Z)
+
+
+def loads(data: bytes | str) -> Any:
+    return _decoder.decode(data)

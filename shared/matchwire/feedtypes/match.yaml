@@ -1,0 +1,101 @@
+name: match
+description: A football match with its score, incidents, line-ups and statistics
+key: [match_id]
+fields:
+  match_id: {description: The provider's id of the match}
+  competition_id: {description: The provider's id of the league or cup}
+  competition_name: {description: The name of the league or cup}
+  season: {type: integer, description: The year in which the season starts}
+  stage: {description: "The part of the competition, such as the group stage or the final"}
+  group_name: {description: "The group, in a competition that has groups"}
+  round: {description: The matchday or round}
+  gender: {description: Whether men or women play}
+  age_group: {description: "The age limit, such as U21; empty for senior teams"}
+  kickoff_date: {type: date, description: "The day of kick-off, in UTC where the time is known"}
+  kickoff_time: {type: timestamp, description: The moment of kick-off; empty where only the day is known}
+  status:
+    description: Where the match stands
+    values: [scheduled, live, break, finished, postponed, suspended, abandoned, cancelled, awarded]
+  period:
+    description: The period being played
+    values: &periods [first_half, second_half, first_half_extratime, second_half_extratime, shootout]
+  minute: {type: integer, description: The minute on the match clock}
+  venue_name: {description: The stadium}
+  referee_name: {description: The main referee}
+  attendance: {type: integer, description: The number of spectators}
+  winner: {description: "Who won, once the match is over", values: [home, away, draw]}
+  home_team_id: {description: "The provider's id of the home team, or its name where there is no id"}
+  home_team_name:
+    description: The home team's name; empty only while that side is undecided
+    mandatory: true
+    unless: >-
+      @.home_team_id == null && (@.status == null || @.status == 'scheduled'
+      || @.status == 'postponed' || @.status == 'cancelled')
+  home_score:
+    type: integer
+    description: The home team's goals, with extra time and without the shoot-out; empty before kick-off
+  home_score_halftime: {type: integer, description: The home team's goals at half-time}
+  home_score_regular: {type: integer, description: The home team's goals after 90 minutes}
+  home_score_shootout: {type: integer, description: The home team's goals in the shoot-out}
+  home_formation: {description: "The home team's formation, such as 4-3-3"}
+  home_coach_name: {description: The home team's coach}
+  away_team_id: {description: "The provider's id of the away team, or its name where there is no id"}
+  away_team_name:
+    description: The away team's name; empty only while that side is undecided
+    mandatory: true
+    unless: >-
+      @.away_team_id == null && (@.status == null || @.status == 'scheduled'
+      || @.status == 'postponed' || @.status == 'cancelled')
+  away_score:
+    type: integer
+    description: The away team's goals, with extra time and without the shoot-out; empty before kick-off
+  away_score_halftime: {type: integer, description: The away team's goals at half-time}
+  away_score_regular: {type: integer, description: The away team's goals after 90 minutes}
+  away_score_shootout: {type: integer, description: The away team's goals in the shoot-out}
+  away_formation: {description: "The away team's formation, such as 4-3-3"}
+  away_coach_name: {description: The away team's coach}
+collections:
+  events:
+    description: Goals, cards, substitutions and other incidents
+    key: [event_id]
+    fields:
+      event_id: {description: "The provider's id of the incident, or one built from its details"}
+      type:
+        description: What happened
+        mandatory: true
+        values: [goal, own_goal, penalty_goal, penalty_missed, yellow_card, second_yellow_card,
+                 red_card, substitution, var, shootout_goal, shootout_missed, other]
+      period: {description: The period in which it happened, values: *periods}
+      minute: {type: integer, description: "The minute, without added time: 90 for 90+4; empty in a shoot-out"}
+      extra_minute: {type: integer, description: "The minute of added time: 4 for 90+4"}
+      team_id: {description: "The team; for an own goal, the team credited with it"}
+      player_id: {description: "The player's id; in a substitution, the one who comes on"}
+      player_name: {description: "The player; in a substitution, the one who comes on"}
+      related_player_id: {description: "The id of the player who assisted, or who goes off"}
+      related_player_name: {description: "The player who assisted, or who goes off"}
+      info: {description: The provider's remark}
+  lineups:
+    description: The starters and substitutes of both teams
+    key: [team_id, player_id]
+    fields:
+      team_id: {description: The player's team}
+      player_id: {description: "The provider's id of the player, or the name where there is no id"}
+      player_name: {description: The player's name}
+      jersey_number: {type: integer, description: The shirt number}
+      position: {description: Where the player plays}
+      is_starter: {type: boolean, description: Whether the player starts the match}
+  statistics:
+    description: A figure for a team
+    key: [team_id, name]
+    fields:
+      team_id: {description: The team}
+      name: {description: "What is counted, such as possession, shots or corners"}
+      value: {type: decimal, description: The figure; percentages run from 0 to 100}
+  player_statistics:
+    description: A figure for a player
+    key: [team_id, player_id, name]
+    fields:
+      team_id: {description: The player's team}
+      player_id: {description: The player}
+      name: {description: What is counted}
+      value: {type: decimal, description: The figure; percentages run from 0 to 100}

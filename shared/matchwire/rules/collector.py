@@ -1,0 +1,202 @@
+"""What a compiled layout calls to gather its records and problems."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from matchwire.rules.casts import expected, plain_number, to_text
+from matchwire.rules.problems import Cause, DependsOnHeld, DropRecord, Problem, Refusal, shown
+from matchwire.rules.records import Items, Origin, Record
+from matchwire.rules.tree import HELD, MISSING, Node, items, location, within
+
+
+@dataclass(frozen=True)
+class Site:
+    """One rule, as far as a problem needs to know it."""
+
+    origin: Origin
+    name: str
+    path: str | None = None
+    corrections: Mapping[str, Any] | None = None
+    holds_record: bool = False
+
+
+class FailedLet:
+    """Stands for a `let` that was refused, and refuses in turn whatever uses it."""
+
+    def __init__(self, refusal: Refusal) -> None:
+        self._refusal = refusal
+
+    def __iter__(self) -> Iterator[Node]:
+        raise self._refusal
+
+
+class Collector:
+    def __init__(self) -> None:
+        self.problems: list[Problem] = []
+        self._refused: list[tuple[Site, Refusal]] = []
+        self._position = 0
+
+    def refuse(self, site: Site, refusal: Refusal) -> Any:
+        """What a refused field gets: its correction, or HELD."""
+        if site.corrections and refusal.value is not None and refusal.value in site.corrections:
+            return site.corrections[refusal.value]
+        self._refused.append((site, refusal))
+        return HELD
+
+    def drop(self) -> None:
+        self._refused.clear()
+
+    def refuse_list(
+        self, site: Site, refusal: Refusal, node: Node, into: Items, parent: Record | None
+    ) -> None:
+        into.unidentified += 1
+        self._report(
+            site,
+            refusal,
+            node,
+            parent.label() if parent else None,
+            parent.place() if parent else "",
+        )
+
+    def choose(
+        self,
+        site: Site,
+        nodes: Iterable[Node],
+        where: Callable[[Node], bool] | None,
+        order: Callable[[Node], list[Any]] | None,
+        into: Items,
+        parent: Record | None,
+    ) -> list[Node]:
+        """Filters and sorts a list's items."""
+        ranked = []
+        for node in nodes:
+            try:
+                if node[0] is not None and (where is None or where(node)):
+                    ranked.append(([*map(_rank, order(node))] if order else [], node))
+            except Refusal as refusal:
+                self.refuse_list(site, refusal, node, into, parent)
+            except DropRecord:
+                pass
+        if order:
+            ranked.sort(key=lambda pair: pair[0])
+        return [node for _, node in ranked]
+
+    def record(
+        self, origin: Origin, values: dict[str, Any], node: Node, into: Items, parent: Record | None
+    ) -> Record | None:
+        """Adds a record to its list, unless it has no key to be known by."""
+        names = origin.table.definition.key
+        index = len(into.records) + into.unidentified
+        key = tuple([values[name] for name in names]) if names else (index,)
+        self._position += 1
+        record = Record(key, values, node, origin, parent, index, self._position)
+        if self._refused:
+            identified = HELD not in key
+            label = record.label() if identified or parent else None
+            for site, refusal in self._refused:
+                self._report(site, refusal, node, label, record.place())
+            record.held = any(site.holds_record for site, _ in self._refused)
+            record.values = {name: value for name, value in values.items() if value is not HELD}
+            self._refused.clear()
+            if not identified:
+                into.unidentified += 1
+                return None
+        into.records.append(record)
+        return record
+
+    def _report(self, site: Site, refusal: Refusal, node: Node, label: str | None, at: str) -> None:
+        if isinstance(refusal, DependsOnHeld):
+            return
+        cause: Cause = "unknown_lookup_value" if refusal.lookup else "bad_value"
+        self.problems.append(
+            Problem(
+                cause,
+                refusal.reason,
+                refusal.kind,
+                refusal.hint,
+                record=label,
+                place=at + site.name,
+                field=site.origin.table.field_path(site.name),
+                source_path=within(location(node), site.path or "@"),
+                layout=site.origin.layout,
+                value=refusal.value,
+                lookup=refusal.lookup,
+            )
+        )
+
+
+def _rank(value: Any) -> tuple[int, Any]:
+    """Numbers by size, then text, then the items that have no value."""
+    if value is None or value is MISSING:
+        return (2, 0)
+    text = to_text(value)
+    number = None if isinstance(value, date) else plain_number(text)
+    return (1, text) if number is None else (0, number)
+
+
+def is_there(containers: list[Node]) -> bool:
+    return any(node[0] is not None for node in containers)
+
+
+def holds_items(containers: list[Node]) -> bool:
+    """Whether a list's container is there. A single value in its place is no empty list."""
+    for value, _, _ in containers:
+        if isinstance(value, str | int) and value != "":
+            raise Refusal(f"expected a list, got {shown(value)}", "not a list")
+    return any(isinstance(node[0], list | dict) or hasattr(node[0], "tag") for node in containers)
+
+
+def listed(value: Any, item: Node) -> list[Node]:
+    """The items of a rule that gives a list."""
+    if value is None or value is MISSING:
+        return []
+    if not isinstance(value, list):
+        raise expected("a list", value, 'end the rule with the step "split"')
+    return items((value, None, item))
+
+
+def deletes(action: Any) -> bool:
+    if action not in ("create", "update", "delete"):
+        raise expected("create, update or delete", None if action is MISSING else action)
+    return bool(action == "delete")
+
+
+def merge_repeats(into: Items, problems: list[Problem], *, in_sequence: bool = False) -> None:
+    """Makes one record of those that share a key. A contradiction is reported, never lost."""
+    first: dict[Any, Record] = {}
+    merged = []
+    for record in into.records:
+        kept = record if in_sequence else first.setdefault(record.key, record)
+        if kept is record:
+            merged.append(record)
+            continue
+        if clash := [n for n, v in record.values.items() if kept.values.get(n, v) != v]:
+            into.repeated += 1
+            problems.append(_contradiction(kept, record, clash[0]))
+        else:
+            kept.updated_at = max(kept.updated_at or 0, record.updated_at or 0) or None
+        for name, more in record.collections.items():
+            gathered = kept.collections.setdefault(name, Items())
+            gathered.records += more.records
+            gathered.whole |= more.whole
+            gathered.unidentified += more.unidentified
+    into.records = merged
+    for record in merged:
+        for collection in record.collections.values():
+            merge_repeats(collection, problems, in_sequence=in_sequence and not collection.whole)
+
+
+def _contradiction(kept: Record, other: Record, name: str) -> Problem:
+    return Problem(
+        "duplicate_key",
+        f"the key {', '.join(map(shown, other.key))} stands twice, with "
+        f"{shown(kept.values[name])} and with {shown(other.values[name])}; the first is used",
+        hint="if these are two things, add what tells them apart to the key",
+        record=other.label(),
+        place=other.place() + name,
+        field=other.origin.table.field_path(name),
+        source_path=location(other.node),
+        layout=other.origin.layout,
+    )

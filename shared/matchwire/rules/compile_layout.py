@@ -1,0 +1,281 @@
+"""Compiles a layout to one Python function."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+
+from matchwire.definitions import DefinitionError
+from matchwire.rules import collector
+from matchwire.rules.casts import MAX_INTEGER, exact, field_cast, to_utc
+from matchwire.rules.collector import Collector, FailedLet, Site
+from matchwire.rules.compile_paths import PathCompiler, Scope
+from matchwire.rules.compile_values import ValueCompiler, source_paths
+from matchwire.rules.containers import implied_container
+from matchwire.rules.dates import microseconds
+from matchwire.rules.model import Block, Layout, Rule, long_form
+from matchwire.rules.paths import CURRENT, parse_path
+from matchwire.rules.plan import Plan
+from matchwire.rules.problems import DropRecord, Refusal
+from matchwire.rules.records import Items, Origin
+from matchwire.rules.source import Source, located
+from matchwire.rules.steps import StepContext
+from matchwire.rules.tree import MISSING, Node
+
+_RESERVED = ("item", "previous", "meta", "record", "parent")
+
+
+@dataclass(frozen=True)
+class CompiledLayout:
+    layout: Layout
+    map: Callable[[Node, Node, Collector], Items | None]
+    """Takes the document and `$meta`. Gives None if the layout does not fit."""
+    names: frozenset[str]
+    """The member names that its paths mention."""
+    written: dict[str, frozenset[str]]
+    """For each table, the fields that it can set."""
+    rules: dict[str, dict[str, str | Rule]]
+    """For each origin's pointer, the rule of each field."""
+    code: str
+
+
+@dataclass(frozen=True)
+class _Owner:
+    """The record whose collection is being compiled, by its names in the code."""
+
+    record: str = "None"
+    values: str | None = None
+    fields: frozenset[str] = frozenset()
+
+
+class LayoutCompiler:
+    def __init__(self, layout: Layout, plan: Plan, steps: StepContext) -> None:
+        self.layout = layout
+        self.plan = plan
+        self.zone = steps.zone
+        self.source = Source()
+        typed = layout.format in ("json", "jsonl")
+        self.paths = PathCompiler(self.source, xml=layout.format == "xml", untyped=not typed)
+        self.values = ValueCompiler(self.paths, steps, layout.nulls)
+        self.written: dict[str, frozenset[str]] = {}
+        self.rules: dict[str, dict[str, str | Rule]] = {}
+
+    def compile(self) -> CompiledLayout:
+        source, layout = self.source, self.layout
+        scope = Scope("document", {"meta": "(meta,)"})
+        with source.block("def map_document(document, meta, collector)"):
+            if layout.when is not None:
+                with located("when"):
+                    source.line(f"if not {self.values.condition(layout.when, scope)}: return None")
+            source.line(f"roots = {source.call(Items)}")
+            origin = Origin(self.plan.root, layout.name, layout.name)
+            there = self._list(layout, origin, scope, "roots", _Owner())
+            source.line(f"roots.whole = {layout.complete}")
+            source.line(f"return roots if {there} else None")
+        function, names = source.function("map_document"), frozenset(self.paths.names)
+        return CompiledLayout(layout, function, names, self.written, self.rules, source.text)
+
+    @contextmanager
+    def _refusable(self, on_refusal: str) -> Iterator[None]:
+        with self.source.block("try"):
+            yield
+        self.source.line(f"except {self.source.constant(Refusal)} as refusal: {on_refusal}")
+
+    def _list(self, block: Block, origin: Origin, outer: Scope, into: str, owner: _Owner) -> str:
+        """Emits the loop over a list. Returns the variable that says if its container is there."""
+        source = self.source
+        nodes, there, item, previous = map(source.variable, ("nodes", "there", "item", "previous"))
+        outer = replace(
+            outer, records={"parent": (owner.values, owner.fields)} if owner.values else {}
+        )
+        scope = replace(outer, current=item).with_variables(item=f"({item},)")
+        site = source.constant(Site(origin, "each"))
+        counters = source.reserve_line()
+        outer_counters, self.values.counters = self.values.counters, []
+
+        source.line(f"{nodes}, {there}, {previous} = [], False, ()")
+        with source.block("try"):
+            refuse = (
+                f"collector.refuse_list({site}, refusal, {outer.current}, {into}, {owner.record})"
+            )
+            with self._refusable(refuse), located("each"):
+                self._items(block, outer, nodes, there)
+        source.line(f"except {source.constant(DropRecord)}: pass")
+        if block.where is not None or block.order_by:
+            chosen = self._where_and_order(block, scope)
+            source.line(
+                f"{nodes} = collector.choose({site}, {nodes}, {chosen}, {into}, {owner.record})"
+            )
+        with source.block(f"for {item} in {nodes}"):
+            source.line(f"if {item}[0] is None: continue")
+            self._record(block, origin, scope.with_variables(previous=previous), into, owner)
+            source.line(f"{previous} = ({item},)")
+
+        counters("; ".join(f"{name} = {{}}" for name in self.values.counters))
+        self.values.counters = outer_counters
+        return there
+
+    def _items(self, block: Block, scope: Scope, nodes: str, there: str) -> None:
+        source, containers = self.source, []
+        for each in block.each:
+            if isinstance(each, str):
+                path = parse_path(each)
+                source.line(f"{nodes} += {self.paths.nodes(path, scope)}")
+                container, is_list = implied_container(path, xml=self.paths.xml)
+                test = collector.holds_items if is_list else collector.is_there
+                containers.append(source.call(test, self.paths.nodes(container, scope)))
+            else:
+                value = source.variable("value")
+                source.line(f"{value} = {self.values.value(each, scope)}")
+                source.line(f"{nodes} += {source.call(collector.listed, value, scope.current)}")
+                containers.append(f"{value} is not {source.constant(MISSING)}")
+        if block.container is not None:
+            stated = self.paths.nodes(parse_path(block.container), scope)
+            containers = [source.call(collector.is_there, stated)]
+        # A layout fits if it finds any of its lists; a collection is whole only with them all.
+        source.line(
+            f"{there} = {'any' if block is self.layout else 'all'}([{', '.join(containers)}])"
+        )
+
+    def _where_and_order(self, block: Block, scope: Scope) -> str:
+        where = order = "None"
+        if block.where is not None:
+            with located("where"):
+                where = f"lambda {scope.current}: {self.values.condition(block.where, scope)}"
+        if block.order_by:
+            with located("order_by"):
+                ranks = ", ".join(self.values.value(rule, scope) for rule in block.order_by)
+            order = f"lambda {scope.current}: [{ranks}]"
+        return f"{where}, {order}"
+
+    def _record(self, block: Block, origin: Origin, scope: Scope, into: str, owner: _Owner) -> None:
+        source, table = self.source, origin.table
+        values, record, deletes = map(source.variable, ("values", "record", "deletes"))
+        plan = self.plan.block(self.layout, table, block, set(owner.fields))
+        rules = plan.rules
+        self.rules[origin.pointer] = {n: r for n, r in rules.items() if n not in plan.blank}
+        self.written[table.name] = self.written.get(table.name, frozenset()).union(
+            rules, plan.blank
+        )
+
+        source.line(f"{values} = {source.constant(dict.fromkeys(sorted(plan.blank)))}.copy()")
+        with source.block("try"):
+            scope = self._lets(block, scope)
+            self._setting(block.action, "action", deletes, collector.deletes, origin, scope)
+            if block is self.layout:
+                self._setting(self.layout.updated_at, "updated_at", "at", self._time, origin, scope)
+            fields = replace(scope, records={**scope.records, "record": (values, frozenset(rules))})
+            for name, rule in rules.items():
+                # The record that a provider deletes need have nothing but its key.
+                skips = block.action is not None and name not in plan.for_key
+                with located(name), source.block(f"if not {deletes}" if skips else "if True"):
+                    self._field(origin, name, long_form(rule), fields, values)
+        source.line(f"except {source.constant(DropRecord)}: collector.drop(); continue")
+
+        arguments = f"{source.constant(origin)}, {values}, {scope.current}, {into}, {owner.record}"
+        with source.block(f"if ({record} := collector.record({arguments})) is not None"):
+            source.line(f"{record}.deletes = {deletes} is True")
+            if block is self.layout:
+                source.line(f"{record}.updated_at = at")
+            if hidden := dict.fromkeys(plan.blank & rules.keys()):
+                source.line(f"{record}.values = {record}.values | {source.constant(hidden)}")
+            with source.block(f"if not {deletes}"):
+                source.line("pass")
+                self._collections(block, origin, scope, _Owner(record, values, frozenset(rules)))
+
+    def _collections(self, block: Block, origin: Origin, scope: Scope, owner: _Owner) -> None:
+        source = self.source
+        for name, lists in block.collections.items():
+            table = origin.table.children[name]
+            if self.plan.is_off(table) or not lists:
+                continue
+            into, present = source.variable("items"), []
+            slot = f"{owner.record}.collections[{source.constant(name)}]"
+            source.line(f"{into} = {slot} = {source.call(Items)}")
+            for number, inner in enumerate(lists):
+                pointer = Origin(table, origin.layout, f"{origin.pointer}/{name}/{number}")
+                with located(name if len(lists) == 1 else f"{name}[{number}]"):
+                    present.append(self._list(inner, pointer, scope, into, owner))
+            if self.layout.mode == "snapshot" and not any(inner.action for inner in lists):
+                source.line(f"{into}.whole = {' and '.join(present)}")
+
+    def _lets(self, block: Block, scope: Scope) -> Scope:
+        for name, rule in block.let.items():
+            variable = self.source.variable("let")
+            failed = f"{variable} = {self.source.call(FailedLet, 'refusal')}"
+            with located(f"let {name}"), self._refusable(failed):
+                if name in _RESERVED:
+                    raise DefinitionError(f"${name} has a meaning already; choose another name")
+                self.source.line(f"{variable} = {self.values.nodes(rule, scope)}")
+            scope = scope.with_variables(**{name: variable})
+        return scope
+
+    def _setting(
+        self,
+        rule: str | Rule | None,
+        name: str,
+        variable: str,
+        cast: Callable[[Any], Any],
+        origin: Origin,
+        scope: Scope,
+    ) -> None:
+        """A rule that fills no field, but without which the record cannot be applied."""
+        self.source.line(f"{variable} = None")
+        if rule is not None:
+            with located(name):
+                site = self.source.constant(Site(origin, name, _sole_path(rule), holds_record=True))
+                with self._refusable(f"collector.refuse({site}, refusal)"):
+                    value = self.values.value(rule, scope)
+                    self.source.line(f"{variable} = {self.source.call(cast, value)}")
+
+    def _time(self, value: Any) -> int | None:
+        return None if value in (None, MISSING, "") else microseconds(to_utc(value, self.zone))
+
+    def _field(self, origin: Origin, name: str, rule: Rule, scope: Scope, values: str) -> None:
+        source, table = self.source, origin.table
+        definition, is_key = table.definition.fields[name], name in table.definition.key
+        cast = field_cast(definition, self.zone, is_key=is_key)
+        corrections = self.plan.bundle.rule_set.corrections.get(table.field_path(name), {})
+        try:
+            corrected = {old: cast(exact(new)) for old, new in corrections.items()}
+        except Refusal as refusal:
+            raise DefinitionError(f"a correction does not fit: {refusal.reason}") from None
+        site = Site(origin, name, _sole_path(rule), corrected, definition.mandatory)
+        slot, missing = f"{values}[{source.constant(name)}]", source.constant(MISSING)
+
+        with self._refusable(f"{slot} = collector.refuse({source.constant(site)}, refusal)"):
+            self._read(rule, scope)
+            result = source.call(cast, f"None if value is {missing} else value")
+            if definition.type == "integer":
+                fits = f"type(value) is int and {-MAX_INTEGER} <= value <= {MAX_INTEGER}"
+                result = f"value if {fits} else {result}"
+            elif definition.type == "text" and not is_key and not definition.values:
+                result = f"value if type(value) is str and value.isprintable() else {result}"
+            if self.layout.mode == "snapshot" or is_key:
+                source.line(f"{slot} = {result}")
+            else:
+                skipped = ["" if kind == "empty" else None for kind in self.layout.unchanged_if]
+                source.line(
+                    f"if value not in {source.constant([MISSING, *skipped])}: {slot} = {result}"
+                )
+
+    def _read(self, rule: Rule, scope: Scope) -> None:
+        """Sets `value`. The commonest rule, a plain path in JSON, costs no call."""
+        source = self.source
+        path = parse_path(rule.from_) if rule.from_ is not None and rule.when is None else None
+        inline = path and path.start == CURRENT and not self.paths.xml
+        names = self.paths.plain_names(path) if path and inline else None
+        if not names:
+            source.line(f"value = {self.values.value(rule, scope)}")
+            return
+        source.line(
+            f"try: value = {scope.current}[0]" + "".join(f"[{source.constant(n)}]" for n in names)
+        )
+        source.line(f"except (KeyError, TypeError): value = {source.constant(MISSING)}")
+        if (rest := self.values.after_path(rule, "value", scope)) != "value":
+            source.line(f"value = {rest}")
+
+
+def _sole_path(rule: str | Rule) -> str | None:
+    paths = source_paths(rule)
+    return paths[0] if len(paths) == 1 else None

@@ -1,0 +1,205 @@
+"""Compiles paths and conditions to Python expressions."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from matchwire.definitions import DefinitionError
+from matchwire.rules import conditions, tree
+from matchwire.rules.paths import (
+    CURRENT,
+    DOCUMENT,
+    Constant,
+    Expression,
+    Filter,
+    Operation,
+    OwnKey,
+    Parent,
+    Path,
+    Segment,
+    Selector,
+    Slice,
+    Wildcard,
+    parse_condition,
+    parse_path,
+)
+from matchwire.rules.patterns import standard_pattern
+from matchwire.rules.problems import DependsOnHeld, shown
+from matchwire.rules.source import Source
+from matchwire.rules.tree import HELD, MISSING, Node
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What a path can start from. The values are names in the generated code."""
+
+    current: str
+    variables: Mapping[str, str] = field(default_factory=dict)
+    """Each holds a list of nodes."""
+    records: Mapping[str, tuple[str, frozenset[str]]] = field(default_factory=dict)
+    """`$record` and `$parent`: a dictionary of mapped values, and the fields that it has."""
+
+    def with_variables(self, **variables: str) -> "Scope":
+        return replace(self, variables={**self.variables, **variables})
+
+
+def _mapped(values: dict[str, Any], name: str) -> list[Node]:
+    value = values.get(name, MISSING)
+    if value is HELD:
+        raise DependsOnHeld
+    return [] if value is MISSING else [(value, None, None)]
+
+
+class PathCompiler:
+    def __init__(self, source: Source, *, xml: bool = False, untyped: bool = False) -> None:
+        self.source = source
+        self.xml = xml
+        self.names: set[str] = set()
+        """Every member name that the compiled paths mention."""
+        self._comparisons = (
+            (conditions.untyped_equal, conditions.untyped_less, conditions.untyped_at_most)
+            if untyped
+            else (conditions.equal, conditions.less, conditions.at_most)
+        )
+
+    def nodes(self, path: Path, scope: Scope) -> str:
+        """An expression for the list of nodes that a path finds."""
+        source = self.source
+        if path.start in scope.records:
+            return self._record_field(path, scope)
+        loops = []
+        if path.start in (CURRENT, DOCUMENT):
+            node = scope.current if path.start == CURRENT else "document"
+        elif path.start in scope.variables:
+            node = source.variable("node")
+            loops.append(f"for {node} in {scope.variables[path.start]}")
+        else:
+            known = ", ".join(f"${name}" for name in (*scope.variables, *scope.records))
+            raise DefinitionError(f"${path.start} is not known here; there is {known or 'only $'}")
+        for segment in path.segments:
+            if isinstance(segment, Segment) and segment.descends:
+                below = source.variable("node")
+                loops.append(f"for {below} in {source.call(tree.descendants, node)}")
+                node = below
+            found, node = self._segment(segment, node, scope), source.variable("node")
+            loops.append(f"for {node} in {found}")
+        code = f"[{' '.join([node, *loops])}]"
+        return source.call(tree.elements, code) if self.xml else code
+
+    def value(self, path: Path, scope: Scope) -> str:
+        """An expression for the one value that a path finds, or MISSING."""
+        names = self.plain_names(path)
+        if names is None:
+            return self.source.call(tree.single, self.nodes(path, scope))
+        start = scope.current if path.start == CURRENT else "document"
+        return self.source.call(tree.value_at, start, self.source.constant(names))
+
+    def plain_names(self, path: Path) -> tuple[str, ...] | None:
+        """The names of a path that can be followed without making nodes."""
+        names = path.names()
+        if names is None or path.start not in (CURRENT, DOCUMENT):
+            return None
+        if self.xml and not all(map(tree.is_xml_name, names)):
+            return None
+        self.names.update(names)
+        return names
+
+    def condition(self, expression: Expression, scope: Scope) -> str:
+        match expression:
+            case Path():
+                return f"bool({self.nodes(expression, scope)})"
+            case Operation("!", (operand,)):
+                return f"(not {self.condition(operand, scope)})"
+            case Operation("&&" | "||" as operator, operands):
+                word = " and " if operator == "&&" else " or "
+                return f"({word.join(self.condition(operand, scope) for operand in operands)})"
+            case Operation("match" | "search" as function, (text, pattern)):
+                _check_pattern(pattern)
+                both = self._operand(text, scope), self._operand(pattern, scope)
+                return self.source.call(conditions.matches, *both, str(function == "match"))
+            case Operation("==" | "!=" | "<" | "<=" | ">" | ">=" as operator, (left, right)):
+                return self._comparison(operator, left, right, scope)
+        raise DefinitionError("a condition must compare two values, or name a path that must exist")
+
+    def _comparison(self, operator: str, left: Expression, right: Expression, scope: Scope) -> str:
+        if operator.startswith(">"):
+            left, right, operator = right, left, operator.replace(">", "<")
+        equal, less, at_most = self._comparisons
+        function = {"==": equal, "!=": equal, "<": less, "<=": at_most}[operator]
+        code = self.source.call(function, self._operand(left, scope), self._operand(right, scope))
+        return f"(not {code})" if operator == "!=" else code
+
+    def _operand(self, expression: Expression, scope: Scope) -> str:
+        match expression:
+            case Constant(value):
+                return self.source.constant(value)
+            case Path():
+                return self.value(expression, scope)
+            case Operation("length", (operand,)):
+                return self.source.call(conditions.length, self._operand(operand, scope))
+            case Operation("count", (Path() as path,)):
+                return f"len({self.nodes(path, scope)})"
+            case Operation("value", (Path() as path,)):
+                return self.source.call(tree.only, self.nodes(path, scope))
+        raise DefinitionError("a condition cannot be compared with a value")
+
+    def _record_field(self, path: Path, scope: Scope) -> str:
+        values, fields = scope.records[path.start]
+        match path.names():
+            case (name,) if name in fields:
+                return self.source.call(_mapped, values, self.source.constant(name))
+        mapped = ", ".join(sorted(fields))
+        raise DefinitionError(f"${path.start} must be followed by a mapped field: {mapped}")
+
+    def _segment(self, segment: Segment | Parent | OwnKey, node: str, scope: Scope) -> str:
+        if not isinstance(segment, Segment):
+            return self.source.call(tree.parent if segment == Parent() else tree.own_key, node)
+        found = [self._selector(selector, node, scope) for selector in segment.selectors]
+        return found[0] if len(found) == 1 else f"[{', '.join('*' + part for part in found)}]"
+
+    def _selector(self, selector: Selector, node: str, scope: Scope) -> str:
+        source = self.source
+        match selector:
+            case str():
+                self.names.add(selector)
+                return source.call(tree.member, node, source.constant(selector))
+            case int():
+                return source.call(tree.at, node, source.constant(selector))
+            case Slice(start, stop, step):
+                return source.call(tree.sliced, node, source.constant(slice(start, stop, step)))
+            case Wildcard(dotted):
+                return source.call(tree.members if dotted else tree.items, node)
+            case Filter(condition):
+                item = source.variable("node")
+                holds = self.condition(condition, replace(scope, current=item))
+                return f"[{item} for {item} in {source.call(tree.items, node)} if {holds}]"
+
+
+def _check_pattern(pattern: Expression) -> None:
+    """The standard makes a faulty pattern match nothing; in a rule that is always a mistake."""
+    match pattern:
+        case Constant(str(text)) if not standard_pattern(text):
+            raise DefinitionError(
+                f"{shown(text)} is not an I-Regexp pattern\n"
+                "  hint: in conditions write [0-9] for \\d, and use no (?...) groups"
+            )
+
+
+def compile_path(text: str) -> Callable[[Node], list[Node]]:
+    """A path on its own, as a function of a document's node."""
+    source = Source()
+    found = PathCompiler(source, xml=True).nodes(parse_path(text), Scope("document"))
+    source.line(f"def find(document): return {found}")
+    find: Callable[[Node], list[Node]] = source.function("find")
+    return find
+
+
+def compile_record_condition(text: str) -> Callable[[Mapping[str, Any]], bool]:
+    """A condition on a standard record, which is both `@` and `$`."""
+    source = Source()
+    holds = PathCompiler(source).condition(parse_condition(text), Scope("document"))
+    with source.block("def holds(record)"):
+        source.line("document = (record, None, None)")
+        source.line(f"return {holds}")
+    function: Callable[[Mapping[str, Any]], bool] = source.function("holds")
+    return function

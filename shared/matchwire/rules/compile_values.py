@@ -1,0 +1,177 @@
+"""Compiles one rule to a Python expression."""
+
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from functools import reduce
+from typing import Any
+
+from matchwire.rules import tree
+from matchwire.rules.casts import EXACT, exact, to_decimal, to_text
+from matchwire.rules.compile_paths import PathCompiler, Scope
+from matchwire.rules.model import Rule, long_form
+from matchwire.rules.paths import Path, parse_condition, parse_path, paths_within
+from matchwire.rules.step_model import Step
+from matchwire.rules.steps import StepContext, build_step
+from matchwire.rules.tree import MISSING, Node
+
+
+def _joined(separator: str, parts: list[Any]) -> str | None:
+    return (
+        separator.join(to_text(part) for part in parts if part not in (None, MISSING, "")) or None
+    )
+
+
+def _key(parts: list[Any], seen: dict[str, int] | None) -> str | None:
+    texts = ["" if part is None or part is MISSING else to_text(part) for part in parts]
+    if not any(texts):
+        return None
+    key = ":".join(text.replace("\\", "\\\\").replace(":", "\\:") for text in texts)
+    if seen is None:
+        return key
+    seen[key] = seen.get(key, 0) + 1
+    return f"{key}:{seen[key]}"
+
+
+def _sum(parts: list[Any]) -> Decimal | None:
+    if any(part is None or part is MISSING for part in parts):
+        return None
+    return reduce(EXACT.add, map(to_decimal, parts))
+
+
+def _contents(nodes: list[Node]) -> list[Any]:
+    return [tree.content(node[0]) for node in nodes] or [MISSING]
+
+
+def _as_nodes(value: Any, item: Node) -> list[Node]:
+    return [] if value is MISSING else [(value, None, item)]
+
+
+class ValueCompiler:
+    def __init__(self, paths: PathCompiler, steps: StepContext, nulls: Iterable[str]) -> None:
+        self.paths = paths
+        self.source = paths.source
+        self.steps = steps
+        self.counters: list[str] = []
+        """What numbered keys count in. The caller makes them anew for each list."""
+        markers = frozenset(nulls)
+        self._unmark = markers and (
+            lambda value: None if isinstance(value, str) and value in markers else value
+        )
+
+    def value(self, written: str | Rule, scope: Scope) -> str:
+        rule = long_form(written)
+        return self._guarded(rule, self._stepped(rule, scope), MISSING, scope)
+
+    def nodes(self, written: str | Rule, scope: Scope) -> str:
+        """For `let`: a bare path names places in the document, not just their values."""
+        rule = long_form(written)
+        return self._guarded(rule, self._places(rule, scope), (), scope)
+
+    def condition(self, text: str, scope: Scope) -> str:
+        return self.paths.condition(parse_condition(text), scope)
+
+    def after_path(self, rule: Rule, found: str, scope: Scope) -> str:
+        """The rest of a `from` rule, given the value that its path found."""
+        return self._with_steps(rule, self._unmarked(found), scope)
+
+    def _guarded(self, rule: Rule, code: str, otherwise: object, scope: Scope) -> str:
+        if rule.when is None:
+            return code
+        holds = self.condition(rule.when, scope)
+        return f"({code} if {holds} else {self.source.constant(otherwise)})"
+
+    def _places(self, rule: Rule, scope: Scope) -> str:
+        if rule.from_ is not None and not rule.steps:
+            return self.paths.nodes(parse_path(rule.from_), scope)
+        if rule.first and not rule.steps:
+            return self._first(rule.first, scope, places=True)
+        return self.source.call(_as_nodes, self._stepped(rule, scope), scope.current)
+
+    def _stepped(self, rule: Rule, scope: Scope) -> str:
+        return self._with_steps(rule, self._origin(rule, scope), scope)
+
+    def _with_steps(self, rule: Rule, code: str, scope: Scope) -> str:
+        for step in rule.steps:
+            zone = step.date.zone_from if isinstance(step, Step) and step.date else None
+            more = [] if zone is None else [self.value(zone, scope)]
+            code = self.source.call(build_step(step, self.steps), code, *more)
+        return code
+
+    def _origin(self, rule: Rule, scope: Scope) -> str:
+        source = self.source
+        if rule.from_ is not None:
+            return self._unmarked(self.paths.value(parse_path(rule.from_), scope))
+        if rule.count is not None:
+            return f"len({self.paths.nodes(parse_path(rule.count), scope)})"
+        if rule.first:
+            return self._first(rule.first, scope, places=False)
+        if rule.join:
+            return source.call(_joined, source.constant(rule.with_), self._parts(rule.join, scope))
+        if rule.sum:
+            return source.call(_sum, self._parts(rule.sum, scope))
+        if rule.key:
+            seen = "None"
+            if rule.numbered:
+                self.counters.append(seen := source.variable("seen"))
+            parts = ", ".join(self.value(part, scope) for part in rule.key)
+            return source.call(_key, f"[{parts}]", seen)
+        return source.constant(exact(rule.value))
+
+    def _unmarked(self, code: str) -> str:
+        return self.source.call(self._unmark, code) if self._unmark else code
+
+    def _parts(self, parts: list[str | Rule], scope: Scope) -> str:
+        """A bare path gives every value that it finds."""
+        codes = []
+        for part in parts:
+            if isinstance(part, str):
+                found = self.source.call(_contents, self.paths.nodes(parse_path(part), scope))
+                codes.append(f"*[{self._unmarked('part')} for part in {found}]")
+            else:
+                codes.append(self.value(part, scope))
+        return f"[{', '.join(codes)}]"
+
+    def _first(self, options: list[str | Rule], scope: Scope, *, places: bool) -> str:
+        missing = self.source.constant(MISSING)
+        code = "()" if places else missing
+        for position, option in enumerate(map(long_form, reversed(options))):
+            given = self._places(option, scope) if places else self._stepped(option, scope)
+            kept = self.source.variable("option")
+            if option.when is not None:
+                code = f"{given} if {self.condition(option.when, scope)} else {code}"
+            elif position == 0:
+                code = given
+            elif places:
+                has_value = f"any(node[0] is not None for node in {kept})"
+                code = f"{kept} if ({kept} := {given}) and {has_value} else {code}"
+            else:
+                has_value = f"({kept} := {given}) is not None and {kept} is not {missing}"
+                code = f"{kept} if {has_value} else {code}"
+        return f"({code})"
+
+
+def rules_within(written: str | Rule) -> Iterator[Rule]:
+    rule = long_form(written)
+    yield rule
+    for part in rule.first or rule.join or rule.key or rule.sum or ():
+        yield from rules_within(part)
+
+
+def source_paths(written: str | Rule) -> list[str]:
+    """The paths that a rule takes its value from, as written."""
+    found = (rule.count if rule.from_ is None else rule.from_ for rule in rules_within(written))
+    return list(dict.fromkeys(path for path in found if path is not None))
+
+
+def fields_used(written: str | Rule, record: str) -> set[str]:
+    """The fields that a rule reads through `$record` or `$parent`."""
+    paths: list[Path] = []
+    for text in source_paths(written):
+        paths += paths_within(parse_path(text))
+    for rule in rules_within(written):
+        if rule.when is not None:
+            paths += paths_within(parse_condition(rule.when))
+        for step in rule.steps:
+            if isinstance(step, Step) and step.date and step.date.zone_from is not None:
+                paths += paths_within(parse_path(step.date.zone_from))
+    return {name for path in paths if path.start == record for name in (path.names() or ())[:1]}

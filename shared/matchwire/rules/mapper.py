@@ -1,0 +1,105 @@
+"""The one mapping engine: a bundle, compiled, from a document's bytes to its records."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+from matchwire import formats
+from matchwire.feedtypes import Table, root_table
+from matchwire.rules.checks import Checks
+from matchwire.rules.collector import Collector, merge_repeats
+from matchwire.rules.compile_layout import CompiledLayout, LayoutCompiler
+from matchwire.rules.dates import stated_zone
+from matchwire.rules.model import Bundle
+from matchwire.rules.plan import Plan
+from matchwire.rules.problems import DocumentRefused, Problem, Refusal, shown
+from matchwire.rules.records import Items, Mapped
+from matchwire.rules.respelling import in_rules_spelling
+from matchwire.rules.source import located
+from matchwire.rules.steps import StepContext
+from matchwire.rules.tree import document_node
+
+Meta = Mapping[str, Any]
+"""What `$meta` holds: `filename`, `headers`, `query` and `key`, where the document has them."""
+
+
+class Mapper:
+    def __init__(self, bundle: Bundle) -> None:
+        """Raises DefinitionError, which names the rule at fault."""
+        self.bundle = bundle
+        self.root: Table = root_table(bundle.feed_type)
+        self.plan = Plan(bundle, self.root)
+        self.checks = Checks(self.plan)
+        rule_set = bundle.rule_set
+        with located("zone"):
+            zone = stated_zone(rule_set.zone)
+        lookups = bundle.global_rules.lookups | rule_set.lookups
+        self.layouts: dict[str, CompiledLayout] = {}
+        for layout in rule_set.layouts:
+            steps = StepContext(lookups, zone, is_table=layout.format == "table")
+            with located(f"layout {layout.name}"):
+                self.layouts[layout.name] = LayoutCompiler(layout, self.plan, steps).compile()
+
+    def map(self, data: bytes, meta: Meta | None = None) -> Mapped:
+        """Never raises for bad input: what cannot be mapped comes back as problems."""
+        return self.map_with_tree(data, meta)[0]
+
+    def map_with_tree(self, data: bytes, meta: Meta | None = None) -> tuple[Mapped, object]:
+        """Also gives the tree that the fitting layout read, or None."""
+        try:
+            data = formats.unpack(data)
+            for layout, tree in self._readings(data):
+                with suppress(Refusal):
+                    if mapped := self.map_tree(layout, tree, meta):
+                        return mapped, tree
+            problem = _no_layout(data)
+        except formats.UnreadableDocument as error:
+            problem = Problem("unreadable_document", error.message, error.kind, error.hint)
+        return Mapped(None, Items(), [problem]), None
+
+    def map_tree(self, compiled: CompiledLayout, tree: object, meta: Meta | None) -> Mapped | None:
+        """None if the layout does not fit."""
+        collector, layout = Collector(), compiled.layout
+        try:
+            roots = compiled.map(document_node(tree), (dict(meta or {}), None, None), collector)
+        except DocumentRefused as refused:
+            return Mapped(None, Items(), [refused.problem])
+        if roots is None:
+            return None
+        in_sequence = layout.mode == "patch" or layout.action is not None
+        merge_repeats(roots, collector.problems, in_sequence=in_sequence)
+        return Mapped(layout.name, roots, collector.problems)
+
+    def _readings(self, data: bytes) -> Iterator[tuple[CompiledLayout, object]]:
+        """The document as each layout of its format reads it. Raises if none of them can."""
+        candidates = formats.candidate_formats(data)
+        trees: dict[object, object] = {}
+        errors: dict[object, formats.UnreadableDocument] = {}
+        for compiled in self.layouts.values():
+            layout = compiled.layout
+            names = compiled.names if layout.format == "table" else frozenset()
+            way = (layout.format, layout.read, names)
+            if layout.format not in candidates or way in errors:
+                continue
+            try:
+                if way not in trees:
+                    trees[way] = formats.read(data, layout.format, layout.read, names)
+            except formats.UnreadableDocument as error:
+                errors[way] = error
+                continue
+            tree = trees[way]
+            yield compiled, in_rules_spelling(tree, compiled.names) if layout.ignore_case else tree
+        if errors and not trees:
+            raise next(iter(errors.values()))
+        if not trees and candidates[0] in ("json", "xml"):
+            # Broken markup is the better diagnosis, even where no layout takes this format.
+            formats.read(data, candidates[0], formats.ReadOptions(), frozenset())
+
+
+def _no_layout(data: bytes) -> Problem:
+    start = " ".join(data[:600].decode(errors="replace").split())
+    return Problem(
+        "no_layout",
+        f"no layout of the rules fits this document, which starts {shown(start, 300)}",
+        hint="it may be the provider's error reply; if it is data in a new shape, add a layout",
+    )

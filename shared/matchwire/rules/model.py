@@ -1,0 +1,187 @@
+"""Rule sets as users write them."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, FiniteFloat, StrictInt, Tag, model_validator
+
+from matchwire.definitions import (
+    LONG,
+    SHORT,
+    Definition,
+    Name,
+    ProviderName,
+    ShortOrLong,
+    one_or_many,
+)
+from matchwire.feedtypes import FeedType
+from matchwire.formats import Format, ReadOptions
+from matchwire.rules.step_model import AnyStep, Lookup, Scalar
+
+AnyRule = Annotated[Annotated[str, Tag(SHORT)] | Annotated["Rule", Tag(LONG)], ShortOrLong]
+Rules = Annotated[list[AnyRule], Field(min_length=1, max_length=40)]
+
+_SOURCES = frozenset({"from_", "value", "first", "join", "key", "sum", "count"})
+
+
+class Rule(Definition):
+    """Where a value comes from, and the steps that it takes. A bare path is short for `from`."""
+
+    from_: str | None = Field(None, alias="from")
+    """A path."""
+    value: Scalar = None
+    """A constant."""
+    first: Rules | None = None
+    """The first option whose `when` holds or, lacking a `when`, that has a value."""
+    join: Rules | None = None
+    """The parts that have a value, as one text."""
+    with_: str = Field(" ", alias="with")
+    """What `join` puts between the parts."""
+    key: Rules | None = None
+    """An id built from parts, which never run together."""
+    numbered: bool = False
+    """Ends a `key` with 1, 2, 3... for items whose parts are the same."""
+    sum: Rules | None = None
+    """The parts added up; null if one has no value."""
+    count: str | None = None
+    """How many items a path finds."""
+    when: str | None = None
+    """A condition; where it does not hold, the value is missing."""
+    steps: list[AnyStep] = Field([], max_length=20)
+    note: str = ""
+    """Why the rule is as it is, for its readers."""
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        stated = _SOURCES & self.model_fields_set
+        if len(stated) != 1 or (self.source != "value" and getattr(self, self.source) is None):
+            raise ValueError(
+                "a rule needs exactly one of from, value, first, join, key, sum, count"
+            )
+        if self.numbered and not self.key:
+            raise ValueError("numbered goes with key")
+        if "with_" in self.model_fields_set and not self.join:
+            raise ValueError("with goes with join")
+        return self
+
+    @property
+    def source(self) -> str:
+        return next(iter(_SOURCES & self.model_fields_set))
+
+
+def long_form(rule: str | Rule) -> Rule:
+    return Rule.model_validate({"from": rule}) if isinstance(rule, str) else rule
+
+
+class Block(Definition):
+    """Turns a list in the document into records."""
+
+    each: Annotated[list[AnyRule], one_or_many(AnyRule)] = Field(["@"], min_length=1, max_length=40)
+    """The items: one or more paths, or a rule that gives a list."""
+    container: str | None = None
+    """The path whose presence means "this is the whole list", if not what `each` implies."""
+    where: str | None = None
+    """A condition that an item must meet."""
+    order_by: Annotated[list[AnyRule], one_or_many(AnyRule)] = []
+    """Sorts the items, smallest first; `$previous` follows this order."""
+    let: dict[Name, AnyRule] = {}
+    """Names for values or places, used as `$name` here and in the collections below."""
+    action: AnyRule | None = None
+    """Gives create, update or delete."""
+    fields: dict[str, AnyRule] = {}
+    collections: "dict[str, Annotated[list[Block], one_or_many(Block)]]" = {}
+
+
+class Layout(Block):
+    """One shape of document that the provider sends."""
+
+    name: Name
+    format: Format
+    read: ReadOptions = ReadOptions()
+    when: str | None = None
+    """A condition on the document. The first layout that fits is used."""
+    mode: Literal["snapshot", "patch"] = "snapshot"
+    complete: bool = False
+    """Each document lists every root of the feed, so the missing ones are deleted."""
+    unchanged_if: Annotated[
+        list[Literal["null", "empty"] | None], one_or_many(Literal["null", "empty"] | None)
+    ] = []
+    """In a patch, the values that leave a field as it is."""
+    nulls: list[str] = []
+    """Texts that mean null wherever they stand."""
+    ignore_case: bool = False
+    """Matches JSON names in any letter case. Table headers always are."""
+    updated_at: AnyRule | None = None
+    """The provider's own time of a root's last change, which then decides what is late."""
+
+    @model_validator(mode="after")
+    def _settings_agree(self) -> Self:
+        if self.unchanged_if and self.mode != "patch":
+            raise ValueError("unchanged_if goes with mode: patch")
+        return self
+
+
+class Check(Definition):
+    """A demand on the standard record, as it stands once the document is applied."""
+
+    field: str
+    """Such as `home_score` or `events.minute`."""
+    when: str | None = None
+    """A condition on the record; elsewhere the check is skipped."""
+    required: bool = False
+    min: StrictInt | FiniteFloat | None = None
+    max: StrictInt | FiniteFloat | None = None
+    pattern: str | None = None
+    """A regular expression that the whole value must match."""
+    must: str | None = None
+    """A condition on the record that must hold."""
+    message: str | None = None
+
+    @model_validator(mode="after")
+    def _demands_something(self) -> Self:
+        if not self.required and {self.min, self.max, self.pattern, self.must} == {None}:
+            raise ValueError("a check needs one of required, min, max, pattern, must")
+        return self
+
+
+class RuleSet(Definition):
+    """How one provider's documents of one feed type map to the standard."""
+
+    provider: ProviderName | None = None
+    feed_type: Name | None = None
+    description: str = ""
+    zone: str | None = None
+    """The zone of times that state none, such as Europe/London."""
+    layouts: list[Layout] = Field(min_length=1, max_length=40)
+    lookups: dict[Name, Lookup] = {}
+    checks: list[Check] = []
+    switched_off: list[str] = []
+    """Fields and collections to leave out, such as `attendance` or `events.info`."""
+    corrections: dict[str, dict[str, Scalar]] = {}
+    """For a field, values that would be refused and what to store instead."""
+
+    @model_validator(mode="after")
+    def _layouts_have_distinct_names(self) -> Self:
+        if len({layout.name for layout in self.layouts}) < len(self.layouts):
+            raise ValueError("two layouts have the same name")
+        return self
+
+
+class GlobalRules(Definition):
+    """What applies to every provider of a feed type."""
+
+    fields: dict[str, AnyRule] = {}
+    """By field, such as `events.period`; used unless the provider has its own rule for it."""
+    lookups: dict[Name, Lookup] = {}
+    """Open to every rule set that has no lookup of the same name."""
+    checks: list[Check] = []
+
+
+class Bundle(Definition):
+    """All that decides a document's result. A published one never changes."""
+
+    provider: str
+    version: int = 0
+    rule_set: RuleSet
+    global_rules: GlobalRules = GlobalRules()
+    feed_type: FeedType
+    schema_version: int = 1

@@ -1,0 +1,70 @@
+"""What mapping a document gives: records, before they are compared with anything."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from matchwire.feedtypes import Table
+from matchwire.rules.problems import Problem
+from matchwire.rules.tree import Node
+
+Key = tuple[Any, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """The part of a rule set that makes a list's records."""
+
+    table: Table
+    layout: str
+    pointer: str
+    """As in `fixtures/lineups/1`: the layout, then each collection and which of its lists."""
+
+
+@dataclass(slots=True, eq=False)
+class Record:
+    key: Key
+    values: dict[str, Any]
+    """The fields that the document sets. A field that is not here stays as it is."""
+    node: Node
+    origin: Origin
+    parent: "Record | None"
+    index: int
+    """Its place in its list."""
+    position: int
+    """Its place in the whole document."""
+    held: bool = False
+    """Known by its key, but not fit to be written."""
+    deletes: bool = False
+    updated_at: int | None = None
+    """For a root: the provider's own time, in microseconds since 1970."""
+    collections: "dict[str, Items]" = field(default_factory=dict)
+
+    def label(self) -> str:
+        """Its root, as in `match 1208021`."""
+        if self.parent:
+            return self.parent.label()
+        return f"{self.origin.table.name} {' '.join(map(str, self.key))}"
+
+    def place(self) -> str:
+        """As in `events[3].`; empty for a root."""
+        if not self.parent:
+            return ""
+        return f"{self.parent.place()}{self.origin.table.path[-1]}[{self.index}]."
+
+
+@dataclass(slots=True, eq=False)
+class Items:
+    records: list[Record] = field(default_factory=list)
+    whole: bool = False
+    """The document lists them all, so the others are gone."""
+    unidentified: int = 0
+    """Items whose key was refused. Any stored record might be one of them."""
+    repeated: int = 0
+    """Items that contradict an earlier one with the same key."""
+
+
+@dataclass(frozen=True)
+class Mapped:
+    layout: str | None
+    roots: Items
+    problems: list[Problem]

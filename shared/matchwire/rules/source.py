@@ -1,0 +1,67 @@
+"""Python source in the making. Users' text never enters it: it is passed in as constants."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import count
+from typing import Any
+
+from matchwire.definitions import DefinitionError
+
+
+class Source:
+    def __init__(self) -> None:
+        self._lines: list[str] = []
+        self._depth = 0
+        self._numbers = count()
+        self._constants: dict[str, Any] = {}
+        self._constant_names: dict[int, str] = {}
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self._lines)
+
+    def constant(self, value: object) -> str:
+        """The name under which the code finds a value or a function."""
+        if id(value) not in self._constant_names:
+            name = self._constant_names[id(value)] = self.variable("constant")
+            self._constants[name] = value
+        return self._constant_names[id(value)]
+
+    def call(self, function: object, *arguments: str) -> str:
+        return f"{self.constant(function)}({', '.join(arguments)})"
+
+    def variable(self, purpose: str) -> str:
+        return f"{purpose}_{next(self._numbers)}"
+
+    def line(self, code: str) -> None:
+        self._lines.append("    " * self._depth + code)
+
+    def reserve_line(self) -> Callable[[str], None]:
+        """Keeps this place for a line that is known only later."""
+        position, indent = len(self._lines), "    " * self._depth
+        self._lines.append("")
+        return lambda code: self._lines.__setitem__(position, indent + code)
+
+    @contextmanager
+    def block(self, header: str) -> Iterator[None]:
+        self.line(f"{header}:")
+        self._depth += 1
+        yield
+        self._depth -= 1
+
+    def function(self, name: str) -> Any:
+        namespace = dict(self._constants)
+        try:
+            exec(compile(self.text, "<rules>", "exec"), namespace)
+        except (SyntaxError, RecursionError, MemoryError):
+            raise DefinitionError("the rules are nested too deeply; name parts with let") from None
+        return namespace[name]
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Puts the place in the rule set before the message of an error."""
+    try:
+        yield
+    except DefinitionError as error:
+        raise DefinitionError(f"{place}: {error}") from None
