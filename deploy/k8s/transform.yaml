@@ -1,0 +1,76 @@
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  name: matchwire-transform
+spec:
+  replicas: 1
+  serviceName: matchwire-transform
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: matchwire-transform
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: matchwire-transform
+    spec:
+      automountServiceAccountToken: false
+      # The links would be MATCHWIRE_* variables, and so pass for settings.
+      enableServiceLinks: false
+      securityContext:
+        runAsNonRoot: true
+        fsGroup: 10001
+        seccompProfile: {type: RuntimeDefault}
+      containers:
+        - name: transform
+          image: matchwire:0.1.0
+          args: [run, transform]
+          ports:
+            - {name: http, containerPort: 8000}
+          envFrom:
+            - configMapRef: {name: matchwire}
+          env:
+            - name: MATCHWIRE_SERVICE_KEY
+              valueFrom:
+                secretKeyRef: {name: matchwire, key: MATCHWIRE_SERVICE_KEY}
+          startupProbe:
+            httpGet: {path: /healthz, port: http}
+            periodSeconds: 2
+            failureThreshold: 60
+          livenessProbe:
+            httpGet: {path: /healthz, port: http}
+            timeoutSeconds: 5
+            failureThreshold: 6
+          readinessProbe:
+            httpGet: {path: /readyz, port: http}
+            periodSeconds: 5
+            timeoutSeconds: 5
+          resources:
+            requests: {cpu: 500m, memory: 512Mi}
+            limits: {memory: 2Gi}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+          volumeMounts:
+            - {name: tmp, mountPath: /tmp}
+            - {name: state, mountPath: /var/lib/matchwire}
+      volumes:
+        - {name: tmp, emptyDir: {}}
+  volumeClaimTemplates:
+    - metadata:
+        name: state
+      spec:
+        accessModes: [ReadWriteOnce]
+        resources:
+          requests: {storage: 10Gi}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: matchwire-transform
+spec:
+  clusterIP: None
+  selector:
+    app.kubernetes.io/name: matchwire-transform
+  ports:
+    - {name: http, port: 8000, targetPort: http}
