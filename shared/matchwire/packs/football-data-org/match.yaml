@@ -1,41 +1,244 @@
 provider: football-data-org
 feed_type: match
-description: Match lists of football-data.org, version 4
+description: >-
+  football-data.org, version 4: /matches/{id} and every list of matches (all, or of a competition, team or
+  person); also version 2's lists. Times are UTC, and lastUpdated decides what is late. A plain list changes
+  only the fields that it has. Ask for a list with all four X-Unfold headers or with none, since a folded
+  part looks like an empty one. Events have no ids: the key is the incident's kind, player and minute.
+  The provider can call a match finished while its shoot-out goes on; the winner stays empty until it
+  names one.
 zone: UTC
 
 layouts:
-  - name: matches
+  - &matches
+    name: matches
     format: json
+    when: >-
+      $.matches && !$.matches[0].score.fullTime.homeTeam
+      && !$.matches[*]['goals', 'bookings', 'substitutions'][0] && !$.matches[*].homeTeam.lineup[0]
+    mode: patch
     each: matches[*]
     updated_at: lastUpdated
-    fields:
+    let:
+      started: {when: "!match(@.status, 'SCHEDULED|TIMED|POSTPONED|CANCELL?ED')", value: true}
+      playing: {when: "match(@.status, 'LIVE|IN_PLAY|EXTRA_TIME|PENALTY_SHOOTOUT')", value: true}
+      over: {when: "match(@.status, 'FINISHED|AWARDED')", value: true}
+      shootout: {when: "@.score.duration == 'PENALTY_SHOOTOUT'", value: true}
+      extra_time: {when: "@.score.duration == 'EXTRA_TIME' || @.status == 'EXTRA_TIME'", value: true}
+      clock: {from: minute, steps: [match_minute]}
+    fields: &match
       match_id: id
-      competition_id: competition.id
-      competition_name: competition.name
+      competition_id: {first: [competition.id, $.competition.id]}
+      competition_name: {first: [competition.name, $.competition.name]}
       season: {from: season.startDate, steps: [date_part: year]}
       stage: stage
       group_name: group
       round: matchday
       kickoff_date: utcDate
-      kickoff_time: utcDate
+      kickoff_time:
+        note: Midnight stands in for the time of a match that is only SCHEDULED, not yet TIMED.
+        first: [{when: "@.status == 'SCHEDULED' && search(@.utcDate, 'T00:00:00')", value: null}, utcDate]
       status: {from: status, steps: [lookup: status]}
-      referee_name: "referees[?@.type == 'REFEREE'].name"
+      period:
+        first:
+          - {when: "!$playing", value: null}
+          - {when: "$shootout || @.status == 'PENALTY_SHOOTOUT'", value: shootout}
+          - {when: $extra_time && $clock > 105, value: second_half_extratime}
+          - {when: $extra_time && $clock <= 105, value: first_half_extratime}
+          - {when: $extra_time, value: null}
+          - {when: "$clock <= 45 || !(@.score.halfTime[?@ >= 0])", value: first_half}
+          - value: second_half
+      minute: {first: [{when: $playing && $record.period != 'shootout', from: $clock}, value: null]}
+      venue_name: venue
+      referee_name: referees[?@.type == 'REFEREE' || @.role == 'REFEREE'].name
+      attendance: attendance
+      winner:
+        note: During play, the provider names the side that leads.
+        first: [{when: $over, from: score.winner, steps: [lookup: winner]}, value: null]
       home_team_id: homeTeam.id
       home_team_name: homeTeam.name
-      away_team_id: awayTeam.id
-      away_team_name: awayTeam.name
       home_score:
         note: After a shoot-out, fullTime counts the kicks too.
         first:
-          - when: "@.score.duration == 'PENALTY_SHOOTOUT'"
-            sum: [score.regularTime.home, score.extraTime.home]
+          - {when: "!$started", value: null}
+          - when: $shootout && @.score.regularTime.home >= 0
+            sum: [score.regularTime.home, {from: score.extraTime.home, steps: [default: 0]}]
+          - when: $shootout
+            sum: [score.fullTime.home, {from: score.penalties.home, steps: [default: 0, multiply: -1]}]
           - score.fullTime.home
+      home_score_halftime: score.halfTime.home
+      home_score_regular:
+        first:
+          - score.regularTime.home
+          - when: $extra_time || $shootout
+            sum: [$record.home_score, {from: score.extraTime.home, steps: [multiply: -1]}]
+          - {when: $over, from: score.fullTime.home}
+          - value: null
+      home_score_shootout: {first: [score.penalties.home, value: null]}
+      away_team_id: awayTeam.id
+      away_team_name: awayTeam.name
       away_score:
         first:
-          - when: "@.score.duration == 'PENALTY_SHOOTOUT'"
-            sum: [score.regularTime.away, score.extraTime.away]
+          - {when: "!$started", value: null}
+          - when: $shootout && @.score.regularTime.away >= 0
+            sum: [score.regularTime.away, {from: score.extraTime.away, steps: [default: 0]}]
+          - when: $shootout
+            sum: [score.fullTime.away, {from: score.penalties.away, steps: [default: 0, multiply: -1]}]
           - score.fullTime.away
+      away_score_halftime: score.halfTime.away
+      away_score_regular:
+        first:
+          - score.regularTime.away
+          - when: $extra_time || $shootout
+            sum: [$record.away_score, {from: score.extraTime.away, steps: [multiply: -1]}]
+          - {when: $over, from: score.fullTime.away}
+          - value: null
+      away_score_shootout: {first: [score.penalties.away, value: null]}
+
+  - <<: *matches
+    name: v2_matches
+    when: $.matches[0].score.fullTime.homeTeam
+    fields:
+      <<: *match
+      home_score:
+        note: A fullTime that is not level after a shoot-out counts the kicks too.
+        first:
+          - when: &counts_kicks $shootout && @.score.fullTime.homeTeam != @.score.fullTime.awayTeam
+            sum: [score.fullTime.homeTeam, {from: score.penalties.homeTeam, steps: [multiply: -1]}]
+          - score.fullTime.homeTeam
+      home_score_halftime: score.halfTime.homeTeam
+      home_score_regular:
+        when: $over
+        sum: [$record.home_score, {from: score.extraTime.homeTeam, steps: [default: 0, multiply: -1]}]
+      home_score_shootout: score.penalties.homeTeam
+      away_score:
+        first:
+          - when: *counts_kicks
+            sum: [score.fullTime.awayTeam, {from: score.penalties.awayTeam, steps: [multiply: -1]}]
+          - score.fullTime.awayTeam
+      away_score_halftime: score.halfTime.awayTeam
+      away_score_regular:
+        when: $over
+        sum: [$record.away_score, {from: score.extraTime.awayTeam, steps: [default: 0, multiply: -1]}]
+      away_score_shootout: score.penalties.awayTeam
+
+  - &unfolded
+    <<: *matches
+    name: unfolded_matches
+    when: $.matches[0].utcDate
+    mode: snapshot
+    fields:
+      <<: *match
+      home_formation: homeTeam.formation
+      home_coach_name: homeTeam.coach.name
+      away_formation: awayTeam.formation
+      away_coach_name: awayTeam.coach.name
+    collections:
+      events:
+        - each: goals[*]
+          fields:
+            <<: &timed
+              period:
+                first:
+                  - {when: "@.minute <= 45", value: first_half}
+                  - {when: "@.minute <= 90 || $overrun", value: second_half}
+                  - {when: "@.minute <= 105", value: first_half_extratime}
+                  - {when: "@.minute > 105", value: second_half_extratime}
+              minute: {first: [{when: $overrun, value: 90}, minute]}
+              extra_minute: {first: [$overrun, {from: injuryTime, steps: [null_if: 0]}]}
+              team_id: team.id
+            event_id: {key: [value: goal, scorer.id, minute, injuryTime], numbered: true}
+            type: {from: type, steps: [lookup: goal]}
+            team_id:
+              note: An own goal goes to the side whose score it raised.
+              first:
+                - {when: "@.type != 'OWN'", from: team.id}
+                - when: "@.score.home > $previous.score.home || !$previous && @.score.home == 1"
+                  from: $parent.home_team_id
+                - when: "@.score.away > $previous.score.away || !$previous && @.score.away == 1"
+                  from: $parent.away_team_id
+                - team.id
+            player_id: scorer.id
+            player_name: scorer.name
+            related_player_id: assist.id
+            related_player_name: assist.name
+          let: &overrun
+            overrun:
+              when: "@.minute > 90 && !$extra_time && !$shootout"
+              sum: [minute, value: -90]
+        - each: bookings[*]
+          let: *overrun
+          fields:
+            <<: *timed
+            event_id: {key: [card, player.id, minute], numbered: true}
+            type: {from: card, steps: [lookup: card]}
+            player_id: player.id
+            player_name: player.name
+        - each: substitutions[*]
+          let: *overrun
+          fields:
+            <<: *timed
+            event_id: {key: [value: substitution, playerOut.id, minute], numbered: true}
+            type: {value: substitution}
+            player_id: playerIn.id
+            player_name: playerIn.name
+            related_player_id: playerOut.id
+            related_player_name: playerOut.name
+        - each: penalties[*]
+          container: goals
+          where: $shootout
+          fields:
+            event_id: {key: [value: shootout, player.id], numbered: true}
+            type: {first: [{when: "@.scored == true", value: shootout_goal}, value: shootout_missed]}
+            period: {value: shootout}
+            team_id: team.id
+            player_id: player.id
+            player_name: player.name
+      lineups:
+        - each: ["homeTeam.lineup[*]", "awayTeam.lineup[*]"]
+          container: homeTeam.lineup[0]
+          fields: &player
+            team_id: ^.id
+            player_id: id
+            player_name: name
+            jersey_number: shirtNumber
+            position: {from: position, steps: [lookup: position]}
+            is_starter: {value: true}
+        - each: ["homeTeam.bench[*]", "awayTeam.bench[*]"]
+          fields: {<<: *player, is_starter: {value: false}}
+      statistics:
+        each: [homeTeam.statistics.*, awayTeam.statistics.*]
+        where: "@ >= 0"
+        fields:
+          team_id: ^^.id
+          name: {from: "~", steps: [lookup: statistic]}
+          value: "@"
+
+  - <<: *unfolded
+    name: match
+    when: $.utcDate && $.score.fullTime.home
+    each: "@"
 
 lookups:
   status:
-    values: {SCHEDULED: scheduled, TIMED: scheduled, LIVE: live, IN_PLAY: live, PAUSED: break, FINISHED: finished}
+    values: {SCHEDULED: scheduled, TIMED: scheduled, LIVE: live, IN_PLAY: live, EXTRA_TIME: live,
+             PENALTY_SHOOTOUT: live, PAUSED: break, FINISHED: finished, POSTPONED: postponed,
+             SUSPENDED: suspended, CANCELLED: cancelled, CANCELED: cancelled, AWARDED: awarded}
+  winner:
+    values: {HOME_TEAM: home, AWAY_TEAM: away, DRAW: draw}
+  goal:
+    values: {REGULAR: goal, OWN: own_goal, PENALTY: penalty_goal}
+  card:
+    values: {YELLOW: yellow_card, YELLOW_RED: second_yellow_card, RED: red_card}
+  position:
+    on_miss: default
+    values: {Goalkeeper: goalkeeper, Defence: defender, Defender: defender, Centre-Back: defender,
+             Left-Back: defender, Right-Back: defender, Midfield: midfielder, Midfielder: midfielder,
+             Defensive Midfield: midfielder, Central Midfield: midfielder, Attacking Midfield: midfielder,
+             Left Midfield: midfielder, Right Midfield: midfielder, Offence: forward, Attacker: forward,
+             Forward: forward, Centre-Forward: forward, Second Striker: forward, Left Winger: forward,
+             Right Winger: forward}
+  statistic:
+    on_miss: keep
+    values: {ball_possession: possession, corner_kicks: corners, shots_on_goal: shots_on_target,
+             shots_off_goal: shots_off_target}
