@@ -1,0 +1,172 @@
+provider: espn
+feed_type: match
+description: ESPN's soccer scoreboard
+zone: UTC
+
+layouts:
+  - name: scoreboard
+    format: json
+    each: events[*]
+    let:
+      match: competitions[0]
+      state: {first: [$match.status, status]}
+      home: "$match.competitors[?@.homeAway == 'home']"
+      away: "$match.competitors[?@.homeAway == 'away']"
+      placeholder: {value: 'TB[AD]( .*)?|.*(Winner|Loser|Runner.[Uu]p|(nd|rd) Place)( .*)?'}
+    fields:
+      match_id: id
+      competition_id:
+        first:
+          - {when: "search(@.uid, '~l:')", from: uid, steps: [extract: '~l:(\d+)']}
+          - $.leagues[0].id
+      competition_name: "$.leagues[?@.id == $record.competition_id].name"
+      season: season.year
+      stage:
+        note: In a league the slug only repeats the season's name.
+        when: "!match(@.season.slug, '[0-9]{4}.*')"
+        from: season.slug
+      group_name:
+        when: "search($match.altGameNote, ', Group ')"
+        from: $match.altGameNote
+        steps: [extract: ', (Group [^,]*)']
+      kickoff_date: date
+      kickoff_time: {when: "$match.timeValid != false", from: date}
+      status:
+        first:
+          - {when: "$state.type.state == 'pre' && search($state.type.name, 'DELAY')", value: scheduled}
+          - {from: $state.type.name, steps: [lookup: status]}
+      period: {when: "$record.status == 'live'", from: $state.period, steps: [lookup: period]}
+      minute:
+        when: "$record.status == 'live' && $record.period != 'shootout'"
+        from: $state.displayClock
+        steps: [extract: '^\d+']
+      venue_name: {first: [$match.venue.fullName, venue.displayName]}
+      attendance: {from: $match.attendance, steps: [null_if: 0]}
+      winner:
+        when: "match($record.status, 'finished|awarded')"
+        first:
+          - {when: "$record.home_score_shootout > $record.away_score_shootout", value: home}
+          - {when: "$record.home_score_shootout < $record.away_score_shootout", value: away}
+          - {when: "$record.home_score > $record.away_score", value: home}
+          - {when: "$record.home_score < $record.away_score", value: away}
+          - {when: "$home.winner == true", value: home}
+          - {when: "$away.winner == true", value: away}
+          - {when: "$record.status == 'finished'", value: draw}
+      home_team_id: {when: "$record.home_team_name != null", from: $home.team.id}
+      home_team_name: {when: "!match($home.team.displayName, $placeholder)", from: $home.team.displayName}
+      home_score:
+        note: A match that has not started stands at 0-0.
+        when: &started "!match($record.status, 'scheduled|postponed|cancelled')"
+        from: $home.score
+      home_score_regular: {when: &no_extra_time "$state.type.name == 'STATUS_FULL_TIME'", from: $home.score}
+      home_score_shootout: $home.shootoutScore
+      away_team_id: {when: "$record.away_team_name != null", from: $away.team.id}
+      away_team_name: {when: "!match($away.team.displayName, $placeholder)", from: $away.team.displayName}
+      away_score: {when: *started, from: $away.score}
+      away_score_regular: {when: *no_extra_time, from: $away.score}
+      away_score_shootout: $away.shootoutScore
+    collections:
+      events:
+        each: $match.details[*]
+        let:
+          player: athletesInvolved[0]
+          kind:
+            note: Coarser than type.id, which changes when a goal is later called a header.
+            first:
+              - {when: "@.shootout == true", value: kick}
+              - {when: "@.scoringPlay == true", value: goal}
+              - {when: "@.redCard == true", value: red}
+              - {when: "@.yellowCard == true", value: yellow}
+              - type.id
+        fields:
+          event_id: {key: [team.id, $kind, clock.displayValue, $player.id], numbered: true}
+          type:
+            first:
+              - {when: "$kind == 'kick' && @.scoringPlay == true", value: shootout_goal}
+              - {when: "$kind == 'kick'", value: shootout_missed}
+              - {when: "$kind == 'goal' && @.ownGoal == true", value: own_goal}
+              - {when: "$kind == 'goal' && @.penaltyKick == true", value: penalty_goal}
+              - {when: "$kind == 'goal'", value: goal}
+              - {when: "$kind == 'red' && @.yellowCard == true", value: second_yellow_card}
+              - {when: "$kind == 'red'", value: red_card}
+              - {when: "$kind == 'yellow'", value: yellow_card}
+              - {when: "@.penaltyKick == true", value: penalty_missed}
+              - {from: type.text, steps: [replace: {pattern: '^VAR\b.*', with: VAR}, lookup: event]}
+          period:
+            first:
+              - {when: "$kind == 'kick'", value: shootout}
+              - {when: "$record.minute <= 45", value: first_half}
+              - {when: "$record.minute <= 90", value: second_half}
+              - {when: "$record.minute <= 105", value: first_half_extratime}
+              - {when: "$record.minute > 105", value: second_half_extratime}
+          minute: {when: "$kind != 'kick'", from: clock.displayValue, steps: [match_minute]}
+          extra_minute: {when: "$kind != 'kick'", from: clock.displayValue, steps: [added_minutes]}
+          team_id: team.id
+          player_id: {first: [$player.id, $player.displayName]}
+          player_name: $player.displayName
+          related_player_id: athletesInvolved[1].id
+          related_player_name: athletesInvolved[1].displayName
+          info: type.text
+      statistics:
+        each: $match.competitors[*].statistics[*]
+        where: "$state.type.state != 'pre' && !search($state.type.name, 'POSTPONED|CANCEL')"
+        fields:
+          team_id: ^.team.id
+          name: {from: name, steps: [lookup: statistic]}
+          value: {from: displayValue, steps: [null_if: ["-", "--"]]}
+
+lookups:
+  status:
+    values:
+      STATUS_SCHEDULED: scheduled
+      STATUS_TBD: scheduled
+      STATUS_IN_PROGRESS: live
+      STATUS_FIRST_HALF: live
+      STATUS_SECOND_HALF: live
+      STATUS_OVERTIME: live
+      STATUS_EXTRA_TIME: live
+      STATUS_IN_PROGRESS_ET: live
+      STATUS_SHOOTOUT: live
+      STATUS_HALFTIME: break
+      STATUS_HALFTIME_ET: break
+      STATUS_END_PERIOD: break
+      STATUS_END_OF_REGULATION: break
+      STATUS_END_OF_EXTRATIME: break
+      STATUS_FULL_TIME: finished
+      STATUS_FINAL: finished
+      STATUS_FINAL_AET: finished
+      STATUS_FINAL_AGT: finished
+      STATUS_FINAL_PEN: finished
+      STATUS_POSTPONED: postponed
+      STATUS_DELAYED: suspended
+      STATUS_RAIN_DELAY: suspended
+      STATUS_SUSPENDED: suspended
+      STATUS_ABANDONED: abandoned
+      STATUS_CANCELED: cancelled
+      STATUS_FORFEIT: awarded
+  period:
+    on_miss: default
+    values: {1: first_half, 2: second_half, 3: first_half_extratime, 4: second_half_extratime, 5: shootout}
+  event:
+    description: Incidents that none of the flags explains
+    ignore_case: true
+    values:
+      Substitution: substitution
+      Penalty - Missed: penalty_missed
+      Penalty - Saved: penalty_missed
+      Penalty - Hit Woodwork: penalty_missed
+      VAR: var
+  statistic:
+    on_miss: keep
+    values:
+      possessionPct: possession
+      totalShots: shots
+      shotsOnTarget: shots_on_target
+      blockedShots: shots_blocked
+      wonCorners: corners
+      foulsCommitted: fouls
+      yellowCards: yellow_cards
+      redCards: red_cards
+      totalPasses: passes
+      accuratePasses: passes_accurate
+      totalTackles: tackles

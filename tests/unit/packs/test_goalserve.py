@@ -1,0 +1,146 @@
+import pytest
+from lxml import etree
+
+from tests.corpus import corpus
+from tests.unit.packs.mapping import changes, documents, pick, problems, sample, score_from_events
+
+SIDES = ("localteam", "visitorteam")
+
+
+def mapped(document):
+    return documents("goalserve", "match", document)
+
+
+def made_up(layout, *edits):
+    text = sample("goalserve", f"match-{layout}.xml").decode()
+    for old, new in edits:
+        assert old in text
+        text = text.replace(old, new)
+    return text.encode()
+
+
+@pytest.mark.parametrize("name", ["brazil_results.xml", "livescore_soccernew.xml"])
+def test_scores_and_incidents_are_the_files(name):
+    path = corpus(f"goalserve/{name}")
+    wanted = {}
+    for match in etree.parse(path).iter("match"):
+        goals = [match.find(side).get("goals") for side in SIDES]
+        score = tuple(None if text == "?" else int(text) for text in goals)
+        wanted[match.get("static_id") or match.get("id")] = score, len(match.find("events"))
+    assert wanted == {
+        m["match_id"]: (pick(m, "home_score away_score"), len(m["events"])) for m in mapped(path)
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "faulty"),
+    [
+        # The provider lists one goal too many for the first and one too few for the second.
+        ("brazil_results.xml", {"1463750", "1464349"}),
+        ("livescore_soccernew.xml", set()),
+        ("brazil_commentaries.xml", set()),
+    ],
+)
+def test_goals_add_up_wherever_the_file_lists_any(name, faulty):
+    assert faulty == {
+        match["match_id"]
+        for match in mapped(corpus(f"goalserve/{name}"))
+        if score_from_events(match) not in ((0, 0), pick(match, "home_score away_score"))
+    }
+
+
+def test_commentaries():
+    (match,) = mapped(corpus("goalserve/brazil_commentaries.xml"))
+    listed = {m["match_id"]: m for m in mapped(corpus("goalserve/brazil_results.xml"))}
+    same = "kickoff_time competition_id home_team_id away_team_id away_score winner"
+    assert pick(match, same) == pick(listed[match["match_id"]], same)
+    assert (len(match["lineups"]), sum(p["is_starter"] for p in match["lineups"])) == (41, 22)
+    figures = {s["name"]: s["value"] for s in match["statistics"] if s["team_id"] == "7580"}
+    assert pick(figures, "shots shots_on_target corners yellow_cards") == (11, 2, 5, 2)
+    assert "possession" not in figures
+
+
+def test_an_incident_has_one_key_in_scores_and_commentaries():
+    def incidents(layout):
+        fields = "type team_id minute extra_minute"
+        return {e["event_id"]: pick(e, fields) for e in mapped(made_up(layout))[0]["events"]}
+
+    assert list(incidents("results").values()) == [
+        ("penalty_goal", "11", 21, None),
+        ("yellow_card", "12", 45, 2),
+        ("own_goal", "11", 60, None),
+    ]
+    assert incidents("results").items() < incidents("commentaries").items()
+
+
+def test_results_after_commentaries_keep_all_but_the_substitutions():
+    sequence = made_up("commentaries_with_scores"), made_up("results")
+    later = changes("goalserve", "match", *sequence)[1]
+    assert [change.before["type"] for change in later if change.op != "u"] == ["substitution"]
+    assert {name for c in later if c.op == "u" for name in c.changed} == {"player_name"}
+
+
+def test_a_substitutions_player_comes_on():
+    event = mapped(made_up("commentaries"))[0]["events"][-1]
+    assert pick(event, "player_name related_player_name") == ("Joss Keel", "Tavi Marlin")
+
+
+def test_an_own_goal_listed_under_the_players_side_counts_for_the_other():
+    edit = ('owngoal="False" penalty="True"', 'owngoal="True" penalty="False"')
+    event = mapped(made_up("commentaries", edit))[0]["events"][0]
+    assert pick(event, "type player_name team_id") == ("own_goal", "Tavi Marlin", "12")
+
+
+def test_a_cancelled_goal_leaves_the_other_incidents_alone():
+    tree = etree.fromstring(made_up("livescore"))
+    events = tree.find(".//events")
+    events.remove(events[0])
+    for position, event in enumerate(events, 1):
+        event.set("eventid", f"7001{position}")
+    (change,) = changes("goalserve", "match", made_up("livescore"), etree.tostring(tree))[1]
+    assert (change.op, change.before["minute"]) == ("d", 21)
+
+
+@pytest.mark.parametrize(
+    ("code", "wanted"),
+    [
+        ("15:00", ("scheduled", None, None, None, None)),
+        ("45+", ("live", "first_half", 45, 2, None)),
+        ("67", ("live", "second_half", 67, 2, None)),
+        ("HT", ("break", None, None, 2, None)),
+        ("P", ("live", "shootout", None, 2, None)),
+        ("AET", ("finished", None, None, 2, "home")),
+        ("Aban.", ("abandoned", None, None, 2, None)),
+        ("Postp.", ("postponed", None, None, None, None)),
+        ("Awarded", ("awarded", None, None, 2, "home")),
+    ],
+)
+def test_statuses(code, wanted):
+    (match,) = mapped(made_up("livescore", ('status="67"', f'status="{code}"')))
+    assert pick(match, "status period minute home_score winner") == wanted
+
+
+def test_a_shootout_decides_the_winner():
+    kicks = ("<ht ", '<penalty localteam="9" visitorteam="10" /><ht ')
+    (match,) = mapped(made_up("results", ('"FT"', '"Pen."'), kicks))
+    assert pick(match, "home_score home_score_shootout winner") == (2, 9, "away")
+
+
+def test_a_time_to_be_announced_leaves_the_date():
+    (match,) = mapped(made_up("results", ('"FT"', '"TBA"'), ('"15:00"', '"TBA"')))
+    assert pick(match, "kickoff_date kickoff_time") == ("2021-03-08", None)
+
+
+def test_unknown_codes_go_to_review():
+    document = made_up("results", ('"FT"', '"Eclipse"'), ("yellowcard", "bluecard"))
+    assert {p.value for p in problems("goalserve", "match", document)} == {"Eclipse", "bluecard"}
+
+
+@pytest.mark.parametrize("document", [b"<error>No access</error>", b'<scores sport="hockey"/>'])
+def test_other_documents_are_refused(document):
+    assert [p.cause for p in problems("goalserve", "match", document)] == ["no_layout"]
+
+
+@pytest.mark.parametrize("root", ["scores", "commentaries"])
+def test_an_empty_answer_changes_nothing(root):
+    assert mapped(f'<{root} sport="soccer"/>'.encode()) == []
