@@ -80,6 +80,15 @@ def test_results_after_commentaries_keep_all_but_the_substitutions():
     assert {name for c in later if c.op == "u" for name in c.changed} == {"player_name"}
 
 
+@pytest.mark.parametrize(("goals", "deleted"), [("2", 0), ("0", 3)])
+def test_an_empty_list_deletes_incidents_only_in_a_goalless_match(goals, deleted):
+    tree = etree.fromstring(made_up("results"))
+    tree.find(".//events").clear()
+    tree.find(".//localteam").set("goals", goals)
+    later = changes("goalserve", "match", made_up("results"), etree.tostring(tree))[1]
+    assert sum(change.op == "d" for change in later) == deleted
+
+
 def test_a_substitutions_player_comes_on():
     event = mapped(made_up("commentaries"))[0]["events"][-1]
     assert pick(event, "player_name related_player_name") == ("Joss Keel", "Tavi Marlin")

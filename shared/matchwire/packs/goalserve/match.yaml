@@ -19,6 +19,10 @@ layouts:
           - {when: "match(@.status, '[0-9]+:[0-9]+')", value: scheduled}
           - {when: "match(@.status, '[0-9]+([+][0-9]*)?')", value: live}
           - {from: status, steps: [lookup: status]}
+      listed:
+        note: A match whose incidents are not covered has an empty list, which says nothing.
+        when: "@.events.event || @.localteam.goals == 0 && @.visitorteam.goals == 0"
+        from: events
       home_kicks: {first: [penalty.localteam, localteam.pen_score], steps: [as: integer]}
       away_kicks: {first: [penalty.visitorteam, visitorteam.pen_score], steps: [as: integer]}
     fields:
@@ -78,6 +82,7 @@ layouts:
     collections:
       events:
         each: events.event[*]
+        container: $listed
         let:
           side: team
           code: type
