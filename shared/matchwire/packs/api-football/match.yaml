@@ -2,7 +2,7 @@ provider: api-football
 feed_type: match
 description: >-
   API-Football, version 3: /fixtures (lists, live and by id) and /fixtures/headtohead. It also takes
-  /fixtures/events, /lineups, /statistics and /players for a match that is stored already, when they are
+  /fixtures/events, /lineups, /statistics and /players, which fill only their own collection, when they are
   asked for with `fixture` as their only parameter. Times carry their offset. There is no update time, so
   documents apply in arrival order. Events have no ids: the key is the incident's kind, team, player and
   minute, so a corrected minute or scorer replaces the event. A second booking often comes as a yellow

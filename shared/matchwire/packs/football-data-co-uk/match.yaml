@@ -13,7 +13,7 @@ layouts:
   - &season
     name: season
     format: table
-    when: $[0].Div && $[0].Date && $[0].FTHG
+    when: $[0].Div && $[0].Date && $[0].FTHG || length($) == 0
     each: $[*]
     where: "@.Date != null || @.HomeTeam != null"
     order_by:

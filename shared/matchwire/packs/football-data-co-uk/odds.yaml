@@ -13,7 +13,7 @@ layouts:
   - &season
     name: season
     format: table
-    when: $[0].Div && $[0].Date && $[0].FTHG
+    when: $[0].Div && $[0].Date && $[0].FTHG || length($) == 0
     each: $[*]
     where: "@.Date != null || @.HomeTeam != null"
     order_by:
@@ -21,7 +21,7 @@ layouts:
       - Time
       - &home {first: [HomeTeam, HT, Home], steps: [trim]}
     let:
-      lower_case: "[?~ == 'b365h' || ~ == 'whh' || ~ == 'psch']"
+      lower_case: "[?~ == 'b365h' || ~ == 'whh' || ~ == 'vch' || ~ == 'psch']"
       repeat: {when: "@ == $previous", value: row, steps: [lookup: leave_out]}
       day: *day
       home: *home

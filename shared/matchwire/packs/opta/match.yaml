@@ -28,6 +28,7 @@ layouts:
         first:
           - when: match($info.Result.Type, 'Abandoned|Postponed|Suspended|Cancelled|Void|Awarded')
             from: $info.Result.Type
+          - {when: "@.Type == 'Result' && match($info.Period, 'FullTime.*')", value: FullTime}
           - $info.Period
       started: {when: "!match($state, 'PreMatch|Postponed|Cancelled')", value: true}
       now: {from: $state, steps: [lookup: period]}

@@ -1,0 +1,138 @@
+import json
+from decimal import Decimal
+
+import pytest
+
+from tests.corpus import corpus
+from tests.unit.packs.mapping import changes, documents, pick, problems, sample, score_from_events
+
+FEED = ("api-football", "match")
+
+
+def made_up(layout):
+    return json.loads(sample("api-football", f"match-{layout}.json"))
+
+
+def real(name):
+    return json.loads(corpus(f"api-football/{name}.json").read_bytes())
+
+
+def in_state(code, elapsed=None):
+    answer = made_up("fixtures")
+    answer["response"][0]["fixture"]["status"] = {"short": code, "elapsed": elapsed}
+    return answer
+
+
+def test_a_season_has_every_match_and_score():
+    answer = real("epl_2024-25_fixtures")
+    matches = documents(*FEED, answer)
+    assert {m["match_id"]: pick(m, "home_score away_score") for m in matches} == {
+        str(f["fixture"]["id"]): pick(f["goals"], "home away") for f in answer["response"]
+    }
+    assert sum(m["home_score"] + m["away_score"] for m in matches) == 1115
+    assert {m["round"] for m in matches} == {str(number) for number in range(1, 39)}
+    assert sum(m["winner"] == "draw" for m in matches) == 93
+
+
+def test_a_match_in_detail():
+    (match,) = documents(*FEED, real("fixture_1208021"))
+    assert pick(match, "kickoff_date kickoff_time") == ("2024-08-16", "2024-08-16T19:00:00Z")
+    assert (len(match["events"]), len(match["lineups"])) == (16, 40)
+    assert sum(row["is_starter"] for row in match["lineups"]) == 22
+    assert score_from_events(match) == pick(match, "home_score away_score") == (1, 0)
+    swaps = [pick(e, "type player_name related_player_name") for e in match["events"]]
+    assert ("substitution", "J. Zirkzee", "M. Mount") in swaps
+    assert {"team_id": "33", "name": "possession", "value": 55} in match["statistics"]
+
+
+def test_a_list_after_the_detail_changes_nothing_of_that_match():
+    _, later = changes(*FEED, real("fixture_1208021"), real("epl_2024-25_fixtures"))
+    assert [change.op for change in later] == ["c"] * 379
+
+
+@pytest.mark.parametrize("position", [3, 13], ids=["substitution", "goal"])
+def test_removing_an_incident_changes_only_that_event(position):
+    without = real("fixture_1208021")
+    gone = without["response"][0]["events"].pop(position)
+    _, (change,) = changes(*FEED, real("fixture_1208021"), without)
+    assert (change.op, change.before["minute"]) == ("d", gone["time"]["elapsed"])
+
+
+@pytest.mark.parametrize(
+    ("code", "elapsed", "expected"),
+    [
+        ("NS", None, ("scheduled", None, None, None, None, None)),
+        ("PST", None, ("postponed", None, None, None, None, None)),
+        ("1H", 30, ("live", "first_half", 30, 2, None, None)),
+        ("HT", 45, ("break", None, None, 2, 1, None)),
+        ("ET", 110, ("live", "second_half_extratime", 110, 2, 1, None)),
+        ("P", 120, ("live", "shootout", None, 2, 1, None)),
+        ("AET", 120, ("finished", None, None, 2, 1, "home")),
+        ("ABD", 70, ("abandoned", None, None, 2, 1, None)),
+        ("AWD", None, ("awarded", None, None, 2, 1, "home")),
+    ],
+)
+def test_states(code, elapsed, expected):
+    (match,) = documents(*FEED, in_state(code, elapsed))
+    assert pick(match, "status period minute home_score home_score_halftime winner") == expected
+
+
+def test_an_open_kickoff_has_only_a_date():
+    (match,) = documents(*FEED, in_state("TBD"))
+    assert pick(match, "kickoff_date kickoff_time") == ("2024-03-08", None)
+
+
+@pytest.mark.parametrize(
+    ("kind", "detail", "comments", "elapsed", "expected"),
+    [
+        ("Goal", "Own Goal", None, 45, ("own_goal", "first_half", 45, None)),
+        ("Goal", "Penalty", None, 93, ("penalty_goal", "second_half", 90, 3)),
+        ("Goal", "Missed Penalty", None, 50, ("penalty_missed", "second_half", 50, None)),
+        ("Goal", "Penalty", "Penalty Shootout", 120, ("shootout_goal", "shootout", None, None)),
+        ("Card", "Second Yellow card", None, 80, ("second_yellow_card", "second_half", 80, None)),
+        ("Card", "Red Card", None, -5, ("red_card", None, None, None)),
+        ("Var", "Goal cancelled", None, 20, ("var", "first_half", 20, None)),
+    ],
+)
+def test_incidents(kind, detail, comments, elapsed, expected):
+    answer = made_up("details")
+    answer["response"][0]["events"][0].update(
+        type=kind, detail=detail, comments=comments, time={"elapsed": elapsed, "extra": None}
+    )
+    (match,) = documents(*FEED, answer)
+    assert pick(match["events"][0], "type period minute extra_minute") == expected
+
+
+def test_player_statistics():
+    (match,) = documents(*FEED, made_up("details"))
+    assert {row["name"]: row["value"] for row in match["player_statistics"]} == {
+        "minutes_played": 60,
+        "rating": Decimal("7.4"),
+        "goals": 1,
+        "passes": 20,
+        "passes_accurate": 17,
+        "offsides": 2,
+    }
+
+
+def test_the_parts_of_a_match_add_up_to_its_detail():
+    parts = map(made_up, ["fixtures", "events", "lineups", "statistics", "players", "details"])
+    *earlier, (last,) = changes(*FEED, *parts)
+    assert [len(found) for found in earlier] == [1, 3, 3, 1, 6]
+    assert set(last.changed) == {
+        f"{side}_{field}" for side in ("home", "away") for field in ("formation", "coach_name")
+    }
+
+
+def test_unknown_codes_go_to_review():
+    answer = made_up("details")
+    answer["response"][0]["events"][0]["detail"] = "Golden Goal"
+    assert [p.field for p in problems(*FEED, answer)] == ["events.type"]
+    assert [p.field for p in problems(*FEED, in_state("XYZ"))] == ["status"]
+
+
+@pytest.mark.parametrize("layout", ["fixtures", "events"])
+def test_an_empty_answer_is_fine_unless_it_has_errors(layout):
+    empty = made_up(layout) | {"response": []}
+    assert documents(*FEED, empty) == []
+    assert [p.cause for p in problems(*FEED, empty | {"errors": {"token": "no"}})] == ["no_layout"]

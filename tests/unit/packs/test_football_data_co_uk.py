@@ -1,0 +1,116 @@
+import csv
+from decimal import Decimal
+
+import pytest
+
+from tests.corpus import corpus
+from tests.unit.packs.mapping import changes, documents, pick, problems, sample
+
+PROVIDER = "football-data-co-uk"
+
+
+def rows_of(path):
+    rows = csv.DictReader(path.read_text(encoding="utf-8-sig").splitlines())
+    return [row for row in rows if row["Div"]]
+
+
+def results(*lines):
+    return "\n".join(["Div,Date,HomeTeam,AwayTeam,FTHG,FTAG,FTR", *lines]).encode()
+
+
+def ids(document):
+    return [match["match_id"] for match in documents(PROVIDER, "match", document)]
+
+
+@pytest.mark.parametrize("season", ["1993-94", "2015-16", "2023-24", "2024-25"])
+def test_results_and_statistics(season):
+    path = corpus(f"{PROVIDER}/epl_{season}.csv")
+    found = {match["match_id"]: match for match in documents(PROVIDER, "match", path)}
+    for row in rows_of(path):
+        match = found.pop(f"E0:{season[:4]}:{row['HomeTeam']}:{row['AwayTeam']}:1")
+        assert pick(match, "home_score away_score") == (int(row["FTHG"]), int(row["FTAG"]))
+        assert (match["kickoff_time"] is None) == ("Time" not in row)
+        figures = {pick(s, "team_id name"): str(int(s["value"])) for s in match["statistics"]}
+        assert figures.get((row["AwayTeam"], "corners")) == row.get("AC")
+    assert not found
+
+
+@pytest.mark.parametrize("season", ["2015-16", "2023-24", "2024-25"])
+def test_every_filled_price_cell_is_a_price(season):
+    path = corpus(f"{PROVIDER}/epl_{season}.csv")
+    found = {match["match_id"]: match for match in documents(PROVIDER, "odds", path)}
+    rows = rows_of(path)
+    names = list(rows[0])
+    columns = set(names[names.index("B365H") :]) - {"Bb1X2", "BbOU", "BbAH", "BbAHh", "AHh", "AHCh"}
+    for row in rows:
+        prices = found[f"E0:{season[:4]}:{row['HomeTeam']}:{row['AwayTeam']}:1"]["prices"]
+        cells = [Decimal(row[column]) for column in columns if row[column]]
+        assert sorted(price["price"] for price in prices) == sorted(filter(None, cells))
+
+
+@pytest.mark.parametrize("spell", [bytes, bytes.lower])
+def test_a_column_names_bookmaker_market_phase_and_outcome(spell):
+    (match,) = documents(PROVIDER, "odds", spell(sample(PROVIDER, "odds-season.csv")))
+    assert [pick(p, "bookmaker market line phase outcome") for p in match["prices"]] == [
+        ("VC", "1x2", "", "", "home"),
+        ("VC", "1x2", "", "", "draw"),
+        ("VC", "1x2", "", "", "away"),
+        ("PS", "totals", "2.5", "", "over"),
+        ("PS", "totals", "2.5", "", "under"),
+        ("PS", "handicap", "-0.5", "", "home"),
+        ("VC", "1x2", "", "closing", "home"),
+        ("PS", "handicap", "-0.75", "closing", "home"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("division", "day", "season"),
+    [
+        ("B1", "26/07/24", 2024),
+        ("E0", "01/02/00", 1999),
+        ("SP2", "02/06/2024", 2023),
+        ("E0", "26/07/2020", 2019),
+        ("I1", "02/08/2020", 2019),
+        ("SC0", "01/08/2020", 2020),
+        ("F1", "21/08/2020", 2020),
+        ("E0", "12/09/2020", 2020),
+    ],
+)
+def test_a_row_alone_tells_its_season(division, day, season):
+    assert ids(results(f"{division},{day},Ash,Elm,1,0,H")) == [f"{division}:{season}:Ash:Elm:1"]
+
+
+def test_meetings_are_numbered_by_date_and_a_repeated_row_is_one():
+    first, second = "SC0,10/08/2023,Ash,Elm,1,0,H", "SC0,08/03/2024,Ash,Elm,2,2,D"
+    matches = documents(PROVIDER, "match", results(second, first, second))
+    assert [pick(match, "match_id winner") for match in matches] == [
+        ("SC0:2023:Ash:Elm:1", "home"),
+        ("SC0:2023:Ash:Elm:2", "draw"),
+    ]
+
+
+def test_a_moved_match_keeps_its_id():
+    moved = results("E3,15/04/2024,Alder Quay,Brindle Town,2,0,H")
+    (created,), (played,) = changes(
+        PROVIDER, "match", sample(PROVIDER, "match-fixtures.csv"), moved
+    )
+    assert (created.after["status"], played.op, played.key) == ("scheduled", "u", created.key)
+
+
+def test_times_are_uk_time():
+    summer, winter = documents(PROVIDER, "match", sample(PROVIDER, "match-season.csv"))
+    assert summer["kickoff_time"] == "2023-08-10T14:00:00Z"
+    assert winter["kickoff_time"] == "2024-03-08T15:00:00Z"
+
+
+@pytest.mark.parametrize("feed_type", ["match", "odds"])
+def test_a_file_of_all_seasons_states_the_season(feed_type):
+    (match,) = documents(PROVIDER, feed_type, sample(PROVIDER, f"{feed_type}-all_seasons.csv"))
+    assert match["match_id"] == "Norland Coast League:2024:Alder Quay:Brindle Town:1"
+
+
+@pytest.mark.parametrize("feed_type", ["match", "odds"])
+def test_errors_and_empty_files(feed_type):
+    assert documents(PROVIDER, feed_type, results()) == []
+    page = b"<html><body>Not found</body></html>"
+    assert [problem.cause for problem in problems(PROVIDER, feed_type, page)] == ["no_layout"]
