@@ -1,0 +1,1 @@
+"""Recognises one real thing across providers, and keeps its golden record."""
