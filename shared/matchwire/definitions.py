@@ -1,10 +1,13 @@
 """Reading and writing what users define in YAML or JSON: rule sets, lookups and feed types."""
 
+import json
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Mapping
+from decimal import Decimal, DecimalException
+from difflib import get_close_matches
+from functools import cache
 from typing import Annotated, Any, ClassVar, TypeVar
 
-import orjson
 import yaml
 from pydantic import (
     BaseModel,
@@ -25,7 +28,7 @@ ProviderName = Annotated[
     StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$", max_length=64, to_lower=True),
 ]
 
-# Tags of short and long forms. They start with "<" so that error locations can leave them out.
+# Tags of short and long forms, which error locations leave out.
 SHORT, LONG = "<short>", "<long>"
 ShortOrLong = Discriminator(lambda value: SHORT if isinstance(value, str) else LONG)
 
@@ -50,10 +53,35 @@ def one_or_many(item: Any) -> BeforeValidator:
     )
 
 
+def _exact_float(text: str) -> float:
+    try:
+        if Decimal(repr(number := float(text))) == Decimal(text):
+            return number
+    except DecimalException:
+        pass
+    raise DefinitionError(f"the number {text[:60]} would lose digits; put it in quotes")
+
+
+def _distinct_members(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members = {}
+    for name, value in pairs:
+        if name in members:
+            raise DefinitionError(f"{json.dumps(name)} stands twice")
+        members[name] = value
+    return members
+
+
 class _Loader(yaml.SafeLoader):
     """YAML without its guesses: NO stays Norway, 007 keeps its zeros, 20:30 is no number."""
 
     yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {}  # type: ignore[misc]
+
+    def compose_node(self, parent: yaml.Node | None, index: yaml.Node | int | None) -> yaml.Node:
+        event = self.peek_event()  # type: ignore[no-untyped-call]
+        if getattr(event, "tag", None) is not None:
+            line = event.start_mark.line + 1
+            raise DefinitionError(f"line {line}: put text that starts with ! in quotes")
+        return super().compose_node(parent, index)
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
         merged: dict[Hashable, Any] = {}
@@ -80,6 +108,7 @@ for _tag, _pattern in {
     "float": r"-?(0|[1-9][0-9]*)\.[0-9]+(e[-+][0-9]+)?$",
 }.items():
     _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(_pattern), None)
+_Loader.add_constructor("tag:yaml.org,2002:float", lambda _, node: _exact_float(node.value))
 
 
 def _check_plain(data: object) -> None:
@@ -105,12 +134,12 @@ def load_yaml(source: bytes | str) -> Any:
         raise DefinitionError(f"the definition is larger than {MAX_DEFINITION_BYTES // 2**20} MiB")
     try:
         # JSON is nearly YAML, but YAML refuses its tabs and misreads its surrogate pairs.
-        return orjson.loads(source)
-    except orjson.JSONDecodeError:
+        return json.loads(source, parse_float=_exact_float, object_pairs_hook=_distinct_members)
+    except (ValueError, RecursionError):
         pass
     try:
         return yaml.load(source, _Loader)
-    except (yaml.YAMLError, RecursionError, ValueError) as error:
+    except (yaml.YAMLError, RecursionError, ValueError, OverflowError) as error:
         raise DefinitionError(
             f"not valid YAML: {error}\n  hint: put a path in quotes if it starts with @, [ or *,"
             " or holds [ ] inside { }"
@@ -129,11 +158,44 @@ def parse(kind: type[D], data: object) -> D:
     try:
         return kind.model_validate(data)
     except ValidationError as error:
-        lines = []
-        for fault in error.errors()[:10]:
-            place = ".".join(str(part) for part in fault["loc"] if not str(part).startswith("<"))
-            reason = fault["msg"].removeprefix("Value error, ")
-            if fault["type"] == "extra_forbidden":
-                reason = "no such setting; check its spelling and indentation"
-            lines.append(f"{place}: {reason}" if place else reason)
-        raise DefinitionError("\n".join(lines)) from None
+        lines = dict.fromkeys(_explained(kind, fault) for fault in error.errors())
+        raise DefinitionError("\n".join(list(lines)[:10])) from None
+
+
+def advice(name: str, known: Iterable[str]) -> str:
+    """What to tell someone who wrote a name that is not among the known ones."""
+    names = list(known)
+    close = get_close_matches(name[:100], names, 1)
+    return f'did you mean "{close[0]}"?' if close else f"there is {', '.join(names) or 'none'}"
+
+
+@cache
+def _settings(kind: type[BaseModel]) -> list[str]:
+    schema = kind.model_json_schema()
+    parts = (schema, *schema.get("$defs", {}).values())
+    return sorted({name for part in parts for name in part.get("properties", ())})
+
+
+def _explained(kind: type[BaseModel], fault: Mapping[str, Any]) -> str:
+    steps = [str(part) for part in fault["loc"]]
+    reason = fault["msg"].removeprefix("Value error, ").replace("Input should be", "expected")
+    if fault["type"] == "extra_forbidden":
+        close = get_close_matches(steps[-1][:100], _settings(kind), 1, cutoff=0.7)
+        if close and close != steps[-1:]:
+            reason = f'no such setting; did you mean "{close[0]}"?'
+        else:
+            reason = "no such setting here; check its spelling and indentation"
+    elif fault["type"] == "missing":
+        reason = "this setting is required"
+    elif fault["type"] == "model_type" and steps[-1:] == [LONG]:
+        reason = "expected text or settings; a constant is written {value: ...}"
+    elif fault["type"] in ("model_type", "dict_type"):
+        reason = "expected settings, each written as name: value"
+    elif fault["type"] == "literal_error" and steps[-1:] == [SHORT]:
+        reason += ", or a step with its setting, such as lookup: status"
+    elif fault["type"] == "string_pattern_mismatch" and "^[a-z][" in reason:
+        reason = "a name has only small letters, digits and _, and starts with a letter"
+    elif fault["type"] == "string_type" and not isinstance(fault["input"], dict | None):
+        reason = "expected text; put it in quotes"
+    place = ".".join(step for step in steps if step not in (SHORT, LONG, "[key]"))
+    return f"{place}: {reason}" if place else reason

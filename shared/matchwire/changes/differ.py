@@ -43,24 +43,28 @@ class _Differ:
         self.counts = self.result.counts
         self.as_of = AsOf(arrival.time, arrival.time)
         self.root = RootState()
+        self.emitted_already = False
+        """Inside a record that was applied before a crash: only watermarks are left to do."""
 
     def apply(self, mapped: Mapped) -> Difference:
         table, roots = self.mapper.root, mapped.roots
         self.result.problems += mapped.problems
         self.counts.held += roots.unidentified + roots.repeated
-        gone = self._missing_roots(roots) if roots.whole else []
-        if gone is None:
-            self._hold_all(roots.records)
-            return self.result
         complete_sets = self.state.root(FEED).group(table.name, ()).listed
         # Complete sets are ordered by arrival, since each root has a provider's time of its own.
         arrived = self.as_of
-        superseded = any(mark > arrived for mark in complete_sets.values())
+        superseded = self._any_newer(complete_sets)
+        gone = self._missing_roots(roots) if roots.whole and not superseded else []
+        if gone is None:
+            self._hold_all(roots.records)
+            return self.result
         for record in roots.records:
             group = self._enter(record.key)
             stated = self.arrival.time if record.updated_at is None else record.updated_at
             self.as_of = AsOf(stated, self.arrival.time)
-            if stated > self.arrival.time + _MAX_CLOCK_LEAD:
+            if record.holds_collections:
+                self._hold_all([record])
+            elif stated > self.arrival.time + _MAX_CLOCK_LEAD:
                 reason = "the provider's update time lies more than a day ahead"
                 self._report(record, Failure("updated_at", "future", reason, holds_record=True))
                 self._hold_all([record])
@@ -70,17 +74,19 @@ class _Differ:
                 self._record(table, group, (), record, listed=False)
         for key in gone:
             group = self._enter(key)
-            marks = group.marks.setdefault(key, {})
-            if all(mark.arrival <= arrived.arrival for mark in marks.values()):
-                # Only a later arrival, or a later time of the provider's, brings it back.
-                self.as_of = AsOf(
-                    max((m.stated for m in marks.values()), default=0), arrived.arrival
-                )
-                self.counts.deleted += self._delete(table, group, (), key, 0, None)
+            self.as_of = self._time_of_removal(group.marks.get(key, {}))
+            self.counts.deleted += self._delete(table, group, (), key, 0, None)
         if roots.whole:
             self.result.roots[FEED] = None
             advance(complete_sets, self.layout, arrived)
         return self.result
+
+    def _time_of_removal(self, marks: Marks) -> AsOf:
+        """A root that a complete set leaves out has no provider's time, so its last one stands."""
+        stated = self.arrival.time
+        if any(layout.updated_at is not None for layout in self.mapper.bundle.rule_set.layouts):
+            stated = max((mark.stated for mark in marks.values()), default=0)
+        return AsOf(stated, self.arrival.time)
 
     def _enter(self, key: Key) -> Group:
         self.result.roots[key] = None
@@ -113,8 +119,14 @@ class _Differ:
         if marks := group.marks.get(key):
             newer += [layout for layout, mark in marks.items() if mark > as_of]
         existed = _exists(group, key)
-        if newer and (not existed or record.deletes):
+        if newer and (not existed or record.deletes or _EVERY_LAYOUT in newer):
             self.counts.late += _size([record])
+            if existed and record.deletes and not record.held:
+                advance(group.marks.setdefault(key, {}), _EVERY_LAYOUT, as_of)
+                self.counts.deleted += self._delete_older(table, above + key, record.position)
+            return
+        if record.holds_collections:
+            self._hold_all([record])
             return
         if record.held:
             self.counts.held += 1
@@ -127,12 +139,24 @@ class _Differ:
             advance(group.marks.setdefault(key, {}), self.layout, as_of)
         if not table.children or record.deletes:
             return
-        if _exists(group, key):
+        if self.emitted_already:
+            self._collections(table, above + key, record)
+        elif self._rewritten_further_on(group.records.get(key), record):
+            self.emitted_already = True
+            self._collections(table, above + key, record)
+            self.emitted_already = False
+        elif _exists(group, key):
             self._collections(table, above + key, record)
         else:
             for items in record.collections.values():
                 self.result.orphans += _size(items.records)
                 self._hold_all(items.records)
+
+    def _rewritten_further_on(self, stored: Stored | None, record: Record) -> bool:
+        """Whether this same document has changed the record at a later place, before a crash."""
+        if stored is None or not stored.version.startswith(self.arrival.version):
+            return False
+        return stored.version > change_version(self.arrival.version, record.position)
 
     def _write(
         self, table: Table, group: Group, above: Key, record: Record, newer: list[str]
@@ -141,21 +165,23 @@ class _Differ:
         stored = group.records.get(record.key)
         before = stored.row if stored else None
         values = self._not_overtaken(table, record.values, newer) if newer else record.values
-        if stored and stored.version >= self.arrival.version:
-            # After a crash, a document may meet the changes that it has made already.
-            version = change_version(self.arrival.version, record.position)
-            if stored.version >= version:
-                self.counts.changed += 1
-                return True
+        # After a crash, a document may meet the changes that it has made already.
+        if self.emitted_already or (
+            stored
+            and stored.version >= self.arrival.version
+            and stored.version >= change_version(self.arrival.version, record.position)
+        ):
+            # Its problems may not have outlived the crash.
+            if before is not None and not values.items() <= before.items():
+                self._check(table, dict.fromkeys(table.columns) | before | values, before, record)
+            self.counts.changed += 1
+            return True
         changed: list[str] = []
         if before is None or not values.items() <= before.items():
             after = dict.fromkeys(table.columns)
             after.update(before or zip(table.parent_key, above, strict=False))
             after.update(values)
-            failures = self.mapper.checks.apply(table, after, before)
-            for failure in failures:
-                self._report(record, failure)
-            if any(failure.holds_record for failure in failures):
+            if not self._check(table, after, before, record):
                 self.counts.held += 1
                 self.result.orphans += before is None and self._is_patch()
                 return False
@@ -168,6 +194,13 @@ class _Differ:
         else:
             self.counts.unchanged += 1
         return True
+
+    def _check(self, table: Table, after: Row, before: Row | None, record: Record) -> bool:
+        """Reports what fails. False if that holds the whole record."""
+        failures = self.mapper.checks.apply(table, after, before)
+        for failure in failures:
+            self._report(record, failure)
+        return not any(failure.holds_record for failure in failures)
 
     def _is_patch(self) -> bool:
         return self.mapper.layouts[self.layout].layout.mode == "patch"
@@ -219,7 +252,7 @@ class _Differ:
         advance(group.marks.setdefault(key, {}), _EVERY_LAYOUT, self.as_of)
         stored = group.records.get(key)
         version = change_version(self.arrival.version, at)
-        if not stored or stored.row is None or stored.version >= version:
+        if not stored or stored.row is None or stored.version >= version or self.emitted_already:
             return int(stored is not None and stored.version == version)
         gone = 1
         for child in table.children.values():
@@ -228,6 +261,18 @@ class _Differ:
             for child_key in list(below.records):
                 gone += self._delete(child, below, above + key, child_key, at, None)
         self._emit(table, group, above, key, None, [], at, record)
+        return gone
+
+    def _delete_older(self, table: Table, above: Key, at: int) -> int:
+        """A late deletion spares a record that has returned, but not what it held before."""
+        gone = 0
+        for child in table.children.values():
+            below = self.root.group(child.name, above)
+            for key in list(below.records):
+                if self._any_newer(below.listed) or self._any_newer(below.marks.get(key, {})):
+                    gone += self._delete_older(child, above + key, at)
+                else:
+                    gone += self._delete(child, below, above, key, at, None)
         return gone
 
     def _emit(

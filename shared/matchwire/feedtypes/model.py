@@ -1,5 +1,6 @@
 """A feed type as users write it."""
 
+from itertools import pairwise
 from typing import Literal, Self
 
 from pydantic import Field, StrictBool, StrictInt, StrictStr, model_validator
@@ -34,6 +35,13 @@ class FieldDefinition(Definition):
             raise ValueError("only a text field can list its values")
         return self
 
+    @model_validator(mode="after")
+    def _default_has_the_type(self) -> Self:
+        wanted = {"text": str, "integer": int, "boolean": bool}.get(self.type)
+        if self.default is not None and type(self.default) is not wanted:
+            raise ValueError(f"this default does not fit a field of type {self.type}")
+        return self
+
 
 class RecordDefinition(Definition):
     description: str = ""
@@ -60,6 +68,15 @@ class RecordDefinition(Definition):
                 )
             if name in self.collections:
                 raise ValueError(f'"{name}" is both a field and a collection')
+        return self
+
+    @model_validator(mode="after")
+    def _outputs_are_apart(self) -> Self:
+        places = [(part.output or [name], name) for name, part in self.fields.items()]
+        places += [(part.output or [name], name) for name, part in self.collections.items()]
+        for (place, name), (following, other) in pairwise(sorted(places)):
+            if following[: len(place)] == place:
+                raise ValueError(f'the output of "{other}" would overwrite that of "{name}"')
         return self
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from datetime import UTC, date, datetime, tzinfo
-from decimal import Context, Decimal, DecimalException
+from decimal import Context, Decimal, DecimalException, Inexact
 from typing import Any
 
 from matchwire.feedtypes import FieldDefinition, FieldType
@@ -19,6 +19,7 @@ MAX_KEY_BYTES = 300
 _MAX_DIGITS = 1000
 # Wide enough that sums and products of accepted numbers are never rounded.
 EXACT = Context(prec=4 * _MAX_DIGITS)
+_UNROUNDED = Context(prec=EXACT.prec, traps=[Inexact])
 
 _NUMBER = re.compile(r"[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,9})?")
 _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -38,8 +39,14 @@ def plain_number(text: str) -> Decimal | None:
     return Decimal(text) if _NUMBER.fullmatch(text) else None
 
 
+def is_blank(value: Any) -> bool:
+    return isinstance(value, str) and not value.strip()
+
+
 def expected(what: str, value: Any, hint: str | None = None) -> Refusal:
     named = str(value) if isinstance(value, str | int | Decimal) else None
+    if isinstance(value, bool):
+        named = to_text(value)
     return Refusal(f"expected {what}, got {shown(value)}", f"not {what}", hint, value=named)
 
 
@@ -57,7 +64,7 @@ def to_text(value: Any) -> str:
     if isinstance(value, Decimal):
         return format(to_decimal(value), "f")
     if isinstance(value, datetime) and value.tzinfo:
-        return rfc3339(value)
+        return rfc3339(to_utc(value, None))
     if isinstance(value, date):
         return value.isoformat()
     raise expected("text", value, "make the path end on a single value")
@@ -78,14 +85,15 @@ def to_decimal(value: Any, what: str = "a number") -> Decimal:
     if type(number) not in (int, Decimal):
         raise expected(what, value, _number_hint(value))
     try:
-        number = Decimal(number).normalize(EXACT)
+        number = Decimal(number).normalize(_UNROUNDED)
         _, digits, exponent = number.as_tuple()
         fits = number.is_finite() and len(digits) + abs(exponent) <= _MAX_DIGITS
     except DecimalException:
         fits = False
     if not fits:
         raise expected(f"a number of at most {_MAX_DIGITS} digits", value)
-    return Decimal(number or 0)
+    # Normalising has made 100 into 1E+2.
+    return Decimal(int(number) if exponent >= 0 else number)
 
 
 def to_integer(value: Any) -> int:
@@ -148,7 +156,7 @@ def type_cast(type_: FieldType, zone: tzinfo | None) -> Cast:
     if type_ == "text":
         return to_text
     cast = casts[type_]
-    return lambda value: None if isinstance(value, str) and not value.strip() else cast(value)
+    return lambda value: None if is_blank(value) else cast(value)
 
 
 def field_cast(field: FieldDefinition, zone: tzinfo | None, *, is_key: bool) -> Cast:

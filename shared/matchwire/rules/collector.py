@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from datetime import date
+from decimal import Decimal
 from typing import Any
 
 from matchwire.rules.casts import expected, plain_number, to_text
 from matchwire.rules.problems import Cause, DependsOnHeld, DropRecord, Problem, Refusal, shown
 from matchwire.rules.records import Items, Origin, Record
-from matchwire.rules.tree import HELD, MISSING, Node, items, location, within
+from matchwire.rules.tree import HELD, MISSING, Node, is_null, items, location, within
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class Site:
     path: str | None = None
     corrections: Mapping[str, Any] | None = None
     holds_record: bool = False
+    holds_collections: bool = False
 
 
 class FailedLet:
@@ -36,6 +37,7 @@ class Collector:
     def __init__(self) -> None:
         self.problems: list[Problem] = []
         self._refused: list[tuple[Site, Refusal]] = []
+        self._numbered: list[tuple[dict[str, int], str]] = []
         self._position = 0
 
     def refuse(self, site: Site, refusal: Refusal) -> Any:
@@ -45,7 +47,19 @@ class Collector:
         self._refused.append((site, refusal))
         return HELD
 
+    def number(self, key: Any, seen: dict[str, int]) -> Any:
+        """Ends a key with how often its list has had it."""
+        if not isinstance(key, str):
+            return key
+        seen[key] = seen.get(key, 0) + 1
+        self._numbered.append((seen, key))
+        return f"{key}:{seen[key]}"
+
     def drop(self) -> None:
+        """Forgets the item at hand, so that the order of its fields cannot alter later keys."""
+        for seen, key in self._numbered:
+            seen[key] -= 1
+        self._numbered.clear()
         self._refused.clear()
 
     def refuse_list(
@@ -91,6 +105,7 @@ class Collector:
         index = len(into.records) + into.unidentified
         key = tuple([values[name] for name in names]) if names else (index,)
         self._position += 1
+        self._numbered.clear()
         record = Record(key, values, node, origin, parent, index, self._position)
         if self._refused:
             identified = HELD not in key
@@ -98,6 +113,7 @@ class Collector:
             for site, refusal in self._refused:
                 self._report(site, refusal, node, label, record.place())
             record.held = any(site.holds_record for site, _ in self._refused)
+            record.holds_collections = any(site.holds_collections for site, _ in self._refused)
             record.values = {name: value for name, value in values.items() if value is not HELD}
             self._refused.clear()
             if not identified:
@@ -110,12 +126,15 @@ class Collector:
         if isinstance(refusal, DependsOnHeld):
             return
         cause: Cause = "unknown_lookup_value" if refusal.lookup else "bad_value"
+        hint = refusal.hint
+        if refusal.kind == "empty key" and isinstance(node[0], list):
+            hint = 'the item is a list; to take its items one by one, end "each" with [*]'
         self.problems.append(
             Problem(
                 cause,
                 refusal.reason,
                 refusal.kind,
-                refusal.hint,
+                hint,
                 record=label,
                 place=at + site.name,
                 field=site.origin.table.field_path(site.name),
@@ -132,20 +151,21 @@ def _rank(value: Any) -> tuple[int, Any]:
     if value is None or value is MISSING:
         return (2, 0)
     text = to_text(value)
-    number = None if isinstance(value, date) else plain_number(text)
+    # The value itself may know its file's decimal mark.
+    number = plain_number(value if isinstance(value, str) else text)
     return (1, text) if number is None else (0, number)
 
 
 def is_there(containers: list[Node]) -> bool:
-    return any(node[0] is not None for node in containers)
+    return any(not is_null(node[0]) for node in containers)
 
 
 def holds_items(containers: list[Node]) -> bool:
     """Whether a list's container is there. A single value in its place is no empty list."""
     for value, _, _ in containers:
-        if isinstance(value, str | int) and value != "":
+        if isinstance(value, str | int | Decimal) and value != "":
             raise Refusal(f"expected a list, got {shown(value)}", "not a list")
-    return any(isinstance(node[0], list | dict) or hasattr(node[0], "tag") for node in containers)
+    return is_there([node for node in containers if node[0] != ""])
 
 
 def listed(value: Any, item: Node) -> list[Node]:
@@ -163,12 +183,12 @@ def deletes(action: Any) -> bool:
     return bool(action == "delete")
 
 
-def merge_repeats(into: Items, problems: list[Problem], *, in_sequence: bool = False) -> None:
+def merge_repeats(into: Items, problems: list[Problem]) -> None:
     """Makes one record of those that share a key. A contradiction is reported, never lost."""
     first: dict[Any, Record] = {}
     merged = []
     for record in into.records:
-        kept = record if in_sequence else first.setdefault(record.key, record)
+        kept = record if into.in_sequence else first.setdefault(record.key, record)
         if kept is record:
             merged.append(record)
             continue
@@ -176,16 +196,17 @@ def merge_repeats(into: Items, problems: list[Problem], *, in_sequence: bool = F
             into.repeated += 1
             problems.append(_contradiction(kept, record, clash[0]))
         else:
-            kept.updated_at = max(kept.updated_at or 0, record.updated_at or 0) or None
+            times = [at for at in (kept.updated_at, record.updated_at) if at is not None]
+            kept.updated_at = max(times, default=None)
         for name, more in record.collections.items():
-            gathered = kept.collections.setdefault(name, Items())
+            gathered = kept.collections.setdefault(name, Items(in_sequence=more.in_sequence))
             gathered.records += more.records
             gathered.whole |= more.whole
             gathered.unidentified += more.unidentified
     into.records = merged
     for record in merged:
         for collection in record.collections.values():
-            merge_repeats(collection, problems, in_sequence=in_sequence and not collection.whole)
+            merge_repeats(collection, problems)
 
 
 def _contradiction(kept: Record, other: Record, name: str) -> Problem:

@@ -54,9 +54,10 @@ class LayoutCompiler:
         self.plan = plan
         self.zone = steps.zone
         self.source = Source()
-        typed = layout.format in ("json", "jsonl")
-        self.paths = PathCompiler(self.source, xml=layout.format == "xml", untyped=not typed)
-        self.values = ValueCompiler(self.paths, steps, layout.nulls)
+        self.paths = PathCompiler(
+            self.source, xml=layout.format == "xml", untyped=not layout.is_typed
+        )
+        self.values = ValueCompiler(self.paths, steps, layout)
         self.written: dict[str, frozenset[str]] = {}
         self.rules: dict[str, dict[str, str | Rule]] = {}
 
@@ -67,13 +68,20 @@ class LayoutCompiler:
             if layout.when is not None:
                 with located("when"):
                     source.line(f"if not {self.values.condition(layout.when, scope)}: return None")
-            source.line(f"roots = {source.call(Items)}")
+            source.line(f"roots = {self._new_items([layout])}")
             origin = Origin(self.plan.root, layout.name, layout.name)
             there = self._list(layout, origin, scope, "roots", _Owner())
-            source.line(f"roots.whole = {layout.complete}")
-            source.line(f"return roots if {there} else None")
+            # A layout fits if it finds any of its lists, but is a complete set only with them all.
+            source.line(f"roots.whole = {layout.complete} and all({there})")
+            source.line(f"return roots if any({there}) else None")
         function, names = source.function("map_document"), frozenset(self.paths.names)
         return CompiledLayout(layout, function, names, self.written, self.rules, source.text)
+
+    def _in_sequence(self, lists: list[Block]) -> bool:
+        return self.layout.mode == "patch" or any(block.action is not None for block in lists)
+
+    def _new_items(self, lists: list[Block]) -> str:
+        return self.source.call(Items, f"in_sequence={self._in_sequence(lists)}")
 
     @contextmanager
     def _refusable(self, on_refusal: str) -> Iterator[None]:
@@ -82,7 +90,7 @@ class LayoutCompiler:
         self.source.line(f"except {self.source.constant(Refusal)} as refusal: {on_refusal}")
 
     def _list(self, block: Block, origin: Origin, outer: Scope, into: str, owner: _Owner) -> str:
-        """Emits the loop over a list. Returns the variable that says if its container is there."""
+        """Emits the loop over a list. The variable returned says which containers are there."""
         source = self.source
         nodes, there, item, previous = map(source.variable, ("nodes", "there", "item", "previous"))
         outer = replace(
@@ -93,7 +101,7 @@ class LayoutCompiler:
         counters = source.reserve_line()
         outer_counters, self.values.counters = self.values.counters, []
 
-        source.line(f"{nodes}, {there}, {previous} = [], False, ()")
+        source.line(f"{nodes}, {there}, {previous} = [], [False], ()")
         with source.block("try"):
             refuse = (
                 f"collector.refuse_list({site}, refusal, {outer.current}, {into}, {owner.record})"
@@ -130,12 +138,10 @@ class LayoutCompiler:
                 source.line(f"{nodes} += {source.call(collector.listed, value, scope.current)}")
                 containers.append(f"{value} is not {source.constant(MISSING)}")
         if block.container is not None:
-            stated = self.paths.nodes(parse_path(block.container), scope)
+            with located("container"):
+                stated = self.paths.nodes(parse_path(block.container), scope)
             containers = [source.call(collector.is_there, stated)]
-        # A layout fits if it finds any of its lists; a collection is whole only with them all.
-        source.line(
-            f"{there} = {'any' if block is self.layout else 'all'}([{', '.join(containers)}])"
-        )
+        source.line(f"{there} = [{', '.join(containers)}]")
 
     def _where_and_order(self, block: Block, scope: Scope) -> str:
         where = order = "None"
@@ -158,7 +164,8 @@ class LayoutCompiler:
             rules, plan.blank
         )
 
-        source.line(f"{values} = {source.constant(dict.fromkeys(sorted(plan.blank)))}.copy()")
+        unruled = dict.fromkeys(sorted(plan.blank - rules.keys()))
+        source.line(f"{values} = {source.constant(unruled)}.copy()")
         with source.block("try"):
             scope = self._lets(block, scope)
             self._setting(block.action, "action", deletes, collector.deletes, origin, scope)
@@ -191,13 +198,13 @@ class LayoutCompiler:
                 continue
             into, present = source.variable("items"), []
             slot = f"{owner.record}.collections[{source.constant(name)}]"
-            source.line(f"{into} = {slot} = {source.call(Items)}")
+            source.line(f"{into} = {slot} = {self._new_items(lists)}")
             for number, inner in enumerate(lists):
                 pointer = Origin(table, origin.layout, f"{origin.pointer}/{name}/{number}")
                 with located(name if len(lists) == 1 else f"{name}[{number}]"):
                     present.append(self._list(inner, pointer, scope, into, owner))
-            if self.layout.mode == "snapshot" and not any(inner.action for inner in lists):
-                source.line(f"{into}.whole = {' and '.join(present)}")
+            if not self._in_sequence(lists):
+                source.line(f"{into}.whole = all({' + '.join(present)})")
 
     def _lets(self, block: Block, scope: Scope) -> Scope:
         for name, rule in block.let.items():
@@ -223,7 +230,9 @@ class LayoutCompiler:
         self.source.line(f"{variable} = None")
         if rule is not None:
             with located(name):
-                site = self.source.constant(Site(origin, name, _sole_path(rule), holds_record=True))
+                site = self.source.constant(
+                    Site(origin, name, _sole_path(rule), holds_record=True, holds_collections=True)
+                )
                 with self._refusable(f"collector.refuse({site}, refusal)"):
                     value = self.values.value(rule, scope)
                     self.source.line(f"{variable} = {self.source.call(cast, value)}")
@@ -254,7 +263,7 @@ class LayoutCompiler:
             if self.layout.mode == "snapshot" or is_key:
                 source.line(f"{slot} = {result}")
             else:
-                skipped = ["" if kind == "empty" else None for kind in self.layout.unchanged_if]
+                skipped = self.layout.unchanged_values()
                 source.line(
                     f"if value not in {source.constant([MISSING, *skipped])}: {slot} = {result}"
                 )

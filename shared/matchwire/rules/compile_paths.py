@@ -21,7 +21,6 @@ from matchwire.rules.paths import (
     Slice,
     Wildcard,
     parse_condition,
-    parse_path,
 )
 from matchwire.rules.patterns import standard_pattern
 from matchwire.rules.problems import DependsOnHeld, shown
@@ -183,15 +182,6 @@ def _check_pattern(pattern: Expression) -> None:
                 f"{shown(text)} is not an I-Regexp pattern\n"
                 "  hint: in conditions write [0-9] for \\d, and use no (?...) groups"
             )
-
-
-def compile_path(text: str) -> Callable[[Node], list[Node]]:
-    """A path on its own, as a function of a document's node."""
-    source = Source()
-    found = PathCompiler(source, xml=True).nodes(parse_path(text), Scope("document"))
-    source.line(f"def find(document): return {found}")
-    find: Callable[[Node], list[Node]] = source.function("find")
-    return find
 
 
 def compile_record_condition(text: str) -> Callable[[Mapping[str, Any]], bool]:

@@ -1,40 +1,41 @@
 """Compiles one rule to a Python expression."""
 
-from collections.abc import Iterable, Iterator
-from decimal import Decimal
+from collections.abc import Callable, Iterator
 from functools import reduce
 from typing import Any
 
 from matchwire.rules import tree
-from matchwire.rules.casts import EXACT, exact, to_decimal, to_text
+from matchwire.rules.casts import EXACT, exact, is_blank, to_decimal, to_text
 from matchwire.rules.compile_paths import PathCompiler, Scope
-from matchwire.rules.model import Rule, long_form
+from matchwire.rules.model import Layout, Rule, long_form
 from matchwire.rules.paths import Path, parse_condition, parse_path, paths_within
 from matchwire.rules.step_model import Step
 from matchwire.rules.steps import StepContext, build_step
 from matchwire.rules.tree import MISSING, Node
 
 
-def _joined(separator: str, parts: list[Any]) -> str | None:
-    return (
-        separator.join(to_text(part) for part in parts if part not in (None, MISSING, "")) or None
-    )
+def _nothing(parts: list[Any]) -> Any:
+    """Parts that the document does not mention must not make a patch erase the field."""
+    return None if any(part is not MISSING for part in parts) else MISSING
 
 
-def _key(parts: list[Any], seen: dict[str, int] | None) -> str | None:
+def _joined(separator: str, parts: list[Any]) -> Any:
+    texts = [to_text(part) for part in parts if part not in (None, MISSING, "")]
+    return separator.join(texts) or _nothing(parts)
+
+
+def _key(parts: list[Any]) -> Any:
     texts = ["" if part is None or part is MISSING else to_text(part) for part in parts]
     if not any(texts):
-        return None
-    key = ":".join(text.replace("\\", "\\\\").replace(":", "\\:") for text in texts)
-    if seen is None:
-        return key
-    seen[key] = seen.get(key, 0) + 1
-    return f"{key}:{seen[key]}"
+        return _nothing(parts)
+    return ":".join(text.replace("\\", "\\\\").replace(":", "\\:") for text in texts)
 
 
-def _sum(parts: list[Any]) -> Decimal | None:
-    if any(part is None or part is MISSING for part in parts):
+def _sum(parts: list[Any]) -> Any:
+    if any(part is None or is_blank(part) for part in parts):
         return None
+    if MISSING in parts:
+        return MISSING
     return reduce(EXACT.add, map(to_decimal, parts))
 
 
@@ -46,17 +47,28 @@ def _as_nodes(value: Any, item: Node) -> list[Node]:
     return [] if value is MISSING else [(value, None, item)]
 
 
+def _unmarker(layout: Layout) -> Callable[[Any], Any] | None:
+    """Applies `nulls` and `unchanged_if` to a value as it is read, before any step sees it."""
+    markers, unchanged = frozenset(layout.nulls), layout.unchanged_values()
+
+    def unmark(value: Any) -> Any:
+        if value in unchanged:
+            return MISSING
+        if isinstance(value, str) and value in markers:
+            return MISSING if None in unchanged else None
+        return value
+
+    return unmark if markers or unchanged else None
+
+
 class ValueCompiler:
-    def __init__(self, paths: PathCompiler, steps: StepContext, nulls: Iterable[str]) -> None:
+    def __init__(self, paths: PathCompiler, steps: StepContext, layout: Layout) -> None:
         self.paths = paths
         self.source = paths.source
         self.steps = steps
         self.counters: list[str] = []
         """What numbered keys count in. The caller makes them anew for each list."""
-        markers = frozenset(nulls)
-        self._unmark = markers and (
-            lambda value: None if isinstance(value, str) and value in markers else value
-        )
+        self._unmark = _unmarker(layout)
 
     def value(self, written: str | Rule, scope: Scope) -> str:
         rule = long_form(written)
@@ -110,11 +122,12 @@ class ValueCompiler:
         if rule.sum:
             return source.call(_sum, self._parts(rule.sum, scope))
         if rule.key:
-            seen = "None"
-            if rule.numbered:
-                self.counters.append(seen := source.variable("seen"))
             parts = ", ".join(self.value(part, scope) for part in rule.key)
-            return source.call(_key, f"[{parts}]", seen)
+            key = source.call(_key, f"[{parts}]")
+            if not rule.numbered:
+                return key
+            self.counters.append(seen := source.variable("seen"))
+            return f"collector.number({key}, {seen})"
         return source.constant(exact(rule.value))
 
     def _unmarked(self, code: str) -> str:

@@ -13,6 +13,7 @@ EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _ISO = re.compile(r"[0-9]{4}(-[0-9]{2}-|[0-9]{2})[0-9]{2}(?P<time>[T ][0-9].*)?")
 _OFFSET = re.compile(r"(?:UTC|GMT)? ?([-+])([01]?[0-9])(?::?([0-5][0-9]))?")
 _DIRECTIVES = "aAbBdfHIjmMpSyYz%"
+_MAX_DATE_LENGTH = 200  # Keeps whole documents out of the cache.
 
 _zone_names = lru_cache(maxsize=1)(lambda: available_timezones() - {"localtime"})
 
@@ -64,12 +65,17 @@ def check_format(format_: str) -> None:
         raise DefinitionError(f"{shown(format_)} has a 12-hour clock (%I) without AM or PM (%p)")
 
 
-@lru_cache(maxsize=4096)
 def read_formatted(text: str, format_: str) -> date | None:
+    text = text.strip()
+    return _read_formatted(text, format_) if len(text) <= _MAX_DATE_LENGTH else None
+
+
+@lru_cache(maxsize=4096)
+def _read_formatted(text: str, format_: str) -> date | None:
     if "%f" in format_:
         text = re.sub(r"([.,][0-9]{6})[0-9]{1,3}\b", r"\1", text)
     try:
-        moment = datetime.strptime(text.strip(), format_)  # noqa: DTZ007
+        moment = datetime.strptime(text, format_)  # noqa: DTZ007
     except ValueError:
         return None
     return moment if "%H" in format_ or "%I" in format_ else moment.date()

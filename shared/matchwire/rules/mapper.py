@@ -66,8 +66,7 @@ class Mapper:
             return Mapped(None, Items(), [refused.problem])
         if roots is None:
             return None
-        in_sequence = layout.mode == "patch" or layout.action is not None
-        merge_repeats(roots, collector.problems, in_sequence=in_sequence)
+        merge_repeats(roots, collector.problems)
         return Mapped(layout.name, roots, collector.problems)
 
     def _readings(self, data: bytes) -> Iterator[tuple[CompiledLayout, object]]:

@@ -107,7 +107,7 @@ class Layout(Block):
     ] = []
     """In a patch, the values that leave a field as it is."""
     nulls: list[str] = []
-    """Texts that mean null wherever they stand."""
+    """Texts that mean null in every rule of the layout. Conditions see them as they are."""
     ignore_case: bool = False
     """Matches JSON names in any letter case. Table headers always are."""
     updated_at: AnyRule | None = None
@@ -118,6 +118,15 @@ class Layout(Block):
         if self.unchanged_if and self.mode != "patch":
             raise ValueError("unchanged_if goes with mode: patch")
         return self
+
+    @property
+    def is_typed(self) -> bool:
+        """In the other formats all is text, and an empty cell or element reads as null."""
+        return self.format in ("json", "jsonl")
+
+    def unchanged_values(self) -> list[str | None]:
+        values = ["" if kind == "empty" else None for kind in self.unchanged_if]
+        return [*values, None] if "" in values and not self.is_typed else values
 
 
 class Check(Definition):

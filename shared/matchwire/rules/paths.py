@@ -112,11 +112,14 @@ def _standard(text: str) -> str:
     return _ADDITIONS.sub(_mark_addition, variables)
 
 
-def _compile(text: str, standard: str, what: str) -> jsonpath.JSONPathQuery:
+def _check_text(text: str, what: str) -> None:
     if len(text) > MAX_PATH_LENGTH:
         raise DefinitionError(f"a {what} can have at most {MAX_PATH_LENGTH} characters")
     if _MARK in text:
         raise DefinitionError(f"a {what} cannot hold the private-use character U+10FFFD")
+
+
+def _compile(text: str, standard: str, what: str) -> jsonpath.JSONPathQuery:
     try:
         return jsonpath.compile(standard)
     except (jsonpath.JSONPathError, RecursionError, OverflowError, ValueError) as error:
@@ -125,12 +128,15 @@ def _compile(text: str, standard: str, what: str) -> jsonpath.JSONPathQuery:
             if what == "path"
             else "a condition reads like @.status == 'FT' && @.minute > 45"
         )
+        if re.search(r"@[^\W\d]", text):
+            hint = "write @.id, which finds an XML attribute too, or ['@id'] for only the attribute"
         reason = str(error.args[0]).replace(_MARK, "")
         raise DefinitionError(f"{shown(text)} is not a {what}: {reason}\n  hint: {hint}") from None
 
 
 @lru_cache(maxsize=4096)
 def parse_path(text: str) -> Path:
+    _check_text(text, "path")
     if not text:
         raise DefinitionError("a path cannot be empty; the current item is @")
     if text[0] in "$@":
@@ -142,6 +148,7 @@ def parse_path(text: str) -> Path:
 
 @lru_cache(maxsize=4096)
 def parse_condition(text: str) -> Expression:
+    _check_text(text, "condition")
     query = _compile(text, f"$[?{_standard(text)}]", "condition")
     match _path(DOCUMENT, query).segments:
         case (Segment((Filter(condition),)),):

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from difflib import get_close_matches
 from graphlib import CycleError, TopologicalSorter
 
-from matchwire.definitions import DefinitionError
+from matchwire.definitions import DefinitionError, advice
 from matchwire.feedtypes import Table
 from matchwire.rules.compile_values import fields_used
 from matchwire.rules.model import Block, Bundle, Layout, Rule
@@ -23,9 +22,7 @@ class BlockPlan:
 
 
 def unknown(what: str, name: str, known: list[str]) -> DefinitionError:
-    close = get_close_matches(name, known, 1)
-    advice = f'did you mean "{close[0]}"?' if close else f"there is {', '.join(known) or 'none'}"
-    return DefinitionError(f'the feed type has no {what} "{name}"; {advice}')
+    return DefinitionError(f'the feed type has no {what} "{name}"; {advice(name, known)}')
 
 
 class Plan:
@@ -148,7 +145,20 @@ def _read_by_collections(block: Block) -> set[str]:
     read: set[str] = set()
     for name, lists in block.collections.items():
         for inner in lists:
-            for place, rule in (inner.fields | inner.let).items():
+            for place, rule in _rules_of(inner):
                 with located(f"{name}: {place}"):
                     read |= fields_used(rule, "parent")
     return read
+
+
+def _rules_of(block: Block) -> Iterator[tuple[str, str | Rule]]:
+    yield from block.fields.items()
+    yield from ((f"let {name}", rule) for name, rule in block.let.items())
+    yield from (("each", rule) for rule in block.each)
+    yield from (("order_by", rule) for rule in block.order_by)
+    if block.action is not None:
+        yield "action", block.action
+    if block.container is not None:
+        yield "container", block.container
+    if block.where is not None:
+        yield "where", Rule(value=None, when=block.where)

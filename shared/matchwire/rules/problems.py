@@ -1,9 +1,12 @@
 """What goes wrong with a document, in words for the person who must settle it."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
 import orjson
+
+_MAX_NAMED_VALUE = 2000
 
 Cause = Literal[
     "unreadable_document",
@@ -56,6 +59,11 @@ class Problem:
         return printable("\n".join(lines))
 
 
+def _can_be_named(value: str) -> bool:
+    """Whether a lookup entry or a correction could hold it, and a review item carry it."""
+    return len(value) <= _MAX_NAMED_VALUE and not re.search("[\ud800-\udfff]", value)
+
+
 class Refusal(Exception):
     """One value cannot be used. Its field or record is held; the rest goes on."""
 
@@ -70,7 +78,7 @@ class Refusal(Exception):
     ) -> None:
         super().__init__(reason)
         self.reason, self.kind, self.hint = reason, kind, hint
-        self.value, self.lookup = value, lookup
+        self.value, self.lookup = value if value is None or _can_be_named(value) else None, lookup
 
 
 class DependsOnHeld(Refusal):

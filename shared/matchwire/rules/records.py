@@ -34,6 +34,8 @@ class Record:
     """Its place in the whole document."""
     held: bool = False
     """Known by its key, but not fit to be written."""
+    holds_collections: bool = False
+    """Its action or its time was refused, so nothing in it can be applied."""
     deletes: bool = False
     updated_at: int | None = None
     """For a root: the provider's own time, in microseconds since 1970."""
@@ -57,6 +59,8 @@ class Items:
     records: list[Record] = field(default_factory=list)
     whole: bool = False
     """The document lists them all, so the others are gone."""
+    in_sequence: bool = False
+    """Items with the same key are successive news, not a contradiction."""
     unidentified: int = 0
     """Items whose key was refused. Any stored record might be one of them."""
     repeated: int = 0

@@ -7,6 +7,8 @@ from typing import Any
 
 from matchwire.definitions import DefinitionError
 
+_TOO_DEEP = "the rules are nested too deeply; name parts with let"
+
 
 class Source:
     def __init__(self) -> None:
@@ -54,7 +56,7 @@ class Source:
         try:
             exec(compile(self.text, "<rules>", "exec"), namespace)
         except (SyntaxError, RecursionError, MemoryError):
-            raise DefinitionError("the rules are nested too deeply; name parts with let") from None
+            raise DefinitionError(_TOO_DEEP) from None
         return namespace[name]
 
 
@@ -65,3 +67,5 @@ def located(place: str) -> Iterator[None]:
         yield
     except DefinitionError as error:
         raise DefinitionError(f"{place}: {error}") from None
+    except RecursionError:
+        raise DefinitionError(f"{place}: {_TOO_DEEP}") from None

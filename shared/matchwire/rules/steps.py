@@ -7,13 +7,15 @@ from datetime import date, datetime, timedelta, tzinfo
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
-from matchwire.definitions import DefinitionError
+from matchwire.definitions import DefinitionError, advice
+from matchwire.formats import NumberText
 from matchwire.rules import dates
 from matchwire.rules.casts import (
     EXACT,
     Cast,
     exact,
     expected,
+    is_blank,
     to_decimal,
     to_moment,
     to_text,
@@ -28,6 +30,8 @@ _MINUTE = re.compile(r"([0-9]{1,3}) ?['\u2019]? ?(?:\+ ?([0-9]{1,2}) ?['\u2019]?
 _MICROSECONDS = {"days": 86_400 * 10**6, "seconds": 10**6, "milliseconds": 1000, "microseconds": 1}
 _ODDS_PLACES = 4
 _MAX_TEXT = 2**24
+_READ_NUMBERS_OR_DATES = {"decimal_mark", "multiply", "round", "odds", "date", "epoch", "date_part"}
+_EDIT_TEXT = {"trim", "lower", "upper", "replace", "extract"}
 
 
 @dataclass(frozen=True)
@@ -42,8 +46,30 @@ def build_step(step: str | Step, context: StepContext) -> Callable[..., Any]:
     if isinstance(step, Step) and step.name == "default":
         default = exact(step.default)
         return lambda value: default if value is None or value is MISSING else value
-    apply = _PLAIN[step] if isinstance(step, str) else _BUILDERS[step.name](step.argument, context)
+    name = step if isinstance(step, str) else step.name
+    try:
+        apply = _PLAIN[name] if isinstance(step, str) else _BUILDERS[name](step.argument, context)
+    except Refusal as refusal:
+        raise DefinitionError(f"{name}: {refusal.reason}") from None
+    if name in _READ_NUMBERS_OR_DATES:
+        apply = _with_blank_as_null(apply)
+    elif name in _EDIT_TEXT:
+        apply = _keeping_numbers(apply)
     return lambda value, *more: value if value is None or value is MISSING else apply(value, *more)
+
+
+def _with_blank_as_null(apply: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda value, *more: None if is_blank(value) else apply(value, *more)
+
+
+def _keeping_numbers(apply: Cast) -> Cast:
+    """A cell that a step leaves as it is still follows its file's decimal mark."""
+
+    def edited(value: Any) -> Any:
+        text = apply(value)
+        return value if type(value) is NumberText and text == value else text
+
+    return edited
 
 
 def _minute_part(value: Any, group: int) -> int | None:
@@ -56,10 +82,13 @@ def _minute_part(value: Any, group: int) -> int | None:
 
 def _lookup(name: str, context: StepContext) -> Cast:
     if name not in context.lookups:
-        raise DefinitionError(f'there is no lookup named "{name}"')
+        raise DefinitionError(f'there is no lookup named "{name}"; {advice(name, context.lookups)}')
     lookup = context.lookups[name]
     fold: Callable[[str], str] = str.casefold if lookup.ignore_case else str
     table = {fold(old): exact(new) for old, new in lookup.values.items()}
+    for old, new in lookup.values.items():
+        if table[fold(old)] != exact(new):
+            raise DefinitionError(f'the lookup "{name}" ignores case, so {shown(old)} stands twice')
     default = exact(lookup.default)
 
     def look_up(value: Any) -> Any:

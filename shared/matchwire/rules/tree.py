@@ -118,6 +118,10 @@ def elements(nodes: Iterable[Node]) -> list[Node]:
     return [one for node in nodes for one in (items(node) if type(node[0]) is Siblings else [node])]
 
 
+def is_null(value: Any) -> bool:
+    return value is None or (type(value) is Element and value.get(NIL_ATTRIBUTE) is not None)
+
+
 def content(value: Any) -> Any:
     """An element stands for its text."""
     if type(value) is not Element:
