@@ -1,0 +1,33 @@
+"""Puts the ingest service together."""
+
+import asyncio
+from typing import NoReturn
+
+from matchwire import kafka
+from matchwire.catalog import CatalogFollower
+from matchwire.keys import configured_key_guard
+from matchwire.service import keep_tasks, run_service
+from matchwire.settings import Settings
+from matchwire.topics import Topics
+from matchwire.web import service_app
+from matchwire_ingest.push import push_routes
+from matchwire_ingest.raw import RawTopics
+from matchwire_ingest.relay import Relay
+
+
+def main(settings: Settings) -> NoReturn:
+    follower, raw = CatalogFollower(settings), RawTopics(Topics(settings.prefix))
+    app = service_app(
+        "Matchwire ingest",
+        lambda: bool(follower.current and raw.producer),
+        configured_key_guard(settings),
+    )
+    app.include_router(push_routes(follower, raw))
+
+    async def work() -> None:
+        async with kafka.producer(settings, compressed=True) as producer, asyncio.TaskGroup() as tasks:
+            raw.producer = producer
+            tasks.create_task(follower.follow())
+            await keep_tasks(follower.feed_types_beyond, Relay(settings, follower, raw).run)
+
+    run_service(app, work, settings, default_port=8001)

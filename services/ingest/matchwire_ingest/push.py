@@ -1,0 +1,139 @@
+"""HTTP push."""
+
+import asyncio
+import logging
+import time
+import uuid
+from contextlib import suppress
+
+import httpx
+from aiokafka.errors import KafkaError
+from fastapi import APIRouter, HTTPException, Request
+from pydantic import BaseModel
+
+from matchwire import formats, metrics
+from matchwire.catalog import Catalog, CatalogFollower, Feed, feed_name
+from matchwire.envelope import Envelope
+from matchwire.keys import key_hash
+from matchwire.web import BearerKey, unauthorized, unavailable
+from matchwire_ingest.raw import MAX_META_TEXT, RawTopics, without_secrets
+
+log = logging.getLogger(__name__)
+
+_DELIVERY_SECONDS = 10
+_REFRESH_SECONDS = 0.1
+_TOO_LARGE = f"a document can have at most {formats.MAX_DOCUMENT_BYTES // 2**20} MiB"
+
+
+class Accepted(BaseModel):
+    document_id: str
+
+
+class Gate:
+    """Who may push to which feed."""
+
+    def __init__(self, follower: CatalogFollower) -> None:
+        self._follower = follower
+        self._refresh: asyncio.Task[None] | None = None
+
+    async def feed_for(self, key: str, provider: str, feed_type: str) -> Feed:
+        digest, name = key_hash(key), feed_name(provider, feed_type)
+        catalog = self._follower.current
+        if not catalog or digest not in catalog.push_keys or name not in catalog.feeds:
+            catalog = await self._refreshed()
+        if digest not in catalog.push_keys:
+            raise unauthorized("this key is not one that can push")
+        if catalog.push_keys[digest] not in (None, provider):
+            raise HTTPException(403, f"this key can push only for {catalog.push_keys[digest]}")
+        if provider not in catalog.providers:
+            raise HTTPException(404, f'there is no provider "{provider}"')
+        if feed_type not in catalog.feed_types:
+            known = ", ".join(catalog.feed_types)
+            raise HTTPException(404, f'there is no feed type "{feed_type}" that streams; there is {known}')
+        return catalog.feeds.get(name) or await self._open_feed(name)
+
+    async def _refreshed(self) -> Catalog:
+        """A key or feed may be newer than the catalog. Requests share one look, and take turns."""
+        if not self._refresh or self._refresh.done():
+            self._refresh = asyncio.create_task(self._look_again())
+        await asyncio.shield(self._refresh)
+        if not self._follower.current:
+            raise unavailable("waiting for rules-api")
+        return self._follower.current
+
+    async def _look_again(self) -> None:
+        await asyncio.sleep(_REFRESH_SECONDS)
+        with suppress(httpx.HTTPError, TimeoutError):
+            await asyncio.wait_for(self._follower.refresh(), 2)
+
+    async def _open_feed(self, name: str) -> Feed:
+        """Documents that come before any rules are kept, and so need a partition."""
+        with suppress(httpx.HTTPError, KeyError):
+            (await self._follower.client.put(f"/api/catalog/feeds/{name}")).raise_for_status()
+            return (await self._refreshed()).feeds[name]
+        raise unavailable("this feed is new, and rules-api is away")
+
+
+async def _document(request: Request) -> bytes:
+    if int(request.headers.get("content-length", 0)) > formats.MAX_DOCUMENT_BYTES:
+        raise HTTPException(413, _TOO_LARGE)
+    if request.headers.get("content-encoding", "gzip").lower() not in ("gzip", "identity"):
+        raise HTTPException(415, "a document can be compressed with gzip only")
+    parts, size = [], 0
+    async for part in request.stream():
+        parts.append(part)
+        if (size := size + len(part)) > formats.MAX_DOCUMENT_BYTES:
+            raise HTTPException(413, _TOO_LARGE)
+    document = b"".join(parts)
+    try:
+        formats.unpack(document)
+    except formats.DocumentTooLarge:
+        raise HTTPException(413, f"{_TOO_LARGE}, once unpacked too") from None
+    except formats.UnreadableDocument:
+        pass  # It goes to review, like any other unreadable document.
+    return document
+
+
+def push_routes(follower: CatalogFollower, raw: RawTopics) -> APIRouter:
+    router, gate = APIRouter(), Gate(follower)
+    body = {"content": {"*/*": {"schema": {"type": "string", "format": "binary"}}}}
+
+    @router.post("/feeds/{provider}/{feed_type}", status_code=202, openapi_extra={"requestBody": body})
+    async def push(
+        provider: str,
+        feed_type: str,
+        request: Request,
+        key: BearerKey,
+        filename: str | None = None,
+        message_key: str | None = None,
+    ) -> Accepted:
+        """The body is the document. It is accepted once Kafka has it."""
+        feed = await gate.feed_for(key, provider.lower(), feed_type)
+        if len(feed.partitions) > 1 and not message_key:
+            raise HTTPException(422, "this feed is sharded, so each document needs ?message_key=")
+        document = await _document(request)
+        stated = {"filename": filename, "key": message_key}
+        envelope = Envelope(
+            provider=feed.provider,
+            document_id=str(uuid.uuid4()),
+            arrival=time.time_ns() // 1000,
+            rules_version=feed.version,
+            meta={
+                **{name: text[:MAX_META_TEXT] for name, text in stated.items() if text},
+                "headers": without_secrets(request.headers.items()),
+                "query": without_secrets(request.query_params.multi_items()),
+            },
+        )
+        if not raw.producer:
+            raise unavailable("Kafka is away")
+        try:
+            async with asyncio.timeout(_DELIVERY_SECONDS):
+                shard = message_key.encode() if message_key else None
+                await asyncio.shield(await raw.send(feed, envelope, document, shard))
+        except (KafkaError, TimeoutError) as error:
+            log.warning("not accepted: %r", error, extra={"document_id": envelope.document_id})
+            raise unavailable("Kafka is away") from None
+        metrics.DOCUMENTS_RECEIVED.labels(feed.provider, feed.feed_type, "http").inc()
+        return Accepted(document_id=envelope.document_id)
+
+    return router

@@ -1,0 +1,43 @@
+"""The one way onto the raw topics."""
+
+import asyncio
+from typing import Any
+
+from aiokafka import AIOKafkaProducer
+
+from matchwire import kafka
+from matchwire.catalog import Feed
+from matchwire.envelope import Envelope
+from matchwire.topics import Topics
+
+MAX_META_TEXT = 1000
+_MAX_META_ENTRIES = 50
+_SECRET_WORDS = ("auth", "cookie", "token", "secret", "password", "signature", "apikey", "-key", "_key")
+
+
+class RawTopics:
+    def __init__(self, topics: Topics) -> None:
+        self.producer: AIOKafkaProducer | None = None
+        self._topics = topics
+
+    async def send(
+        self, feed: Feed, envelope: Envelope, document: bytes, message_key: bytes | None
+    ) -> "asyncio.Future[Any]":
+        assert self.producer
+        return await kafka.send(
+            self.producer,
+            self._topics.raw(feed.feed_type),
+            document,
+            partition=feed.partition_for(message_key),
+            headers=envelope.headers(),
+        )
+
+
+def without_secrets(pairs: list[tuple[str, str]]) -> dict[str, str]:
+    """Headers or query parameters for `$meta`, which is stored and shown in review."""
+    kept = [
+        (name[:100], value[:MAX_META_TEXT])
+        for name, value in pairs
+        if name.lower() != "key" and not any(word in name.lower() for word in _SECRET_WORDS)
+    ]
+    return dict(kept[:_MAX_META_ENTRIES])

@@ -1,0 +1,90 @@
+"""The relay from providers' Kafka topics."""
+
+import asyncio
+import logging
+import time
+import uuid
+from contextlib import suppress
+
+from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
+from aiokafka.errors import KafkaError
+from msgspec.structs import astuple
+
+from matchwire import formats, kafka, metrics
+from matchwire.catalog import CatalogFollower, Feed
+from matchwire.envelope import Envelope, Origin
+from matchwire.settings import Settings
+from matchwire.topics import Topics
+from matchwire_ingest.raw import MAX_META_TEXT, RawTopics, without_secrets
+
+log = logging.getLogger(__name__)
+
+_DOCUMENT_IDS = uuid.UUID("5d1b7c1e-8a4f-4f0b-9d57-6d6174636877")
+# With the largest documents, a batch stays in the hundreds of megabytes.
+_BATCH = 16
+
+
+class Relay:
+    """Delivers at least once. The transform knows a repeat by its origin, and skips it."""
+
+    def __init__(self, settings: Settings, follower: CatalogFollower, raw: RawTopics) -> None:
+        self._settings, self._follower, self._raw = settings, follower, raw
+
+    async def run(self, feed_type: str) -> None:
+        group = Topics(self._settings.prefix).group("ingest", feed_type)
+        async with kafka.consumer(self._settings, group) as consumer:
+            while True:
+                catalog = await self._follower.when(
+                    lambda c: any(f.topic and f.feed_type == feed_type for f in c.feeds.values())
+                )
+                own = (feed for feed in catalog.feeds.values() if feed.feed_type == feed_type)
+                feeds = {feed.topic: feed for feed in own if feed.topic}
+                if consumer.subscription() != feeds.keys():
+                    consumer.subscribe(list(feeds))
+                while self._follower.current is catalog:
+                    await self._relay_batch(consumer, feeds)
+
+    async def _relay_batch(self, consumer: AIOKafkaConsumer, feeds: dict[str, Feed]) -> None:
+        try:
+            fetched = await consumer.getmany(timeout_ms=250, max_records=_BATCH)
+        except KafkaError as error:
+            log.warning("cannot read a provider's topic: %r", error)
+            await asyncio.sleep(1)
+            return
+        deliveries = [
+            await self._forward(feeds[record.topic], record)
+            for records in fetched.values()
+            for record in records
+            if record.value is not None
+        ]
+        await asyncio.gather(*deliveries)
+        ends: dict[TopicPartition, int] = {at: got[-1].offset + 1 for at, got in fetched.items()}
+        if ends:
+            # After a rebalance the new owner relays these again.
+            with suppress(KafkaError):
+                await consumer.commit(ends)
+
+    async def _forward(self, feed: Feed, record: ConsumerRecord) -> "asyncio.Future[object]":
+        origin = Origin(record.topic, record.partition, record.offset, record.timestamp)
+        now = time.time_ns() // 1000
+        headers = [(n, (v or b"").decode(errors="replace")) for n, v in record.headers or ()]
+        envelope = Envelope(
+            provider=feed.provider,
+            document_id=str(uuid.uuid5(_DOCUMENT_IDS, "/".join(map(str, astuple(origin))))),
+            # A record from the future would make all that follows it look late.
+            arrival=min(record.timestamp * 1000, now) if record.timestamp > 0 else now,
+            origin=origin,
+            rules_version=feed.version,
+            meta={"headers": without_secrets(headers)},
+        )
+        if record.key is not None:
+            envelope.meta["key"] = record.key.decode(errors="replace")[:MAX_META_TEXT]
+        document = record.value
+        if len(document) > formats.MAX_DOCUMENT_BYTES:
+            document = b""
+            envelope.refusal = (
+                f"the record at offset {record.offset} of {record.topic}[{record.partition}] has "
+                f"{len(record.value):,} bytes; the limit is {formats.MAX_DOCUMENT_BYTES:,}"
+            )
+        metrics.DOCUMENTS_RECEIVED.labels(feed.provider, feed.feed_type, "kafka").inc()
+        return await self._raw.send(feed, envelope, document, record.key)

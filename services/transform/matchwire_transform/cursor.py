@@ -1,0 +1,56 @@
+"""How far a raw partition has been applied. It is checkpointed last, so it never runs ahead."""
+
+import msgspec
+
+from matchwire.envelope import Envelope
+
+CURSOR_NAME = b"[]"
+_PUSHED = ""
+
+
+class Lane(msgspec.Struct, array_like=True):
+    """A way in whose order is known: HTTP, or one partition of a provider's topic."""
+
+    arrival: int = 0
+    offset: int = -1
+    timestamp: int = -1
+
+
+class Cursor(msgspec.Struct):
+    epoch: int = 0
+    """Rises when the raw topic is made anew, so that versions go on rising."""
+    offset: int = -1
+    timestamp: int = -1
+    """The highest so far. No record that was read before can have a higher one."""
+    rules_versions: dict[str, int] = {}
+    """The highest that each provider's state was written with. No owner may use an older one."""
+    lanes: dict[str, Lane] = {}
+
+    @property
+    def version(self) -> str:
+        return f"{self.epoch:04}.{self.offset:015}"
+
+    def has_passed(self, offset: int, timestamp: int) -> bool:
+        return offset <= self.offset and timestamp <= self.timestamp
+
+    def advance(self, offset: int, timestamp: int) -> None:
+        if offset <= self.offset:
+            self.epoch += 1
+        self.offset, self.timestamp = offset, max(self.timestamp, timestamp)
+
+    def admit(self, envelope: Envelope) -> bool:
+        """False for a record that the relay has sent twice.
+
+        Within a lane the order decides, not the senders' clocks, so this may move the arrival on.
+        """
+        if envelope.attempt:
+            return True
+        origin = envelope.origin
+        name = f"{origin.topic}/{origin.partition}" if origin else _PUSHED
+        lane = self.lanes.setdefault(name, Lane())
+        if origin:
+            if origin.offset <= lane.offset and origin.timestamp <= lane.timestamp:
+                return False
+            lane.offset, lane.timestamp = origin.offset, max(lane.timestamp, origin.timestamp)
+        lane.arrival = envelope.arrival = max(envelope.arrival, lane.arrival + 1)
+        return True

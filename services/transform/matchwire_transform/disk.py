@@ -1,0 +1,92 @@
+"""A partition's state on disk: a copy of its two compacted topics, in which the highest version wins.
+
+It holds only what Kafka has acknowledged, so it can be lost at any time and built again.
+"""
+
+import logging
+import sqlite3
+from collections.abc import Iterable, Iterator
+from enum import IntEnum
+from pathlib import Path
+from typing import NamedTuple
+
+log = logging.getLogger(__name__)
+
+
+class Log(IntEnum):
+    CHANGES = 0
+    CHECKPOINTS = 1
+
+
+class Entry(NamedTuple):
+    root: bytes
+    log: Log
+    key: bytes
+    version: str
+    value: bytes
+
+
+_SCHEMA = """
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = NORMAL;
+CREATE TABLE IF NOT EXISTS entry (
+    root BLOB, log INTEGER, key BLOB, version TEXT NOT NULL, value BLOB NOT NULL,
+    overwritten INTEGER NOT NULL DEFAULT 0, UNIQUE (root, log, key));
+CREATE INDEX IF NOT EXISTS overwritten ON entry (log) WHERE overwritten;
+CREATE TABLE IF NOT EXISTS position (log INTEGER PRIMARY KEY, next_offset INTEGER NOT NULL);
+"""
+_PUT = """
+INSERT INTO entry (root, log, key, version, value) VALUES (?, ?, ?, ?, ?)
+ON CONFLICT DO UPDATE SET
+    value = iif(excluded.version > version, excluded.value, value),
+    overwritten = excluded.version < version,
+    version = max(version, excluded.version)
+"""
+_SELECT = "SELECT root, log, key, version, value FROM entry"
+
+
+class Disk:
+    def __init__(self, path: Path) -> None:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._path = path
+        try:
+            self._open()
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorcode not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                raise
+            log.warning("%s is damaged, and is built again from Kafka", path)
+            self.erase()
+
+    def _open(self) -> None:
+        self._database = sqlite3.connect(self._path)
+        self._database.executescript(_SCHEMA)
+        stored = dict(self._database.execute("SELECT log, next_offset FROM position"))
+        self.positions: dict[Log, int] = {each: stored.get(each, 0) for each in Log}
+        """For each topic, the offset before which every record is here."""
+
+    def erase(self) -> None:
+        self.close()
+        for suffix in ("", "-wal", "-shm"):
+            Path(f"{self._path}{suffix}").unlink(missing_ok=True)
+        self._open()
+
+    def close(self) -> None:
+        self._database.close()
+
+    def put(self, entries: Iterable[Entry], positions: dict[Log, int]) -> None:
+        """Takes entries in the order of their topic."""
+        with self._database:
+            self._database.executemany(_PUT, entries)
+            self._database.executemany("REPLACE INTO position VALUES (?, ?)", positions.items())
+        self.positions |= positions
+
+    def entries(self, root: bytes) -> Iterator[Entry]:
+        return map(Entry._make, self._database.execute(f"{_SELECT} WHERE root = ?", (root,)))
+
+    def overwritten(self) -> list[Entry]:
+        """The winners that are not the last of their key in Kafka, which compaction would drop."""
+        return list(map(Entry._make, self._database.execute(f"{_SELECT} WHERE overwritten")))
+
+    def roots(self, prefix: bytes) -> list[bytes]:
+        query = "SELECT DISTINCT root FROM entry WHERE root > ? AND root < ?"
+        return [root for (root,) in self._database.execute(query, (prefix, prefix + b"\xff"))]

@@ -1,0 +1,146 @@
+"""The Faust app of a feed type. Every reach into Faust's internals lies here."""
+
+from collections.abc import AsyncIterator, Callable, Iterable
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any, Protocol
+
+import faust
+from faust.contrib.asgi import faust_app_running
+from faust.transport.drivers import aiokafka as driver
+from faust.types import TP
+
+from matchwire import kafka
+from matchwire.service import end_process
+from matchwire.settings import Settings
+from matchwire.topics import Topics
+
+# Faust counts its buffers in documents, and one can have 16 MiB.
+_DOCUMENTS_AHEAD = 8
+
+
+class Owner(Protocol):
+    async def changelog_end(self, partition: int) -> int: ...
+
+    async def take(self, partitions: set[int]) -> None:
+        """Restores their state. No document comes until it returns."""
+
+    async def release(self) -> None:
+        """Commits what is in hand, and gives up every partition."""
+
+    async def handle(self, message: Any, ack: Callable[[], object]) -> None:
+        """Gets each raw record, in order."""
+
+
+class _ConsumerThread(driver.AIOKafkaConsumerThread):
+    def _create_worker_consumer(self, transport: Any) -> Any:
+        consumer = super()._create_worker_consumer(transport)
+        # Faust fixes this at 1.5 s, for which a backlog stalls behind the idle partitions.
+        consumer._fetch_max_wait_ms = kafka.FETCH_WAIT_MS
+        return consumer
+
+
+class _Consumer(driver.Consumer):
+    def _new_consumer_thread(self) -> Any:
+        return _ConsumerThread(self, loop=self.loop, beacon=self.beacon)
+
+    def on_buffer_full(self, tp: TP) -> None:
+        """Faust would sleep a whole second. The full queue holds the fetcher back well enough."""
+
+
+class _StateTable(faust.Table[Any, Any]):
+    """Ties the state to the group: sticky assignment, and no document before it is restored.
+
+    The owner reads the changelog itself. Faust's recovery would keep a key's last record rather
+    than its highest version, and only logs a record that it fails to apply.
+    """
+
+    owner: Owner
+    raw_topic: str
+    _ends: dict[TP, int]
+
+    async def on_rebalance(self, assigned: set[TP], *_: Any, **__: Any) -> None:
+        own = (tp for tp in assigned if tp.topic != self.raw_topic)
+        self._ends = {tp: await self.owner.changelog_end(tp.partition) for tp in own}
+
+    def persisted_offset(self, tp: TP) -> int | None:
+        return self._ends.get(tp, 0) - 1
+
+    def apply_changelog_batch(self, batch: Iterable[Any]) -> None:
+        """What was written since `on_rebalance` is read by `take` too."""
+
+    async def on_recovery_completed(self, active_tps: set[TP], standby_tps: set[TP]) -> None:
+        assigned = self.app.consumer.assignment()
+        try:
+            await self.owner.take({tp.partition for tp in assigned if tp.topic == self.raw_topic})
+        except Exception as error:
+            end_process(error)  # Faust would drop it, and start the stream with no state.
+
+
+def _credentials(settings: Settings) -> Any:
+    options = kafka.connection_options(settings)
+    if "sasl_mechanism" in options:
+        return faust.SASLCredentials(
+            username=options["sasl_plain_username"],
+            password=options["sasl_plain_password"],
+            mechanism=options["sasl_mechanism"],
+            ssl_context=options.get("ssl_context"),
+        )
+    return faust.SSLCredentials(options["ssl_context"]) if "ssl_context" in options else None
+
+
+def build_app(settings: Settings, feed_type: str, owner: Owner) -> faust.App:
+    topics, timeout = Topics(settings.prefix), settings.session_timeout_seconds
+    app = faust.App(
+        topics.group("transform", feed_type),
+        broker=[f"kafka://{server.strip()}" for server in settings.need("kafka").split(",")],
+        broker_credentials=_credentials(settings),
+        datadir=Path(settings.need("state_dir")) / "faust",
+        store="memory://",
+        Table=_StateTable,
+        web_enabled=False,
+        key_serializer="raw",
+        value_serializer="raw",
+        topic_allow_declare=False,
+        topic_disable_leader=True,
+        table_standby_replicas=0,
+        recovery_consistency_check=False,
+        stream_recovery_delay=0,
+        stream_wait_empty=False,
+        stream_buffer_maxsize=_DOCUMENTS_AHEAD,
+        broker_max_poll_records=_DOCUMENTS_AHEAD,
+        broker_session_timeout=timeout,
+        broker_heartbeat_interval=min(1, timeout / 3),
+        broker_commit_interval=1,
+        consumer_auto_offset_reset="earliest",
+        consumer_metadata_max_age_ms=5000,
+    )
+    app.transport.Consumer = _Consumer  # type: ignore[misc]
+    changelog = app.topic(topics.normalized(feed_type), acks=False)
+    table: Any = app.Table("state", changelog_topic=changelog)
+    table.owner, table.raw_topic = owner, topics.raw(feed_type)
+
+    async def release(*_: Any, **__: Any) -> None:
+        await owner.release()
+
+    async def transform(stream: Any) -> None:
+        async for event in stream.noack().events():
+            try:
+                await owner.handle(event.message, event.ack)
+            except Exception as error:
+                end_process(error)  # Faust would commit the offset and go on.
+
+    app.on_partitions_revoked.connect(release, weak=False)
+    app.agent(app.topic(topics.raw(feed_type)), name="transform", concurrency=1)(transform)
+    return app
+
+
+@asynccontextmanager
+async def running(app: faust.App) -> AsyncIterator[None]:
+    async with faust_app_running(app, discover=False, stop_timeout=5):
+        yield
+
+
+def crash_of(app: faust.App) -> BaseException | None:
+    """A crashed app leaves its process alive, and says nothing."""
+    return (app.crash_reason or RuntimeError("Faust crashed")) if app.crashed else None

@@ -1,0 +1,34 @@
+"""Puts the transform together: one Faust app for each feed type, started as the types appear."""
+
+import asyncio
+from pathlib import Path
+from typing import NoReturn
+
+from matchwire.keys import configured_key_guard
+from matchwire.service import keep_tasks, run_service
+from matchwire.settings import Settings
+from matchwire.web import service_app
+from matchwire_transform.rules import RulesCache
+from matchwire_transform.worker import Worker
+
+
+def main(settings: Settings) -> NoReturn:
+    Path(settings.need("state_dir")).mkdir(mode=0o700, parents=True, exist_ok=True)
+    rules = RulesCache(settings)
+    workers: list[Worker] = []
+
+    async def run_worker(feed_type: str) -> None:
+        workers.append(Worker(settings, feed_type, rules))
+        await workers[-1].run()
+
+    async def work() -> None:
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(rules.follower.follow())
+            await keep_tasks(rules.follower.feed_types_beyond, run_worker)
+
+    app = service_app(
+        "Matchwire transform",
+        lambda: bool(workers) and all(worker.is_working for worker in workers),
+        configured_key_guard(settings),
+    )
+    run_service(app, work, settings, default_port=8002)

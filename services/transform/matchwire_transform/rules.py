@@ -1,0 +1,52 @@
+"""The published rules: fetched, kept on disk, and compiled."""
+
+import logging
+from pathlib import Path
+
+from matchwire import metrics
+from matchwire.catalog import Catalog, CatalogFollower, Feed, feed_name, write_atomically
+from matchwire.rules import Bundle, Mapper
+from matchwire.settings import Settings
+
+log = logging.getLogger(__name__)
+
+
+class RulesCache:
+    def __init__(self, settings: Settings) -> None:
+        self.follower = CatalogFollower(settings, self._fetch_bundles)
+        self._folder = Path(settings.need("state_dir")) / "bundles"
+        self._mappers: dict[str, tuple[str, Mapper]] = {}
+
+    async def mapper(self, provider: str, feed_type: str, at_least: int) -> Mapper | None:
+        """Waits for the version asked for. None if the feed has no rules."""
+        name = feed_name(provider, feed_type)
+
+        def has_it(catalog: Catalog) -> bool:
+            return (catalog.feeds[name].version if name in catalog.feeds else 0) >= at_least
+
+        catalog = self.follower.current
+        if not catalog or not has_it(catalog):
+            log.warning("waiting for version %d of the rules of %s", at_least, name)
+            catalog = await self.follower.when(has_it)
+        feed = catalog.feeds.get(name)
+        if not feed or not feed.version:
+            return None
+        if name not in self._mappers or self._mappers[name][0] != feed.digest:
+            bundle = Bundle.model_validate_json(self._file(feed).read_bytes())
+            self._mappers[name] = feed.digest, Mapper(bundle)
+        return self._mappers[name][1]
+
+    def _file(self, feed: Feed) -> Path:
+        return self._folder / f"{feed.digest}.json"
+
+    async def _fetch_bundles(self, catalog: Catalog) -> None:
+        published = [feed for feed in catalog.feeds.values() if feed.version]
+        for feed in published:
+            if not self._file(feed).exists():
+                path = f"/api/catalog/bundles/{feed.provider}/{feed.feed_type}/{feed.version}"
+                answer = (await self.follower.client.get(path)).raise_for_status()
+                write_atomically(self._file(feed), answer.content)
+            metrics.RULES_VERSION.labels(feed.provider, feed.feed_type).set(feed.version)
+        in_force = self.follower.current.feeds.values() if self.follower.current else ()
+        for unused in set(self._folder.glob("*")) - set(map(self._file, (*published, *in_force))):
+            unused.unlink()

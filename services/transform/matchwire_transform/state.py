@@ -1,0 +1,94 @@
+"""A partition's state: on disk, with the roots that were used last in memory."""
+
+from collections import OrderedDict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from matchwire import exact_json
+from matchwire.change_records import root_name
+from matchwire.changes.state import RootState, Stored
+from matchwire.feedtypes import Table
+from matchwire.rules.records import Key
+from matchwire_transform.disk import Disk, Log
+
+# About 100 MB, or 1,000 matches with their incidents, line-ups and statistics.
+RECORDS_IN_MEMORY = 100_000
+
+
+@dataclass(slots=True)
+class _Cached:
+    state: RootState
+    batch: int = 0
+    """The last batch to use it. Until that is on disk, this is the only copy."""
+    size: int = 0
+
+
+class PartitionState:
+    def __init__(self, disk: Disk) -> None:
+        self.batch = 1
+        """The number of the batch that is being filled."""
+        self._disk = disk
+        self._cached: OrderedDict[tuple[str, Key], _Cached] = OrderedDict()
+        self._used: dict[tuple[str, Key], _Cached] = {}
+        self._size = 0
+
+    def root(self, provider: str, key: Key, table: Table) -> RootState:
+        name = (provider, key)
+        if cached := self._cached.get(name):
+            self._cached.move_to_end(name)
+        else:
+            cached = self._cached[name] = _Cached(self._load(root_name(provider, key), table))
+        cached.batch = self.batch
+        self._used[name] = cached
+        return cached.state
+
+    def root_keys(self, provider: str) -> Iterable[Key]:
+        stored = self._disk.roots(root_name(provider, ())[:-1] + b",")
+        keys = {tuple(exact_json.loads(name)[1:]) for name in stored}
+        return sorted(keys | {key for owner, key in self._cached if owner == provider and key})
+
+    def trim(self, on_disk: int) -> None:
+        """Frees memory, given the number of the last batch that is on disk."""
+        for cached in self._used.values():
+            size = 1 + sum(len(group.records) for group in cached.state.groups.values())
+            self._size += size - cached.size
+            cached.size = size
+        self._used.clear()
+        while self._size > RECORDS_IN_MEMORY and next(iter(self._cached.values())).batch <= on_disk:
+            self._size -= self._cached.popitem(last=False)[1].size
+
+    def forget(self) -> None:
+        """For when the disk has learnt something new. Every batch must be on it."""
+        self._cached.clear()
+        self._used.clear()
+        self._size = 0
+
+    def _load(self, name: bytes, root: Table) -> RootState:
+        state = RootState()
+        inherited = {table.name: len(table.parent_key) for table in root.walk()}
+        for entry in self._disk.entries(name):
+            value = exact_json.loads(entry.value)
+            if entry.log == Log.CHECKPOINTS:
+                state.restore_watermarks(value)
+                continue
+            table, key = value["source"]["table"], tuple(exact_json.loads(entry.key)["key"].values())
+            if table not in inherited:
+                raise LookupError(f"the state has the table {table}, which the cached rules lack")
+            group = state.group(table, key[: inherited[table]])
+            group.records[key[inherited[table] :]] = Stored(entry.version, value["after"])
+        return state
+
+
+@dataclass(frozen=True, slots=True)
+class FeedView:
+    """One feed's part of a partition's state."""
+
+    partition: PartitionState
+    provider: str
+    table: Table
+
+    def root(self, key: Key) -> RootState:
+        return self.partition.root(self.provider, key, self.table)
+
+    def root_keys(self) -> Iterable[Key]:
+        return self.partition.root_keys(self.provider)

@@ -1,0 +1,73 @@
+"""Change records as they lie on Kafka: a JSON key, CloudEvents headers, a Debezium-shaped value."""
+
+import hashlib
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from matchwire import exact_json
+from matchwire.changes.difference import Change
+from matchwire.rules import Bundle
+from matchwire.rules.records import Key
+from matchwire.rules.tree import location
+
+VERSION_HEADER = "ce_sequence"
+ROOT_HEADER = "ce_partitionkey"
+
+
+class Message(NamedTuple):
+    root: bytes
+    """From `root_name`."""
+    key: bytes
+    version: str
+    value: bytes
+    headers: list[tuple[str, bytes]]
+
+
+def root_name(provider: str, root_key: Key) -> bytes:
+    return exact_json.dumps([provider, *root_key])
+
+
+def change_message(change: Change, root: bytes, bundle: Bundle, document_id: str, ts_ms: int) -> Message:
+    table, record = change.table, change.record
+    fields = dict(zip(table.key, change.key, strict=True))
+    key = exact_json.dumps({"provider": bundle.provider, "table": table.name, "key": fields})
+    before = change.before
+    if before is not None and len(before) < len(table.columns):
+        before = dict.fromkeys(table.columns) | before  # It was stored before a field was added.
+    value = {
+        "op": change.op,
+        "before": before,
+        "after": change.after,
+        "changed": change.changed,
+        "ts_ms": ts_ms,
+        "source": {
+            "provider": bundle.provider,
+            "feed_type": bundle.feed_type.name,
+            "table": table.name,
+            "document_id": document_id,
+            "rules_version": bundle.version,
+            "schema_version": bundle.schema_version,
+            "version": change.version,
+            "previous_version": change.previous_version,
+            "rule": record.origin.pointer if record else None,
+            "path": location(record.node)[:1000] if record else None,
+        },
+    }
+    return Message(root, key, change.version, exact_json.dumps(value), change_headers(root, key, value))
+
+
+def change_headers(root: bytes, key: bytes, value: dict[str, Any]) -> list[tuple[str, bytes]]:
+    source = value["source"]
+    version = source["version"].encode()
+    time = datetime.fromtimestamp(value["ts_ms"] / 1000, UTC).isoformat(timespec="milliseconds")
+    verb = {"c": "created", "u": "updated", "d": "deleted"}[value["op"]]
+    return [
+        ("content-type", b"application/json"),
+        ("ce_specversion", b"1.0"),
+        ("ce_id", hashlib.blake2b(key + version, digest_size=16).hexdigest().encode()),
+        ("ce_source", f"/matchwire/{source['provider']}/{source['feed_type']}".encode()),
+        ("ce_type", f"matchwire.{source['table']}.{verb}".encode()),
+        ("ce_time", time.replace("+00:00", "Z").encode()),
+        (VERSION_HEADER, version),
+        (ROOT_HEADER, root),
+    ]

@@ -1,0 +1,95 @@
+"""PostgreSQL connections, named queries and migrations."""
+
+import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.resources import files
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import asyncpg
+import orjson
+
+from matchwire.settings import Settings
+from matchwire.waiting import until_it_works
+
+if TYPE_CHECKING:
+    Connection: TypeAlias = asyncpg.Connection[Any] | asyncpg.pool.PoolConnectionProxy[Any]
+    Pool: TypeAlias = asyncpg.Pool[Any]
+else:
+    Connection, Pool = asyncpg.Connection, asyncpg.Pool
+
+
+class NewerDatabase(Exception):
+    """The database has been migrated by a later release."""
+
+
+async def _prepare(connection: Connection) -> None:
+    await connection.set_type_codec(
+        "json", schema="pg_catalog", encoder=orjson.dumps, decoder=orjson.loads, format="binary"
+    )
+
+
+async def _keep_session(_: Connection) -> None:
+    """No query leaves anything in its session, so the round trip that resets one is saved."""
+
+
+@asynccontextmanager
+async def pool(settings: Settings, size: int = 10) -> AsyncIterator[Pool]:
+    url = settings.need("database_url")
+
+    async def connect() -> Pool:
+        return await asyncpg.create_pool(
+            url,
+            min_size=1,
+            max_size=size,
+            init=_prepare,
+            reset=_keep_session,
+            timeout=10,
+            command_timeout=60,
+            # A frozen process must not hold its locks against its successor.
+            server_settings={"idle_in_transaction_session_timeout": "20s", "jit": "off"},
+        )
+
+    connections = await until_it_works(connect, "PostgreSQL")
+    try:
+        yield connections
+    finally:
+        connections.terminate()
+
+
+@asynccontextmanager
+async def transaction(connections: Pool) -> AsyncIterator[Connection]:
+    async with connections.acquire() as connection, connection.transaction():
+        yield connection
+
+
+def queries(package: str | None, file: str) -> dict[str, str]:
+    """The statements of a .sql file, each under a line `-- name: ...`."""
+    text = files(package or "matchwire").joinpath(file).read_text(encoding="utf-8")
+    parts = re.split(r"^-- name: (\w+)$", text, flags=re.MULTILINE)
+    return dict(zip(parts[1::2], parts[2::2], strict=True))
+
+
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+async def migrate(connection: Connection) -> None:
+    """Applies the migrations that the database lacks, all or none. Safe to run side by side."""
+    folder = files("matchwire").joinpath("migrations")
+    known = sorted(file.name for file in folder.iterdir() if file.name.endswith(".sql"))
+    async with connection.transaction():
+        await connection.execute(
+            """
+            SELECT pg_advisory_xact_lock(hashtext('matchwire.migration'));
+            CREATE SCHEMA IF NOT EXISTS matchwire;
+            CREATE TABLE IF NOT EXISTS matchwire.migration (
+                name text PRIMARY KEY, applied_at timestamptz NOT NULL DEFAULT now())
+            """
+        )
+        applied = {row["name"] for row in await connection.fetch("TABLE matchwire.migration")}
+        if later := sorted(applied - set(known)):
+            raise NewerDatabase(f"the database has the migration {later[0]}; upgrade Matchwire")
+        for name in (name for name in known if name not in applied):
+            await connection.execute(folder.joinpath(name).read_text(encoding="utf-8"))
+            await connection.execute("INSERT INTO matchwire.migration (name) VALUES ($1)", name)

@@ -1,0 +1,145 @@
+"""Kafka clients, set up so that they lose nothing."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any, TypeVar
+
+from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, ConsumerRecord, TopicPartition
+from aiokafka.admin import AIOKafkaAdminClient
+from aiokafka.errors import KafkaTimeoutError
+from aiokafka.helpers import create_ssl_context
+
+from matchwire.settings import Settings
+from matchwire.waiting import until_it_works
+
+# A document of 16 MiB, with room for what travels beside it.
+MAX_MESSAGE_BYTES = 20 * 2**20
+
+# A partition whose records wait to be read is left out of the next fetch, for up to this long.
+FETCH_WAIT_MS = 200
+
+Headers = list[tuple[str, bytes]]
+Client = TypeVar("Client", AIOKafkaProducer, AIOKafkaConsumer, AIOKafkaAdminClient)
+
+
+def connection_options(settings: Settings) -> dict[str, Any]:
+    options: dict[str, Any] = {
+        "bootstrap_servers": settings.need("kafka"),
+        "security_protocol": settings.kafka_protocol,
+    }
+    if settings.kafka_protocol.endswith("SSL"):
+        options["ssl_context"] = create_ssl_context(cafile=settings.kafka_ca_file)
+    if settings.kafka_protocol.startswith("SASL"):
+        options["sasl_mechanism"] = settings.kafka_mechanism
+        options["sasl_plain_username"] = settings.need("kafka_username")
+        options["sasl_plain_password"] = settings.need("kafka_password")
+    return options
+
+
+@asynccontextmanager
+async def _connected(kind: type[Client], settings: Settings, **options: Any) -> AsyncIterator[Client]:
+    options |= connection_options(settings)
+
+    async def close(client: Client) -> None:
+        await (client.close() if isinstance(client, AIOKafkaAdminClient) else client.stop())
+
+    async def connect() -> Client:
+        client = kind(**options)
+        try:
+            await client.start()
+        except BaseException:
+            await close(client)
+            raise
+        return client
+
+    client = await until_it_works(connect, "Kafka")
+    try:
+        yield client
+    finally:
+        await close(client)
+
+
+@asynccontextmanager
+async def producer(settings: Settings, *, compressed: bool) -> AsyncIterator[AIOKafkaProducer]:
+    """Idempotent, so that a partition gets an unbroken prefix of what was sent, once."""
+    async with _connected(
+        AIOKafkaProducer,
+        settings,
+        enable_idempotence=True,
+        max_request_size=MAX_MESSAGE_BYTES,
+        max_batch_size=2**19,
+        compression_type="lz4" if compressed else None,
+    ) as client:
+        yield client
+
+
+@asynccontextmanager
+async def consumer(settings: Settings, group: str | None = None) -> AsyncIterator[AIOKafkaConsumer]:
+    timeout_ms = int(settings.session_timeout_seconds * 1000)
+    async with _connected(
+        AIOKafkaConsumer,
+        settings,
+        group_id=group,
+        enable_auto_commit=False,
+        auto_offset_reset="earliest",
+        isolation_level="read_committed",
+        session_timeout_ms=timeout_ms,
+        heartbeat_interval_ms=min(1000, timeout_ms // 3),
+        metadata_max_age_ms=5000,
+        fetch_max_bytes=2**23,
+        fetch_max_wait_ms=FETCH_WAIT_MS,
+    ) as client:
+        yield client
+
+
+@asynccontextmanager
+async def admin(settings: Settings) -> AsyncIterator[AIOKafkaAdminClient]:
+    async with _connected(AIOKafkaAdminClient, settings) as client:
+        yield client
+
+
+async def send(
+    client: AIOKafkaProducer,
+    topic: str,
+    value: bytes,
+    *,
+    key: bytes | None = None,
+    partition: int | None = None,
+    headers: Headers | None = None,
+) -> "asyncio.Future[Any]":
+    """Queues a record, waiting for room as long as it takes. The result is its delivery."""
+    while True:
+        try:
+            delivery: asyncio.Future[Any] = await client.send(
+                topic, value, key, partition, headers=headers
+            )
+        except KafkaTimeoutError:
+            continue
+        return delivery
+
+
+async def end_offset(client: AIOKafkaConsumer, partition: TopicPartition) -> int:
+    ends = await until_it_works(lambda: client.end_offsets([partition]), "Kafka")
+    return int(ends[partition])
+
+
+async def read_range(
+    client: AIOKafkaConsumer, partition: TopicPartition, start: int, end: int, batch: int = 2000
+) -> AsyncIterator[list[ConsumerRecord]]:
+    """What the partition still has from `start` up to `end`. Takes over a groupless consumer."""
+    if start >= end:
+        return
+    client.assign([partition])
+    client.seek(partition, start)
+    try:
+        while await client.position(partition) < end:
+            fetched = await client.getmany(timeout_ms=500, max_records=batch)
+            if records := [r for r in fetched.get(partition, ()) if r.offset < end]:
+                yield records
+    finally:
+        client.unsubscribe()
+
+
+def header(record: Any, name: str) -> bytes | None:
+    return next((value for key, value in record.headers or () if key == name), None)

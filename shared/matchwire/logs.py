@@ -1,0 +1,35 @@
+"""Logs, as one JSON object a line."""
+
+import logging
+from datetime import UTC, datetime
+
+import orjson
+
+_STANDARD = frozenset(logging.makeLogRecord({}).__dict__) | {"message", "color_message"}
+
+
+class _JsonLines(logging.Formatter):
+    def __init__(self, service: str) -> None:
+        super().__init__()
+        self._service = service
+
+    def format(self, record: logging.LogRecord) -> str:
+        entry = {
+            "time": datetime.fromtimestamp(record.created, UTC),
+            "level": record.levelname,
+            "service": self._service,
+            "logger": record.name,
+            "message": record.getMessage().encode(errors="backslashreplace").decode(),
+            **{name: value for name, value in record.__dict__.items() if name not in _STANDARD},
+        }
+        if record.exc_info:
+            entry["exception"] = self.formatException(record.exc_info)
+        return orjson.dumps(entry, str, orjson.OPT_UTC_Z | orjson.OPT_NON_STR_KEYS).decode()
+
+
+def set_up_logs(service: str, level: str) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(_JsonLines(service))
+    logging.basicConfig(level=level if level == "DEBUG" else "WARNING", handlers=[handler], force=True)
+    for package in ("matchwire", "matchwire_api", f"matchwire_{service}"):
+        logging.getLogger(package).setLevel(level)

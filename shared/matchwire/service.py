@@ -1,0 +1,93 @@
+"""Runs a service: its HTTP side and its work, until a signal comes or the work fails."""
+
+import asyncio
+import logging
+import os
+import signal
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, NoReturn
+
+import uvicorn
+import uvloop
+from fastapi import FastAPI
+
+from matchwire.settings import Settings
+
+log = logging.getLogger(__name__)
+
+_DRAIN_SECONDS = 10
+
+Work = Callable[[], Coroutine[Any, Any, None]]
+"""Runs for ever. It is cancelled to stop it, and then finishes what it has in hand."""
+
+
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        yield
+
+
+def run_service(app: FastAPI, work: Work, settings: Settings, default_port: int) -> NoReturn:
+    config = uvicorn.Config(
+        app,
+        settings.host,
+        settings.port or default_port,
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        timeout_graceful_shutdown=_DRAIN_SECONDS // 2,
+    )
+    uvloop.run(_run(_Server(config), work))
+    raise AssertionError("unreachable")
+
+
+async def _run(server: uvicorn.Server, work: Work) -> None:
+    stopping = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, stopping.set)
+    serving, working = asyncio.create_task(server.serve()), asyncio.create_task(work())
+    signalled = asyncio.create_task(stopping.wait())
+    await asyncio.wait([serving, working, signalled], return_when=asyncio.FIRST_COMPLETED)
+    if not stopping.is_set():
+        failed = working if working.done() else serving
+        end_process(None if failed.cancelled() else failed.exception())
+    log.info("draining")
+    # Requests in hand need the work's clients, so they end first.
+    server.should_exit = True
+    await serving
+    working.cancel()
+    await asyncio.wait([working], timeout=_DRAIN_SECONDS)
+    log.info("stopped")
+    os._exit(0)
+
+
+def end_process(cause: BaseException | None) -> NoReturn:
+    """At once, since clients' threads would outlive an orderly exit. A restart loses nothing."""
+    log.critical("ending, to be started again", exc_info=cause)
+    os._exit(1)
+
+
+async def keep_tasks(
+    beyond: Callable[[set[str]], Awaitable[set[str]]],
+    run: Callable[[str], Coroutine[Any, Any, None]],
+) -> None:
+    """Starts `run` for each new name. `beyond` waits for names other than those it is given."""
+    started: set[str] = set()
+    async with asyncio.TaskGroup() as tasks:
+        while True:
+            for name in await beyond(started):
+                started.add(name)
+                tasks.create_task(or_end_process(run(name)))
+
+
+async def or_end_process(work: Coroutine[Any, Any, None]) -> None:
+    try:
+        await work
+    except Exception as error:
+        end_process(error)
+
+
+async def wait_at_most(event: asyncio.Event, seconds: float) -> None:
+    with suppress(TimeoutError):
+        await asyncio.wait_for(event.wait(), seconds)

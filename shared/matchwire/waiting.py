@@ -1,0 +1,42 @@
+"""Waiting out an outage."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+import asyncpg
+import httpx
+from aiokafka.errors import KafkaError
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+OUTAGES = (
+    OSError,
+    KafkaError,
+    asyncpg.PostgresError,
+    asyncpg.InterfaceError,
+    asyncpg.InternalClientError,
+    httpx.HTTPError,
+)
+
+awaited: dict[object, str] = {}
+"""What this process is waiting for now, which is what keeps it from being ready."""
+
+
+async def until_it_works(attempt: Callable[[], Awaitable[T]], what: str) -> T:
+    """Repeats `attempt` for as long as a server is away or refuses. It must be safe to repeat."""
+    delay, token = 0.05, object()
+    try:
+        while True:
+            try:
+                return await attempt()
+            except OUTAGES as error:
+                if token not in awaited or delay >= 1:
+                    log.warning("waiting for %s: %s: %s", what, type(error).__name__, error)
+                awaited[token] = what
+            await asyncio.sleep(delay)
+            delay = min(2 * delay, 1)
+    finally:
+        awaited.pop(token, None)

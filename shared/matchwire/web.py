@@ -1,0 +1,99 @@
+"""What every service's HTTP side shares: problem documents, health checks and metrics."""
+
+from collections.abc import Callable
+from http import HTTPStatus
+from importlib.metadata import version
+from typing import Annotated, Any
+
+from fastapi import Depends, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+
+from matchwire import waiting
+from matchwire.rules.problems import printable
+
+PROBLEM_JSON = "application/problem+json"
+
+
+class ProblemDocument(BaseModel):
+    """RFC 9457."""
+
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str
+
+
+def problem(status: int, detail: str, headers: Any = None) -> JSONResponse:
+    body = ProblemDocument(title=HTTPStatus(status).phrase, status=status, detail=printable(detail))
+    return JSONResponse(body.model_dump(), status, headers, PROBLEM_JSON)
+
+
+def unauthorized(detail: str = "send a valid key as Authorization: Bearer") -> HTTPException:
+    return HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
+
+
+def unavailable(detail: str) -> HTTPException:
+    return HTTPException(503, detail, {"Retry-After": "5"})
+
+
+async def _bearer(
+    sent: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
+) -> str:
+    if not sent:
+        raise unauthorized()
+    return sent.credentials
+
+
+BearerKey = Annotated[str, Depends(_bearer)]
+
+
+def service_app(title: str, is_ready: Callable[[], bool], metrics_guard: Callable[..., Any]) -> FastAPI:
+    """`metrics_guard` is the dependency that checks the key of whoever reads the metrics."""
+    schema = {"schema": ProblemDocument.model_json_schema()}
+    refused: dict[str, Any] = {"description": "Refused", "content": {PROBLEM_JSON: schema}}
+    app = FastAPI(
+        title=title,
+        version=version("matchwire"),
+        docs_url=None,
+        redoc_url=None,
+        responses={"4XX": refused, 503: refused},
+    )
+
+    @app.exception_handler(HTTPException)
+    async def refusal(_: Request, error: HTTPException) -> Response:
+        return problem(error.status_code, error.detail, error.headers)
+
+    @app.exception_handler(RequestValidationError)
+    async def invalid(_: Request, error: RequestValidationError) -> Response:
+        faults = (
+            f"{'.'.join(str(part) for part in fault['loc'] if str(part)[:1] != '<')}: {fault['msg']}"
+            for fault in error.errors()[:10]
+        )
+        return problem(422, "; ".join(faults))
+
+    @app.exception_handler(Exception)
+    async def failure(_: Request, __: Exception) -> Response:
+        return problem(500, "the service failed; its log has the cause")
+
+    @app.get("/healthz", tags=["Health"])
+    async def alive() -> dict[str, str]:
+        return {"status": "alive"}
+
+    @app.get("/readyz", tags=["Health"])
+    async def able_to_work() -> dict[str, str]:
+        if waiting.awaited:
+            raise unavailable(f"waiting for {', '.join(sorted(set(waiting.awaited.values())))}")
+        if not is_ready():
+            raise unavailable("starting")
+        return {"status": "ready"}
+
+    @app.get("/metrics", tags=["Health"], dependencies=[Depends(metrics_guard)], response_class=Response)
+    async def metrics() -> Response:
+        return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
+
+    return app
