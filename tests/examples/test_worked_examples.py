@@ -78,7 +78,10 @@ def test_a_recorded_betfair_stream_rebuilds_the_order_book_after_every_message()
 
 
 def test_sportradar_moves_one_price_and_suspends_another():
-    feed, totals = feed_of("sportradar", "odds"), ("sr:match:900", "sportradar", "totals", "2.5", "")
+    feed, totals = (
+        feed_of("sportradar", "odds"),
+        ("sr:match:900", "sportradar", "totals", "2.5", ""),
+    )
     first = feed.send(read("sportradar/sample-1.xml"))
     outcomes = [change.key[-1] for change in first.changes[1:]]
     assert outcomes == ["home", "draw", "away", "over", "under"]

@@ -46,6 +46,8 @@ class Counts:
 class Difference:
     changes: list[Change] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    notices: list[Problem] = field(default_factory=list)
+    """Drift that holds nothing up. Each is raised once."""
     counts: Counts = field(default_factory=Counts)
     orphans: int = 0
     """Records that came before their parent, and updates that came before their record."""

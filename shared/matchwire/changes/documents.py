@@ -7,10 +7,11 @@ from typing import Any
 
 from matchwire.changes.clocks import document_version
 from matchwire.changes.differ import Arrival, apply_document
-from matchwire.changes.state import MemoryState, RootState, Row
+from matchwire.changes.difference import Difference
+from matchwire.changes.state import FeedState, MemoryState, RootState, Row
 from matchwire.feedtypes import Table
 from matchwire.rules import Mapper, Meta, Problem
-from matchwire.rules.records import Key
+from matchwire.rules.records import Key, Mapped
 
 RowsUnder = Callable[[Table, Key], Iterable[tuple[Key, Row]]]
 """Gives a table's rows, each with its own key, under the parent that has this whole key."""
@@ -20,6 +21,14 @@ RowsUnder = Callable[[Table, Key], Iterable[tuple[Key, Row]]]
 class Preview:
     documents: list[dict[str, Any]]
     problems: list[Problem]
+
+
+def apply_bytes(
+    mapper: Mapper, data: bytes, meta: Meta | None, state: FeedState, arrival: Arrival
+) -> tuple[Mapped, Difference]:
+    """Maps a document, looks for drift, and brings the state up to date."""
+    mapped = mapper.map(data, meta)
+    return mapped, apply_document(mapper, mapped, state, arrival)
 
 
 def preview(mapper: Mapper, data: bytes, meta: Meta | None = None) -> Preview:

@@ -126,6 +126,11 @@ class Checks:
             failures.append(Failure(longest, "too large", reason, True))
         return failures
 
+    def value_failure(self, table: Table, name: str, value: object) -> Failure | None:
+        """What a value fails whatever else its record holds."""
+        checks = (c for c in self._by_table[table] if c.name == name and c.check.when is None)
+        return next(filter(None, (check.value_failure({name: value}) for check in checks)), None)
+
     def _correct(self, table: Table, row: dict[str, Any], failure: Failure) -> bool:
         corrections = self._corrections.get(table.field_path(failure.field), {})
         if failure.value not in corrections or failure.field in table.key:

@@ -176,8 +176,8 @@ def source_paths(written: str | Rule) -> list[str]:
     return list(dict.fromkeys(path for path in found if path is not None))
 
 
-def fields_used(written: str | Rule, record: str) -> set[str]:
-    """The fields that a rule reads through `$record` or `$parent`."""
+def paths_used(written: str | Rule) -> list[Path]:
+    """Every path in a rule, its conditions and its steps."""
     paths: list[Path] = []
     for text in source_paths(written):
         paths += paths_within(parse_path(text))
@@ -187,4 +187,10 @@ def fields_used(written: str | Rule, record: str) -> set[str]:
         for step in rule.steps:
             if isinstance(step, Step) and step.date and step.date.zone_from is not None:
                 paths += paths_within(parse_path(step.date.zone_from))
-    return {name for path in paths if path.start == record for name in (path.names() or ())[:1]}
+    return paths
+
+
+def fields_used(written: str | Rule, record: str) -> set[str]:
+    """The fields that a rule reads through `$record` or `$parent`."""
+    paths = (path for path in paths_used(written) if path.start == record)
+    return {name for path in paths for name in (path.names() or ())[:1]}

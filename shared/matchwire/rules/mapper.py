@@ -14,6 +14,7 @@ from matchwire.rules.model import Bundle
 from matchwire.rules.plan import Plan
 from matchwire.rules.problems import DocumentRefused, Problem, Refusal, shown
 from matchwire.rules.records import Items, Mapped
+from matchwire.rules.renames import parse_place, parse_renames
 from matchwire.rules.respelling import in_rules_spelling
 from matchwire.rules.source import located
 from matchwire.rules.steps import StepContext
@@ -33,10 +34,15 @@ class Mapper:
         rule_set = bundle.rule_set
         with located("zone"):
             zone = stated_zone(rule_set.zone)
-        lookups = bundle.global_rules.lookups | rule_set.lookups
+        self.lookups = bundle.lookups()
+        with located("renamed"):
+            self._renames = list(parse_renames(rule_set.renamed))
+        self._new_names = frozenset(name for rename in self._renames for name in rename.new)
+        with located("unwatched"):
+            self.unwatched = frozenset(map(parse_place, rule_set.unwatched))
         self.layouts: dict[str, CompiledLayout] = {}
         for layout in rule_set.layouts:
-            steps = StepContext(lookups, zone, is_table=layout.format == "table")
+            steps = StepContext(self.lookups, zone, is_table=layout.format == "table")
             with located(f"layout {layout.name}"):
                 self.layouts[layout.name] = LayoutCompiler(layout, self.plan, steps).compile()
 
@@ -69,6 +75,16 @@ class Mapper:
         merge_repeats(roots, collector.problems)
         return Mapped(layout.name, roots, collector.problems)
 
+    def read(self, compiled: CompiledLayout, data: bytes) -> object:
+        """A new tree of an unpacked document, spelled as the layout's rules spell it."""
+        layout, names = compiled.layout, compiled.names | self._new_names
+        tree = formats.read(data, layout.format, layout.read, names)
+        if layout.ignore_case:
+            tree = in_rules_spelling(tree, names)
+        for rename in self._renames:
+            rename.undo(tree)
+        return tree
+
     def _readings(self, data: bytes) -> Iterator[tuple[CompiledLayout, object]]:
         """The document as each layout of its format reads it. Raises if none of them can."""
         candidates = formats.candidate_formats(data)
@@ -77,17 +93,16 @@ class Mapper:
         for compiled in self.layouts.values():
             layout = compiled.layout
             names = compiled.names if layout.format == "table" else frozenset()
-            way = (layout.format, layout.read, names)
+            way = (layout.format, layout.read, names, layout.ignore_case and compiled.names)
             if layout.format not in candidates or way in errors:
                 continue
             try:
                 if way not in trees:
-                    trees[way] = formats.read(data, layout.format, layout.read, names)
+                    trees[way] = self.read(compiled, data)
             except formats.UnreadableDocument as error:
                 errors[way] = error
                 continue
-            tree = trees[way]
-            yield compiled, in_rules_spelling(tree, compiled.names) if layout.ignore_case else tree
+            yield compiled, trees[way]
         if errors and not trees:
             raise next(iter(errors.values()))
         if not trees and candidates[0] in ("json", "xml"):

@@ -167,6 +167,10 @@ class RuleSet(Definition):
     """Fields and collections to leave out, such as `attendance` or `events.info`."""
     corrections: dict[str, dict[str, Scalar]] = {}
     """For a field, values that would be refused and what to store instead."""
+    renamed: dict[str, Annotated[list[str], one_or_many(str)]] = {}
+    """For a path that the rules read, where to find its value in documents that lack it."""
+    unwatched: list[str] = []
+    """Paths that may vanish or change their type without going to review."""
 
     @model_validator(mode="after")
     def _layouts_have_distinct_names(self) -> Self:
@@ -194,3 +198,14 @@ class Bundle(Definition):
     global_rules: GlobalRules = GlobalRules()
     feed_type: FeedType
     schema_version: int = 1
+
+    def lookups(self) -> dict[str, Lookup]:
+        """The global lookups, as the provider's own replace or extend them."""
+        found = dict(self.global_rules.lookups)
+        for name, own in self.rule_set.lookups.items():
+            if own.extends_global and name in found:
+                stated = {setting: getattr(own, setting) for setting in own.model_fields_set}
+                stated["values"] = found[name].values | own.values
+                own = found[name].model_copy(update=stated)
+            found[name] = own
+        return found

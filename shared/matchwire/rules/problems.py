@@ -46,6 +46,8 @@ class Problem:
         """Equal for the repeats of one cause."""
         if self.lookup:
             return (self.cause, self.lookup, self.value)
+        if self.cause == "drift":
+            return (self.cause, self.kind, self.source_path, self.renamed_to)
         return (self.cause, self.field, self.kind)
 
     def describe(self, provider: str, rules_version: int = 0) -> str:

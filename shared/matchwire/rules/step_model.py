@@ -92,3 +92,5 @@ class Lookup(Definition):
     """What becomes of a value that is not in the table; `drop` leaves the record out."""
     default: Scalar | dict[str, Scalar] = None
     ignore_case: bool = False
+    extends_global: bool = False
+    """Adds its values to the global lookup of the same name, instead of replacing that."""

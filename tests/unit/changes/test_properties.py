@@ -29,7 +29,9 @@ def snapshot(random, gaps, levels="abc"):
     if not levels or random.random() < gaps.get(levels[0], 0):
         return {}
     ids = random.sample("123", random.randint(0, 3))
-    items = [{"id": i, "n": random.randint(0, 2), **snapshot(random, gaps, levels[1:])} for i in ids]
+    items = [
+        {"id": i, "n": random.randint(0, 2), **snapshot(random, gaps, levels[1:])} for i in ids
+    ]
     return {levels[0]: items}
 
 

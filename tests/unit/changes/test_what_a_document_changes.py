@@ -74,7 +74,9 @@ def test_an_empty_cell_or_element_can_mean_unchanged(format_, each, document):
 def test_a_missing_field_becomes_null_in_a_snapshot_and_stays_in_a_patch(venue):
     fields = {"id": "id", "venue": venue, "score": {"sum": ["score", {"value": 1}]}}
     bare = game("venue", "score")
-    assert changes(started(fields=fields).send(bare)) == [("u", "g", {"score": None, "venue": None})]
+    assert changes(started(fields=fields).send(bare)) == [
+        ("u", "g", {"score": None, "venue": None})
+    ]
     assert changes(started(fields=fields, mode="patch").send(bare)) == []
 
 
@@ -115,7 +117,8 @@ def test_an_xml_container_empties_its_list_unless_it_is_missing_or_nil():
 
 @both_modes
 @pytest.mark.parametrize(
-    ("document", "cause"), [({"error": "quota"}, "no_layout"), ('{"games": [', "unreadable_document")]
+    ("document", "cause"),
+    [({"error": "quota"}, "no_layout"), ('{"games": [', "unreadable_document")],
 )
 def test_a_document_that_fits_no_layout_changes_nothing(mode, document, cause):
     result = started(mode=mode, complete=True).send(document)
@@ -213,7 +216,9 @@ def test_a_bad_record_is_not_taken_for_deleted_and_its_siblings_go_on(bad):
 
 @pytest.mark.parametrize("bad", ["two", 2**63, 1.5, 100])
 def test_a_bad_optional_value_leaves_its_field_as_it_was(bad):
-    result = started({"checks": [{"field": "score", "max": 99}]}).send(game(score=bad, venue="Hill"))
+    result = started({"checks": [{"field": "score", "max": 99}]}).send(
+        game(score=bad, venue="Hill")
+    )
     assert changes(result) == [("u", "g", {"venue": "Hill"})]
     assert [(problem.field, problem.value) for problem in result.problems] == [("score", str(bad))]
 

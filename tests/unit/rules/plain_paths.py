@@ -146,9 +146,7 @@ class Paths:
             case paths.Wildcard(dotted):
                 return [c for at in (spread([place]) if dotted else [place]) for c in children(at)]
             case paths.Filter(condition):
-                return [
-                    c for c in children(place) if self.holds(condition, names | {"@": just(c)})
-                ]
+                return [c for c in children(place) if self.holds(condition, names | {"@": just(c)})]
         listed = children(place) if isinstance(place.value, list) else []
         if isinstance(selector, int):
             return [item for item in listed if selector in (item.key, item.key - len(listed))]
