@@ -8,6 +8,7 @@ from typing import Any
 from matchwire.changes.clocks import document_version
 from matchwire.changes.differ import Arrival, apply_document
 from matchwire.changes.difference import Difference
+from matchwire.changes.drift import find_drift
 from matchwire.changes.state import FeedState, MemoryState, RootState, Row
 from matchwire.feedtypes import Table
 from matchwire.rules import Mapper, Meta, Problem
@@ -27,8 +28,12 @@ def apply_bytes(
     mapper: Mapper, data: bytes, meta: Meta | None, state: FeedState, arrival: Arrival
 ) -> tuple[Mapped, Difference]:
     """Maps a document, looks for drift, and brings the state up to date."""
-    mapped = mapper.map(data, meta)
-    return mapped, apply_document(mapper, mapped, state, arrival)
+    mapped, tree = mapper.map_with_tree(data, meta)
+    drift = find_drift(mapper, data, meta, mapped, tree, state)
+    difference = apply_document(mapper, mapped, state, arrival)
+    if drift:
+        drift.settle(difference)
+    return mapped, difference
 
 
 def preview(mapper: Mapper, data: bytes, meta: Meta | None = None) -> Preview:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
 from matchwire.changes.clocks import AsOf
+from matchwire.changes.familiar import KnownShape
+from matchwire.changes.shapes import restored
 from matchwire.rules.records import Key
 
 Row = dict[str, Any]
@@ -12,7 +14,7 @@ Marks = dict[str, AsOf]
 """For each layout, the newest document that wrote or confirmed something."""
 
 FEED: Key = ()
-"""Stands for a root in the state that holds the feed's own watermark of complete sets."""
+"""Stands for a root in the state that holds the feed's shapes and its complete sets' watermark."""
 
 
 class Stored(NamedTuple):
@@ -35,6 +37,8 @@ class Group:
 class RootState:
     groups: dict[tuple[str, Key], Group] = field(default_factory=dict)
     """By table and the parents' key."""
+    shapes: dict[str, KnownShape] = field(default_factory=dict)
+    """Only in FEED: for each layout, the shape of its documents so far."""
 
     def group(self, table: str, parent_key: Key) -> Group:
         found = self.groups.get((table, parent_key))
@@ -44,7 +48,8 @@ class RootState:
 
     def watermarks(self) -> list[Any]:
         """What change records cannot carry, as plain data."""
-        return [
+        shapes = {layout: known.shape.plain() for layout, known in self.shapes.items()}
+        return ([shapes] if shapes else []) + [
             [
                 table,
                 parent_key,
@@ -56,7 +61,11 @@ class RootState:
         ]
 
     def restore_watermarks(self, plain: list[Any]) -> None:
-        for table, parent_key, listed, marks in plain:
+        for entry in plain:
+            if isinstance(entry, dict):
+                self.shapes = {name: KnownShape(restored(shape)) for name, shape in entry.items()}
+                continue
+            table, parent_key, listed, marks = entry
             group = self.group(table, tuple(parent_key))
             _restore(group.listed, listed)
             for key, by_layout in marks:

@@ -110,7 +110,7 @@ def numeric(value):
 
 
 class Paths:
-    """`names` maps what a path can start from to a function that takes the path and gives places."""
+    """`names` maps what a path can start from to a function from the path to its places."""
 
     def __init__(self, all_is_text):
         self.all_is_text = all_is_text

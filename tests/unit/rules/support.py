@@ -3,11 +3,13 @@
 import json
 
 from matchwire.changes.clocks import document_version
-from matchwire.changes.differ import Arrival, apply_document
+from matchwire.changes.differ import Arrival
+from matchwire.changes.documents import apply_bytes
 from matchwire.changes.state import MemoryState
 from matchwire.definitions import load_yaml, parse
 from matchwire.feedtypes import FeedType, built_in_feed_types
 from matchwire.rules import Bundle, GlobalRules, Mapper, RuleSet
+from matchwire.rules.fixes import Fix, apply_fix, propose
 
 NOON = 1_750_000_000 * 10**6
 
@@ -44,8 +46,25 @@ class Feed:
         self.offset += 1
         time = NOON + (self.offset if at is None else at) * 10**6
         arrival = Arrival(time, document_version(0, self.offset, 1), confirmed)
-        mapped = self.mapper.map(as_bytes(document), meta)
-        return apply_document(self.mapper, mapped, self.state, arrival)
+        return apply_bytes(self.mapper, as_bytes(document), meta, self.state, arrival)[1]
+
+    def restart(self):
+        """Keeps only what the stream stores: the records, and the watermarks as JSON."""
+        before, self.state = self.state, MemoryState()
+        for key, root in before.roots.items():
+            restored = self.state.root(key)
+            restored.restore_watermarks(json.loads(json.dumps(root.watermarks())))
+            for place, group in root.groups.items():
+                restored.group(*place).records.update(group.records)
+
+    def publish(self, rule_set):
+        self.mapper = Mapper(self.mapper.bundle.model_copy(update={"rule_set": rule_set}))
+
+    def accept(self, problem, value=None):
+        bundle = self.mapper.bundle
+        fix = Fix.model_validate_json(propose(problem, bundle).model_dump_json())
+        fix.value = value or fix.value
+        self.publish(apply_fix(bundle.rule_set, fix, bundle))
 
     def rows(self):
         """Every current row, by its table and whole key."""
