@@ -103,6 +103,7 @@ services:
     environment:
       <<: *addresses
       MATCHWIRE_DATABASE_URL: *database-url
+      MATCHWIRE_SERVICE_KEY: *service-key
     depends_on: [rules-api]
 
 volumes:

@@ -31,6 +31,9 @@ spec:
             - name: MATCHWIRE_DATABASE_URL
               valueFrom:
                 secretKeyRef: {name: matchwire, key: MATCHWIRE_DATABASE_URL}
+            - name: MATCHWIRE_SERVICE_KEY
+              valueFrom:
+                secretKeyRef: {name: matchwire, key: MATCHWIRE_SERVICE_KEY}
           startupProbe:
             httpGet: {path: /healthz, port: http}
             periodSeconds: 2

@@ -27,7 +27,9 @@ def root_name(provider: str, root_key: Key) -> bytes:
     return exact_json.dumps([provider, *root_key])
 
 
-def change_message(change: Change, root: bytes, bundle: Bundle, document_id: str, ts_ms: int) -> Message:
+def change_message(
+    change: Change, root: bytes, bundle: Bundle, document_id: str, ts_ms: int
+) -> Message:
     table, record = change.table, change.record
     fields = dict(zip(table.key, change.key, strict=True))
     key = exact_json.dumps({"provider": bundle.provider, "table": table.name, "key": fields})
@@ -53,7 +55,9 @@ def change_message(change: Change, root: bytes, bundle: Bundle, document_id: str
             "path": location(record.node)[:1000] if record else None,
         },
     }
-    return Message(root, key, change.version, exact_json.dumps(value), change_headers(root, key, value))
+    return Message(
+        root, key, change.version, exact_json.dumps(value), change_headers(root, key, value)
+    )
 
 
 def change_headers(root: bytes, key: bytes, value: dict[str, Any]) -> list[tuple[str, bytes]]:

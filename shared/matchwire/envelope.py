@@ -30,14 +30,18 @@ class Envelope(msgspec.Struct, omit_defaults=True, kw_only=True):
     deletion_confirmed: bool = False
     refusal: str | None = None
     """Why the document's bytes could not come along."""
-    clear: list[str] = []
-    """No document, but the order to empty these tables of the feed before a rebuild."""
+    clear: list[str] | None = None
+    """No document, but the mark where a re-run starts, with the tables to empty for it."""
 
     def headers(self) -> list[tuple[str, bytes]]:
         return [(HEADER, msgspec.json.encode(self))]
 
 
 _decoder = msgspec.json.Decoder(Envelope)
+
+
+def decode_envelope(content: bytes) -> Envelope:
+    return _decoder.decode(content)
 
 
 def read_envelope(headers: Any) -> Envelope | None:

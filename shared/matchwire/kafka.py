@@ -38,7 +38,9 @@ def connection_options(settings: Settings) -> dict[str, Any]:
 
 
 @asynccontextmanager
-async def _connected(kind: type[Client], settings: Settings, **options: Any) -> AsyncIterator[Client]:
+async def _connected(
+    kind: type[Client], settings: Settings, **options: Any
+) -> AsyncIterator[Client]:
     options |= connection_options(settings)
 
     async def close(client: Client) -> None:

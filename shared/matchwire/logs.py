@@ -30,6 +30,8 @@ class _JsonLines(logging.Formatter):
 def set_up_logs(service: str, level: str) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(_JsonLines(service))
-    logging.basicConfig(level=level if level == "DEBUG" else "WARNING", handlers=[handler], force=True)
+    logging.basicConfig(
+        level=level if level == "DEBUG" else "WARNING", handlers=[handler], force=True
+    )
     for package in ("matchwire", "matchwire_api", f"matchwire_{service}"):
         logging.getLogger(package).setLevel(level)

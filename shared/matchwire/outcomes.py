@@ -25,6 +25,8 @@ class Finding(msgspec.Struct):
     signature: str
     problem: Problem
     count: int = 1
+    holds: bool = True
+    """False for a notice: all of the document was applied."""
 
 
 class Outcome(msgspec.Struct, kw_only=True):
@@ -56,18 +58,23 @@ def status_of(difference: Difference) -> Status:
     return "applied" if counts.changed or counts.deleted else "late" if counts.late else "unchanged"
 
 
-def findings_of(problems: list[Problem]) -> list[Finding]:
+def findings_of(difference: Difference) -> list[Finding]:
+    return _grouped(difference.problems, holds=True) + _grouped(difference.notices, holds=False)
+
+
+def _grouped(problems: list[Problem], *, holds: bool) -> list[Finding]:
     found: dict[tuple[str | None, ...], Finding] = {}
     for problem in problems:
         if known := found.get(problem.signature()):
             known.count += 1
         elif len(found) < _MAX_CAUSES:
             digest = hashlib.sha256(ascii(problem.signature()).encode()).hexdigest()[:32]
-            found[problem.signature()] = Finding(digest, _storable(problem))
+            found[problem.signature()] = Finding(digest, storable(problem), holds=holds)
     return list(found.values())
 
 
-def _storable(problem: Problem) -> Problem:
+def storable(problem: Problem) -> Problem:
+    """With no text that JSON or PostgreSQL would refuse."""
     texts = {
         name: printable(text[:_MAX_TEXT])
         for name in ("reason", "kind", "hint", "record", "place", "source_path")

@@ -34,5 +34,14 @@ async def migrate_tables(connection: Connection, root: Table) -> None:
             if present is None:
                 listed = ", ".join(("provider text", *columns.values(), more))
                 await connection.execute(f"CREATE TABLE {schema}.{name} ({listed})")
-            elif added := [f"ADD {sql}" for column, sql in columns.items() if column not in present]:
+            elif added := [
+                f"ADD {sql}" for column, sql in columns.items() if column not in present
+            ]:
                 await connection.execute(f"ALTER TABLE {schema}.{name} {', '.join(added)}")
+
+
+async def drop_tables(connection: Connection, root: Table) -> None:
+    """Only for a feed type that has never had published rules, and so has no rows."""
+    for table in root.walk():
+        name = quoted(table.name)
+        await connection.execute(f"DROP TABLE feed.{name}, history.{name}")

@@ -24,6 +24,9 @@ class Topics:
     def normalized(self, feed_type: str) -> str:
         return f"{self.prefix}.normalized.{feed_type}"
 
+    def golden(self, feed_type: str) -> str:
+        return f"{self.prefix}.golden.{feed_type}"
+
     def checkpoints(self, feed_type: str) -> str:
         return f"{self.prefix}.checkpoints.{feed_type}"
 

@@ -9,6 +9,7 @@ from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from fastapi_offline import FastAPIOffline
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
@@ -52,16 +53,19 @@ async def _bearer(
 BearerKey = Annotated[str, Depends(_bearer)]
 
 
-def service_app(title: str, is_ready: Callable[[], bool], metrics_guard: Callable[..., Any]) -> FastAPI:
+def service_app(
+    title: str, is_ready: Callable[[], bool], metrics_guard: Callable[..., Any]
+) -> FastAPI:
     """`metrics_guard` is the dependency that checks the key of whoever reads the metrics."""
     schema = {"schema": ProblemDocument.model_json_schema()}
     refused: dict[str, Any] = {"description": "Refused", "content": {PROBLEM_JSON: schema}}
-    app = FastAPI(
+    app = FastAPIOffline(
         title=title,
         version=version("matchwire"),
-        docs_url=None,
         redoc_url=None,
         responses={"4XX": refused, 503: refused},
+        telemetry=dict.fromkeys(("tracing", "metrics", "logs", "auto_configure"), False),
+        swagger_ui_parameters={"validatorUrl": None},
     )
 
     @app.exception_handler(HTTPException)
@@ -92,7 +96,9 @@ def service_app(title: str, is_ready: Callable[[], bool], metrics_guard: Callabl
             raise unavailable("starting")
         return {"status": "ready"}
 
-    @app.get("/metrics", tags=["Health"], dependencies=[Depends(metrics_guard)], response_class=Response)
+    @app.get(
+        "/metrics", tags=["Health"], dependencies=[Depends(metrics_guard)], response_class=Response
+    )
     async def metrics() -> Response:
         return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
 

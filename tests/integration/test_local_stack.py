@@ -265,7 +265,7 @@ def test_each_service_gets_only_its_own_secrets(tmp_path, other_servers):
 
     assert holders("MATCHWIRE_API_KEY") == {"rules-api"}
     assert holders("MATCHWIRE_DATABASE_URL") == {"rules-api", "sink"}
-    assert holders("MATCHWIRE_SERVICE_KEY") == {"rules-api", "ingest", "transform"}
+    assert holders("MATCHWIRE_SERVICE_KEY") == set(SERVICE_PORTS)
     assert holders("MATCHWIRE_PREFIX") == seen.keys()
     assert {each["MATCHWIRE_HOST"] for each in seen.values()} == {"127.0.0.1"}
     assert len({each["MATCHWIRE_STATE_DIR"] for each in seen.values()}) == len(seen)

@@ -59,3 +59,6 @@ def _own_bundle(rules: Path, feed_type: str) -> Bundle:
     if rule_set.feed_type not in (None, definition.name):
         raise DefinitionError(f"these rules are for {rule_set.feed_type}, not {definition.name}")
     return Bundle(provider=rule_set.provider or rules.stem, rule_set=rule_set, feed_type=definition)
+
+
+COMMAND = transform

@@ -22,12 +22,12 @@ _KAFKA = "MATCHWIRE_KAFKA"
 _DATABASE_URL = "MATCHWIRE_DATABASE_URL"
 _API_KEY = "MATCHWIRE_API_KEY"
 _SERVICE_KEY = "MATCHWIRE_SERVICE_KEY"
+_CLIENT_SETTINGS = ("MATCHWIRE_PREFIX", "MATCHWIRE_KAFKA_")
 
 # A secret reaches only the services that need it.
 _SECRET_HOLDERS = {
     _DATABASE_URL: {"rules-api", "sink"},
     _API_KEY: {"rules-api"},
-    _SERVICE_KEY: {"rules-api", "ingest", "transform"},
 }
 
 
@@ -145,6 +145,8 @@ class Stack:
             "MATCHWIRE_INGEST_URL": self.services["ingest"].url,
             _API_KEY: self._key("admin"),
         }
+        # The commands need these too, where they are set.
+        self.env |= {k: v for k, v in self._environ.items() if k.startswith(_CLIENT_SETTINGS)}
         settings = self._environ | self.env | {_SERVICE_KEY: self._key("service")}
         for name, service in self.services.items():
             service.settings = {

@@ -25,7 +25,10 @@ def main(settings: Settings) -> NoReturn:
     app.include_router(push_routes(follower, raw))
 
     async def work() -> None:
-        async with kafka.producer(settings, compressed=True) as producer, asyncio.TaskGroup() as tasks:
+        async with (
+            kafka.producer(settings, compressed=True) as producer,
+            asyncio.TaskGroup() as tasks,
+        ):
             raw.producer = producer
             tasks.create_task(follower.follow())
             await keep_tasks(follower.feed_types_beyond, Relay(settings, follower, raw).run)

@@ -49,7 +49,9 @@ class Gate:
             raise HTTPException(404, f'there is no provider "{provider}"')
         if feed_type not in catalog.feed_types:
             known = ", ".join(catalog.feed_types)
-            raise HTTPException(404, f'there is no feed type "{feed_type}" that streams; there is {known}')
+            raise HTTPException(
+                404, f'there is no feed type "{feed_type}" that streams; there is {known}'
+            )
         return catalog.feeds.get(name) or await self._open_feed(name)
 
     async def _refreshed(self) -> Catalog:
@@ -98,7 +100,9 @@ def push_routes(follower: CatalogFollower, raw: RawTopics) -> APIRouter:
     router, gate = APIRouter(), Gate(follower)
     body = {"content": {"*/*": {"schema": {"type": "string", "format": "binary"}}}}
 
-    @router.post("/feeds/{provider}/{feed_type}", status_code=202, openapi_extra={"requestBody": body})
+    @router.post(
+        "/feeds/{provider}/{feed_type}", status_code=202, openapi_extra={"requestBody": body}
+    )
     async def push(
         provider: str,
         feed_type: str,

@@ -12,7 +12,17 @@ from matchwire.topics import Topics
 
 MAX_META_TEXT = 1000
 _MAX_META_ENTRIES = 50
-_SECRET_WORDS = ("auth", "cookie", "token", "secret", "password", "signature", "apikey", "-key", "_key")
+_SECRET_WORDS = (
+    "auth",
+    "cookie",
+    "token",
+    "secret",
+    "password",
+    "signature",
+    "apikey",
+    "-key",
+    "_key",
+)
 
 
 class RawTopics:

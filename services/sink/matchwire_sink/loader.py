@@ -11,25 +11,20 @@ from aiokafka import ConsumerRecord
 from matchwire import database, exact_json, kafka, metrics
 from matchwire.change_records import VERSION_HEADER
 from matchwire.feedtypes import FeedType, root_table
+from matchwire.tailing import Tail
 from matchwire.waiting import until_it_works
 from matchwire_sink.writer import ChangeValue, TableWriter
 
 log = logging.getLogger(__name__)
-SQL = database.queries(__package__, "queries.sql")
+
+_FEED_TYPE = "SELECT definition, version FROM matchwire.feed_type WHERE name = $1"
 
 
 class Loader:
-    def __init__(self, pool: database.Pool, feed_type: str) -> None:
-        self._pool, self._feed_type = pool, feed_type
+    def __init__(self, pool: database.Pool, tail: Tail, feed_type: str) -> None:
+        self._pool, self._tail, self._feed_type = pool, tail, feed_type
         self._schema_version = 0
         self._writers: dict[str, TableWriter] = {}
-
-    async def positions(self) -> dict[int, int]:
-        """For each partition, the offset to read next. They commit with the rows."""
-        rows = await until_it_works(
-            lambda: self._pool.fetch(SQL["positions"], self._feed_type), "PostgreSQL"
-        )
-        return {partition: offset for partition, offset in rows}  # noqa: C416
 
     async def load(self, records: list[ConsumerRecord]) -> None:
         """Takes records of one partition, and returns once PostgreSQL has them."""
@@ -46,7 +41,7 @@ class Loader:
 
     async def _commit(self, last: ConsumerRecord, by_table: dict[str, list[ChangeValue]]) -> None:
         async with database.transaction(self._pool) as connection:
-            await connection.execute(SQL["advance"], self._feed_type, last.partition, last.offset + 1)
+            await self._tail.advance(connection, last)
             written = [
                 await writer.write(connection, by_table[name])
                 for name, writer in self._writers.items()
@@ -63,8 +58,8 @@ class Loader:
 
     async def _know_schema(self, version: int) -> None:
         while self._schema_version < version:
-            definition, self._schema_version = await until_it_works(
-                lambda: self._pool.fetchrow(SQL["feed_type"], self._feed_type), "PostgreSQL"
+            [(definition, self._schema_version)] = await until_it_works(
+                lambda: self._pool.fetch(_FEED_TYPE, self._feed_type), "PostgreSQL"
             )
             root = root_table(FeedType.model_validate(definition))
             self._writers = {table.name: TableWriter(table) for table in root.walk()}

@@ -55,12 +55,16 @@ class TableWriter:
             SET valid_to = new.valid_to, _closed_by_version = new._closed_by_version
             FROM {self._rows(key | _SPAN)} WHERE {same_key} AND stored.valid_from = new.valid_from"""
         span = row | _LINEAGE | _SPAN
-        self._add_spans = f"INSERT INTO history.{name} ({_list(span)}) SELECT * FROM {self._rows(span)}"
+        self._add_spans = (
+            f"INSERT INTO history.{name} ({_list(span)}) SELECT * FROM {self._rows(span)}"
+        )
         updates = ", ".join(f"{quoted(n)} = excluded.{quoted(n)}" for n in row if n not in key)
         self._put_current = f"""
             INSERT INTO feed.{name} AS stored ({_list(row)}) SELECT * FROM {self._rows(row)}
             ON CONFLICT ({_list(key)}) DO UPDATE SET {updates}"""
-        self._delete_current = f"DELETE FROM feed.{name} stored USING {self._rows(key)} WHERE {same_key}"
+        self._delete_current = (
+            f"DELETE FROM feed.{name} stored USING {self._rows(key)} WHERE {same_key}"
+        )
 
     def _rows(self, columns: dict[str, str]) -> str:
         arrays = (

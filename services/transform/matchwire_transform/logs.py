@@ -24,7 +24,9 @@ class StateLogs:
             Log.CHANGES: TopicPartition(topics.normalized(feed_type), partition),
         }
 
-    async def send(self, entry: Entry, headers: kafka.Headers | None = None) -> "asyncio.Future[Any]":
+    async def send(
+        self, entry: Entry, headers: kafka.Headers | None = None
+    ) -> "asyncio.Future[Any]":
         if headers is None and entry.log == Log.CHANGES:
             headers = change_headers(entry.root, entry.key, exact_json.loads(entry.value))
         topic, partition = self.partitions[entry.log]

@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,6 +14,7 @@ from matchwire import exact_json, kafka, metrics
 from matchwire.changes.state import RootState
 from matchwire.outcomes import Outcome, encode_outcome
 from matchwire.rules import Mapper
+from matchwire.service import end_process
 from matchwire_transform.cursor import CURSOR_NAME, Cursor
 from matchwire_transform.disk import Disk, Entry, Log
 from matchwire_transform.logs import StateLogs
@@ -65,7 +67,8 @@ class Partition:
             if not self.cursor.has_passed(raw.offset, raw.timestamp):
                 self.cursor.advance(raw.offset, raw.timestamp)
                 batch.moved_cursor = True
-                await self._process(raw, mapper, batch)
+                with _all_or_end():
+                    await self._process(raw, mapper, batch)
             if ack:
                 batch.acks.append(ack)
             self._has_work.set()
@@ -75,7 +78,9 @@ class Partition:
     async def _process(self, raw: RawRecord, mapper: Mapper | None, batch: _Batch) -> None:
         envelope = raw.envelope
         if envelope is None:
-            log.warning("offset %d of the raw topic did not come through ingest; skipped", raw.offset)
+            log.warning(
+                "offset %d of the raw topic did not come through ingest; skipped", raw.offset
+            )
             return
         if not self.cursor.admit(envelope):
             return
@@ -100,7 +105,8 @@ class Partition:
         async with self._committing:
             async with self._filling:
                 batch, checkpoints = self._cut()
-            await self._commit(batch, checkpoints)
+            with _all_or_end():
+                await self._commit(batch, checkpoints)
 
     def _cut(self) -> tuple[_Batch, list[Entry]]:
         """Ends the batch, with the watermarks as they stand now; later documents will move them."""
@@ -130,7 +136,10 @@ class Partition:
         # 4. The disk. It stays behind where another writer's records lie between these.
         positions = {
             name: offsets[-1] + 1
-            for name, offsets in ((Log.CHANGES, change_offsets), (Log.CHECKPOINTS, checkpoint_offsets))
+            for name, offsets in (
+                (Log.CHANGES, change_offsets),
+                (Log.CHECKPOINTS, checkpoint_offsets),
+            )
             if offsets and offsets[-1] + 1 - len(offsets) == self._disk.positions[name]
         }
         if checkpoints:
@@ -165,6 +174,15 @@ class Partition:
             self._disk.close()
 
 
+@contextmanager
+def _all_or_end() -> Iterator[None]:
+    """Memory is ahead of Kafka in here, so not even a cancellation may leave it half done."""
+    try:
+        yield
+    except BaseException as error:
+        end_process(error)
+
+
 async def _offsets(deliveries: list[Delivery]) -> list[int]:
     return [(await asyncio.shield(d) if not d.done() else d.result()).offset for d in deliveries]
 
@@ -173,6 +191,6 @@ def _count(outcome: Outcome, changes: int) -> None:
     feed = (outcome.envelope.provider, outcome.feed_type)
     metrics.DOCUMENTS.labels(*feed, outcome.status).inc()
     metrics.CHANGES.labels(*feed).inc(changes)
-    if outcome.findings:
+    if outcome.status == "held":
         document = {"document_id": outcome.envelope.document_id, "provider": feed[0]}
         log.info("held for review: %s", outcome.findings[0].problem.reason, extra=document)

@@ -1,23 +1,22 @@
 """From one raw record to its changes and its outcome. It does no I/O but for the state's disk."""
 
 import hashlib
-import logging
 import time
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from matchwire.change_records import Message, change_message, root_name
 from matchwire.changes.clocks import document_version
-from matchwire.changes.differ import Arrival, apply_document
+from matchwire.changes.differ import Arrival
 from matchwire.changes.difference import Difference
+from matchwire.changes.documents import apply_bytes
+from matchwire.changes.rebuild import clear_tables
 from matchwire.changes.state import RootState
 from matchwire.envelope import Envelope
 from matchwire.outcomes import Outcome, findings_of, status_of
 from matchwire.rules import Mapper, Problem
 from matchwire.rules.records import Items, Mapped
 from matchwire_transform.state import FeedView, PartitionState
-
-log = logging.getLogger(__name__)
 
 
 class RawRecord(NamedTuple):
@@ -40,21 +39,28 @@ class Processed:
 def process(
     raw: RawRecord, envelope: Envelope, mapper: Mapper | None, state: PartitionState, epoch: int
 ) -> Processed:
-    mapped = _map(raw, envelope, mapper)
+    mapped = _refused(envelope, mapper)
     difference = Difference(problems=mapped.problems)
     changes: list[Message] = []
     touched: dict[bytes, RootState] = {}
-    if mapper:
+    if mapper and not mapped.problems:
         feed = FeedView(state, envelope.provider, mapper.root)
         version = document_version(epoch, raw.offset, mapper.bundle.version)
         arrival = Arrival(envelope.arrival, version, envelope.deletion_confirmed)
-        difference = apply_document(mapper, mapped, feed, arrival)
+        if envelope.clear is None:
+            mapped, difference = apply_bytes(mapper, raw.document, envelope.meta, feed, arrival)
+        elif envelope.clear:
+            difference = clear_tables(mapper, envelope.clear, feed, arrival)
         names = {key: root_name(envelope.provider, key) for key in difference.roots}
         touched = {name: feed.root(key) for key, name in names.items()}
         width = len(mapper.root.key)
         changes = [
             change_message(
-                change, names[change.key[:width]], mapper.bundle, envelope.document_id, raw.timestamp
+                change,
+                names[change.key[:width]],
+                mapper.bundle,
+                envelope.document_id,
+                raw.timestamp,
             )
             for change in difference.changes
         ]
@@ -70,27 +76,21 @@ def process(
         status=status_of(difference),
         counts=difference.counts,
         orphans=difference.orphans,
-        findings=findings_of(difference.problems),
+        findings=findings_of(difference),
         coverage=_coverage(mapper, mapped) if mapper and not difference.counts.late else None,
     )
     return Processed(changes, outcome, touched)
 
 
-def _map(raw: RawRecord, envelope: Envelope, mapper: Mapper | None) -> Mapped:
+def _refused(envelope: Envelope, mapper: Mapper | None) -> Mapped:
+    """No records, and the problems that keep the document from being mapped at all."""
+    problems = []
     if envelope.refusal:
-        problem = Problem("unreadable_document", envelope.refusal, "too_large")
+        problems.append(Problem("unreadable_document", envelope.refusal, "too_large"))
     elif not mapper:
         hint = "publish rules for it, then Accept this to apply the documents that have come"
-        problem = Problem("no_rules", "this feed has no published rules yet", hint=hint)
-    else:
-        try:
-            return mapper.map(raw.document, envelope.meta)
-        except Exception as error:
-            # Mapping depends on nothing but the document, so it would fail again on every restart.
-            log.exception("mapping failed", extra={"document_id": envelope.document_id})
-            reason = f"Matchwire failed on this document with {type(error).__name__}"
-            problem = Problem("unreadable_document", reason, "failure", "the transform's log has more")
-    return Mapped(None, Items(), [problem])
+        problems.append(Problem("no_rules", "this feed has no published rules yet", hint=hint))
+    return Mapped(None, Items(), problems)
 
 
 def _coverage(mapper: Mapper, mapped: Mapped) -> str | None:
@@ -106,6 +106,8 @@ def _coverage(mapper: Mapper, mapped: Mapped) -> str | None:
             is_flat = not mapper.root.children[name].children
             if (items.records or items.unidentified) and not (items.whole and is_flat):
                 return None
-        spoken_of.append(repr((root.key, [n for n, items in root.collections.items() if items.whole])))
+        spoken_of.append(
+            repr((root.key, [n for n, items in root.collections.items() if items.whole]))
+        )
     text = "".join([layout.name, *sorted(spoken_of)])
     return hashlib.blake2b(text.encode(), digest_size=16).hexdigest()

@@ -71,7 +71,10 @@ class PartitionState:
             if entry.log == Log.CHECKPOINTS:
                 state.restore_watermarks(value)
                 continue
-            table, key = value["source"]["table"], tuple(exact_json.loads(entry.key)["key"].values())
+            table, key = (
+                value["source"]["table"],
+                tuple(exact_json.loads(entry.key)["key"].values()),
+            )
             if table not in inherited:
                 raise LookupError(f"the state has the table {table}, which the cached rules lack")
             group = state.group(table, key[: inherited[table]])

@@ -108,7 +108,12 @@ class Worker:
             used = partition.cursor.rules_versions.get(envelope.provider, 0)
             mapper = await self._rules.mapper(envelope.provider, self._feed_type, max(asked, used))
         raw = RawRecord(
-            self._feed_type, record.partition, record.offset, timestamp, envelope, record.value or b""
+            self._feed_type,
+            record.partition,
+            record.offset,
+            timestamp,
+            envelope,
+            record.value or b"",
         )
         await partition.apply(raw, mapper, ack)
 

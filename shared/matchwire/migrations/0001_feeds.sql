@@ -23,8 +23,19 @@ CREATE TABLE matchwire.feed_type (
     version integer NOT NULL DEFAULT 1,
     -- Null until it has keys, and with them tables and topics.
     partitions integer,
-    global_rules json NOT NULL DEFAULT '{}',
-    global_rules_version integer NOT NULL DEFAULT 1
+    built_in_digest text,
+    global_draft json,
+    global_revision integer NOT NULL DEFAULT 0
+);
+
+CREATE TABLE matchwire.global_rules (
+    feed_type text REFERENCES matchwire.feed_type,
+    version integer,
+    rules json NOT NULL,
+    author text NOT NULL,
+    note text NOT NULL,
+    published_at timestamptz NOT NULL DEFAULT now(),
+    PRIMARY KEY (feed_type, version)
 );
 
 CREATE TABLE matchwire.feed (
@@ -46,7 +57,9 @@ CREATE TABLE matchwire.bundle (
     provider text,
     feed_type text,
     version integer,
-    bundle json NOT NULL,
+    rule_set json NOT NULL,
+    -- All that decides a result, the rule set included, as the transform fetches it.
+    bundle bytea NOT NULL,
     digest text NOT NULL,
     author text NOT NULL,
     note text NOT NULL,
@@ -55,9 +68,10 @@ CREATE TABLE matchwire.bundle (
     FOREIGN KEY (provider, feed_type) REFERENCES matchwire.feed
 );
 
-CREATE TABLE matchwire.sink_position (
-    feed_type text,
+-- How far each reader of a topic has come. It commits with what the reader wrote.
+CREATE TABLE matchwire.position (
+    reader text,
     partition integer,
     next_offset bigint NOT NULL,
-    PRIMARY KEY (feed_type, partition)
+    PRIMARY KEY (reader, partition)
 );

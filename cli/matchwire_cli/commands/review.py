@@ -1,0 +1,107 @@
+"""`matchwire review`: the queue, with Accept and Ignore."""
+
+from itertools import islice
+from typing import Annotated, Any
+
+import typer
+
+from matchwire_cli.connection import Client, path
+from matchwire_cli.failure import fail
+from matchwire_cli.jobs import follow_job
+from matchwire_cli.output import moment, say, table
+
+COMMAND = review = typer.Typer(help="See what waits for a person, and Accept or Ignore it.")
+
+Id = Annotated[int, typer.Argument(metavar="ID")]
+Ids = Annotated[list[int], typer.Argument(metavar="ID...")]
+
+
+@review.command("list")
+def list_items(
+    provider: Annotated[str | None, typer.Option(help="Only this provider's.")] = None,
+    standing: Annotated[
+        bool, typer.Option("--standing", help="Those that are ignored from now on.")
+    ] = False,
+    limit: Annotated[int, typer.Option(min=1, help="The most to show.")] = 100,
+) -> None:
+    """List the open items, newest first."""
+    items = islice(Client().pages("/api/review", provider=provider, standing=standing), limit)
+    rows = [
+        (i["id"], f"{i['provider']}/{i['feed_type']}", i["cause"], i["count"], _reason(i)[:100])
+        for i in items
+    ]
+    if rows:
+        table(("ID", "FEED", "CAUSE", "COUNT", "REASON"), rows)
+    else:
+        say("Nothing is ignored from now on" if standing else "Nothing waits for review")
+
+
+@review.command()
+def show(
+    item_id: Id,
+    document: Annotated[
+        bool, typer.Option("--document", help="Write the document's bytes instead.")
+    ] = False,
+) -> None:
+    """Show an item, and what Accept would do."""
+    if document:
+        content = Client().request("GET", path("api", "review", item_id, "document")).content
+        typer.echo(content, nl=False)
+        return
+    item = Client().get(path("api", "review", item_id))
+    say(item["message"])
+    say(
+        f"Count: {item['count']:,}, from {moment(item['first_seen_at'])} to {moment(item['last_seen_at'])} UTC"
+    )
+    say(f"Documents held: {item['held_documents']:,}")
+    if item["status"] != "open":
+        say(
+            f"{item['status'].capitalize()} by {item['decided_by']}, {moment(item['decided_at'])} UTC"
+        )
+    if fix := item["fix"]:
+        say(f"Fix: {fix['description']}" + (f": {fix['value']}" if fix["value"] else ""))
+        if fix["choices"]:
+            say(f"  --value can be {', '.join(fix['choices'])}")
+
+
+@review.command()
+def accept(
+    ids: Ids,
+    value: Annotated[str | None, typer.Option(help="In place of the proposed value.")] = None,
+) -> None:
+    """Apply the fix, and replay what was held."""
+    api, values = Client(), {} if value is None else dict.fromkeys(ids, value)
+    result = api.send("POST", "/api/review/accept", ids=ids, values=values)
+    for job_id in dict.fromkeys(item["job_id"] for item in result["decided"] if item["job_id"]):
+        follow_job(api, job_id)
+    _report(result)
+
+
+@review.command()
+def ignore(
+    ids: Ids,
+    always: Annotated[bool, typer.Option("--always", help="From now on, not once.")] = False,
+) -> None:
+    """Drop what was held."""
+    _report(Client().send("POST", "/api/review/ignore", ids=ids, always=always))
+
+
+@review.command()
+def unignore(item_id: Id) -> None:
+    """Undo an Ignore from now on."""
+    Client().request("DELETE", path("api", "review", item_id, "ignore"))
+    say(f"Item {item_id} is no longer ignored")
+
+
+def _reason(item: Any) -> str:
+    return str(item["problem"]["reason"] if item["problem"] else item["message"])
+
+
+def _report(result: Any) -> None:
+    for item in result["decided"]:
+        say(
+            f"Item {item['id']} {item['status']}"
+            + (f" ({item['decision']})" if item["decision"] else "")
+        )
+    if refused := result["refused"]:
+        fail("\n".join(f"item {each['id']}: {each['detail']}" for each in refused))

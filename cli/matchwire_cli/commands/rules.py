@@ -1,0 +1,214 @@
+"""`matchwire rules`: a feed's rules, or with --global those that a feed type's providers share."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from matchwire.definitions import DefinitionError, load_yaml
+from matchwire_cli.connection import Client, path, stated
+from matchwire_cli.failure import fail
+from matchwire_cli.files import FILE
+from matchwire_cli.jobs import follow_job
+from matchwire_cli.output import moment, say, table
+
+COMMAND = rules = typer.Typer(help="Export, import, try, publish and roll back rules.")
+
+Provider = Annotated[str | None, typer.Option(help="Whose rules.")]
+FeedType = Annotated[str, typer.Option(help="match, competition, odds, or your own.")]
+Global = Annotated[bool, typer.Option("--global", help="The rules that all providers share.")]
+Note = Annotated[str, typer.Option(help="Kept with the version.")]
+Rerun = Annotated[
+    bool, typer.Option("--rerun", help="Correct stored rows from retained documents.")
+]
+Rebuild = Annotated[
+    bool, typer.Option("--rebuild", help="Confirm that records with changed keys are made anew.")
+]
+
+
+def _place(provider: str | None, feed_type: str, shared: bool) -> str:
+    if shared == (provider is not None):
+        fail("give either --provider or --global")
+    if shared:
+        return path("api", "feed-types", feed_type, "global-rules")
+    return path("api", "feeds", provider, feed_type)
+
+
+@rules.command("list")
+def list_feeds() -> None:
+    """List the feeds, with their published version."""
+    table(
+        ("PROVIDER", "FEED TYPE", "VERSION", "DRAFT BY"),
+        [
+            (feed["provider"], feed["feed_type"], feed["version"] or "none", feed["draft_author"])
+            for feed in Client().get("/api/feeds")
+        ],
+    )
+
+
+@rules.command()
+def export(
+    provider: Provider = None,
+    feed_type: FeedType = "match",
+    shared: Global = False,
+    version: Annotated[int | None, typer.Option(help="An earlier version.")] = None,
+    draft: Annotated[bool, typer.Option("--draft", help="The draft.")] = False,
+) -> None:
+    """Print the published rules as YAML."""
+    url, query = (
+        f"{_place(provider, feed_type, shared)}/rules.yaml",
+        {"version": version, "draft": draft},
+    )
+    typer.echo(Client().request("GET", url, params=stated(query)).content, nl=False)
+
+
+@rules.command("import")
+def import_rules(
+    file: Annotated[Path, typer.Argument(help="YAML or JSON.", **FILE)],
+    provider: Annotated[str | None, typer.Option(help="If the file names none.")] = None,
+    feed_type: Annotated[str | None, typer.Option(help="If the file names none.")] = None,
+    shared: Global = False,
+    replace_draft: Annotated[
+        bool, typer.Option("--replace-draft", help="Overwrite someone else's draft.")
+    ] = False,
+    and_publish: Annotated[bool, typer.Option("--publish", help="Publish it too.")] = False,
+    note: Note = "",
+    rerun: Rerun = False,
+    rebuild: Rebuild = False,
+) -> None:
+    """Make a file the draft. A new provider and its feed are created."""
+    try:
+        written = load_yaml(file.read_bytes())
+    except DefinitionError as error:
+        fail(f"{file}: {error}")
+    if not isinstance(written, dict):
+        fail(f"{file} holds no rules")
+    if (rerun or rebuild) and not and_publish:
+        fail("--rerun and --rebuild go with --publish")
+    api, provider = Client(), provider or written.get("provider")
+    place = _place(provider, feed_type or written.get("feed_type") or "match", shared)
+    if not shared:
+        api.request("POST", "/api/providers", allow=(409,), json={"name": provider})
+    stored = api.request("GET" if shared else "PUT", place).json()
+    author = stored.get("draft_author")
+    if author and author != api.get("/api/me")["name"] and not replace_draft:
+        fail(f"{author} has a draft; look at it with `rules diff`, or add --replace-draft")
+    body = {"rules" if shared else "rule_set": written}
+    stored = api.send("PUT", f"{place}/draft", revision=stored["revision"], **body)
+    if not and_publish:
+        say("Saved as the draft. Next: `matchwire rules dry-run`, then `matchwire rules publish`")
+    elif stored["draft"] == stored["rules" if shared else "rule_set"] and not rerun:
+        api.request("DELETE", f"{place}/draft", params={"revision": stored["revision"]})
+        say(f"These rules are published already, as version {stored['version']}")
+    else:
+        options = {"note": note, "rerun": rerun, "rebuild": rebuild}
+        _published(
+            api, api.send("POST", f"{place}/publish", revision=stored["revision"], **options)
+        )
+
+
+@rules.command("dry-run")
+def dry_run(
+    provider: Provider = None, feed_type: FeedType = "match", shared: Global = False
+) -> None:
+    """Say what the draft would change, on the recent documents."""
+    answer = Client().request("POST", f"{_place(provider, feed_type, shared)}/dry-run").json()
+    for run in answer if shared else [answer]:
+        say(f"{run['provider']}, tried on its latest documents: {run['documents']}")
+        effects = ("created", "updated", "deleted", "unchanged")
+        table(
+            ("TABLE", *map(str.upper, effects), "FIELDS"),
+            [(t["table"], *(t[e] for e in effects), ", ".join(t["fields"])) for t in run["tables"]],
+        )
+        for record in run["examples"][:10]:
+            fields = (f"{f['field']} {f['before']} -> {f['after']}" for f in record["fields"])
+            detail = f": {', '.join(fields)}" if record["effect"] == "updated" else ""
+            say(f"  {record['table']} {' '.join(record['key'])} {record['effect']}{detail}")
+        for kind in ("new", "solved"):
+            for problem in run[f"{kind}_problems"]:
+                say(f"{kind.capitalize()} problem: {problem}")
+        if run["rebuilds"]:
+            say(f"The keys of {', '.join(run['rebuilds'])} change, so publishing needs --rebuild")
+
+
+@rules.command()
+def publish(
+    provider: Provider = None,
+    feed_type: FeedType = "match",
+    shared: Global = False,
+    note: Note = "",
+    rerun: Rerun = False,
+    rebuild: Rebuild = False,
+) -> None:
+    """Make the draft the next version."""
+    api, place = Client(), _place(provider, feed_type, shared)
+    body = {
+        "revision": api.get(place)["revision"],
+        "note": note,
+        "rerun": rerun,
+        "rebuild": rebuild,
+    }
+    _published(api, api.send("POST", f"{place}/publish", **body))
+
+
+@rules.command()
+def discard(
+    provider: Provider = None, feed_type: FeedType = "match", shared: Global = False
+) -> None:
+    """Throw the draft away."""
+    api, place = Client(), _place(provider, feed_type, shared)
+    api.request("DELETE", f"{place}/draft", params={"revision": api.get(place)["revision"]})
+    say("The draft is discarded")
+
+
+@rules.command()
+def rollback(
+    version: int,
+    provider: Provider = None,
+    feed_type: FeedType = "match",
+    shared: Global = False,
+    rerun: Rerun = False,
+    rebuild: Rebuild = False,
+) -> None:
+    """Publish an earlier version's rules again."""
+    api, url = Client(), f"{_place(provider, feed_type, shared)}/rollback"
+    _published(api, api.send("POST", url, version=version, rerun=rerun, rebuild=rebuild))
+
+
+@rules.command("rerun")
+def run_again(provider: Annotated[str, typer.Option()], feed_type: FeedType = "match") -> None:
+    """Send the retained documents through the published rules again."""
+    api = Client()
+    follow_job(api, api.send("POST", f"{_place(provider, feed_type, False)}/rerun")["id"])
+
+
+@rules.command()
+def versions(
+    provider: Provider = None, feed_type: FeedType = "match", shared: Global = False
+) -> None:
+    """List the versions."""
+    found = Client().pages(f"{_place(provider, feed_type, shared)}/versions")
+    table(
+        ("VERSION", "PUBLISHED (UTC)", "AUTHOR", "NOTE"),
+        [(v["version"], moment(v["published_at"]), v["author"], v["note"]) for v in found],
+    )
+
+
+@rules.command()
+def diff(
+    old: Annotated[int | None, typer.Argument(show_default="the published version")] = None,
+    new: Annotated[int | None, typer.Argument(show_default="the draft")] = None,
+    provider: Provider = None,
+    feed_type: FeedType = "match",
+    shared: Global = False,
+) -> None:
+    """Compare two versions."""
+    url, query = f"{_place(provider, feed_type, shared)}/diff", stated({"old": old, "new": new})
+    say(Client().request("GET", url, params=query).text.rstrip() or "They are the same")
+
+
+def _published(api: Client, answer: Any) -> None:
+    for feed in answer if isinstance(answer, list) else [answer]:
+        say(f"Published version {feed['version']} of {feed['provider']}/{feed['feed_type']}")
+        if feed["job_id"]:
+            follow_job(api, feed["job_id"])

@@ -1,0 +1,33 @@
+"""`matchwire status`: health and lag."""
+
+import typer
+
+from matchwire_cli.connection import Client, find_settings
+from matchwire_cli.output import say, table
+
+
+def status() -> None:
+    """Show which services are at work and how far they lag. Exit 1 if one is not."""
+    settings = find_settings("api_url", "api_key")
+    report = Client(settings=settings).get("/api/status")
+    services = report["services"]
+    table(
+        ("SERVICE", "STATE"),
+        [("rules-api", "working"), *((s, _state(n)) for s, n in services.items())],
+    )
+    say("\nRecords waiting for")
+    stages = ("ingest", "transform", "sink")
+    table(
+        ("FEED TYPE", *map(str.upper, stages)),
+        [(lag["feed_type"], *(f"{lag[stage]:,}" for stage in stages)) for lag in report["lags"]],
+    )
+    say(f"\nOpen review items: {report['open_review_items']:,}")
+    say(f"Running re-runs and replays: {report['running_jobs']:,}")
+    raise typer.Exit(0 if all(services.values()) else 1)
+
+
+def _state(replicas: int) -> str:
+    return {0: "NOT WORKING", 1: "working"}.get(replicas, f"working, {replicas} replicas")
+
+
+COMMAND = status

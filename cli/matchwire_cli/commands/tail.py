@@ -1,0 +1,68 @@
+"""`matchwire tail`: watch the change records."""
+
+import asyncio
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+from aiokafka import TopicPartition
+
+from matchwire import exact_json, kafka
+from matchwire.settings import Settings
+from matchwire.topics import Topics
+from matchwire_cli.change_log import changes, described, start_reading
+from matchwire_cli.connection import find_settings
+from matchwire_cli.failure import fail
+from matchwire_cli.output import say
+
+
+def tail(
+    feed_type: Annotated[str | None, typer.Option(help="Only this feed type.")] = None,
+    provider: Annotated[str | None, typer.Option(help="Only this provider.")] = None,
+    golden: Annotated[bool, typer.Option("--golden", help="The conciliated data.")] = False,
+    from_start: Annotated[
+        bool, typer.Option("--from-start", help="All that the topics hold, then what comes.")
+    ] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Whole change records.")] = False,
+    count: Annotated[int | None, typer.Option(min=1, help="Stop after this many.")] = None,
+) -> None:
+    """Print each change as it happens, until Ctrl-C."""
+    settings = find_settings("kafka")
+
+    async def follow() -> None:
+        partitions, shown = await _partitions(settings, feed_type, golden=golden), 0
+        async with kafka.consumer(settings) as consumer:
+            await start_reading(consumer, partitions, from_start=from_start)
+            async for key, change in changes(consumer):
+                if provider is None or provider.lower() == change["source"]["provider"]:
+                    if as_json:
+                        typer.echo(exact_json.dumps(change))
+                    else:
+                        say(described(key, change))
+                    if (shown := shown + 1) == count:
+                        return
+
+    with suppress(KeyboardInterrupt):
+        asyncio.run(follow())
+
+
+async def _partitions(
+    settings: Settings, feed_type: str | None, *, golden: bool
+) -> list[TopicPartition]:
+    topics = Topics(settings.prefix)
+    named = topics.golden if golden else topics.normalized
+    async with kafka.admin(settings) as admin:
+        found = [
+            TopicPartition(topic["topic"], partition["partition"])
+            for topic in await admin.describe_topics()
+            if (
+                topic["topic"] == named(feed_type)
+                if feed_type
+                else topic["topic"].startswith(named(""))
+            )
+            for partition in topic["partitions"]
+        ]
+    return found or fail(f"Kafka has no topic {named(feed_type or '*')}")
+
+
+COMMAND = tail

@@ -1,0 +1,1 @@
+"""A made-up match day, as three providers would send it."""

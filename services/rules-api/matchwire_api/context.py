@@ -1,0 +1,72 @@
+"""The connections and shared state that every part of the service works with."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
+from aiokafka.admin import AIOKafkaAdminClient
+from fastapi import Depends, Request
+
+from matchwire import database, kafka
+from matchwire.settings import Settings
+from matchwire.topics import Topics
+from matchwire.web import unavailable
+
+
+class Signal:
+    """Wakes this process's waiters. They also look by themselves, for other replicas' work."""
+
+    def __init__(self) -> None:
+        self._event = asyncio.Event()
+
+    def send(self) -> None:
+        self._event.set()
+        self._event = asyncio.Event()
+
+    async def wait(self, seconds: float) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self._event.wait()
+
+
+@dataclass
+class Context:
+    settings: Settings
+    pool: database.Pool
+    admin: AIOKafkaAdminClient
+    producer: AIOKafkaProducer
+    reader: AIOKafkaConsumer
+    """Has no group. Hold `reading` while it is assigned a partition."""
+    reading: asyncio.Lock = field(default_factory=asyncio.Lock)
+    catalog_changed: Signal = field(default_factory=Signal)
+    jobs_changed: Signal = field(default_factory=Signal)
+    followers: dict[object, int] = field(default_factory=dict)
+    """The services that wait for the next catalog, each with the revision that it has."""
+
+    @property
+    def topics(self) -> Topics:
+        return Topics(self.settings.prefix)
+
+
+@asynccontextmanager
+async def connected(settings: Settings) -> AsyncIterator[Context]:
+    async with (
+        database.pool(settings, size=20) as pool,
+        kafka.admin(settings) as admin,
+        kafka.producer(settings, compressed=True) as producer,
+        kafka.consumer(settings) as reader,
+    ):
+        yield Context(settings, pool, admin, producer, reader)
+
+
+async def _of_request(request: Request) -> Context:
+    context: Context | None = request.app.state.context
+    if not context:
+        raise unavailable("starting")
+    return context
+
+
+Api = Annotated[Context, Depends(_of_request)]

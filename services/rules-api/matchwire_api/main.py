@@ -1,0 +1,28 @@
+"""Puts rules-api together."""
+
+import asyncio
+from typing import NoReturn
+
+from matchwire.service import run_service
+from matchwire.settings import Settings
+from matchwire.waiting import until_it_works
+from matchwire_api.app import build_app
+from matchwire_api.context import connected
+from matchwire_api.job_runner import run_jobs
+from matchwire_api.journal import Journal
+from matchwire_api.setup import set_up
+
+
+def main(settings: Settings) -> NoReturn:
+    for name in ("kafka", "database_url", "api_key", "service_key"):
+        settings.need(name)
+    app = build_app(settings)
+
+    async def work() -> None:
+        async with connected(settings) as context, asyncio.TaskGroup() as tasks:
+            await until_it_works(lambda: set_up(context), "PostgreSQL and Kafka")
+            app.state.context = context
+            tasks.create_task(Journal(context).run())
+            tasks.create_task(run_jobs(context))
+
+    run_service(app, work, settings, default_port=8000)

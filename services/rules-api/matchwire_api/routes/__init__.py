@@ -1,0 +1,1 @@
+"""The HTTP routes. Each module's `router` is part of the application."""

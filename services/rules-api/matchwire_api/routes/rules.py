@@ -1,0 +1,124 @@
+"""A feed's rules: the draft, publishing and versions."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query
+from fastapi.responses import PlainTextResponse
+
+from matchwire.definitions import dump_yaml, parse
+from matchwire.rules import RuleSet
+from matchwire_api import bundles, feeds, publishing
+from matchwire_api.access import Editor
+from matchwire_api.bundles import Version
+from matchwire_api.context import Api
+from matchwire_api.dry_run import DryRun, dry_run
+from matchwire_api.editing import editing
+from matchwire_api.feeds import Feed
+from matchwire_api.paging import Page, Paged
+from matchwire_api.publishing import Published
+from matchwire_api.routes import common
+from matchwire_api.routes.common import Revision, VersionNumber, Written, Yaml
+from matchwire_api.routes.feeds import FEED, NamedFeed
+
+router = APIRouter(prefix=f"/api{FEED}", tags=["Rules"])
+
+OptionalVersion = Annotated[int | None, Query(ge=0, lt=2**31)]
+
+
+class DraftEdit(common.Body):
+    revision: Revision
+    rule_set: Written
+
+
+class Trial(common.Body):
+    rule_set: Written | None = None
+    """Otherwise the draft."""
+
+
+@router.put("/draft")
+async def save_draft(api: Api, caller: Editor, feed: NamedFeed, body: DraftEdit) -> Feed:
+    """Answers 409 if someone else has changed the rules since `revision`."""
+    rule_set = common.definition(RuleSet, body.rule_set)
+    return await feeds.save_draft(
+        api, caller, feed.provider, feed.feed_type, rule_set, body.revision
+    )
+
+
+@router.delete("/draft")
+async def discard_draft(api: Api, caller: Editor, feed: NamedFeed, revision: Revision) -> Feed:
+    return await feeds.save_draft(api, caller, feed.provider, feed.feed_type, None, revision)
+
+
+@router.put("/draft/lookups/{name}")
+async def put_lookup(
+    api: Api, caller: Editor, feed: NamedFeed, name: str, body: common.LookupEdit
+) -> Feed:
+    feed.check_revision(body.revision)
+    rule_set = parse(RuleSet, common.with_lookup(feed.latest_rules(), name, body.lookup))
+    return await feeds.save_draft(
+        api, caller, feed.provider, feed.feed_type, rule_set, body.revision
+    )
+
+
+@router.delete("/draft/lookups/{name}")
+async def delete_lookup(
+    api: Api, caller: Editor, feed: NamedFeed, name: str, revision: Revision
+) -> Feed:
+    feed.check_revision(revision)
+    rule_set = parse(RuleSet, common.with_lookup(feed.latest_rules(), name, None))
+    return await feeds.save_draft(api, caller, feed.provider, feed.feed_type, rule_set, revision)
+
+
+@router.post("/dry-run")
+async def try_rules(api: Api, _: Editor, feed: NamedFeed, body: Trial | None = None) -> DryRun:
+    """Says which records and fields would change, on the feed's recent documents."""
+    written = body.rule_set if body and body.rule_set is not None else feed.latest_rules()
+    proposed = await bundles.next_bundle(api.pool, feed, common.definition(RuleSet, written))
+    return await dry_run(api, feed, proposed)
+
+
+@router.post("/publish")
+async def publish(
+    api: Api, caller: Editor, feed: NamedFeed, body: common.DraftPublication
+) -> Published:
+    """Makes the draft the next version."""
+    async with editing(api, caller) as edit:
+        name = feed.provider, feed.feed_type
+        return await publishing.publish_draft(edit, *name, body.revision, body.options())
+
+
+@router.post("/rollback")
+async def roll_back(api: Api, caller: Editor, feed: NamedFeed, body: common.Rollback) -> Published:
+    """Publishes an earlier version's rules again, under a new number."""
+    async with editing(api, caller) as edit:
+        name = feed.provider, feed.feed_type
+        return await publishing.roll_back(edit, *name, body.version, body.options())
+
+
+@router.get("/versions")
+async def list_versions(api: Api, feed: NamedFeed, window: Paged) -> Page[Version]:
+    return await bundles.versions(api.pool, feed, window)
+
+
+@router.get("/versions/{version}")
+async def read_version(api: Api, feed: NamedFeed, version: VersionNumber) -> dict[str, Any]:
+    """The whole bundle: rule set, global rules and feed type."""
+    return (await bundles.published(api.pool, feed, version)).bundle.as_written()
+
+
+@router.get("/rules.yaml", response_class=Yaml)
+async def export_rules(
+    api: Api, feed: NamedFeed, version: OptionalVersion = None, draft: bool = False
+) -> Yaml:
+    if draft:
+        return Yaml(dump_yaml(feed.latest_rules()))
+    bundle = (await bundles.published(api.pool, feed, version)).bundle
+    return Yaml(dump_yaml(bundle.rule_set.as_written()))
+
+
+@router.get("/diff", response_class=PlainTextResponse)
+async def compare_versions(
+    api: Api, feed: NamedFeed, old: OptionalVersion = None, new: OptionalVersion = None
+) -> str:
+    """A unified diff. `old` is the published version unless given, and `new` the draft."""
+    return await bundles.difference(api.pool, feed, feed.version if old is None else old, new)

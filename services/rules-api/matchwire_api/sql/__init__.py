@@ -1,0 +1,7 @@
+"""The service's named queries, a file for each area."""
+
+from matchwire.database import queries
+
+
+def named(area: str) -> dict[str, str]:
+    return queries(__name__, f"{area}.sql")

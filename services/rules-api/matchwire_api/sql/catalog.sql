@@ -1,0 +1,20 @@
+-- name: revision
+SELECT revision FROM matchwire.catalog
+
+-- name: next_revision
+UPDATE matchwire.catalog SET revision = revision + 1 RETURNING revision
+
+-- name: providers
+SELECT name FROM matchwire.provider ORDER BY name
+
+-- name: streaming_feed_types
+SELECT name, partitions FROM matchwire.feed_type WHERE partitions IS NOT NULL ORDER BY name
+
+-- name: streaming_feeds
+SELECT provider, feed_type, partitions, version, own_topic, coalesce(digest, '') AS digest
+FROM matchwire.feed LEFT JOIN matchwire.bundle USING (provider, feed_type, version)
+WHERE partitions IS NOT NULL ORDER BY provider, feed_type
+
+-- name: push_keys
+SELECT hash, provider FROM matchwire.api_key
+WHERE role IN ('admin', 'provider') AND expires_at IS NULL

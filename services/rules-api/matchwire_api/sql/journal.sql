@@ -1,0 +1,18 @@
+-- name: add
+INSERT INTO matchwire.outcome (
+    document_id, attempt, provider, feed_type, is_mark, envelope, raw_partition, raw_offset,
+    changes_end, sent_at, finished_at, rules_version, layout, status,
+    changed, unchanged, late, held, deleted, orphans, findings)
+SELECT * FROM unnest(
+    $1::text[], $2::text[], $3::text[], $4::text[], $5::boolean[], $6::bytea[], $7::integer[],
+    $8::bigint[], $9::bigint[], $10::timestamptz[], $11::timestamptz[], $12::integer[], $13::text[],
+    $14::text[], $15::integer[], $16::integer[], $17::integer[], $18::integer[], $19::integer[],
+    $20::integer[], $21::text[]::json[])
+ON CONFLICT DO NOTHING RETURNING document_id, attempt
+
+-- name: document
+SELECT outcome.*, changes_end <= coalesce(next_offset, 0) AS is_stored,
+    array(SELECT item_id FROM matchwire.hold WHERE hold.document_id = $1 ORDER BY 1) AS review_items
+FROM matchwire.outcome LEFT JOIN matchwire.position
+    ON (reader, partition) = ('sink.' || feed_type, raw_partition)
+WHERE document_id = $1 ORDER BY id DESC LIMIT 1
