@@ -1,0 +1,258 @@
+"""The rules of a match that follow from its other fields."""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Any
+
+from matchwire.suggest.drafts import Draft, long_rule
+from matchwire.suggest.relations import NOT_STARTED, winners
+from matchwire.suggest.sides import SIDES
+
+_STARTED = f"!match($record.status, '{'|'.join(NOT_STARTED)}')"
+_KNOCKOUT = {"final", "?semi", "?quarter", "?knockout", "?playoff"}
+HALVES = [(45, "first_half"), (90, "second_half")]
+EXTRA_HALVES = [(105, "first_half_extratime"), (135, "second_half_extratime")]
+
+
+def complete_match(draft: Draft) -> None:
+    """For the roots of `match` and `odds`."""
+    for name in [name for name in draft.choices if name.startswith("home_score")]:
+        _drop_unless_paired(draft, name, name.replace("home", "away"))
+    _kickoff_date(draft)
+    _team_ids(draft)
+    if "home_score" in draft.choices:
+        _extra_time(draft)
+        _status(draft)
+        _regular_score(draft)
+        _winner(draft)
+    _clock(draft)
+    _season(draft)
+    if "competition_id" not in draft.choices and "competition_name" in draft.choices:
+        reason = "there is no id, so the name is the id"
+        names = draft.values("competition_name")
+        draft.derive(
+            "competition_id", "$record.competition_name", names, reason, "competition_name"
+        )
+    _match_id(draft)
+    for side in SIDES:
+        draft.choices.pop(f"{side}_score_extratime", None)
+
+
+def guard(draft: Draft, name: str, condition: str, holds: list[bool]) -> None:
+    """Gives a field its value only where the condition holds."""
+    choice = draft.choices[name]
+    rule = long_rule(choice.reading.rule)
+    rule = {"when": condition} | ({"first": [rule]} if "when" in rule else rule)
+    values = [v if kept else None for v, kept in zip(choice.reading.values, holds, strict=True)]
+    choice.reading = replace(choice.reading, rule=rule, values=values)
+
+
+def _drop_unless_paired(draft: Draft, *names: str) -> None:
+    if not all(name in draft.choices for name in names):
+        for name in names:
+            if lone := draft.choices.pop(name, None):
+                draft.rivals[name].insert(0, lone)
+
+
+def _kickoff_date(draft: Draft) -> None:
+    time, day = draft.choices.get("kickoff_time"), draft.choices.get("kickoff_date")
+    if not time or "kickoff_date" not in draft.roles:
+        return
+    values = [
+        (at.astimezone(UTC) if at.tzinfo else at).date() if isinstance(at, datetime) else on
+        for at, on in zip(time.reading.values, draft.values("kickoff_date"), strict=True)
+    ]
+    rule: Any = "$record.kickoff_time"
+    if day and "join" in long_rule(time.reading.rule):
+        rule = {"first": [rule, day.reading.rule]}
+    draft.derive("kickoff_date", rule, values, "it is the day of the kick-off", "kickoff_time")
+
+
+def _team_ids(draft: Draft) -> None:
+    _drop_unless_paired(draft, "home_team_id", "away_team_id")
+    for side in SIDES:
+        name = f"{side}_team_name"
+        if f"{side}_team_id" not in draft.choices and name in draft.choices:
+            reason = "there is no id, so the name is the id"
+            draft.derive(f"{side}_team_id", f"$record.{name}", draft.values(name), reason, name)
+
+
+def _extra_time(draft: Draft) -> None:
+    """The standard's score has extra time in it, and no shoot-out."""
+
+    def rows(kind: str) -> list[int | None]:
+        return draft.values(f"home_score{kind}") + draft.values(f"away_score{kind}")
+
+    table = list(zip(*map(rows, ("", "_regular", "_extratime", "_shootout")), strict=True))
+    late = [(final, extra) for final, _, extra, _ in table if None not in (final, extra)]
+    kicked = [row for row in table if row[3] and None not in row[:2]]
+    for side in SIDES:
+        final = draft.choices[f"{side}_score"]
+        before, extra = final.reading, draft.choices.get(f"{side}_score_extratime")
+        if kicked and all(f == (r or 0) + (e or 0) + (k or 0) for f, r, e, k in kicked):
+            kicks = draft.values(f"{side}_score_shootout")
+            less = {
+                "from": f"$record.{side}_score_shootout",
+                "steps": [{"default": 0}, {"multiply": -1}],
+            }
+            values = [f and f - (k or 0) for f, k in zip(before.values, kicks, strict=True)]
+            final.reading = replace(before, rule={"sum": [before.rule, less]}, values=values)
+            final.reasons.append("it counts the shoot-out's kicks, which are taken off")
+        elif (
+            extra
+            and late
+            and all((e or 0) >= (f or 0) for f, e in late)
+            and any(f != e for f, e in late)
+        ):
+            pairs = zip(extra.reading.values, before.values, strict=True)
+            values = [f if e is None else e for e, f in pairs]
+            draft.choices.setdefault(
+                f"{side}_score_regular", replace(final, reasons=[*final.reasons])
+            )
+            rule = {"first": [extra.reading.rule, before.rule]}
+            final.reading = replace(before, rule=rule, values=values)
+            final.reasons.append("the score after extra time goes first")
+
+
+def _status(draft: Draft) -> None:
+    scores = draft.values("home_score")
+    status = draft.choices.get("status")
+    if not status:
+        when = "$record.home_score != null"
+        draft.derive(
+            "status",
+            {"first": [{"when": when, "value": "finished"}, {"value": "scheduled"}]},
+            ["scheduled" if score is None else "finished" for score in scores],
+            "no status was found, so a match with a score counts as finished",
+            doubt="that is wrong for a feed of live matches",
+        )
+        return
+    started = [value not in NOT_STARTED for value in status.reading.values]
+    early = {score for score, is_on in zip(scores, started, strict=True) if not is_on} - {None}
+    if early == {0} and not (status.doubt and status.reading.why == "a flag"):
+        for name in [name for name in draft.choices if "_score" in name]:
+            guard(draft, name, _STARTED, started)
+            draft.choices[name].reasons.append("a match that has not started gets no score")
+
+
+def _regular_score(draft: Draft) -> None:
+    """Without extra time, the score after 90 minutes is the final one."""
+    labels = {str(value) for name in ("stage", "round") for value in draft.values(name) if value}
+    is_cup = bool(draft.context.vocabulary.meanings(labels) & _KNOCKOUT)
+    over = [status == "finished" for status in draft.values("status")]
+    plain = "$record.status == 'finished'"
+    if extra := draft.choices.get("home_score_extratime"):
+        if (
+            extra.column
+            and not extra.column.parts
+            and any(v is not None for v in extra.reading.values)
+        ):
+            plain += f" && !({extra.column.operand} >= 0)"
+            is_cup = False
+    for side in SIDES:
+        name, final = f"{side}_score_regular", f"{side}_score"
+        values = [v if o else None for v, o in zip(draft.values(final), over, strict=True)]
+        rule = {"when": plain, "from": f"$record.{final}"}
+        if own := draft.choices.get(name):
+            lacking = [
+                v is None and f is not None for v, f in zip(own.reading.values, values, strict=True)
+            ]
+            if sum(lacking) > 0.5 * sum(over):
+                merged = [
+                    f if v is None else v for v, f in zip(own.reading.values, values, strict=True)
+                ]
+                own.reading = replace(
+                    own.reading, rule={"first": [own.reading.rule, rule]}, values=merged
+                )
+                own.reasons.append("where it is empty, the final score stands in")
+        elif not is_cup and not any(draft.values(f"{side}_score_shootout")):
+            reason = "the samples show no extra time, so it is the final score"
+            draft.derive(name, rule, values, reason, doubt="that is wrong after extra time")
+
+
+def _winner(draft: Draft) -> None:
+    over = [status in ("finished", "awarded") for status in draft.values("status")]
+    is_over = "match($record.status, 'finished|awarded')"
+    stated = draft.choices.get("winner")
+    if stated and not stated.doubt and "draw" in stated.reading.values:
+        if any(won and not o for won, o in zip(stated.reading.values, over, strict=True)):
+            guard(draft, "winner", is_over, over)
+        return
+    if stated:
+        draft.rivals["winner"].insert(0, stated)
+    kinds = ["score_shootout", "score"] if "home_score_shootout" in draft.choices else ["score"]
+    options = [
+        {"when": f"$record.home_{kind} {sign} $record.away_{kind}", "value": side}
+        for kind in kinds
+        for sign, side in zip("><", SIDES, strict=True)
+    ]
+    rule = {
+        "when": is_over,
+        "first": [*options, {"when": "$record.home_score != null", "value": "draw"}],
+    }
+    values = [won if o else None for won, o in zip(winners(draft), over, strict=True)]
+    draft.derive("winner", rule, values, "it follows from the scores", "home_score", "status")
+
+
+def _clock(draft: Draft) -> None:
+    """The period and the minute are for live matches."""
+    live = [status == "live" for status in draft.values("status")]
+    period = draft.choices.get("period")
+    if period and period.doubt and any(period.reading.values):
+        period.reading.lookups["period"]["on_miss"] = "default"
+    for name in ("period", "minute"):
+        if name in draft.choices and "status" in draft.choices:
+            guard(draft, name, "$record.status == 'live'", live)
+    if "minute" in draft.choices and not period:
+        period_by_minute(draft, HALVES)
+
+
+def period_by_minute(draft: Draft, halves: list[tuple[int, str]]) -> None:
+    rule = {"first": [{"when": f"$record.minute <= {end}", "value": name} for end, name in halves]}
+    values = [
+        None if minute is None else next((name for end, name in halves if minute <= end), None)
+        for minute in draft.values("minute")
+    ]
+    doubt = "added time may be counted on, as 47 for 45+2"
+    draft.derive("period", rule, values, "it follows from the minute", "minute", doubt=doubt)
+
+
+def _season(draft: Draft) -> None:
+    """From the date, where the sample is one season that runs from summer to spring."""
+    days = [day for day in draft.values("kickoff_date") if day]
+    starts = {day.year - (day.month < 7) for day in days}
+    if "season" in draft.choices or len(starts) != 1 or len({day.year for day in days}) != 2:
+        return
+
+    def part(name: str) -> dict[str, Any]:
+        return {"from": "$record.kickoff_date", "steps": [{"date_part": name}]}
+
+    early = "match($record.kickoff_date, '[0-9]+-0[1-6]-.*')"
+    rule = {"first": [{"when": early, "sum": [part("year"), {"value": -1}]}, part("year")]}
+    values = [day and min(starts) for day in draft.values("kickoff_date")]
+    reason = "it is worked out from the date"
+    draft.derive("season", rule, values, reason, doubt="it takes a season to start in July")
+
+
+def _match_id(draft: Draft) -> None:
+    teams = [f"{side}_team_name" for side in SIDES]
+    if "match_id" in draft.choices or not all(team in draft.choices for team in teams):
+        return
+    parts = [name for name in ("competition_id", "season") if name in draft.choices] + teams
+    doubt = None
+
+    def keys() -> list[Any]:
+        return list(zip(draft.owners, *map(draft.values, parts), strict=True))
+
+    # The date comes last, since a key should outlive a moved kick-off.
+    for more in ("round", "kickoff_date", "kickoff_time"):
+        is_enough = len(set(keys())) == len(draft.nodes) and "season" in parts
+        if more in draft.choices and not is_enough and "kickoff_date" not in parts:
+            parts.append(more)
+            if more != "round":
+                doubt = "the key holds the date, so a match that is moved becomes a new one"
+    rule: dict[str, Any] = {"key": [f"$record.{name}" for name in parts]}
+    if len(set(keys())) < len(draft.nodes) and draft.table.name == "match":
+        rule["numbered"] = True
+    reason = f"there is no id, so one is built from {', '.join(parts)}"
+    draft.derive("match_id", rule, keys(), reason, *teams, doubt=doubt)

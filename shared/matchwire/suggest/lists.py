@@ -1,0 +1,250 @@
+"""Finds the root record and the lists that feed each collection."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from matchwire.feedtypes import Table
+from matchwire.suggest import items
+from matchwire.suggest.columns import OUTER
+from matchwire.suggest.derived import complete_match
+from matchwire.suggest.drafts import Context, Draft
+from matchwire.suggest.figures import figures_by_side, figures_in
+from matchwire.suggest.prices import complete_price, prices_by_column
+from matchwire.suggest.roles import is_built_in
+from matchwire.suggest.scoring import choose_fields
+from matchwire.suggest.stored import align
+from matchwire.suggest.trees import Place, literal, names_in, places, spread
+from matchwire.suggest.vocabulary import fold
+
+_TRIAL_ROWS = 40
+_MAX_TRIED = 40
+_MAX_BLOCKS = 12
+_MATCH_CORE = {"home_team_name": 2, "away_team_name": 2, "match_id": 1, "kickoff_date": 1}
+_MATCH_CORE |= {"kickoff_time": 1, "home_score": 1}
+_COMPLETE: dict[str, Callable[[Draft], None]] = {
+    "match_events": items.complete_event,
+    "match_lineups": items.complete_lineup,
+    "competition_standings": items.complete_standing,
+    "odds_prices": complete_price,
+}
+_HERE = Place("@", (), [], is_list=True)
+
+
+def find_root(context: Context, table: Table) -> Draft | None:
+    """The place whose own fields best fill the root record."""
+    documents = [context.trees.plain(node) for node in context.trees.documents]
+    found = [Place("@", (), documents, is_list=False), *places(documents)]
+    weights = {name: 1 for name in table.definition.fields}
+    if is_built_in(context.feed_type) and "home_team_name" in weights:
+        weights = {name: worth for name, worth in _MATCH_CORE.items() if name in weights}
+    best, most = None, 0.0
+    for place in sorted(found, key=lambda place: not place.is_list and place.path != "@")[
+        :_MAX_TRIED
+    ]:
+        if place.path == "@" and isinstance(documents[0], list):
+            continue
+        trial = Draft(context, table, [_each(place, context)], None, place.names, _TRIAL_ROWS)
+        trial.looks_around = False
+        _hide_rows_own_fields(trial)
+        choose_fields(trial, weights)
+        worth = sum(
+            weights[name] * (1 + min(c.score, 4.5) / 6) for name, c in trial.choices.items()
+        )
+        if worth or (place.is_list and (context.stored or table.name == "competition")):
+            worth += 0.3 * place.is_list + 0.6 * _holds_collections(place, table, context)
+            worth += 0.01 * min(len(trial.nodes), 10) - 0.01 * len(place.names) + 0.1
+        if worth > most:
+            best, most = place, worth
+    return best and Draft(context, table, [_each(best, context)], None, best.names)
+
+
+def _each(place: Place, context: Context) -> str:
+    """An XML element that stands once in the sample may stand twice in the next document."""
+    repeats = context.trees.xml and not place.is_list and len(place.names) > 1
+    return f"{place.path}[*]" if repeats else place.path
+
+
+def _holds_collections(place: Place, table: Table, context: Context) -> float:
+    words = context.vocabulary.meanings
+    inner = {name for one in places(spread(place.values, 5)) for name in one.names[:2]}
+    wanted = words(table.children) | ({"player"} if table.name == "match" else set())
+    return bool(
+        wanted & words(inner) - {"event"} or set(map(fold, table.children)) & set(map(fold, inner))
+    )
+
+
+def _hide_rows_own_fields(draft: Draft) -> None:
+    """Where the root is a row of a league table, only what the rows share is the competition's."""
+    if draft.table.name == "competition" and any(c.words == ("points",) for c in draft.columns):
+        draft.columns = [c for c in draft.columns if len(c.texts) <= max(1, len(draft.nodes) // 6)]
+
+
+def fill(draft: Draft, *, deep: bool = True) -> None:
+    """Chooses the rules of a block and of the collections in it."""
+    built_in = is_built_in(draft.context.feed_type)
+    if not draft.parent and built_in:
+        _hide_rows_own_fields(draft)
+        align(draft)
+    choose_fields(draft)
+    if built_in and draft.table.name in ("match", "odds"):
+        complete_match(draft)
+    elif built_in and draft.table.name in _COMPLETE:
+        _COMPLETE[draft.table.name](draft)
+    if not deep or not draft.table.children:
+        return
+    inner = places([draft.context.trees.plain(node) for node in draft.nodes])
+    for name, table in draft.table.children.items():
+        find = _FINDERS.get(table.name, _best_list) if built_in else _best_list
+        if found := find(inner, table, draft)[:_MAX_BLOCKS]:
+            draft.children[name] = found
+
+
+def has_key(draft: Draft) -> bool:
+    fields = draft.table.definition.fields
+    needed = [name for name in draft.table.definition.key if fields[name].default is None]
+    needed += [name for name, field in fields.items() if field.mandatory and draft.parent]
+    return all(name in draft.choices for name in needed)
+
+
+def _lists(inner: list[Place], context: Context) -> list[Place]:
+    return [place for place in inner if place.is_list or context.trees.xml]
+
+
+def _filled(place: Place, table: Table, parent: Draft) -> Draft:
+    draft = Draft(parent.context, table, [_each(place, parent.context)], parent, place.names)
+    if draft.nodes:
+        fill(draft)
+    return draft
+
+
+def _worth(draft: Draft) -> float:
+    own = [c for c in draft.choices.values() if c.column and OUTER not in c.column.words]
+    return sum(choice.confidence for choice in own) + 0.1 * len(draft.choices)
+
+
+def _best_list(inner: list[Place], table: Table, parent: Draft) -> list[Draft]:
+    context = parent.context
+    wanted = table.definition.output or [table.path[-1]]
+    best, most = [], 1.0
+    for place in [*_lists(inner, context)[:_MAX_TRIED], _HERE]:
+        draft = _filled(place, table, parent)
+        is_equal = any(fold(name) == fold(wanted[-1]) for name in place.names[-2:])
+        is_alike = context.vocabulary.meanings(wanted) & draft.words
+        worth = _worth(draft) + 10 * is_equal + bool(is_alike) - 0.01 * len(place.names)
+        if place is _HERE:
+            worth = worth - 1 if _has_repeated_key(parent) else 0
+        if worth > most and draft.choices and (has_key(draft) or is_equal):
+            best, most = [draft], worth
+    return best
+
+
+def _has_repeated_key(draft: Draft) -> bool:
+    keys = list(zip(draft.owners, *map(draft.values, draft.table.definition.key), strict=True))
+    return len(set(keys)) < len(keys)
+
+
+def _standings(inner: list[Place], table: Table, parent: Draft) -> list[Draft]:
+    found = _best_list(inner, table, parent)
+    for draft in found:
+        counted = Counter(
+            zip(draft.owners, draft.values("group_name"), draft.values("team_id"), strict=True)
+        )
+        for column in draft.columns if max(counted.values()) > 1 else ():
+            # Tables of home or away matches alone repeat the teams.
+            whole = [
+                text for text in column.texts if draft.context.vocabulary.words(text) == ("total",)
+            ]
+            if whole and len(column.texts) <= 12:
+                draft.settings["where"] = f"{column.operand} == {literal(whole[0])}"
+    return [draft for draft in found if len(draft.choices) > 3]
+
+
+def _events(inner: list[Place], table: Table, parent: Draft) -> list[Draft]:
+    words = parent.context.vocabulary.meanings
+    drafts = []
+    for place in _lists(inner, parent.context):
+        own = words(names_in(spread(place.values, 50)))
+        named = words(place.names[-2:]) & {"event", "goal", "card", "substitution", "scorer"}
+        is_other = words(place.names) & {"statistic", "period", "starter", "comment", "price"}
+        is_inside = any(
+            place.path.startswith(draft.each[0].removesuffix("[*]") + end)
+            for draft in drafts
+            for end in ".["
+        )
+        if is_other or is_inside or not (own & {"minute", "time"} or (named and place.is_list)):
+            continue
+        draft = _filled(place, table, parent)
+        if "type" in draft.choices and any(draft.values("minute")):
+            drafts.append(draft)
+    chosen: list[Draft] = []
+    seen: set[tuple[object, ...]] = set()
+    for draft in sorted(drafts, key=lambda one: -len(set(one.values("type")) - {"other"})):
+        # A provider may list its goals both by themselves and among all incidents.
+        rows = zip(draft.owners, *map(draft.values, ("type", "minute", "team_id")), strict=True)
+        known = {row for row in rows if row[1] != "other"}
+        if len(known & seen) <= len(known) / 2:
+            chosen.append(draft)
+            seen |= known
+    return sorted(chosen, key=drafts.index)
+
+
+def _lineups(inner: list[Place], table: Table, parent: Draft) -> list[Draft]:
+    words = parent.context.vocabulary.meanings
+    chosen: list[Draft] = []
+    drafts = []
+    for place in inner:
+        named = words(place.names[-2:]) & {"lineup", "starter", "bench", "player", "start"}
+        is_other = words(place.names) & {"statistic", "event", "goal", "card", "detail"}
+        if (
+            place.is_list
+            and named
+            and not is_other
+            and "minute" not in words(names_in(place.values))
+        ):
+            draft = _filled(place, table, parent)
+            drafts += [draft] if has_key(draft) and len(draft.choices) > 2 else []
+    seen: set[tuple[object, ...]] = set()
+    for draft in sorted(
+        drafts, key=lambda one: (not one.words & {"lineup", "starter", "bench"}, -_worth(one))
+    ):
+        players = set(zip(draft.owners, draft.values("player_id"), strict=True))
+        if not players & seen:
+            chosen.append(draft)
+            seen |= players
+    return sorted(chosen, key=drafts.index)
+
+
+def _figures(inner: list[Place], table: Table, parent: Draft) -> list[Draft]:
+    chosen: list[Draft] = []
+    taken: list[str] = []
+    listed_first = sorted(inner, key=lambda place: not place.is_list)
+    for place in listed_first:
+        is_near = any(
+            place.path.startswith(path) or path.startswith(place.path + ".") for path in taken
+        )
+        if not is_near and (found := figures_in(place, table, parent)):
+            chosen += found
+            taken.append(place.path)
+    return chosen or (
+        [] if "player_id" in table.definition.fields else figures_by_side(table, parent)
+    )
+
+
+def _prices(inner: list[Place], table: Table, parent: Draft) -> list[Draft]:
+    if found := [draft for draft in _best_list(inner, table, parent) if has_key(draft)]:
+        return found
+    for place in _lists(inner, parent.context)[:_MAX_TRIED]:
+        holder = Draft(parent.context, table, [place.path], parent, place.names)
+        if place.is_list and (found := prices_by_column(holder, table, parent, place.path)):
+            return found
+    return prices_by_column(parent, table, parent, "")
+
+
+_FINDERS = {
+    "match_events": _events,
+    "match_lineups": _lineups,
+    "match_statistics": _figures,
+    "match_player_statistics": _figures,
+    "competition_standings": _standings,
+    "odds_prices": _prices,
+}

@@ -1,0 +1,96 @@
+"""Evidence from how a match's values relate: a half-time score is at most the final one."""
+
+from typing import Any
+
+from matchwire.suggest.columns import Column
+from matchwire.suggest.drafts import Draft, Reading
+from matchwire.suggest.roles import Role
+from matchwire.suggest.shapes import agreement, whole, whole_numbers
+
+NOT_STARTED = ("scheduled", "postponed", "cancelled")
+
+
+def relation_evidence(
+    reading: Reading, role: Role, column: Column, draft: Draft
+) -> tuple[float, str]:
+    if role.is_custom or draft.parent:
+        return 0, ""
+    name = role.name.removeprefix(f"{role.side}_")
+    if name == "score":
+        return _as_final(reading, column, draft)
+    if name in ("score_halftime", "score_regular"):
+        return _as_part(reading, draft.values(f"{role.side}_score"), name == "score_halftime")
+    if name == "team_id":
+        return _names_one_team(reading, draft.values(f"{role.side}_team_name"))
+    if name == "status":
+        scores = zip(reading.values, draft.values("home_score"), strict=True)
+        early = sum(status in NOT_STARTED and bool(goals) for status, goals in scores)
+        return (-5 if early > 0.1 * len(reading.values) else 0), ""
+    if name == "winner":
+        equal, count = agreement(reading.values, winners(draft))
+        if count >= 3:
+            return (1.5, "it agrees with the scores") if equal >= 0.85 else (-8, "")
+    return 0, ""
+
+
+def winners(draft: Draft) -> list[str | None]:
+    """By the scores, whether or not the match is over."""
+
+    def leader(home: int | None, away: int | None) -> str | None:
+        if home is None or away is None:
+            return None
+        return "home" if home > away else "away" if home < away else "draw"
+
+    by_goals = map(leader, draft.values("home_score"), draft.values("away_score"))
+    by_kicks = map(leader, draft.values("home_score_shootout"), draft.values("away_score_shootout"))
+    return [
+        kicks if kicks in ("home", "away") else goals
+        for goals, kicks in zip(by_goals, by_kicks, strict=True)
+    ]
+
+
+def _pairs(parts: list[Any], wholes: list[Any]) -> list[tuple[int, int]]:
+    return [(a, b) for a, b in zip(parts, wholes, strict=True) if a is not None and b is not None]
+
+
+def _is_about_half(pairs: list[tuple[int, int]]) -> bool:
+    total = sum(b for _, b in pairs)
+    fits = sum(a <= b for a, b in pairs) >= 0.99 * len(pairs)
+    return fits and total >= 8 and 0.2 <= sum(a for a, _ in pairs) / total <= 0.75
+
+
+def _as_part(reading: Reading, finals: list[Any], is_half: bool) -> tuple[float, str]:
+    pairs = _pairs(reading.values, finals)
+    if sum(a > b for a, b in pairs) > 0.05 * len(pairs):
+        return -6, ""
+    if is_half and _is_about_half(pairs):
+        return 2.2, "it is never above the final score"
+    return (-2 if is_half and len(pairs) > 3 and all(a == b for a, b in pairs) else 0), ""
+
+
+def _as_final(reading: Reading, column: Column, draft: Draft) -> tuple[float, str]:
+    filled = sum(value is not None for value in reading.values)
+    for other in draft.columns:
+        is_peer = (
+            other.side == column.side
+            and other is not column
+            and other.leaf[-1:] == column.leaf[-1:]
+        )
+        if is_peer and column.side and "figure" not in other.words and whole_numbers(other):
+            if max(map(whole, other.filled)) > 14:
+                continue
+            numbers = [whole(v) if v in other.filled else None for v in other.values[:200]]
+            if _is_about_half(_pairs(reading.values[:200], numbers)) and sum(
+                filter(None, numbers)
+            ) < 2.6 * len(numbers):
+                return -1.5, ""
+    return 0.8 * filled / len(reading.values) - 0.6, ""
+
+
+def _names_one_team(reading: Reading, names: list[Any]) -> tuple[float, str]:
+    pairs = set(_pairs(reading.values, names))
+    if len(pairs) < 4:
+        return 0, ""
+    if len(pairs) > 1.1 * min(len({a for a, _ in pairs}), len({b for _, b in pairs})):
+        return -6, ""
+    return 0.5, "each goes with one team's name"

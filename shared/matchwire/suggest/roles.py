@@ -1,0 +1,143 @@
+"""What each target field is called and looks like, and how well a column's name fits it."""
+
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any
+
+from rapidfuzz import fuzz
+
+from matchwire.definitions import load_yaml
+from matchwire.feedtypes import FeedType, FieldDefinition, Table, built_in_feed_types
+from matchwire.suggest.columns import OUTER, Column
+from matchwire.suggest.sides import SIDES
+from matchwire.suggest.vocabulary import UNKNOWN, Vocabulary, fold
+
+EXTRA_TIME = ("home_score_extratime", "away_score_extratime")
+"""Not fields of the standard, but needed to work out those that are."""
+
+_KINDS = {"timestamp": "moment", "date": "day"}
+_ALIEN, _UNKNOWN_LEAF, _UNKNOWN, _ALLOWED = 0.45, 0.3, 0.1, 0.015
+
+
+@dataclass(frozen=True, eq=False)
+class Role:
+    name: str
+    target: str
+    """As in `events.minute`."""
+    field: FieldDefinition
+    kind: str
+    names: tuple[tuple[frozenset[str], float], ...]
+    allow: frozenset[str]
+    side: str | None = None
+    shares: bool = False
+    """Its column may serve another field too."""
+    fills: bool = False
+    """A second column may fill the gaps of the first."""
+    is_custom: bool = False
+
+
+@cache
+def _profiles() -> dict[str, dict[str, Any]]:
+    return dict(load_yaml(files(__package__).joinpath("roles.yaml").read_bytes()))
+
+
+def is_built_in(feed_type: FeedType) -> bool:
+    """Also true of a built-in feed type to which users have added."""
+    standard = built_in_feed_types().get(feed_type.name)
+    return standard is not None and standard.fields.keys() <= feed_type.fields.keys()
+
+
+def roles_of(feed_type: FeedType, table: Table, vocabulary: Vocabulary) -> dict[str, Role]:
+    fields = dict(table.definition.fields)
+    if is_built_in(feed_type):
+        profiles = _profiles().get(".".join((feed_type.name, *table.path)), {})
+        if "home_score" in fields:
+            fields |= dict.fromkeys(EXTRA_TIME, FieldDefinition(type="integer"))
+    else:
+        profiles = {}
+    roles = {}
+    for name, field in fields.items():
+        side = next((side for side in SIDES if name.startswith(f"{side}_")), None)
+        profile = profiles.get(name.removeprefix(f"{side}_"))
+        if profile is None and _is_as_in_match(name, field) and not table.path:
+            profile = _profiles()["match"][name.removeprefix(f"{side}_")]
+        if profile is None:
+            roles[name] = _custom_role(name, field, table, vocabulary)
+            continue
+        roles[name] = Role(
+            name,
+            table.field_path(name),
+            field,
+            profile["kind"],
+            tuple((frozenset(key.split()), worth) for key, worth in profile["names"].items()),
+            frozenset(profile.get("allow", "").split()) | {"match", "event"},
+            side,
+            profile.get("shares", False),
+            profile.get("fills", False),
+        )
+    if not is_built_in(feed_type):
+        roles = {name: replace(role, is_custom=True) for name, role in roles.items()}
+    return roles
+
+
+def _is_as_in_match(name: str, field: FieldDefinition) -> bool:
+    standard = built_in_feed_types()["match"].fields.get(name)
+    same = standard and (standard.type, standard.values) == (field.type, field.values)
+    return bool(same) and name.startswith(("home_", "away_", "kickoff_", "venue_", "competition_"))
+
+
+def _custom_role(name: str, field: FieldDefinition, table: Table, vocabulary: Vocabulary) -> Role:
+    words = frozenset(vocabulary.words(name))
+    side = next((side for side in SIDES if side in words), None)
+    words -= {side}
+    own = frozenset(vocabulary.words(table.path[-1] if table.path else table.name))
+    names = {words - own - {"name"}: 0.8, words - own: 0.9, words - {"name"}: 0.9, words: 1.0}
+    described = vocabulary.meanings(field.description.split()) - {"in", "out", "for"}
+    kind = "code" if field.values else _KINDS.get(field.type, field.type)
+    allow = own | described | {"name", "full", "value", OUTER}
+    if kind in _KINDS.values():
+        allow |= {"date", "time", "utc"}
+        names = {frozenset({"date"}): 0.6, words - {"date", "time"}: 0.9} | names
+    patterns = tuple((needed, worth) for needed, worth in names.items() if needed or side)
+    return Role(name, table.field_path(name), field, kind, patterns, allow, side, is_custom=True)
+
+
+def has_equal_name(role: Role, column: Column) -> bool:
+    own = fold("_".join(role.field.output or [role.name]))
+    return fold("_".join(column.names)) in (own, fold(role.name)) and "[?" not in column.path
+
+
+def name_fit(role: Role, column: Column) -> float:
+    """Near 1 for a name that says just this field; near or below 0 for one that says another."""
+    fit = _fit(role.names, role.allow, column.words, column.leaf)
+    if column.side and not role.side and "side" not in role.allow:
+        fit -= _ALIEN
+    if role.is_custom and column.names:
+        if fold(column.names[-1]) == fold(role.name):
+            fit = max(fit, 0.85 - 0.02 * len(column.names))
+        elif fuzz.ratio(fold("_".join(column.names)), fold(role.name)) >= 85:
+            fit = max(fit, 0.65)
+    return fit - column.detour
+
+
+@lru_cache(maxsize=100_000)
+def _fit(
+    names: tuple[tuple[frozenset[str], float], ...],
+    allow: frozenset[str],
+    words: tuple[str, ...],
+    leaf: tuple[str, ...],
+) -> float:
+    present = set(words)
+    best = -1.0
+    for needed, worth in names:
+        if needed <= present:
+            rest = present - needed
+            unknown = {word for word in rest if word.startswith(UNKNOWN)}
+            worth -= _UNKNOWN * len(unknown) + _ALLOWED * len(rest & allow)
+            worth -= _ALIEN * len(rest - unknown - allow)
+            if unknown.intersection(leaf):
+                # An unknown word beside a telling one qualifies it; alone, it is another thing.
+                worth -= (_UNKNOWN_LEAF - _UNKNOWN) * (0.5 if needed.intersection(leaf) else 1)
+            best = max(best, worth)
+    return best

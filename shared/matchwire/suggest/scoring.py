@@ -1,0 +1,182 @@
+"""Weighs every column for every field, and gives each field its best one."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from matchwire.suggest.columns import OUTER, Column
+from matchwire.suggest.drafts import Choice, Draft, Reading, rule_for
+from matchwire.suggest.readings import READERS
+from matchwire.suggest.relations import relation_evidence
+from matchwire.suggest.roles import Role, has_equal_name, name_fit
+from matchwire.suggest.shapes import agreement
+from matchwire.suggest.stored import is_compared, stored_evidence
+from matchwire.suggest.vocabulary import UNKNOWN
+
+# The log-odds of a column are _PRIOR + _NAME * its name's fit, plus each other piece of evidence.
+_PRIOR, _NAME = -3.3, 6.0
+_EQUAL_NAME, _OLD_RULE, _REFUSED = 2.0, 2.5, -8.0
+_WORTH_READING = 0.1
+_WORTH_SHOWING = -2.5
+_CLOSE = 0.8
+_MAX_READ = 12
+# Later fields are judged by how they relate to these.
+_FIRST = ("team_name", "score"), ("team_id", "status")
+
+
+def choose_fields(draft: Draft, names: Iterable[str] | None = None) -> None:
+    roles = [draft.roles[name] for name in (draft.roles if names is None else names)]
+    for endings in (*_FIRST, ("",)):
+        now = [role for role in roles if role.name.endswith(endings)]
+        roles = [role for role in roles if role not in now]
+        for role in now:
+            draft.rivals[role.name] = candidates(role, draft)
+        _assign(draft, now)
+
+
+def candidates(role: Role, draft: Draft) -> list[Choice]:
+    """The best first. Among equals, the first in the document."""
+    context = draft.context
+    compared = is_compared(role, draft)
+    named = []
+    for column in draft.columns:
+        fit = name_fit(role, column)
+        confirmed = context.ranker.confirms(role.target, column.path)
+        if confirmed or context.previous.confirms(role.target, column.path):
+            fit, confirmed = max(fit, 0.75), True
+        if has_equal_name(role, column) and OUTER not in column.words:
+            fit, confirmed = max(fit, 1), True
+        if role.side and column.side != role.side and not confirmed:
+            if column.side or role.kind not in ("team", "score", "kicks"):
+                fit = -1
+            elif role.kind == "team" and "competition" not in column.words:
+                fit = max(fit - 0.1, 0.7 if {"match"} & set(column.words) else -1)
+        if fit >= _WORTH_READING or (compared and column.filled):
+            named.append((max(fit, 0.15), confirmed, column))
+    named.sort(key=lambda one: -one[0])
+    found: list[Choice] = []
+    for fit, confirmed, column in named:
+        if len(found) >= _MAX_READ and not compared:
+            break
+        if choice := weigh(role, column, draft, fit, side_is_known=confirmed):
+            found.append(choice)
+    found.sort(key=lambda choice: -round(choice.score, 6))
+    return [choice for choice in found if choice.score > _WORTH_SHOWING]
+
+
+def weigh(
+    role: Role, column: Column, draft: Draft, fit: float, *, side_is_known: bool
+) -> Choice | None:
+    context = draft.context
+    is_equal = has_equal_name(role, column)
+    reading = _read(role, column, draft, fit, insists=is_equal and role.is_custom)
+    if reading is None:
+        return None
+    is_whole_value = "between them" not in reading.why and "scores such" not in reading.why
+    lacks_side = role.side and column.side != role.side and is_whole_value and not side_is_known
+    score = _PRIOR + _NAME * fit + reading.fit
+    reasons = [_name_reason(column, fit, is_equal)]
+    reasons += [f"its values are {reading.why}"] if reading.why else []
+    doubt = reading.doubt or (column.side_doubt if role.side and not side_is_known else None)
+    if is_equal:
+        score = max(score, 1) + 2 * _EQUAL_NAME if role.is_custom else score + _EQUAL_NAME / 4
+    learned = context.ranker.log_odds(role.target, column.path)
+    score += 0.5 * learned
+    if context.ranker.refuses(role.target, column.path) and not (is_equal and role.is_custom):
+        score = min(score, 0) + _REFUSED / 8 + learned / 4
+        reasons.append("people have ignored this suggestion before")
+    elif learned > 0.5:
+        reasons.append("confirmed rules use such a source for this field")
+    if context.previous.confirms(role.target, column.path):
+        score += _OLD_RULE
+        reasons.append("the provider's old rules use it")
+    else:
+        score += context.previous.log_odds(role.target, column.path) * 3
+    related, why = relation_evidence(reading, role, column, draft)
+    score += related
+    reasons += [why] if why else []
+    if is_compared(role, draft):
+        agreed, why = stored_evidence(reading, role, draft)
+        score += agreed
+        if why:
+            reasons.append(why)
+            doubt, lacks_side = reading.doubt, False
+    return None if lacks_side else Choice(reading, score, reasons, column, doubt)
+
+
+def _read(role: Role, column: Column, draft: Draft, fit: float, *, insists: bool) -> Reading | None:
+    if column.filled:
+        reading = READERS[role.kind](column, role, draft)
+        if reading or not insists:
+            return reading
+        doubt = f"its values do not read as {role.field.type}; add the steps that they need"
+        return Reading(rule_for(column), column.values, 0, doubt=doubt)
+    is_plain = role.kind not in ("key", "incident", "team_reference") and not role.field.values
+    if insists or (fit >= 0.85 and is_plain and role.kind not in ("day", "moment", "year", "code")):
+        doubt = "the samples have no value for it"
+        return Reading(rule_for(column), [None] * len(column.values), -1.8, doubt=doubt)
+    return None
+
+
+def _name_reason(column: Column, fit: float, is_equal: bool) -> str:
+    if is_equal:
+        return "the names are equal"
+    meant = [word for word in (column.side, *column.words) if word and word != OUTER]
+    known = [
+        word.replace("_", " ") for word in dict.fromkeys(meant) if not word.startswith(UNKNOWN)
+    ]
+    if fit < 0.5 or not known:
+        return "its name says little"
+    return f'its name means "{" ".join(known)}"'
+
+
+def _assign(draft: Draft, roles: list[Role]) -> None:
+    """The strongest claims come first, and a value serves one field."""
+    claims = [(choice, role) for role in roles for choice in draft.rivals[role.name]]
+    for choice, role in sorted(claims, key=lambda claim: -round(claim[0].score, 6)):
+        if (
+            choice.score > 0
+            and role.name not in draft.choices
+            and not _is_taken(choice, role, draft)
+        ):
+            draft.choices[role.name] = replace(choice)
+    for role in roles:
+        if chosen := draft.choices.get(role.name):
+            rivals = [one for one in draft.rivals[role.name] if one.reading is not chosen.reading]
+            draft.rivals[role.name] = rivals
+            free = [rival for rival in rivals if not _is_taken(rival, role, draft)]
+            if role.fills:
+                _fill_gaps(chosen, free)
+            chosen.doubt = chosen.doubt or _close_rival(chosen, free, role)
+
+
+def _is_taken(choice: Choice, role: Role, draft: Draft) -> bool:
+    if role.shares or (choice.column and has_equal_name(role, choice.column)):
+        return False
+    return any(
+        other.column is choice.column
+        and name != role.name
+        and not draft.roles[name].shares
+        and (other.reading.rule == choice.reading.rule or not role.side)
+        for name, other in draft.choices.items()
+    )
+
+
+def _fill_gaps(chosen: Choice, rivals: list[Choice]) -> None:
+    """As a list of mixed incidents has `player` on a goal and `playerIn` on a substitution."""
+    rules, values = [chosen.reading.rule], chosen.reading.values
+    for rival in rivals:
+        others = rival.reading.values
+        if rival.score > 1 and any(others) and agreement(values, others)[1] == 0:
+            rules.append(rival.reading.rule)
+            values = [b if a is None else a for a, b in zip(values, others, strict=True)]
+    if rules[1:]:
+        chosen.reading = replace(chosen.reading, rule={"first": rules}, values=values)
+
+
+def _close_rival(chosen: Choice, rivals: list[Choice], role: Role) -> str | None:
+    for rival in rivals:
+        if rival.column and rival.score > chosen.score - _CLOSE:
+            equal, count = agreement(chosen.reading.values, rival.reading.values)
+            if count and equal < 0.9 and role.kind not in ("moment", "team_reference"):
+                return f"{rival.column.path} fits almost as well"
+    return None
