@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 import orjson
 
 _STANDARD = frozenset(logging.makeLogRecord({}).__dict__) | {"message", "color_message"}
+_PASSING = ("GroupCoordinatorNotAvailableError", "not found in cluster metadata")
 
 
 class _JsonLines(logging.Formatter):
@@ -27,9 +28,19 @@ class _JsonLines(logging.Formatter):
         return orjson.dumps(entry, str, orjson.OPT_UTC_Z | orjson.OPT_NON_STR_KEYS).decode()
 
 
+def _is_news(record: logging.LogRecord) -> bool:
+    """aiokafka reports as errors, many times a second, what every first start goes through."""
+    if record.name.startswith("aiokafka."):
+        return not any(text in record.getMessage() for text in _PASSING)
+    # Faust's classes log each step of their lives under the module that extends them.
+    return record.levelno > logging.INFO or not record.name.endswith(".faust_app")
+
+
 def set_up_logs(service: str, level: str) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(_JsonLines(service))
+    if level != "DEBUG":
+        handler.addFilter(_is_news)
     logging.basicConfig(
         level=level if level == "DEBUG" else "WARNING", handlers=[handler], force=True
     )

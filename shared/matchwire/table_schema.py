@@ -11,6 +11,7 @@ SQL_TYPES: dict[FieldType, str] = {
     "date": "date",
     "timestamp": "timestamptz",
 }
+_COLUMNS_OF = "SELECT array_agg(attname::text) FROM pg_attribute WHERE attrelid = to_regclass($1)"
 # Field names start with a letter, so these can never meet one.
 _HISTORY_COLUMNS = """
     valid_from timestamptz NOT NULL, valid_to timestamptz CHECK (valid_to > valid_from),
@@ -28,7 +29,7 @@ async def migrate_tables(connection: Connection, root: Table) -> None:
             ("history", f"{_HISTORY_COLUMNS}, PRIMARY KEY ({key}, valid_from)"),
         ):
             present = await connection.fetchval(
-                "SELECT array_agg(attname::text) FROM pg_attribute WHERE attrelid = to_regclass($1)",
+                _COLUMNS_OF,
                 f"{schema}.{name}",
             )
             if present is None:

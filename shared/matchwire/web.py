@@ -75,8 +75,7 @@ def service_app(
     @app.exception_handler(RequestValidationError)
     async def invalid(_: Request, error: RequestValidationError) -> Response:
         faults = (
-            f"{'.'.join(str(part) for part in fault['loc'] if str(part)[:1] != '<')}: {fault['msg']}"
-            for fault in error.errors()[:10]
+            f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()[:10]
         )
         return problem(422, "; ".join(faults))
 

@@ -50,14 +50,12 @@ def show(
         return
     item = Client().get(path("api", "review", item_id))
     say(item["message"])
-    say(
-        f"Count: {item['count']:,}, from {moment(item['first_seen_at'])} to {moment(item['last_seen_at'])} UTC"
-    )
+    first, last = moment(item["first_seen_at"]), moment(item["last_seen_at"])
+    say(f"Count: {item['count']:,}, from {first} to {last} UTC")
     say(f"Documents held: {item['held_documents']:,}")
     if item["status"] != "open":
-        say(
-            f"{item['status'].capitalize()} by {item['decided_by']}, {moment(item['decided_at'])} UTC"
-        )
+        when = moment(item["decided_at"])
+        say(f"{item['status'].capitalize()} by {item['decided_by']}, {when} UTC")
     if fix := item["fix"]:
         say(f"Fix: {fix['description']}" + (f": {fix['value']}" if fix["value"] else ""))
         if fix["choices"]:

@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Self
@@ -50,6 +50,7 @@ class Stack:
         *,
         environ: Mapping[str, str] = os.environ,
         report: Callable[[str], None] = _to_stderr,
+        services: Collection[str] = tuple(SERVICE_PORTS),
         service_command: Sequence[str] = (sys.executable, "-m", "matchwire_cli", "run"),
     ) -> None:
         self.directory = Path(directory).expanduser().absolute()
@@ -58,6 +59,7 @@ class Stack:
         self.services = {
             name: LocalService(name, self.directory, service_command, port)
             for name, port in SERVICE_PORTS.items()
+            if name in services
         }
         self.kafka: LocalKafka | None = None
         self.postgres: LocalPostgres | None = None

@@ -31,7 +31,8 @@ _COUNTS = """
     WHERE provider = ANY($1) AND id > $2 AND attempt = '' GROUP BY provider ORDER BY provider"""
 _RESULTS = """
     SELECT provider, home_team_name, home_score || '-' || away_score, away_team_name, status,
-        (SELECT count(*) FROM feed.match_events e WHERE (e.provider, e.match_id) = (m.provider, m.match_id))
+        (SELECT count(*) FROM feed.match_events
+        WHERE (provider, match_id) = (m.provider, m.match_id))
     FROM feed.match m WHERE provider = ANY($1) AND kickoff_date = $2 ORDER BY 2, 1"""
 
 
@@ -116,7 +117,7 @@ async def _show_scores(consumer: AIOKafkaConsumer) -> None:
     async for _, change in changes(consumer):
         source, before, after = change["source"], change["before"], change["after"]
         if source["provider"] in _PACKS and source["table"] == "match" and after:
-            score = f"{after['home_team_name']} {after['home_score']}-{after['away_score']} {after['away_team_name']}"
+            score = "{home_team_name} {home_score}-{away_score} {away_team_name}".format_map(after)
             if news := _news(before or {}, after):
                 minute = f"{after['minute']}'" if after["minute"] else ""
                 say(f"{minute:>4}  {source['provider']:<9}  {score:<44}  {news}")

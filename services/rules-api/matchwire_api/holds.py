@@ -14,7 +14,7 @@ SQL = sql.named("holds")
 
 
 async def update(connection: Connection, outcomes: list[tuple[Outcome, bytes]]) -> None:
-    """Takes outcomes that are stored for the first time, each with its document if it has findings."""
+    """Takes outcomes that are new to the journal, each with its document if it has findings."""
     await connection.execute(SQL["lock"])
     loosened: set[str] = set()
     for outcome, document in outcomes:

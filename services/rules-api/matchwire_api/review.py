@@ -84,7 +84,8 @@ async def document_of(db: Connection | Pool, item_id: int) -> bytes:
 
 
 async def _found(db: Connection | Pool, query: str, item_id: int) -> Record:
-    if not (row := await db.fetchrow(query, item_id)):
+    row: Record | None = await db.fetchrow(query, item_id)
+    if not row:
         raise NotFound(f"there is no review item {item_id}")
     return row
 

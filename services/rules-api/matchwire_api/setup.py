@@ -1,4 +1,4 @@
-"""Brings the database and the topics up to this release. Safe to repeat, and to run side by side."""
+"""Brings the database and the topics up to this release. Safe to repeat, also side by side."""
 
 import hashlib
 from typing import Any

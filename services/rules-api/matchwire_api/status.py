@@ -26,7 +26,7 @@ class Lag(BaseModel):
 
 class Status(BaseModel):
     services: dict[str, int]
-    """How many replicas of each are in its Kafka group. One that has died counts for ten seconds."""
+    """How many replicas of each are in its Kafka group. A dead one counts for some seconds."""
     lags: list[Lag]
     open_review_items: int
     running_jobs: int

@@ -53,7 +53,8 @@ class TableWriter:
         self._close_spans = f"""
             UPDATE history.{name} stored
             SET valid_to = new.valid_to, _closed_by_version = new._closed_by_version
-            FROM {self._rows(key | _SPAN)} WHERE {same_key} AND stored.valid_from = new.valid_from"""
+            FROM {self._rows(key | _SPAN)}
+            WHERE {same_key} AND stored.valid_from = new.valid_from"""
         span = row | _LINEAGE | _SPAN
         self._add_spans = (
             f"INSERT INTO history.{name} ({_list(span)}) SELECT * FROM {self._rows(span)}"

@@ -1,4 +1,4 @@
-"""A partition's state on disk: a copy of its two compacted topics, in which the highest version wins.
+"""A partition's state on disk: a copy of its two compacted topics, where the highest version wins.
 
 It holds only what Kafka has acknowledged, so it can be lost at any time and built again.
 """

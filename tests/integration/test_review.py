@@ -1,0 +1,214 @@
+"""A feed changes on match day, and a person settles it."""
+
+import asyncio
+
+import pytest
+
+from tests.made_up import RULES, game
+
+
+async def accept(mw, item, **body):
+    decided = await mw.call("POST", f"/api/review/{item['id']}/accept", **body)
+    await mw.finish(decided["job_id"])
+    return decided
+
+
+async def events(mw, provider):
+    rows = await mw.rows("feed.match_events", provider, "match_id, event_id")
+    return [(row["match_id"], row["event_id"], row["type"]) for row in rows]
+
+
+async def held_bytes(mw, provider):
+    query = "SELECT count(*) FROM matchwire.held_document WHERE provider = $1"
+    return await mw.db.fetchval(query, provider)
+
+
+async def test_an_unknown_code_costs_one_accept(mw):
+    provider = await mw.provider(RULES)
+    await mw.send(provider, game(1, [(1, "PG", 10)], home_goals=1))
+    await mw.send(provider, game(2, [(1, "Y", 5), (2, "PG", 20)], away_goals=1))
+    await mw.send(provider, game(1, [(1, "PG", 10), (2, "G", 30)], home_goals=2))
+    score_alone = game(1, home_goals=3)
+    del score_alone["incidents"]
+    await mw.push(provider, score_alone)
+
+    assert await events(mw, provider) == [("1", "2", "goal"), ("2", "1", "yellow_card")]
+    [item] = await mw.review(provider)
+    assert (item["cause"], item["count"]) == ("unknown_lookup_value", 3)
+    assert item["problem"]["source_path"] == "$.incidents[0].code"
+    assert "penalty_goal" in item["fix"]["choices"]
+    assert item["held_documents"] == 2, "the third snapshot supersedes the first"
+
+    decided = await accept(mw, item, value="penalty_goal")
+    assert decided["decided_by"] == "MATCHWIRE_API_KEY"
+    delivered = [c for c in await mw.changes(provider) if c["after"].get("type") == "penalty_goal"]
+    assert sorted((c["op"], c["after"]["match_id"]) for c in delivered) == [("c", "1"), ("c", "2")]
+    history = await mw.rows("history.match", provider, "match_id, valid_from")
+    assert [row["home_score"] for row in history if row["match_id"] == "1"] == [1, 2, 3]
+    assert await mw.review(provider) == []
+    assert await held_bytes(mw, provider) == 0
+    assert (await mw.push(provider, game(3, [(1, "PG", 1)])))["status"] == "applied"
+    assert (await mw.api.post(f"/api/review/{item['id']}/accept")).status_code == 409
+
+
+@pytest.mark.parametrize("as_list", [False, True])
+async def test_accepting_a_goal_that_has_been_removed_creates_nothing(mw, as_list):
+    """A list of several matches is not superseded by news of one, so it is really replayed."""
+    listing = RULES.replace("when: $.id", "each: games[*]")
+    provider = await mw.provider(listing)
+    others = [game(2)] if as_list else []
+    await mw.send(provider, {"games": [game(1, [(1, "PG", 10)], home_goals=1), *others]})
+    await mw.push(provider, {"games": [game(1)]})
+    before = await mw.changes(provider)
+
+    [item] = await mw.review(provider)
+    assert item["held_documents"] == as_list
+    await accept(mw, item, value="penalty_goal")
+    assert await mw.changes(provider) == before
+    assert await events(mw, provider) == []
+
+
+async def test_a_renamed_field_keeps_its_column_and_proposes_the_new_path(mw):
+    def renamed(match_id, ground, **fields):
+        document = game(match_id, stadium=ground, **fields)
+        del document["ground"]
+        return document
+
+    provider = await mw.provider(RULES)
+    await mw.send(provider, game(1))
+    await mw.send(provider, renamed(1, "Quay Park", home_goals=1))
+    await mw.push(provider, renamed(2, "Brindle Road"))
+
+    rows = await mw.rows("feed.match", provider, "match_id")
+    assert [(row["venue_name"], row["home_score"]) for row in rows] == [("Quay Park", 1), (None, 0)]
+    [item] = await mw.review(provider)
+    assert (item["cause"], item["fix"]["value"]) == ("drift", "$.stadium")
+
+    await accept(mw, item)
+    await mw.push(provider, game(3, ground="Old Spelling Lane"))
+    rows = await mw.rows("feed.match", provider, "match_id")
+    assert [row["venue_name"] for row in rows] == ["Quay Park", "Brindle Road", "Old Spelling Lane"]
+    assert await mw.review(provider) == []
+
+
+async def test_documents_that_came_before_any_rules_wait_for_them(mw):
+    provider = await mw.provider()
+    await mw.send(provider, game(1, home_goals=1))
+    await mw.push(provider, game(2, [(1, "G", 3)]))
+    [item] = await mw.review(provider)
+    assert (item["cause"], item["count"]) == ("no_rules", 2)
+    early = await mw.api.post(f"/api/review/{item['id']}/accept")
+    assert early.status_code == 409
+    assert "publish rules" in early.json()["detail"]
+
+    await mw.publish(provider, RULES)
+    await mw.push(provider, game(1, home_goals=2))
+    await accept(mw, item)
+    rows = await mw.rows("feed.match", provider, "match_id")
+    assert [(row["match_id"], row["home_score"]) for row in rows] == [("1", 2), ("2", 0)]
+    assert await events(mw, provider) == [("2", "1", "goal")]
+
+
+async def test_a_bad_value_takes_a_correction(mw):
+    provider = await mw.provider(RULES)
+    await mw.push(provider, game(crowd="4k", home_goals=1))
+    [item] = await mw.review(provider)
+    url = f"/api/review/{item['id']}/accept"
+    assert (await mw.api.post(url)).status_code == 422
+    assert (await mw.api.post(url, json={"value": "many"})).status_code == 422
+
+    await accept(mw, item, value="4000")
+    [row] = await mw.rows("feed.match", provider)
+    assert (row["attendance"], row["home_score"]) == (4000, 1)
+
+
+async def test_a_new_field_is_noted_and_holds_nothing(mw):
+    provider = await mw.provider(RULES)
+    await mw.send(provider, game())
+    outcome = await mw.push(provider, game(weather="rain", home_goals=1))
+    [item] = await mw.review(provider)
+    assert outcome["status"] == "applied"
+    assert (item["cause"], item["held_documents"]) == ("drift", 0)
+    assert "weather" in item["message"]
+    await accept(mw, item)
+    await mw.push(provider, game(weather="sun"))
+    assert await mw.review(provider) == []
+
+
+async def test_a_complete_set_deletes_most_roots_only_when_accepted(mw):
+    provider = await mw.provider(RULES.replace("when: $.id", "each: games[*]\n    complete: true"))
+    await mw.send(provider, {"games": [game(1), game(2), game(3)]})
+    await mw.push(provider, {"games": [game(1)]})
+    [item] = await mw.review(provider)
+    assert len(await mw.rows("feed.match", provider)) == 3
+
+    await accept(mw, item)
+    assert [row["match_id"] for row in await mw.rows("feed.match", provider)] == ["1"]
+
+
+async def test_ignore_once_from_now_on_and_undone(mw):
+    provider = await mw.provider(RULES)
+
+    async def next_items():
+        await mw.push(provider, b"{broken")
+        return await mw.review(provider)
+
+    [first] = await next_items()
+    assert (await mw.api.post(f"/api/review/{first['id']}/accept")).status_code == 409
+    await mw.call("POST", f"/api/review/{first['id']}/ignore")
+    [second] = await next_items()
+    await mw.call("POST", f"/api/review/{second['id']}/ignore", always=True)
+    assert await next_items() == []
+    [standing] = (await mw.get(f"/api/review?standing=true&provider={provider}"))["items"]
+    assert (standing["id"], standing["count"]) == (second["id"], 2)
+    assert await held_bytes(mw, provider) == 0
+
+    await mw.call("DELETE", f"/api/review/{second['id']}/ignore")
+    [third] = await next_items()
+    assert third["count"] == 1
+
+
+async def test_a_bulk_accept_makes_one_version_and_keeps_the_draft_in_step(mw):
+    provider = await mw.provider(RULES)
+    await mw.send(provider, b"{broken")
+    await mw.push(provider, game(1, [(1, "PG", 10), (2, "R", 20)]))
+    feed = await mw.get(url := f"/api/feeds/{provider}/match")
+    edited = RULES.replace("venue_name: ground", "venue_name: town")
+    await mw.call("PUT", f"{url}/draft", revision=feed["revision"], rule_set=edited)
+    ids = {item["problem"]["value"]: item["id"] for item in await mw.review(provider)}
+
+    values = {ids["PG"]: "penalty_goal", ids["R"]: "red_card"}
+    result = await mw.call("POST", "/api/review/accept", ids=list(ids.values()), values=values)
+    assert [refusal["id"] for refusal in result["refused"]] == [ids[None]]
+    assert (await mw.finish(result["decided"][0]["job_id"]))["total"] == 1
+    assert await events(mw, provider) == [("1", "1", "penalty_goal"), ("1", "2", "red_card")]
+    feed = await mw.get(url)
+    assert feed["version"] == 2
+    assert feed["draft"]["lookups"]["incident"]["values"]["R"] == "red_card"
+    assert feed["draft"]["layouts"][0]["fields"]["venue_name"] == "town"
+
+
+async def test_an_accept_in_mid_stream_misses_no_document(mw):
+    provider = await mw.provider(RULES)
+    await mw.push(provider, game(0, [(1, "PG", 1)]))
+    [item] = await mw.review(provider)
+
+    async def keep_sending():
+        return [await mw.send(provider, game(n, [(1, "PG", 1)])) for n in range(1, 120)]
+
+    sending = asyncio.create_task(keep_sending())
+    await asyncio.sleep(0.05)
+    decided = await accept(mw, item, value="penalty_goal")
+    await mw.outcome((await sending)[-1])
+    await mw.finish(decided["job_id"])
+    assert len(await events(mw, provider)) == 120
+    assert await mw.review(provider) == []
+
+
+async def test_ten_thousand_repeats_are_one_item(mw):
+    provider = await mw.provider(RULES)
+    for match_id in range(10):
+        outcome = await mw.send(provider, game(match_id, [(n, "PG", 1) for n in range(1000)]))
+    await mw.outcome(outcome)
+    [item] = await mw.review(provider)
+    assert (item["count"], item["held_documents"]) == (10_000, 10)
