@@ -1,9 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP_INSTALL := $(BIN)/python -m pip install --disable-pip-version-check
-UV_VERSION := 0.14.0
+WORKERS ?= 2
 
-.PHONY: install demo test lint constraints
+.PHONY: install demo test lint chaos bench constraints
 .NOTPARALLEL:
 
 install: .venv/.dev
@@ -12,7 +12,14 @@ demo: .venv/.local
 	$(BIN)/matchwire demo $(ARGS)
 
 test: .venv/.dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses $(WORKERS) --dist loadfile $(ARGS)
+
+chaos: .venv/.dev
+	$(BIN)/pytest -m chaos --timeout 7200 --capture no $(ARGS)
+
+# ARGS names the benchmarks to run, or is --quick to see only that they work.
+bench: .venv/.dev
+	$(BIN)/python -m benchmarks $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -22,7 +29,7 @@ lint: .venv/.dev
 
 # Keeps the pins that still fit; ARGS=--upgrade moves them all.
 constraints: | $(BIN)/pip
-	$(PIP_INSTALL) --quiet uv==$(UV_VERSION)
+	$(PIP_INSTALL) --quiet --constraint constraints.txt uv
 	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
 		--no-header --no-annotate --quiet --output-file constraints.txt $(ARGS)
 

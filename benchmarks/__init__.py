@@ -1,0 +1,1 @@
+"""Benchmarks. Each folder is one, run as `python -m benchmarks.NAME [--quick]`."""
