@@ -1,0 +1,1 @@
+"""How good the suggested rules are, on providers that the suggester has never seen."""
