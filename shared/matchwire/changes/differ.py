@@ -115,7 +115,11 @@ class _Differ:
     def _record(self, table: Table, group: Group, above: Key, record: Record, listed: bool) -> None:
         """`listed` says that its collection's watermark will speak for this record."""
         key, as_of = record.key, self.as_of
-        newer = [layout for layout, mark in group.listed.items() if mark > as_of]
+        newer = [
+            layout
+            for layout, mark in group.listed.items()
+            if mark > as_of and self._speaks_of(layout, table, record.values)
+        ]
         if marks := group.marks.get(key):
             newer += [layout for layout, mark in marks.items() if mark > as_of]
         existed = _exists(group, key)
@@ -233,14 +237,21 @@ class _Differ:
     def _delete_unlisted(
         self, table: Table, group: Group, above: Key, items: Items, at: int
     ) -> None:
-        if self._any_newer(group.listed):
-            return
+        newer = [layout for layout, mark in group.listed.items() if mark > self.as_of]
         listed = {record.key for record in items.records}
         for key in [key for key in group.records if key not in listed]:
             stored = group.records[key]
+            if not self._speaks_of(self.layout, table, stored.row) or any(
+                self._speaks_of(layout, table, stored.row) for layout in newer
+            ):
+                continue
             unsettled = stored.row is not None or stored.version >= self.arrival.version
             if unsettled and not self._any_newer(group.marks.get(key, {})):
                 self.counts.deleted += self._delete(table, group, above, key, at, None)
+
+    def _speaks_of(self, layout: str, table: Table, row: Row | None) -> bool:
+        compiled = self.mapper.layouts.get(layout)
+        return compiled is None or row is None or compiled.speaks_of(table, row)
 
     def _any_newer(self, marks: Marks) -> bool:
         return any(mark > self.as_of for mark in marks.values())

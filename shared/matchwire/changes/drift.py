@@ -50,7 +50,7 @@ def find_drift(
     if format_ == "fixed_width":  # Its shape is in the rules.
         return None
     if format_ == "table":
-        tree = [dict.fromkeys(row, "text") for row in tree[:1]]
+        tree = [dict.fromkeys(tree.header, "text")] if tree else []
     known = state.root(FEED).shapes.get(mapped.layout)
     empties_many = _empties_many(mapper, mapped, state)
     if known and not empties_many and known.covers(tree):

@@ -123,6 +123,7 @@ def _essence(written: str | Rule) -> dict[str, Any]:
     """A rule without its notes, and the same in its short and long form."""
     rule = long_form(written)
     essence = rule.model_dump(exclude={"note"})
+    essence["order_by"] = [_essence(rank) for rank in rule.order_by]
     if isinstance(parts := getattr(rule, rule.source), list):
         essence[rule.source] = [_essence(part) for part in parts]
     return essence

@@ -5,6 +5,7 @@ from matchwire.formats.errors import DocumentTooLarge, UnreadableDocument
 from matchwire.formats.limits import MAX_DEPTH, MAX_DOCUMENT_BYTES
 from matchwire.formats.numbers import NumberText
 from matchwire.formats.options import FixedColumn, ReadOptions, RecordType
+from matchwire.formats.table import Rows
 from matchwire.formats.xml_reader import NIL_ATTRIBUTE
 
 __all__ = [
@@ -17,6 +18,7 @@ __all__ = [
     "NumberText",
     "ReadOptions",
     "RecordType",
+    "Rows",
     "UnreadableDocument",
     "candidate_formats",
     "read",

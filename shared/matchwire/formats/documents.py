@@ -14,6 +14,7 @@ from matchwire.formats.json_reader import read_json_values
 from matchwire.formats.limits import MAX_DOCUMENT_BYTES, check_size
 from matchwire.formats.options import ReadOptions
 from matchwire.formats.workbook import read_workbook
+from matchwire.formats.xml_as_json import as_elements
 from matchwire.formats.xml_reader import read_xml
 
 Format = Literal["json", "jsonl", "xml", "table", "fixed_width"]
@@ -86,6 +87,8 @@ def read(
             return values[0] if len(values) == 1 else values
         case "jsonl":
             return read_json_values(data, options.encoding)
+        case "xml" if options.json_too and candidate_formats(data)[0] == "json":
+            return as_elements(read(data, "json", options, expected_names))
         case "xml":
             return read_xml(data, options.encoding)
         case "fixed_width":

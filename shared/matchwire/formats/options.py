@@ -67,6 +67,10 @@ class ReadOptions(_Options):
         max_length=MAX_COLUMNS,
         description="Column names, in order, for a table that has no header row.",
     )
+    json_too: bool = Field(
+        default=False,
+        description="Lets an XML layout also take the same document in its provider's JSON form.",
+    )
     record_types: tuple[RecordType, ...] = Field(
         default=(),
         description="The kinds of line in a fixed-width file. A line takes the first that fits.",

@@ -14,6 +14,14 @@ _TOTAL_LABELS = {"total", "totals", "grand total", "sum"}
 _FIGURE = re.compile(r"[-+]?[\d.,\s]*")
 
 
+class Rows(list[Record]):
+    """A table's records. It knows its columns even when it has no rows."""
+
+    def __init__(self, records: Iterable[Record], header: list[str]) -> None:
+        super().__init__(records)
+        self.header = header
+
+
 def filled_rows(rows: Iterable[Row]) -> Iterator[Row]:
     """Leave out blank rows and ruled lines, and stop as soon as the table passes a limit."""
     cells = 0
@@ -30,7 +38,7 @@ def no_rows() -> UnreadableDocument:
 
 def to_records(
     header: Sequence[str], body: Iterable[Row], expected_names: frozenset[str], row_word: str
-) -> list[Record]:
+) -> Rows:
     """One record for each row. `row_word` is what messages call a row: "line" or "row"."""
     names = column_names(header, expected_names)
     width = len(header)
@@ -57,10 +65,11 @@ def to_records(
         {name: cell or None for name, cell in zip_longest(names, cells[:width], fillvalue="")}
         for cells in rows
     ]
-    for name in {names[position] for position in unused} - expected_names:
+    nameless = {names[position] for position in unused} - expected_names
+    for name in nameless:
         for record in records:
             del record[name]
-    return records
+    return Rows(records, [name for name in names if name not in nameless])
 
 
 def _repeats(folded_header: list[str], cells: list[str]) -> bool:

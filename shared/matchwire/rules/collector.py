@@ -21,6 +21,7 @@ class Site:
     corrections: Mapping[str, Any] | None = None
     holds_record: bool = False
     holds_collections: bool = False
+    note: str = ""
 
 
 class FailedLet:
@@ -30,6 +31,9 @@ class FailedLet:
         self._refusal = refusal
 
     def __iter__(self) -> Iterator[Node]:
+        raise self._refusal
+
+    def __len__(self) -> int:
         raise self._refusal
 
 
@@ -127,7 +131,9 @@ class Collector:
             return
         cause: Cause = "unknown_lookup_value" if refusal.lookup else "bad_value"
         hint = refusal.hint
-        if refusal.kind == "empty key" and isinstance(node[0], list):
+        if refusal.kind == "empty key" and site.note:
+            hint = site.note
+        elif refusal.kind == "empty key" and isinstance(node[0], list):
             hint = 'the item is a list; to take its items one by one, end "each" with [*]'
         self.problems.append(
             Problem(
@@ -154,6 +160,16 @@ def _rank(value: Any) -> tuple[int, Any]:
     # The value itself may know its file's decimal mark.
     number = plain_number(value if isinstance(value, str) else text)
     return (1, text) if number is None else (0, number)
+
+
+def greatest(nodes: list[Node], order: Callable[[Node], list[Any]]) -> list[Node]:
+    """The last of the greatest. An item with no value to go by is the least."""
+    ranked = [
+        ([(kind if kind < 2 else -1, value) for kind, value in map(_rank, order(node))], node)
+        for node in nodes
+        if node[0] is not None
+    ]
+    return [max(reversed(ranked), key=lambda pair: pair[0])[1]] if ranked else []
 
 
 def is_there(containers: list[Node]) -> bool:

@@ -1,18 +1,21 @@
 """Compiles a layout to one Python function."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
 from matchwire.definitions import DefinitionError
+from matchwire.feedtypes import Table
 from matchwire.rules import collector
 from matchwire.rules.casts import MAX_INTEGER, exact, field_cast, to_utc
+from matchwire.rules.checks import Row, record_condition
 from matchwire.rules.collector import Collector, FailedLet, Site
 from matchwire.rules.compile_paths import PathCompiler, Scope
-from matchwire.rules.compile_values import ValueCompiler, source_paths
+from matchwire.rules.compile_values import ValueCompiler, lets_needed, source_paths
 from matchwire.rules.containers import implied_container
 from matchwire.rules.dates import microseconds
+from matchwire.rules.memory import remembering
 from matchwire.rules.model import Block, Layout, Rule, long_form
 from matchwire.rules.paths import CURRENT, parse_path
 from matchwire.rules.plan import Plan
@@ -20,9 +23,9 @@ from matchwire.rules.problems import DropRecord, Refusal
 from matchwire.rules.records import Items, Origin
 from matchwire.rules.source import Source, located
 from matchwire.rules.steps import StepContext
-from matchwire.rules.tree import MISSING, Node
+from matchwire.rules.tree import MISSING, Node, header_nodes
 
-_RESERVED = ("item", "previous", "meta", "record", "parent")
+_RESERVED = ("item", "previous", "meta", "header", "record", "parent")
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,13 @@ class CompiledLayout:
     """For each table, the fields that it can set."""
     rules: dict[str, dict[str, str | Rule]]
     """For each origin's pointer, the rule of each field."""
+    covers: dict[str, list[Callable[[Row], bool]]]
+    """For each collection's table, a test for each list: is this record of its kind?"""
     code: str
+
+    def speaks_of(self, table: Table, row: Row) -> bool:
+        tests = self.covers.get(table.name)
+        return not tests or any(holds(row) for holds in tests)
 
 
 @dataclass(frozen=True)
@@ -60,11 +69,15 @@ class LayoutCompiler:
         self.values = ValueCompiler(self.paths, steps, layout)
         self.written: dict[str, frozenset[str]] = {}
         self.rules: dict[str, dict[str, str | Rule]] = {}
+        self.covers: dict[str, list[Callable[[Row], bool]]] = {}
 
     def compile(self) -> CompiledLayout:
         source, layout = self.source, self.layout
         scope = Scope("document", {"meta": "(meta,)"})
         with source.block("def map_document(document, meta, collector)"):
+            if layout.format == "table":
+                source.line(f"header = {source.call(header_nodes, 'document')}")
+                scope = scope.with_variables(header="header")
             if layout.when is not None:
                 with located("when"):
                     source.line(f"if not {self.values.condition(layout.when, scope)}: return None")
@@ -72,10 +85,12 @@ class LayoutCompiler:
             origin = Origin(self.plan.root, layout.name, layout.name)
             there = self._list(layout, origin, scope, "roots", _Owner())
             # A layout fits if it finds any of its lists, but is a complete set only with them all.
-            source.line(f"roots.whole = {layout.complete} and all({there})")
+            source.line(f"roots.whole = {bool(layout.complete)} and all({there})")
             source.line(f"return roots if any({there}) else None")
         function, names = source.function("map_document"), frozenset(self.paths.names)
-        return CompiledLayout(layout, function, names, self.written, self.rules, source.text)
+        return CompiledLayout(
+            layout, function, names, self.written, self.rules, self.covers, source.text
+        )
 
     def _in_sequence(self, lists: list[Block]) -> bool:
         return self.layout.mode == "patch" or any(block.action is not None for block in lists)
@@ -146,13 +161,23 @@ class LayoutCompiler:
     def _where_and_order(self, block: Block, scope: Scope) -> str:
         where = order = "None"
         if block.where is not None:
-            with located("where"):
-                where = f"lambda {scope.current}: {self.values.condition(block.where, scope)}"
+            where, uses = self.source.variable("where"), [Rule(value=None, when=block.where)]
+            with located("where"), self._function(where, block, uses, scope) as inner:
+                self.source.line(f"return {self.values.condition(block.where, inner)}")
         if block.order_by:
-            with located("order_by"):
-                ranks = ", ".join(self.values.value(rule, scope) for rule in block.order_by)
-            order = f"lambda {scope.current}: [{ranks}]"
+            order = self.source.variable("order")
+            with located("order_by"), self._function(order, block, block.order_by, scope) as inner:
+                ranks = ", ".join(self.values.value(rule, inner) for rule in block.order_by)
+                self.source.line(f"return [{ranks}]")
         return f"{where}, {order}"
+
+    @contextmanager
+    def _function(
+        self, name: str, block: Block, uses: Sequence[str | Rule], scope: Scope
+    ) -> Iterator[Scope]:
+        """A function of an item, which first works out the `let`s that it needs."""
+        with self.source.block(f"def {name}({scope.current})"):
+            yield self._lets(lets_needed(block.let, uses), scope)
 
     def _record(self, block: Block, origin: Origin, scope: Scope, into: str, owner: _Owner) -> None:
         source, table = self.source, origin.table
@@ -167,7 +192,7 @@ class LayoutCompiler:
         unruled = dict.fromkeys(sorted(plan.blank - rules.keys()))
         source.line(f"{values} = {source.constant(unruled)}.copy()")
         with source.block("try"):
-            scope = self._lets(block, scope)
+            scope = self._lets(block.let, scope)
             self._setting(block.action, "action", deletes, collector.deletes, origin, scope)
             if block is self.layout:
                 self._setting(self.layout.updated_at, "updated_at", "at", self._time, origin, scope)
@@ -203,11 +228,15 @@ class LayoutCompiler:
                 pointer = Origin(table, origin.layout, f"{origin.pointer}/{name}/{number}")
                 with located(name if len(lists) == 1 else f"{name}[{number}]"):
                     present.append(self._list(inner, pointer, scope, into, owner))
-            if not self._in_sequence(lists):
+                    with located("covers"):
+                        covers = record_condition(inner.covers, table)
+                    self.covers.setdefault(table.name, []).append(covers)
+            usually = not self._in_sequence(lists)
+            if all(usually if inner.complete is None else inner.complete for inner in lists):
                 source.line(f"{into}.whole = all({' + '.join(present)})")
 
-    def _lets(self, block: Block, scope: Scope) -> Scope:
-        for name, rule in block.let.items():
+    def _lets(self, lets: dict[str, str | Rule], scope: Scope) -> Scope:
+        for name, rule in lets.items():
             variable = self.source.variable("let")
             failed = f"{variable} = {self.source.call(FailedLet, 'refusal')}"
             with located(f"let {name}"), self._refusable(failed):
@@ -243,13 +272,13 @@ class LayoutCompiler:
     def _field(self, origin: Origin, name: str, rule: Rule, scope: Scope, values: str) -> None:
         source, table = self.source, origin.table
         definition, is_key = table.definition.fields[name], name in table.definition.key
-        cast = field_cast(definition, self.zone, is_key=is_key)
+        cast = remembering(field_cast(definition, self.zone, is_key=is_key))
         corrections = self.plan.bundle.rule_set.corrections.get(table.field_path(name), {})
         try:
             corrected = {old: cast(exact(new)) for old, new in corrections.items()}
         except Refusal as refusal:
             raise DefinitionError(f"a correction does not fit: {refusal.reason}") from None
-        site = Site(origin, name, _sole_path(rule), corrected, definition.mandatory)
+        site = Site(origin, name, _sole_path(rule), corrected, definition.mandatory, note=rule.note)
         slot, missing = f"{values}[{source.constant(name)}]", source.constant(MISSING)
 
         with self._refusable(f"{slot} = collector.refuse({source.constant(site)}, refusal)"):

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from matchwire.definitions import DefinitionError
 from matchwire.rules import conditions, tree
+from matchwire.rules.memory import remembering
 from matchwire.rules.paths import (
     CURRENT,
     DOCUMENT,
@@ -42,10 +44,14 @@ class Scope:
         return replace(self, variables={**self.variables, **variables})
 
 
-def _mapped(values: dict[str, Any], name: str) -> list[Node]:
-    value = values.get(name, MISSING)
-    if value is HELD:
+def _mapped_value(values: dict[str, Any], name: str) -> Any:
+    if (value := values.get(name, MISSING)) is HELD:
         raise DependsOnHeld
+    return value
+
+
+def _mapped(values: dict[str, Any], name: str) -> list[Node]:
+    value = _mapped_value(values, name)
     return [] if value is MISSING else [(value, None, None)]
 
 
@@ -65,7 +71,7 @@ class PathCompiler:
         """An expression for the list of nodes that a path finds."""
         source = self.source
         if path.start in scope.records:
-            return self._record_field(path, scope)
+            return self._record_field(_mapped, path, scope)
         loops = []
         if path.start in (CURRENT, DOCUMENT):
             node = scope.current if path.start == CURRENT else "document"
@@ -87,16 +93,25 @@ class PathCompiler:
 
     def value(self, path: Path, scope: Scope) -> str:
         """An expression for the one value that a path finds, or MISSING."""
+        source = self.source
+        if path.start in scope.records:
+            return self._record_field(_mapped_value, path, scope)
+        if path == Path(CURRENT, (OwnKey(),)):
+            return source.call(tree.own_name, scope.current)
         names = self.plain_names(path)
-        if names is None:
-            return self.source.call(tree.single, self.nodes(path, scope))
+        if names is None or path.start not in (CURRENT, DOCUMENT, *scope.variables):
+            return source.call(tree.single, self.nodes(path, scope))
+        if path.start in scope.variables:
+            return source.call(
+                tree.value_under, scope.variables[path.start], source.constant(names)
+            )
         start = scope.current if path.start == CURRENT else "document"
-        return self.source.call(tree.value_at, start, self.source.constant(names))
+        return source.call(tree.value_at, start, source.constant(names))
 
     def plain_names(self, path: Path) -> tuple[str, ...] | None:
         """The names of a path that can be followed without making nodes."""
         names = path.names()
-        if names is None or path.start not in (CURRENT, DOCUMENT):
+        if names is None:
             return None
         if self.xml and not all(map(tree.is_xml_name, names)):
             return None
@@ -114,6 +129,11 @@ class PathCompiler:
                 return f"({word.join(self.condition(operand, scope) for operand in operands)})"
             case Operation("match" | "search" as function, (text, pattern)):
                 _check_pattern(pattern)
+                if isinstance(pattern, Constant):
+                    test = partial(
+                        conditions.matches, pattern=pattern.value, whole=function == "match"
+                    )
+                    return self.source.call(remembering(test), self._operand(text, scope))
                 both = self._operand(text, scope), self._operand(pattern, scope)
                 return self.source.call(conditions.matches, *both, str(function == "match"))
             case Operation("==" | "!=" | "<" | "<=" | ">" | ">=" as operator, (left, right)):
@@ -142,11 +162,11 @@ class PathCompiler:
                 return self.source.call(tree.only, self.nodes(path, scope))
         raise DefinitionError("a condition cannot be compared with a value")
 
-    def _record_field(self, path: Path, scope: Scope) -> str:
+    def _record_field(self, read: Callable[..., Any], path: Path, scope: Scope) -> str:
         values, fields = scope.records[path.start]
         match path.names():
             case (name,) if name in fields:
-                return self.source.call(_mapped, values, self.source.constant(name))
+                return self.source.call(read, values, self.source.constant(name))
         mapped = ", ".join(sorted(fields))
         raise DefinitionError(f"${path.start} must be followed by a mapped field: {mapped}")
 

@@ -1,11 +1,13 @@
 """Compiles one rule to a Python expression."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import reduce
 from typing import Any
 
 from matchwire.rules import tree
 from matchwire.rules.casts import EXACT, exact, is_blank, to_decimal, to_text
+from matchwire.rules.collector import greatest
 from matchwire.rules.compile_paths import PathCompiler, Scope
 from matchwire.rules.model import Layout, Rule, long_form
 from matchwire.rules.paths import Path, parse_condition, parse_path, paths_within
@@ -95,6 +97,8 @@ class ValueCompiler:
     def _places(self, rule: Rule, scope: Scope) -> str:
         if rule.from_ is not None and not rule.steps:
             return self.paths.nodes(parse_path(rule.from_), scope)
+        if rule.last is not None and not rule.steps:
+            return self._last(rule.last, rule.order_by, scope)
         if rule.first and not rule.steps:
             return self._first(rule.first, scope, places=True)
         return self.source.call(_as_nodes, self._stepped(rule, scope), scope.current)
@@ -115,6 +119,9 @@ class ValueCompiler:
             return self._unmarked(self.paths.value(parse_path(rule.from_), scope))
         if rule.count is not None:
             return f"len({self.paths.nodes(parse_path(rule.count), scope)})"
+        if rule.last is not None:
+            last = self._last(rule.last, rule.order_by, scope)
+            return self._unmarked(source.call(tree.single, last))
         if rule.first:
             return self._first(rule.first, scope, places=False)
         if rule.join:
@@ -129,6 +136,12 @@ class ValueCompiler:
             self.counters.append(seen := source.variable("seen"))
             return f"collector.number({key}, {seen})"
         return source.constant(exact(rule.value))
+
+    def _last(self, path: str, order_by: list[str | Rule], scope: Scope) -> str:
+        item = self.source.variable("node")
+        ranks = ", ".join(self.value(rule, replace(scope, current=item)) for rule in order_by)
+        nodes = self.paths.nodes(parse_path(path), scope)
+        return self.source.call(greatest, nodes, f"lambda {item}: [{ranks}]")
 
     def _unmarked(self, code: str) -> str:
         return self.source.call(self._unmark, code) if self._unmark else code
@@ -166,13 +179,13 @@ class ValueCompiler:
 def rules_within(written: str | Rule) -> Iterator[Rule]:
     rule = long_form(written)
     yield rule
-    for part in rule.first or rule.join or rule.key or rule.sum or ():
+    for part in rule.first or rule.join or rule.key or rule.sum or rule.order_by:
         yield from rules_within(part)
 
 
 def source_paths(written: str | Rule) -> list[str]:
     """The paths that a rule takes its value from, as written."""
-    found = (rule.count if rule.from_ is None else rule.from_ for rule in rules_within(written))
+    found = (path for rule in rules_within(written) for path in (rule.from_, rule.count, rule.last))
     return list(dict.fromkeys(path for path in found if path is not None))
 
 
@@ -194,3 +207,13 @@ def fields_used(written: str | Rule, record: str) -> set[str]:
     """The fields that a rule reads through `$record` or `$parent`."""
     paths = (path for path in paths_used(written) if path.start == record)
     return {name for path in paths for name in (path.names() or ())[:1]}
+
+
+def lets_needed(lets: dict[str, str | Rule], uses: Iterable[str | Rule]) -> dict[str, str | Rule]:
+    """The `let`s that these rules read, directly or not, in their order."""
+    wanted, needed = {path.start for rule in uses for path in paths_used(rule)}, set()
+    for name, rule in reversed(lets.items()):
+        if name in wanted:
+            needed.add(name)
+            wanted |= {path.start for path in paths_used(rule)}
+    return {name: rule for name, rule in lets.items() if name in needed}

@@ -15,6 +15,8 @@ _NUMBERS = (int, Decimal)
 
 
 def equal(left: Any, right: Any) -> bool:
+    if type(right) is str or right is None:
+        return bool(left == right)
     if isinstance(left, list) and isinstance(right, list):
         return len(left) == len(right) and all(map(equal, left, right))
     if type(left) is dict and type(right) is dict:
@@ -40,6 +42,8 @@ def _as_number(value: Any) -> Any:
 
 def untyped_equal(left: Any, right: Any) -> bool:
     """For XML and tables, where all is text: "1" equals the number 1, and "true" equals true."""
+    if type(left) is type(right) is str:
+        return left == right
     if isinstance(right, str):
         left, right = right, left
     if isinstance(left, str) and type(right) is bool:

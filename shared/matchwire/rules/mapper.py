@@ -66,6 +66,9 @@ class Mapper:
     def map_tree(self, compiled: CompiledLayout, tree: object, meta: Meta | None) -> Mapped | None:
         """None if the layout does not fit."""
         collector, layout = Collector(), compiled.layout
+        # Any line of text, such as an error reply, is a table with no rows.
+        if isinstance(tree, formats.Rows) and not tree and compiled.names.isdisjoint(tree.header):
+            return None
         try:
             roots = compiled.map(document_node(tree), (dict(meta or {}), None, None), collector)
         except DocumentRefused as refused:
@@ -94,7 +97,8 @@ class Mapper:
             layout = compiled.layout
             names = compiled.names if layout.format == "table" else frozenset()
             way = (layout.format, layout.read, names, layout.ignore_case and compiled.names)
-            if layout.format not in candidates or way in errors:
+            as_json = layout.format == "xml" and layout.read.json_too and candidates[0] == "json"
+            if (layout.format not in candidates and not as_json) or way in errors:
                 continue
             try:
                 if way not in trees:

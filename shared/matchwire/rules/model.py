@@ -20,7 +20,7 @@ from matchwire.rules.step_model import AnyStep, Lookup, Scalar
 AnyRule = Annotated[Annotated[str, Tag(SHORT)] | Annotated["Rule", Tag(LONG)], ShortOrLong]
 Rules = Annotated[list[AnyRule], Field(min_length=1, max_length=40)]
 
-_SOURCES = frozenset({"from_", "value", "first", "join", "key", "sum", "count"})
+_SOURCES = frozenset({"from_", "value", "first", "join", "key", "sum", "count", "last"})
 
 
 class Rule(Definition):
@@ -44,6 +44,10 @@ class Rule(Definition):
     """The parts added up; null if one has no value."""
     count: str | None = None
     """How many items a path finds."""
+    last: str | None = None
+    """The last of the items that a path finds."""
+    order_by: Annotated[list[AnyRule], one_or_many(AnyRule)] = Field([], max_length=40)
+    """Sorts the items for `last`, which then gives the greatest."""
     when: str | None = None
     """A condition; where it does not hold, the value is missing."""
     steps: list[AnyStep] = Field([], max_length=20)
@@ -55,10 +59,12 @@ class Rule(Definition):
         stated = _SOURCES & self.model_fields_set
         if len(stated) != 1 or (self.source != "value" and getattr(self, self.source) is None):
             raise ValueError(
-                "a rule needs exactly one of from, value, first, join, key, sum, count"
+                "a rule needs exactly one of from, value, first, join, key, sum, count, last"
             )
         if self.numbered and not self.key:
             raise ValueError("numbered goes with key")
+        if self.order_by and self.last is None:
+            raise ValueError("in a rule, order_by goes with last")
         if "with_" in self.model_fields_set and not self.join:
             raise ValueError("with goes with join")
         return self
@@ -79,6 +85,12 @@ class Block(Definition):
     """The items: one or more paths, or a rule that gives a list."""
     container: str | None = None
     """The path whose presence means "this is the whole list", if not what `each` implies."""
+    complete: bool | None = None
+    """Whether the items that a document leaves out are deleted. Unless stated, they are only in
+    the collections of a snapshot layout, and there only if the list has no `action`."""
+    covers: str | None = None
+    """For a collection's list that has only some kinds of item: a condition on the standard
+    record. Stored records that do not meet it are never deleted for being left out."""
     where: str | None = None
     """A condition that an item must meet."""
     order_by: Annotated[list[AnyRule], one_or_many(AnyRule)] = []
@@ -100,8 +112,6 @@ class Layout(Block):
     when: str | None = None
     """A condition on the document. The first layout that fits is used."""
     mode: Literal["snapshot", "patch"] = "snapshot"
-    complete: bool = False
-    """Each document lists every root of the feed, so the missing ones are deleted."""
     unchanged_if: Annotated[
         list[Literal["null", "empty"] | None], one_or_many(Literal["null", "empty"] | None)
     ] = []
@@ -115,6 +125,8 @@ class Layout(Block):
 
     @model_validator(mode="after")
     def _settings_agree(self) -> Self:
+        if self.covers is not None:
+            raise ValueError("covers goes with a collection")
         if self.unchanged_if and self.mode != "patch":
             raise ValueError("unchanged_if goes with mode: patch")
         return self

@@ -93,7 +93,7 @@ def only_name(segment: Segment | Parent | OwnKey) -> str | None:
 _MARK = "\U0010fffd"
 _ADDITIONS = re.compile(
     r"""(?P<text>'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
-    r"|\$(?P<variable>[a-z][a-z0-9_]*)|(?P<bare>[\w\]@$*^~\x80-\U0010ffff]?)(?P<signs>[\^~]+)",
+    r"|\$(?P<variable>[a-z][a-z0-9_]*)|(?P<bare>[\w\]@$*\x80-\U0010ffff]?)(?P<signs>[\^~]+)",
     re.DOTALL,
 )
 

@@ -8,6 +8,7 @@ from typing import Any
 from lxml.etree import _Element as Element
 
 from matchwire.definitions import DefinitionError
+from matchwire.formats import Rows
 from matchwire.rules import tree
 from matchwire.rules.paths import DOCUMENT, Segment, Wildcard, only_name, parse_path
 from matchwire.rules.problems import shown
@@ -64,6 +65,8 @@ class Rename:
 
     def undo(self, document: object) -> None:
         name = str(self.old[-1])
+        if isinstance(document, Rows) and name not in document.header:
+            document.header = [name if (one,) == self.new else one for one in document.header]
         for holder in objects_at(document, self.old[:-1]):
             if has_member(holder, name):
                 continue

@@ -21,6 +21,7 @@ from matchwire.rules.casts import (
     to_text,
     type_cast,
 )
+from matchwire.rules.memory import remembering
 from matchwire.rules.patterns import compile_pattern
 from matchwire.rules.problems import DocumentRefused, DropRecord, Problem, Refusal, shown
 from matchwire.rules.step_model import DateFormat, Lookup, Replace, Step
@@ -55,7 +56,12 @@ def build_step(step: str | Step, context: StepContext) -> Callable[..., Any]:
         apply = _with_blank_as_null(apply)
     elif name in _EDIT_TEXT:
         apply = _keeping_numbers(apply)
-    return lambda value, *more: value if value is None or value is MISSING else apply(value, *more)
+
+    def run(value: Any, *more: Any) -> Any:
+        return value if value is None or value is MISSING else apply(value, *more)
+
+    takes_a_zone = isinstance(step, Step) and step.date and step.date.zone_from is not None
+    return run if takes_a_zone else remembering(run)
 
 
 def _with_blank_as_null(apply: Callable[..., Any]) -> Callable[..., Any]:

@@ -4,7 +4,7 @@ A node is (value, its key or position, its parent node), so any value can say wh
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 from typing import Any, Final, TypeAlias
 
@@ -36,6 +36,11 @@ def document_node(tree: object) -> Node:
     if isinstance(tree, Element):
         return ({tree.tag: Siblings([tree])}, None, None)
     return (tree, None, None)
+
+
+def header_nodes(document: Node) -> list[Node]:
+    """`$header`: a table's column names, each under itself."""
+    return [({name: name for name in document[0].header}, None, None)]
 
 
 def member(node: Node, name: str) -> Iterable[Node]:
@@ -109,8 +114,13 @@ def parent(node: Node) -> Iterable[Node]:
 
 def own_key(node: Node) -> Iterable[Node]:
     """`~`: a member's name, an element's name, or an item's position."""
+    key = own_name(node)
+    return () if key is MISSING else ((key, None, node),)
+
+
+def own_name(node: Node) -> Any:
     key = node[0].tag if type(node[0]) is Element else node[1]
-    return () if key is None else ((key, None, node),)
+    return MISSING if key is None else key
 
 
 def elements(nodes: Iterable[Node]) -> list[Node]:
@@ -164,7 +174,17 @@ def value_at(node: Node, names: tuple[str, ...]) -> Any:
     else:
         if type(value) is not Siblings:
             return content(value)
-    nodes = [node]
+    return _value_by_nodes([node], names)
+
+
+def value_under(nodes: Sequence[Node], names: tuple[str, ...]) -> Any:
+    """`value_at` from a variable, which mostly holds one node."""
+    if len(nodes) == 1:
+        return value_at(nodes[0], names)
+    return _value_by_nodes(nodes, names) if nodes else MISSING
+
+
+def _value_by_nodes(nodes: Sequence[Node], names: tuple[str, ...]) -> Any:
     for name in names:
         nodes = [found for start in nodes for found in member(start, name)]
     return single(elements(nodes))

@@ -4,7 +4,7 @@ from matchwire.changes.clocks import document_version
 from matchwire.changes.differ import Arrival
 from matchwire.changes.rebuild import clear_tables, key_changes
 from matchwire.definitions import load_yaml
-from matchwire.packs import pack, packed_feeds
+from matchwire.packs import pack
 from tests.unit.changes.games import FEED_TYPE, RULES, games, started
 from tests.unit.rules.support import NOON, changes, mapper_of
 
@@ -43,7 +43,7 @@ def test_a_key_that_changes_with_its_layouts_name_is_found():
 
 
 def test_a_real_packs_keys_can_be_traced():
-    bundle = pack(*packed_feeds()[0])
+    bundle = pack("api-football", "match")
     assert key_changes(bundle, bundle) == []
 
 

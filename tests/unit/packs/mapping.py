@@ -5,6 +5,7 @@ from collections import Counter
 from functools import cache
 from importlib.resources import files
 from itertools import count
+from pathlib import Path
 
 from matchwire.changes.clocks import document_version
 from matchwire.changes.differ import Arrival, apply_document
@@ -30,9 +31,17 @@ def _bytes(document):
     return document if isinstance(document, bytes) else document.read_bytes()
 
 
+@cache
+def _previewed_file(provider, feed_type, path):
+    return preview(mapper(provider, feed_type), path.read_bytes())
+
+
 def documents(provider, feed_type, document, meta=None):
-    """The standard documents, of which no part may have been refused."""
-    result = preview(mapper(provider, feed_type), _bytes(document), meta)
+    """The standard documents, of which no part may have been refused. A file's are shared."""
+    if isinstance(document, Path) and meta is None:
+        result = _previewed_file(provider, feed_type, document)
+    else:
+        result = preview(mapper(provider, feed_type), _bytes(document), meta)
     assert not result.problems, "\n".join(p.describe(provider) for p in result.problems[:5])
     return result.documents
 

@@ -51,7 +51,7 @@ def test_each_layout_has_a_sample_that_maps_through_it(provider, feed_type):
     for path in (files("matchwire.packs") / provider / "samples").iterdir():
         kind, _, layout = path.name.partition(".")[0].partition("-")
         if kind == feed_type:
-            documents(provider, feed_type, path)
+            documents(provider, feed_type, path, {"filename": path.name})
             taken_by[layout] = rules.map(path.read_bytes()).layout
     assert taken_by == {layout: layout for layout in rules.layouts}
 

@@ -136,3 +136,29 @@ def test_an_empty_answer_is_fine_unless_it_has_errors(layout):
     empty = made_up(layout) | {"response": []}
     assert documents(*FEED, empty) == []
     assert [p.cause for p in problems(*FEED, empty | {"errors": {"token": "no"}})] == ["no_layout"]
+
+
+def test_odds():
+    (match,) = documents("api-football", "odds", sample("api-football", "odds-odds.json"))
+    assert [pick(price, "market line outcome") for price in match["prices"][2:]] == [
+        ("1x2", "", "away"),
+        ("handicap", "0.5", "home"),
+        ("handicap", "0.5", "away"),
+        ("totals", "2.5", "over"),
+        ("Exact Goals Number", "", "0"),
+    ]
+
+
+@pytest.mark.parametrize(("parameters", "deleted"), [({}, 4), ({"bet": "1"}, 0)])
+def test_odds_for_one_bet_delete_no_others(parameters, deleted):
+    whole = sample("api-football", "odds-odds.json")
+    part = json.loads(whole) | {"parameters": parameters}
+    del part["response"][0]["bookmakers"][0]["bets"][1:]
+    assert len(changes("api-football", "odds", whole, part)[1]) == deleted
+
+
+def test_standings():
+    table = sample("api-football", "competition-standings.json")
+    (league,) = documents("api-football", "competition", table)
+    fields = "group_name team_id position drawn lost goals_for"
+    assert pick(league["standings"][1], fields) == ("", "12", 2, 1, 1, 2)

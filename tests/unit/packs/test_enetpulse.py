@@ -101,3 +101,14 @@ def test_an_error_is_refused_and_an_empty_list_is_not():
     found = problems("enetpulse", "match", {"error_message": "No access"})
     assert [problem.cause for problem in found] == ["no_layout"]
     assert mapped({"events": []}) == mapped({"events": {}}) == []
+
+
+@pytest.mark.parametrize(
+    ("code", "wanted"),
+    [("18", "goal"), ("19", "penalty_missed"), ("41", "own_goal"), ("33", "var")],
+)
+def test_extra_time_and_cancelled_incidents(code, wanted):
+    text = sample("enetpulse", "match-with_properties.json").decode()
+    assert '"incident_typeFK": "7"' in text
+    edited = text.replace('"incident_typeFK": "7"', f'"incident_typeFK": "{code}"', 1)
+    assert documents("enetpulse", "match", edited.encode())[0]["events"][0]["type"] == wanted

@@ -95,3 +95,33 @@ def test_unknown_codes_go_to_review():
 def test_an_error_is_refused_and_a_day_without_matches_is_not():
     assert [p.cause for p in problems("espn", "match", {"code": 400})] == ["no_layout"]
     assert documents("espn", "match", {"leagues": [], "events": []}) == []
+
+
+def test_a_summary_adds_to_the_scoreboard_and_neither_undoes_the_other():
+    board, summary = sample("espn", "match-scoreboard.json"), sample("espn", "match-summary.json")
+    _, added, again, _ = found = changes("espn", "match", board, summary, board, summary)
+    assert (again, found[3]) == ([], [])
+    assert "d" not in {change.op for change in added}
+    match = mapped(summary)
+    assert pick(match, "home_score_halftime away_formation") == (1, "5-3-2")
+    assert [pick(event, "type player_id related_player_id") for event in match["events"]] == [
+        ("goal", "101", "103"),
+        ("yellow_card", "201", None),
+        ("substitution", "102", "101"),
+        ("own_goal", "201", None),
+    ]
+    assert [pick(player, "position is_starter") for player in match["lineups"]] == [
+        ("forward", True),
+        (None, False),
+        ("defender", True),
+    ]
+
+
+def test_a_summarys_shootout():
+    summary = json.loads(sample("espn", "match-summary.json"))
+    shots = [{"playerId": "101", "didScore": True}, {"playerId": "102", "didScore": False}]
+    events = mapped(summary | {"shootout": [{"id": "11", "shots": shots}]})["events"]
+    assert [pick(event, "event_id type minute") for event in events[-2:]] == [
+        ("11:kick::101:1", "shootout_goal", None),
+        ("11:kick::102:1", "shootout_missed", None),
+    ]

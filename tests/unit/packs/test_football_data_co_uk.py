@@ -114,3 +114,10 @@ def test_errors_and_empty_files(feed_type):
     assert documents(PROVIDER, feed_type, results()) == []
     page = b"<html><body>Not found</body></html>"
     assert [problem.cause for problem in problems(PROVIDER, feed_type, page)] == ["no_layout"]
+
+
+@pytest.mark.parametrize("feed_type", ["match", "odds"])
+def test_a_line_of_text_is_no_empty_season(feed_type):
+    for text in (b"Service temporarily unavailable", b"Error,Date\n"):
+        assert [p.cause for p in problems("football-data-co-uk", feed_type, text)] == ["no_layout"]
+    assert documents("football-data-co-uk", feed_type, b"Div,Date,HomeTeam,AwayTeam,FTHG\n") == []

@@ -73,10 +73,10 @@ def test_an_incident_has_one_key_in_scores_and_commentaries():
     assert incidents("results").items() < incidents("commentaries").items()
 
 
-def test_results_after_commentaries_keep_all_but_the_substitutions():
+def test_results_after_commentaries_delete_nothing():
     sequence = made_up("commentaries_with_scores"), made_up("results")
     later = changes("goalserve", "match", *sequence)[1]
-    assert [change.before["type"] for change in later if change.op != "u"] == ["substitution"]
+    assert {change.op for change in later} == {"u"}
     assert {name for c in later if c.op == "u" for name in c.changed} == {"player_name"}
 
 
@@ -153,3 +153,31 @@ def test_other_documents_are_refused(document):
 @pytest.mark.parametrize("root", ["scores", "commentaries"])
 def test_an_empty_answer_changes_nothing(root):
     assert mapped(f'<{root} sport="soccer"/>'.encode()) == []
+
+
+@pytest.mark.parametrize(("status", "wanted"), [("FT", (90, 4)), ("AET", (94, None))])
+def test_added_time_that_is_counted_on(status, wanted):
+    edits = ('status="67"', f'status="{status}"'), ('minute="60"', 'minute="94"')
+    assert (
+        pick(mapped(made_up("livescore", *edits))[0]["events"][-1], "minute extra_minute") == wanted
+    )
+
+
+def test_without_a_static_id_scores_and_commentaries_agree_on_the_key():
+    scores = made_up("livescore", ('static_id="901"', 'static_id="" fix_id="55"'))
+    tree = etree.fromstring(made_up("commentaries"))
+    tree.find(".//match").attrib.update({"static_id": "", "id": "55"})
+    assert [mapped(one)[0]["match_id"] for one in (scores, etree.tostring(tree))] == ["55", "55"]
+
+
+@pytest.mark.parametrize("name", ["brazil_commentaries.xml", "livescore_soccernew.xml"])
+def test_the_json_form_gives_what_the_xml_gives(name):
+    def as_json(element):
+        members = {f"@{name}": text for name, text in element.items()}
+        for tag in dict.fromkeys(child.tag for child in element):
+            children = [as_json(child) for child in element.findall(tag)]
+            members[tag] = children if len(children) > 1 else children[0]
+        return members or None
+
+    root = etree.parse(path := corpus(f"goalserve/{name}")).getroot()
+    assert mapped({root.tag: as_json(root)}) == mapped(path)

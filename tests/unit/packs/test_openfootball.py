@@ -135,3 +135,15 @@ def test_other_documents_are_refused_and_an_empty_season_is_not():
     found = problems("openfootball", "match", {"name": "Island Cup", "clubs": []})
     assert [problem.cause for problem in found] == ["no_layout"]
     assert mapped(season()) == []
+
+
+def test_a_match_that_is_known_by_its_teams_waits_until_they_are_decided():
+    waiting = season({"group": "Group A", "team1": "UEFA Path B winner"})
+    first, second = changes("openfootball", "match", waiting, season({"group": "Group A"}))
+    assert (first, [change.op for change in second]) == ([], ["c"])
+
+
+def test_added_time_that_is_counted_on():
+    scored = {"score": {"ft": [1, 0]}, "goals1": [{"name": "Tavi Marlin", "minute": 94}]}
+    (goal,) = mapped(season(scored))[0]["events"]
+    assert pick(goal, "period minute extra_minute") == ("second_half", 90, 4)

@@ -134,3 +134,27 @@ def test_errors_are_refused(error):
 def test_empty_answers_change_nothing():
     body = "<GetMatchdataResponse><GetMatchdataResult/></GetMatchdataResponse>"
     assert mapped([]) == mapped(ENVELOPE.format(body).encode()) == []
+
+
+def test_during_play_the_latest_goal_gives_the_score():
+    scored = goals((1, 1, 30), (1, 2, 55), (1, 0, 9))
+    for rows in ([], results((2, "Endergebnis", 1, 1))):
+        (match,) = mapped(made_up(matchIsFinished=False, matchResults=rows, goals=scored))
+        assert pick(match, "status home_score away_score") == ("live", 1, 2)
+
+
+def test_added_time_that_is_counted_on():
+    rows = results((1, "Halbzeit", 1, 0), (2, "Endergebnis", 2, 1))
+    scored = goals((1, 0, 47), (1, 1, 47), (2, 1, 94))
+    events = mapped(made_up(matchResults=rows, goals=scored))[0]["events"]
+    assert [pick(e, "minute extra_minute") for e in events] == [(45, 2), (47, None), (90, 4)]
+
+
+def test_a_table_takes_its_league_and_season_from_outside():
+    table = sample("openligadb", "competition-table.kl1-2031.json")
+    for meta in ({"filename": "kl1_2031.json"}, {"query": {"league": "kl1", "season": "2031"}}):
+        (league,) = documents("openligadb", "competition", table, meta)
+        assert pick(league, "competition_id season") == ("kl1", 2031)
+        assert pick(league["standings"][1], "position drawn goals_against") == (2, 1, 3)
+    found = problems("openligadb", "competition", table, {"filename": "table.json"})
+    assert "bl1-2024.json" in found[0].hint

@@ -4,7 +4,7 @@ from collections import Counter
 from datetime import UTC, datetime, timedelta
 
 from matchwire.rules import paths
-from matchwire.rules.casts import exact, expected, field_cast, plain_number, to_text, to_utc
+from matchwire.rules.casts import exact, expected, field_cast, to_utc
 from matchwire.rules.compile_values import fields_used
 from matchwire.rules.dates import stated_zone
 from matchwire.rules.model import Rule
@@ -12,7 +12,7 @@ from matchwire.rules.problems import DocumentRefused, DropRecord, Refusal
 from matchwire.rules.steps import StepContext
 from matchwire.rules.tree import MISSING
 from tests.unit.rules.plain_paths import Place, children, is_nil, is_number, just, top
-from tests.unit.rules.plain_values import Values, has_value
+from tests.unit.rules.plain_values import Values, has_value, rank
 
 REFUSED = object()
 
@@ -72,11 +72,13 @@ class Interpreter:
     def run(self, tree, meta):
         document = just(top(tree))
         names = {"$": document, "@": document, "meta": just(Place(dict(meta or {})))}
+        if self.layout.format == "table":
+            names["header"] = just(Place({name: name for name in tree.header}))
         if not self.values.holds(self.layout.when, names):
             return None
         roots = listing([], False, 0, self.is_ordered([self.layout]))
         there = self.add_list(self.layout, self.bundle.feed_type, "", names, roots, set())
-        roots["whole"] = self.layout.complete and all(there)
+        roots["whole"] = bool(self.layout.complete) and all(there)
         return (self.merged(roots), self.problems) if any(there) else None
 
     def is_ordered(self, blocks):
@@ -101,8 +103,9 @@ class Interpreter:
         for item in items:
             here = names | {"@": just(item), "item": just(item)}
             try:
-                if item.value is not None and self.values.holds(block.where, here):
-                    ranks = [self.values.value(rule, here) for rule in block.order_by]
+                with_lets = self.with_lets(block, here)
+                if item.value is not None and self.values.holds(block.where, with_lets):
+                    ranks = [self.values.value(rule, with_lets) for rule in block.order_by]
                     ranked.append(([rank(value) for value in ranks], len(ranked), item, here))
             except Refusal as refusal:
                 into["keyless"] += 1
@@ -121,12 +124,18 @@ class Interpreter:
                 names["#"].update(counted)
         return there
 
+    def with_lets(self, block, names):
+        """Each is worked out when it is asked for."""
+        for name, rule in block.let.items():
+            names = names | {name: lambda *_, rule=rule, at=names: self.values.places(rule, at)}
+        return names
+
     def gather(self, block, names, items):
         there = []
         for each in block.each:
             if isinstance(each, str):
                 items += self.values.find(each, names)
-                there.append(block.container is None and self.container_is_there(each, names))
+                there.append(each)
                 continue
             value = self.values.value(each, names)
             if has_value(value) and not isinstance(value, list):
@@ -134,7 +143,7 @@ class Interpreter:
             items += children(Place(value, None, *names["@"]()))
             there.append(value is not MISSING)
         if block.container is None:
-            return there
+            return [self.container_is_there(t, names) if type(t) is str else t for t in there]
         return [any(not is_nil(at.value) for at in self.values.find(block.container, names))]
 
     def container_is_there(self, each, names):
@@ -237,7 +246,9 @@ class Interpreter:
             items = record["collections"][name] = listing([], False, 0, self.is_ordered(blocks))
             below = definition.collections[name], f"{prefix}{name}.", names | {"parent": places_of}
             there = [t for inner in blocks for t in self.add_list(inner, *below, items, set(rules))]
-            items["whole"] = all(there) and not items["ordered"]
+            stated = {inner.complete for inner in blocks}
+            is_complete = False not in stated and (None not in stated or not items["ordered"])
+            items["whole"] = all(there) and is_complete
 
     def field(self, definition, prefix, name, rule, names):
         is_key = name in definition.key
@@ -298,11 +309,3 @@ def is_delete(action):
     if action in ("create", "update", "delete"):
         return action == "delete"
     raise expected("create, update or delete", None if action is MISSING else action)
-
-
-def rank(value):
-    if not has_value(value):
-        return (2, 0)
-    text = to_text(value)
-    number = plain_number(value if isinstance(value, str) else text)
-    return (1, text) if number is None else (0, number)

@@ -3,12 +3,12 @@
 from collections import Counter
 from decimal import localcontext
 
-from matchwire.rules.casts import EXACT, exact, to_decimal, to_text
+from matchwire.rules.casts import EXACT, exact, plain_number, to_decimal, to_text
 from matchwire.rules.model import long_form
 from matchwire.rules.paths import parse_condition, parse_path
 from matchwire.rules.steps import build_step
 from matchwire.rules.tree import MISSING
-from tests.unit.rules.plain_paths import Paths, Place, one_value, value_of
+from tests.unit.rules.plain_paths import Paths, Place, just, one_value, value_of
 
 
 def has_value(value):
@@ -62,6 +62,8 @@ class Values:
     def unguarded_places(self, rule, names):
         if rule.source == "from_" and not rule.steps:
             return self.find(rule.from_, names)
+        if rule.source == "last" and not rule.steps:
+            return self.last(rule, names)
         if rule.source == "first" and not rule.steps:
 
             def found(places):
@@ -90,6 +92,8 @@ class Values:
                 return exact(rule.value)
             case "count":
                 return len(self.find(rule.count, names))
+            case "last":
+                return self.as_read(one_value(self.last(rule, names)))
             case "first":
                 return self.first(rule.first, names, self.unguarded, has_value, MISSING)
             case "sum":
@@ -99,6 +103,14 @@ class Values:
                 texts = [to_text(part) for part in parts if has_value(part) and part != ""]
                 return rule.with_.join(texts) if texts else no_value(parts)
         return self.key(rule, names)
+
+    def last(self, rule, names):
+        def order(place):
+            values = [self.value(by, names | {"@": just(place)}) for by in rule.order_by]
+            return [(has_value(value), rank(value)) for value in values]
+
+        places = [place for place in self.find(rule.last, names) if place.value is not None]
+        return sorted(places, key=order)[-1:]
 
     def key(self, rule, names):
         parts = [self.value(part, names) for part in rule.key]
@@ -134,3 +146,11 @@ def total(parts):
         return MISSING
     with localcontext(EXACT):
         return sum(map(to_decimal, parts))
+
+
+def rank(value):
+    if not has_value(value):
+        return (2, 0)
+    text = to_text(value)
+    number = plain_number(value if isinstance(value, str) else text)
+    return (1, text) if number is None else (0, number)

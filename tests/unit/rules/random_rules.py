@@ -101,7 +101,11 @@ class Dice:
         if depth == 0 or self.chance(0.4):
             return self.path(starts)
         kind = self.pick(["from", "from", "from", "value", "count", "first", "join", "key", "sum"])
-        if kind in ("from", "count", "value"):
+        if self.chance(0.08):
+            items = self.pick(["@.rows[*]", "@.rows[*].a", "@.*"])
+            rule = {"last": items, "order_by": self.some(lambda: self.rule(starts, 0), 0, 2)}
+            kind = "last"
+        elif kind in ("from", "count", "value"):
             rule = {kind: self.scalar() if kind == "value" else self.path(starts)}
         else:
             rule = {kind: self.some(lambda: self.rule(starts, depth - 1))}
@@ -124,15 +128,21 @@ class Dice:
         block = {"each": self.some(lambda: self.each(depth), 1, 1 + self.chance(0.3))}
         if depth and self.chance(0.1):
             block["container"] = self.singular([])
-        starts = [*starts, "$item"]
+        if depth and self.chance(0.2):
+            block["complete"] = self.chance(0.5)
+        name = self.pick([CANARY, "document", "collector"])
+        # This list's `let` may use $previous, so its `where` cannot have that name.
+        outer, starts = starts, [*(start for start in starts if start != f"${name}"), "$item"]
+        if self.chance(0.3):
+            block["let"] = {f"early_{depth}": self.path(starts)}
+            starts.append(f"$early_{depth}")
         if self.chance(0.2):
             block["where"] = self.condition(starts)
         if self.chance(0.3):
             block["order_by"] = self.some(lambda: self.rule(starts, 1), 1, 2)
-        starts = [*starts, "$previous"]
+        starts = [*starts, *outer, "$previous"]
         if self.chance(0.5):
-            name = self.pick([CANARY, "document", "collector"])
-            block["let"] = {name: self.rule(starts)}
+            block.setdefault("let", {})[name] = self.rule(starts)
             starts = [*starts, f"${name}", f"${name}"]
         if self.chance(0.15):
             deleting = {"value": "delete", "when": self.condition(starts)}

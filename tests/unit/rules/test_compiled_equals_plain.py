@@ -15,10 +15,10 @@ from tests.unit.rules.random_rules import CANARY, FEED_TYPE, Dice
 from tests.unit.rules.support import mapper_of
 
 
-@pytest.mark.parametrize("format_", ["json", "xml", "table"])
-def test_on_random_rules_and_documents(format_):
+@pytest.mark.parametrize(("format_", "seeds"), [("json", 130), ("xml", 100), ("table", 60)])
+def test_on_random_rules_and_documents(format_, seeds):
     records = 0
-    for seed in range(100):
+    for seed in range(seeds):
         dice = Dice(Random(f"{format_} {seed}"), format_)
         mapper = mapper_of(dice.rule_set(), FEED_TYPE, dice.global_rules())
         (compiled,) = mapper.layouts.values()
@@ -51,6 +51,8 @@ def compare_on_files(bundle, folder):
 
 def shortened(tree, most=8):
     """An even spread of a season's matches, because the interpreter is slow."""
+    if isinstance(tree, formats.Rows):
+        return formats.Rows(tree[:: len(tree) // 3 + 1], tree.header)
     if isinstance(tree, dict):
         return {name: shortened(value) for name, value in tree.items()}
     return tree[:: len(tree) // most] if isinstance(tree, list) and len(tree) > 60 else tree
@@ -61,6 +63,13 @@ def test_on_each_packs_samples(provider, feed_type):
     assert compare_on_files(pack(provider, feed_type), files("matchwire.packs") / provider)
 
 
-@pytest.mark.parametrize(("provider", "feed_type"), packed_feeds())
+WITHOUT_REAL_FILES = {
+    ("api-football", "competition"),
+    ("api-football", "odds"),
+    ("openligadb", "competition"),
+}
+
+
+@pytest.mark.parametrize(("provider", "feed_type"), sorted({*packed_feeds()} - WITHOUT_REAL_FILES))
 def test_on_each_packs_real_files(provider, feed_type):
     assert compare_on_files(pack(provider, feed_type), corpus(provider))

@@ -73,6 +73,7 @@ layouts:
         away_score_shootout: "$away.result[?@.result_code == 'penaltyshootout'].value"
       round: "property[?@.name == 'Round'].value"
       venue_name: "property[?@.name == 'VenueName'].value"
+      referee_name: "property[?@.name == 'RefereeName'].value"
       attendance: "property[?@.name == 'Spectators'].value"
     collections:
       events:
@@ -81,6 +82,12 @@ layouts:
           container: $incidents
           where: "!match(@.incident_code, 'assist|subst')"
           let:
+            overrun: &overrun
+              note: Added time is sometimes counted on, as 94 for 90+4.
+              when: >-
+                match(@.elapsed, '9[1-9]|1[0-9][0-9]') && !$home.result[?@.result_code == 'extratime']
+                && !search($parent.period, 'extratime')
+              sum: [elapsed, value: -90]
             partner: {from: incident_code, steps: [lookup: partner]}
             neighbour: {sum: [id, $partner.step], steps: [as: text]}
             in_same_minute: "^[?@.incident_code == $partner.code && @.elapsed == $item.elapsed]"
@@ -99,11 +106,12 @@ layouts:
                   - {when: "search($record.type, 'shootout')", value: shootout}
                   - {when: "$record.minute <= 45", value: first_half}
                   - {when: "$record.minute <= 90", value: second_half}
-                  - {when: "!$home.result[?@.result_code == 'extratime']", value: null}
                   - {when: "$record.minute <= 105", value: first_half_extratime}
                   - {when: "$record.minute > 105", value: second_half_extratime}
-              minute: {when: &in_play "!search($record.type, 'shootout')", from: elapsed}
-              extra_minute: {when: *in_play, from: elapsed_plus, steps: [null_if: 0]}
+              minute:
+                when: &in_play "!search($record.type, 'shootout')"
+                first: [{when: $overrun, value: 90}, elapsed]
+              extra_minute: {when: *in_play, first: [{from: elapsed_plus, steps: [null_if: 0]}, $overrun]}
             type:
               first:
                 - {when: "@.incident_code == 'subst_in'", value: substitution}
@@ -118,6 +126,7 @@ layouts:
           container: $incidents
           where: "!$team_incidents"
           let:
+            overrun: *overrun
             words: {join: [incident_code, comment], with: ": ", steps: [lower]}
           fields:
             <<: *timed
@@ -195,9 +204,15 @@ lookups:
       14: yellow_card
       15: second_yellow_card
       16: red_card
-      17: penalty_goal
-      18: penalty_missed
-      19: goal
+      18: goal  # This and the next three are in extra time.
+      19: penalty_missed
+      28: penalty_goal
+      41: own_goal
+      33: var  # This and the rest are cancelled goals, penalties and cards.
+      60: var
+      61: var
+      62: var
+      70: var
   incident_code:
     values: {goal: goal, subst: substitution, substitution: substitution, var: var}
   partner:

@@ -1,26 +1,62 @@
 provider: espn
 feed_type: match
-description: ESPN's soccer scoreboard
+description: ESPN's soccer scoreboard, and the summary of one match
 zone: UTC
 
 layouts:
   - name: scoreboard
     format: json
     each: events[*]
-    let:
+    let: &let
       match: competitions[0]
+      date: {first: [date, $match.date]}
       state: {first: [$match.status, status]}
       home: "$match.competitors[?@.homeAway == 'home']"
       away: "$match.competitors[?@.homeAway == 'away']"
       placeholder: {value: 'TB[AD]( .*)?|.*(Winner|Loser|Runner.[Uu]p|(nd|rd) Place)( .*)?'}
     fields:
-      match_id: id
+      <<: &match
+        match_id: id
+        season: season.year
+        kickoff_date: $date
+        kickoff_time: {when: "$match.timeValid != false && @.timeValid != false", from: $date}
+        status:
+          first:
+            - {when: "$state.type.state == 'pre' && search($state.type.name, 'DELAY')", value: scheduled}
+            - {from: $state.type.name, steps: [lookup: status]}
+        period: {when: "$record.status == 'live'", from: $state.period, steps: [lookup: period]}
+        minute:
+          when: "$record.status == 'live' && $record.period != 'shootout'"
+          from: $state.displayClock
+          steps: [extract: '^\d+']
+        winner:
+          when: "match($record.status, 'finished|awarded')"
+          first:
+            - {when: "$record.home_score_shootout > $record.away_score_shootout", value: home}
+            - {when: "$record.home_score_shootout < $record.away_score_shootout", value: away}
+            - {when: "$record.home_score > $record.away_score", value: home}
+            - {when: "$record.home_score < $record.away_score", value: away}
+            - {when: "$home.winner == true", value: home}
+            - {when: "$away.winner == true", value: away}
+            - {when: "$record.status == 'finished'", value: draw}
+        home_team_id: {when: "$record.home_team_name != null", from: $home.team.id}
+        home_team_name: {when: "!match($home.team.displayName, $placeholder)", from: $home.team.displayName}
+        home_score:
+          note: A match that has not started stands at 0-0.
+          when: &started "!match($record.status, 'scheduled|postponed|cancelled')"
+          from: $home.score
+        home_score_regular: {when: &no_extra_time "$state.type.name == 'STATUS_FULL_TIME'", from: $home.score}
+        home_score_shootout: $home.shootoutScore
+        away_team_id: {when: "$record.away_team_name != null", from: $away.team.id}
+        away_team_name: {when: "!match($away.team.displayName, $placeholder)", from: $away.team.displayName}
+        away_score: {when: *started, from: $away.score}
+        away_score_regular: {when: *no_extra_time, from: $away.score}
+        away_score_shootout: $away.shootoutScore
       competition_id:
         first:
           - {when: "search(@.uid, '~l:')", from: uid, steps: [extract: '~l:(\d+)']}
           - $.leagues[0].id
       competition_name: "$.leagues[?@.id == $record.competition_id].name"
-      season: season.year
       stage:
         note: In a league the slug only repeats the season's name.
         when: "!match(@.season.slug, '[0-9]{4}.*')"
@@ -29,45 +65,12 @@ layouts:
         when: "search($match.altGameNote, ', Group ')"
         from: $match.altGameNote
         steps: [extract: ', (Group [^,]*)']
-      kickoff_date: date
-      kickoff_time: {when: "$match.timeValid != false", from: date}
-      status:
-        first:
-          - {when: "$state.type.state == 'pre' && search($state.type.name, 'DELAY')", value: scheduled}
-          - {from: $state.type.name, steps: [lookup: status]}
-      period: {when: "$record.status == 'live'", from: $state.period, steps: [lookup: period]}
-      minute:
-        when: "$record.status == 'live' && $record.period != 'shootout'"
-        from: $state.displayClock
-        steps: [extract: '^\d+']
       venue_name: {first: [$match.venue.fullName, venue.displayName]}
       attendance: {from: $match.attendance, steps: [null_if: 0]}
-      winner:
-        when: "match($record.status, 'finished|awarded')"
-        first:
-          - {when: "$record.home_score_shootout > $record.away_score_shootout", value: home}
-          - {when: "$record.home_score_shootout < $record.away_score_shootout", value: away}
-          - {when: "$record.home_score > $record.away_score", value: home}
-          - {when: "$record.home_score < $record.away_score", value: away}
-          - {when: "$home.winner == true", value: home}
-          - {when: "$away.winner == true", value: away}
-          - {when: "$record.status == 'finished'", value: draw}
-      home_team_id: {when: "$record.home_team_name != null", from: $home.team.id}
-      home_team_name: {when: "!match($home.team.displayName, $placeholder)", from: $home.team.displayName}
-      home_score:
-        note: A match that has not started stands at 0-0.
-        when: &started "!match($record.status, 'scheduled|postponed|cancelled')"
-        from: $home.score
-      home_score_regular: {when: &no_extra_time "$state.type.name == 'STATUS_FULL_TIME'", from: $home.score}
-      home_score_shootout: $home.shootoutScore
-      away_team_id: {when: "$record.away_team_name != null", from: $away.team.id}
-      away_team_name: {when: "!match($away.team.displayName, $placeholder)", from: $away.team.displayName}
-      away_score: {when: *started, from: $away.score}
-      away_score_regular: {when: *no_extra_time, from: $away.score}
-      away_score_shootout: $away.shootoutScore
     collections:
       events:
         each: $match.details[*]
+        covers: "!match(@.type, 'substitution|var|penalty_missed|shootout_missed')"
         let:
           player: athletesInvolved[0]
           kind:
@@ -78,8 +81,10 @@ layouts:
               - {when: "@.redCard == true", value: red}
               - {when: "@.yellowCard == true", value: yellow}
               - type.id
-        fields:
-          event_id: {key: [team.id, $kind, clock.displayValue, $player.id], numbered: true}
+        fields: &event
+          event_id:
+            key: [team.id, $kind, {when: $kind != 'kick', from: clock.displayValue}, $player.id]
+            numbered: true
           type:
             first:
               - {when: "$kind == 'kick' && @.scoringPlay == true", value: shootout_goal}
@@ -104,18 +109,93 @@ layouts:
           team_id: team.id
           player_id: {first: [$player.id, $player.displayName]}
           player_name: $player.displayName
-          related_player_id: athletesInvolved[1].id
-          related_player_name: athletesInvolved[1].displayName
           info: type.text
       statistics:
         each: $match.competitors[*].statistics[*]
-        where: "$state.type.state != 'pre' && !search($state.type.name, 'POSTPONED|CANCEL')"
-        fields:
+        complete: false  # The summary has more.
+        where: &played "$state.type.state != 'pre' && !search($state.type.name, 'POSTPONED|CANCEL')"
+        fields: &statistic
           team_id: ^.team.id
           name: {from: name, steps: [lookup: statistic]}
           value: {from: displayValue, steps: [null_if: ["-", "--"]]}
 
+  - name: summary
+    format: json
+    when: $.header.competitions
+    each: header
+    let: *let
+    fields:
+      <<: *match
+      competition_id: league.id
+      competition_name: league.name
+      venue_name: $.gameInfo.venue.fullName
+      attendance: {from: $.gameInfo.attendance, steps: [null_if: 0]}
+      referee_name: $.gameInfo.officials[0].displayName
+      home_score_halftime: {when: &past_first_half "$home.linescores[1]", from: "$home.linescores[0].displayValue"}
+      home_formation: "$.rosters[?@.homeAway == 'home'].formation"
+      away_score_halftime: {when: *past_first_half, from: "$away.linescores[0].displayValue"}
+      away_formation: "$.rosters[?@.homeAway == 'away'].formation"
+    collections:
+      events:
+        - each: $.keyEvents[*]
+          where: "@.shootout != true && !match(@.type.text, 'Kickoff|Halftime.*|(Start|End) .*')"
+          let:
+            player: participants[0].athlete
+            kind:
+              first:
+                - {when: "@.scoringPlay == true", value: goal}
+                - {when: "@.type.text == 'Red Card'", value: red}
+                - {when: "@.type.text == 'Yellow Card'", value: yellow}
+                - type.id
+          fields:
+            <<: *event
+            type:
+              first:
+                - {when: "$kind == 'goal' && @.type.text == 'Own Goal'", value: own_goal}
+                - {when: "$kind == 'goal' && match(@.type.text, 'Penalty.*')", value: penalty_goal}
+                - {when: "$kind == 'goal'", value: goal}
+                - {from: type.text, steps: [replace: {pattern: '^VAR\b.*', with: VAR}, lookup: event]}
+            related_player_id: participants[1].athlete.id
+            related_player_name: participants[1].athlete.displayName
+        - each: $.shootout[*].shots[*]
+          container: $.keyEvents
+          fields:
+            event_id: {key: [^.id, value: kick, value: null, playerId], numbered: true}
+            type: {first: [{when: "@.didScore == true", value: shootout_goal}, value: shootout_missed]}
+            period: {value: shootout}
+            team_id: ^.id
+            player_id: {first: [playerId, player]}
+            player_name: player
+            info: {when: "@.didScore == true", value: Penalty - Scored}
+      lineups:
+        each: $.rosters[*].roster[*]
+        container: $.rosters[*].roster
+        fields:
+          team_id: ^.team.id
+          player_id: {first: [athlete.id, athlete.displayName]}
+          player_name: athlete.displayName
+          jersey_number: jersey
+          position: {from: position.abbreviation, steps: [replace: {pattern: '-[LR]$'}, lookup: position]}
+          is_starter: starter
+      statistics:
+        each: $.boxscore.teams[*].statistics[*]
+        where: *played
+        fields: *statistic
+      player_statistics:
+        each: $.rosters[*].roster[*].stats[*]
+        container: $.rosters[*].roster
+        where: *played
+        fields:
+          <<: *statistic
+          team_id: ^^.team.id
+          player_id: {first: [^.athlete.id, ^.athlete.displayName]}
+
 lookups:
+  position:
+    on_miss: default
+    values: {G: goalkeeper, D: defender, CD: defender, LB: defender, RB: defender, SW: defender,
+             M: midfielder, DM: midfielder, CM: midfielder, LM: midfielder, RM: midfielder, AM: midfielder,
+             F: forward, CF: forward, LF: forward, RF: forward, RCF: forward, LCF: forward}
   status:
     values:
       STATUS_SCHEDULED: scheduled
@@ -127,6 +207,7 @@ lookups:
       STATUS_EXTRA_TIME: live
       STATUS_IN_PROGRESS_ET: live
       STATUS_SHOOTOUT: live
+      STATUS_IN_PROGRESS_PEN: live
       STATUS_HALFTIME: break
       STATUS_HALFTIME_ET: break
       STATUS_END_PERIOD: break
@@ -135,6 +216,7 @@ lookups:
       STATUS_FULL_TIME: finished
       STATUS_FINAL: finished
       STATUS_FINAL_AET: finished
+      STATUS_FINAL_ET: finished
       STATUS_FINAL_AGT: finished
       STATUS_FINAL_PEN: finished
       STATUS_POSTPONED: postponed
@@ -151,6 +233,8 @@ lookups:
     description: Incidents that none of the flags explains
     ignore_case: true
     values:
+      Yellow Card: yellow_card
+      Red Card: red_card
       Substitution: substitution
       Penalty - Missed: penalty_missed
       Penalty - Saved: penalty_missed

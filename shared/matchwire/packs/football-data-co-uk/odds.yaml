@@ -13,7 +13,7 @@ layouts:
   - &season
     name: season
     format: table
-    when: $[0].Div && $[0].Date && $[0].FTHG || length($) == 0
+    when: $header.Div && $header.Date && $header.FTHG
     each: $[*]
     where: "@.Date != null || @.HomeTeam != null"
     order_by:
@@ -86,11 +86,11 @@ layouts:
 
   - <<: *season
     name: all_seasons
-    when: $[0].Country && $[0].League && $[0].Season && $[0].Date
+    when: $header.Country && $header.League && $header.Season && $header.Date
 
   - <<: *season
     name: fixtures
-    when: $[0].Div && $[0].Date && $[0].HomeTeam
+    when: $header.Div && $header.Date && $header.HomeTeam
     where: "@.Date != null && !match(@.Div, 'SC[0-3]|B1|G1')"
 
 lookups:

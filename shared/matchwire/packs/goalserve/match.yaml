@@ -1,13 +1,14 @@
 provider: goalserve
 feed_type: match
-description: Goalserve's soccer live scores, results and commentaries, as XML
+description: Goalserve's soccer live scores, results and commentaries, as XML or JSON
 zone: UTC
 
 layouts:
-  - &scores
-    name: livescore
+  - &full_scores
+    name: scores_with_substitutions
     format: xml
-    when: "$.scores.sport == 'soccer' && $.scores.updated"
+    read: {json_too: true}
+    when: "$.scores.sport == 'soccer' && $.scores.category.matches.match.events.event[?@.type == 'subst']"
     each: scores.category[*].matches[*].match[*]
     nulls: &nulls ["", "?"]
     let: &let
@@ -28,7 +29,9 @@ layouts:
     fields:
       <<: &results
         <<: &common
-          match_id: {first: [static_id, id], note: "id differs from feed to feed, but static_id does not."}
+          match_id:
+            note: id differs from feed to feed, but static_id does not. The scores' fix_id is the commentaries' id.
+            first: [static_id, fix_id, id]
           kickoff_date: {from: formatted_date, steps: [date: {format: "%d.%m.%Y"}]}
           kickoff_time:
             when: "match(@.time, '[0-9]+:[0-9]+') && $record.kickoff_date != null"
@@ -80,12 +83,18 @@ layouts:
         away_score_shootout: $away_kicks
       venue_name: venue
     collections:
-      events:
+      events: &listed_events
         each: events.event[*]
         container: $listed
         let:
           side: team
           code: type
+          <<: &clock
+            clock: {from: minute, steps: [&digits {replace: {pattern: '^\D+|\+$'}}, match_minute]}
+            overrun:
+              note: Added time is sometimes counted on, as 94 for 90+4.
+              when: $clock > 90 && match($match.status, 'FT|Full-time|Second Half|90([+][0-9]*)?')
+              sum: [$clock, value: -90]
         fields:
           <<: &incident
             event_id:
@@ -101,13 +110,13 @@ layouts:
                 - {when: "$record.minute <= 45", value: first_half}
                 - {when: "$record.minute <= 90", value: second_half}
                 - {when: "$record.minute > 105", value: second_half_extratime}
-                - {when: "$record.minute > 90 && match($match.status, 'FT|Full-time')", value: second_half}
                 - {when: "$record.minute > 90 && match($match.status, 'A?ET')", value: first_half_extratime}
-            minute: {from: minute, steps: [&digits {replace: {pattern: '^\D+|\+$'}}, match_minute]}
+            minute: {first: [{when: $overrun, value: 90}, $clock]}
             extra_minute:
               first:
                 - {from: extra_min, steps: [null_if: 0]}
                 - {from: minute, steps: [*digits, added_minutes]}
+                - $overrun
             team_id: &team
               first:
                 - {when: "$side == 'localteam'", from: $parent.home_team_id}
@@ -123,6 +132,13 @@ layouts:
           related_player_name: {when: *two_players, from: assist}
           info: {when: "!match(@.type, 'goal|subst')", from: assist}
 
+  - &scores
+    <<: *full_scores
+    name: livescore
+    when: "$.scores.sport == 'soccer' && $.scores.updated"
+    collections:
+      events: {<<: *listed_events, covers: "@.type != 'substitution'"}
+
   - <<: *scores
     name: results
     when: "$.scores.sport == 'soccer'"
@@ -131,6 +147,7 @@ layouts:
   - &commentaries
     name: commentaries_with_scores
     format: xml
+    read: {json_too: true}
     when: "$.commentaries.tournament.match.localteam.ht_score"
     each: commentaries.tournament[*].match[*]
     nulls: *nulls
@@ -157,6 +174,7 @@ layouts:
       events:
         - each: summary.*.*.player[*]
           let:
+            <<: *clock
             code: ^~
             side:
               note: An own goal counts for the side whose line-up lacks the player.
@@ -182,6 +200,7 @@ layouts:
         - each: substitutions.*.substitution[*]
           container: summary
           let:
+            <<: *clock
             code: {value: subst}
             side: ^~
           fields:
@@ -247,6 +266,7 @@ lookups:
       AET: finished
       Pen.: finished
       Postp.: postponed
+      Post.: postponed
       Postponed: postponed
       Susp.: suspended
       Suspended: suspended

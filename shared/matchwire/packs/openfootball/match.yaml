@@ -8,6 +8,10 @@ layouts:
     format: json
     when: $.name
     each: matches[*]
+    # Any other match is known by its teams, so it waits until both are decided.
+    where: &can_be_known >-
+      !match($home, $placeholder) && !match($away, $placeholder)
+      || @.num && !@.group || match($label, '(.*, )?Final') || search($label, '[Tt]hird.[Pp]lace')
     let: &let
       label: round
       home: {first: [team1.name, team1]}
@@ -97,7 +101,13 @@ layouts:
         - &goals
           each: goals1[*]
           container: $goals_listed
-          let: {team: $home}
+          let: &goal
+            team: $home
+            clock: {from: minute, steps: [match_minute]}
+            overrun:
+              note: Added time is sometimes counted on, as 94 for 90+4.
+              when: $clock > 90 && $parent.home_score != null && !^.score.et && !(^.score1et >= 0)
+              sum: [$clock, value: -90]
           fields:
             event_id: {key: [$team, {join: [minute, offset], with: +}, name], numbered: true}
             type:
@@ -109,21 +119,21 @@ layouts:
               first:
                 - {when: "$record.minute <= 45", value: first_half}
                 - {when: "$record.minute <= 90", value: second_half}
-                - {when: "$parent.home_score_regular != $parent.away_score_regular", value: null}
                 - {when: "$record.minute <= 105", value: first_half_extratime}
                 - {when: "$record.minute > 105", value: second_half_extratime}
-            minute: {from: minute, steps: [match_minute]}
+            minute: {first: [{when: $overrun, value: 90}, $clock]}
             extra_minute:
-              first: [{from: offset, steps: [null_if: 0]}, {from: minute, steps: [added_minutes]}]
+              first: [{from: offset, steps: [null_if: 0]}, {from: minute, steps: [added_minutes]}, $overrun]
             team_id: $team
             player_id: name
             player_name: name
-        - {<<: *goals, each: "goals2[*]", let: {team: $away}}
+        - {<<: *goals, each: "goals2[*]", let: {<<: *goal, team: $away}}
 
   - name: rounds
     format: json
     when: $.name
     each: rounds[*].matches[*]
+    where: *can_be_known
     let: {<<: *let, label: ^.name}
     fields: *fields
     collections: *collections

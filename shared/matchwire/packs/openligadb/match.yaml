@@ -40,6 +40,13 @@ layouts:
           - when: >-
               $final.pointsTeam1 != $shootout.pointsTeam1 || $final.pointsTeam2 != $shootout.pointsTeam2
             from: $final
+      latest:
+        note: During play, the goals can be ahead of the results.
+        when: &in_play "@.matchIsFinished != true && !$shootout"
+        last: goals[?@.matchMinute > 0]
+        order_by: {sum: [scoreTeam1, scoreTeam2]}
+      home_now: $latest.scoreTeam1
+      away_now: $latest.scoreTeam2
     fields: &fields
       <<: &common
         match_id: matchID
@@ -66,13 +73,17 @@ layouts:
             - {when: "$record.home_score != null", value: draw}
         home_team_id: {when: "$record.home_team_name != null", from: $home_id}
         home_team_name: {when: "!match($home_name, $placeholder)", from: $home_name}
-        home_score: $score.pointsTeam1
+        home_score:
+          first:
+            - when: &ahead $latest && (!$score || $home_now > $score.pointsTeam1 || $away_now > $score.pointsTeam2)
+              from: $home_now
+            - $score.pointsTeam1
         home_score_halftime: $halftime.pointsTeam1
         home_score_regular: $regular.pointsTeam1
         home_score_shootout: $shootout.pointsTeam1
         away_team_id: {when: "$record.away_team_name != null", from: $away_id}
         away_team_name: {when: "!match($away_name, $placeholder)", from: $away_name}
-        away_score: $score.pointsTeam2
+        away_score: {first: [{when: *ahead, from: $away_now}, $score.pointsTeam2]}
         away_score_halftime: $halftime.pointsTeam2
         away_score_regular: $regular.pointsTeam2
         away_score_shootout: $shootout.pointsTeam2
@@ -118,17 +129,29 @@ layouts:
             first:
               - {when: "$kind == 'kick'", value: shootout}
               - {when: "$minute > 0 && $minute <= 45", value: first_half}
-              - {when: "$home <= $halftime.pointsTeam1 && $away <= $halftime.pointsTeam2", value: first_half}
+              - when: >-
+                  $home <= $halftime.pointsTeam1 && $away <= $halftime.pointsTeam2
+                  && !($minute >= 60)
+                value: first_half
               - {when: "$minute > 45 && $minute <= 90", value: second_half}
               - {when: "$home <= $regular.pointsTeam1 && $away <= $regular.pointsTeam2 && $minute > 90",
                  value: second_half}
+              - {when: "$minute > 90 && search($group, 'Spieltag') && !$extra_time", value: second_half}
               - {when: "$minute > 105", value: second_half_extratime}
               - {when: "$minute > 90 && $extra_time && $regular", value: first_half_extratime}
-          minute: {when: "$kind == 'goal' && $minute > 0", from: $minute}
+          minute:
+            when: "$kind == 'goal' && $minute > 0"
+            first:
+              - {when: "$record.period == 'first_half' && $minute > 45", value: 45}
+              - {when: "$record.period == 'second_half' && $minute > 90", value: 90}
+              - $minute
           extra_minute:
-            when: "match($comment, '([0-9]+[.]?)? ?[+] ?[0-9]+[.]?') && $kind == 'goal'"
-            from: $comment
-            steps: [extract: '\+ ?(\d+)']
+            first:
+              - when: "match($comment, '([0-9]+[.]?)? ?[+] ?[0-9]+[.]?') && $kind == 'goal'"
+                from: $comment
+                steps: [extract: '\+ ?(\d+)']
+              - when: $minute > $record.minute
+                sum: [$minute, {from: $record.minute, steps: [multiply: -1]}]
           team_id:
             first:
               - {when: "$home > $home_before && !($away > $away_before)", from: $home_id}
@@ -162,6 +185,12 @@ layouts:
       away_name: nameTeam2
       group: groupName
       goals: goals.Goal
+      latest:
+        when: *in_play
+        last: goals.Goal[?@.goalMatchMinute > 0]
+        order_by: {sum: [goalScoreTeam1, goalScoreTeam2]}
+      home_now: $latest.goalScoreTeam1
+      away_now: $latest.goalScoreTeam2
     fields: {<<: *fields, competition_id: leagueID}
     collections:
       events:

@@ -12,6 +12,7 @@ layouts:
   - &basic
     name: f7_basic
     format: xml
+    read: {json_too: true}
     when: >-
       $.SoccerFeed.SoccerDocument[0].Team.Name && count($.SoccerFeed.SoccerDocument[0].MatchData) == 1
       && !$.SoccerFeed.SoccerDocument[0].MatchData.TeamData['Formation', 'Stat']
