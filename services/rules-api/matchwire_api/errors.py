@@ -28,3 +28,7 @@ class TooLarge(Refused):
 
 class Invalid(Refused):
     status = 422
+
+
+class TooMany(Refused):
+    status = 429

@@ -1,48 +1,24 @@
 """What became of a document that was sent, and how the pipeline is keeping up."""
 
-from datetime import datetime
-
 from fastapi import APIRouter
-from pydantic import BaseModel
 
-from matchwire.outcomes import Status as DocumentStatus
 from matchwire_api import journal, retained
 from matchwire_api.access import Sender, Viewer
 from matchwire_api.context import Api
 from matchwire_api.errors import NotFound
 from matchwire_api.routes.common import Document
 from matchwire_api.status import Status, status
+from matchwire_api.tallies import Entry
 
 router = APIRouter(prefix="/api", tags=["Pipeline"])
 
 
-class Finding(BaseModel):
-    cause: str
-    count: int
-    holds: bool
-    """False for a notice, such as a new field."""
-    message: str
+class DocumentOutcome(Entry):
+    """The latest attempt's."""
 
-
-class DocumentOutcome(BaseModel):
-    """The latest attempt's. Each record read is changed, unchanged, late or held."""
-
-    document_id: str
-    provider: str
-    feed_type: str
-    status: DocumentStatus
     is_stored: bool
     """Whether all of its changes are in PostgreSQL."""
-    rules_version: int
-    layout: str | None
-    changed: int
-    unchanged: int
-    late: int
-    held: int
-    deleted: int
-    findings: list[Finding]
     review_items: list[int]
-    finished_at: datetime
 
 
 @router.get("/documents/{document_id}")
@@ -51,7 +27,7 @@ async def read_outcome(api: Api, caller: Sender, document_id: str) -> DocumentOu
     row = await api.pool.fetchrow(journal.SQL["document"], document_id)
     if not row or caller.provider not in (None, row["provider"]):
         raise NotFound(f"the document {document_id} has no outcome yet")
-    return DocumentOutcome(**row)
+    return DocumentOutcome.of(**row)
 
 
 @router.get("/documents/{document_id}/content", response_class=Document)

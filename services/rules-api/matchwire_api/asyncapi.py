@@ -1,0 +1,77 @@
+"""The AsyncAPI document of the topics that consumers read."""
+
+from importlib.metadata import version
+from typing import Any
+
+from matchwire.change_records import ROOT_HEADER, VERSION_HEADER
+from matchwire.feedtypes import Table, built_in_feed_types
+from matchwire_api import feed_types
+from matchwire_api.context import Context
+from matchwire_api.schemas import change_key, change_value
+
+_HEADERS = {
+    "content-type": "application/json",
+    "ce_specversion": "1.0",
+    "ce_id": "The same each time that this change is delivered",
+    "ce_source": "/matchwire/<provider>/<feed type>",
+    "ce_type": "matchwire.<table>.created, .updated or .deleted",
+    "ce_time": "ts_ms, in RFC 3339",
+    VERSION_HEADER: "source.version",
+    ROOT_HEADER: "The provider and the root's key, as a JSON array",
+}
+
+
+async def asyncapi_document(context: Context) -> dict[str, Any]:
+    kinds = [kind for kind in await feed_types.listed(context.pool) if kind.partitions]
+    settings, channels = context.settings, {}
+    for kind in kinds:
+        root, name = kind.root(), kind.name
+        topic = context.topics.normalized(name)
+        channels[f"normalized.{name}"] = _channel(root, topic, "Each provider's changes")
+        if name in built_in_feed_types():
+            topic = context.topics.golden(name)
+            channels[f"golden.{name}"] = _channel(root, topic, "Changes of the conciliated data")
+    protocol = "kafka" if settings.kafka_protocol == "PLAINTEXT" else "kafka-secure"
+    headers = {name: {"type": "string", "description": text} for name, text in _HEADERS.items()}
+    return {
+        "asyncapi": "3.0.0",
+        "info": {
+            "title": "Matchwire change records",
+            "version": version("matchwire"),
+            "description": "One record for each row that is created, updated or deleted.",
+        },
+        "defaultContentType": "application/json",
+        "servers": {
+            f"broker{number}": {"host": host.strip(), "protocol": protocol}
+            for number, host in enumerate(settings.need("kafka").split(","), 1)
+        },
+        "channels": channels,
+        "operations": {
+            f"send.{name}": {"action": "send", "channel": {"$ref": f"#/channels/{name}"}}
+            for name in channels
+        },
+        "components": {
+            "messages": {t.name: _message(t) for kind in kinds for t in kind.root().walk()},
+            "schemas": {"headers": {"type": "object", "properties": headers}},
+        },
+    }
+
+
+def _channel(root: Table, topic: str, summary: str) -> dict[str, Any]:
+    return {
+        "address": topic,
+        "summary": summary,
+        "description": "All records of one document share a partition, and come in order.",
+        "messages": {t.name: {"$ref": f"#/components/messages/{t.name}"} for t in root.walk()},
+        "bindings": {"kafka": {"topicConfiguration": {"cleanup.policy": ["compact"]}}},
+    }
+
+
+def _message(table: Table) -> dict[str, Any]:
+    return {
+        "name": table.name,
+        "summary": table.definition.description,
+        "headers": {"$ref": "#/components/schemas/headers"},
+        "payload": change_value(table),
+        "bindings": {"kafka": {"key": change_key(table)}},
+    }
