@@ -1,7 +1,9 @@
 """Lookups from a provider's codes to the standard's."""
 
 import re
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Mapping
+from functools import cache
 from typing import Any
 
 from matchwire.suggest.columns import Column, as_text
@@ -35,11 +37,26 @@ def meaning(text: str, role: Role, draft: Draft, *, whole: bool = False) -> str 
     if not folded.isdigit():
         found.append(context.ranker.code(role.target, text))
     found += [table.get(folded), table.get(folded.removesuffix("s")), table.get(folded + "s")]
+    found.append(_by_words(table).get(_key_words(text)) if role.kind == "statistic" else None)
     if not whole:
         parts = [part for part in phrases(tokens(text)) if len(part) > 3]
         negated = {"not", "no", "non", "nao", "nicht", "niet"} & set(tokens(text))
         found += [] if negated else [own.get(part) or table.get(part) for part in parts]
     return next((one for one in found if one and (not allowed or one in allowed)), None)
+
+
+def _key_words(text: str) -> frozenset[str]:
+    return frozenset(token.removesuffix("s") for token in tokens(text)) - {"total", "pct", "num"}
+
+
+def _by_words(table: Mapping[str, str]) -> dict[frozenset[str], str]:
+    """Finds `passes_accurate` from `accuratePasses`."""
+    return _standard_names(frozenset(table.values()))
+
+
+@cache
+def _standard_names(names: frozenset[str]) -> dict[frozenset[str], str]:
+    return {_key_words(name): name for name in sorted(names)}
 
 
 def looked_up(
@@ -133,13 +150,24 @@ def read_starter(column: Column, role: Role, draft: Draft) -> Reading | None:
         rule = {"first": [{"when": is_set(column), "value": False}, {"value": True}]}
         return Reading(rule, [not value for value in values], 0.5, "a flag on substitutes")
     meant = {text: _FLAGS.get(meaning(text, role, draft) or "") for text in column.texts[:9]}
-    return None if None in meant.values() else looked_up(column, role.name, meant, 2)
+    if None not in meant.values():
+        return looked_up(column, role.name, meant, 2)
+    teams = list(zip(draft.owners, draft.values("team_id"), strict=True))
+    counts = Counter(zip(teams, map(as_text, column.values), strict=True))
+    eleven = [text for text in meant if all(counts[team, text] == 11 for team in set(teams))]
+    if len(meant) != 2 or len(eleven) != 1:
+        return None
+    reading = looked_up(column, role.name, {text: text in eleven for text in meant}, 3.5)
+    reading.why = f"{listed(eleven)} for eleven players of each team"
+    return reading
 
 
 def read_open_code(column: Column, role: Role, draft: Draft) -> Reading | None:
     """For a field that keeps the provider's own word where the standard has none."""
     meant = {text: meaning(text, role, draft, whole=True) for text in column.texts[:500]}
     known = {text: value for text, value in meant.items() if value}
+    if role.kind == "statistic":
+        known = without_clashes(known)
     values = converted(column, lambda text: known.get(text, text))
     if not known:
         return Reading(rule_for(column), values, 0, doubt="none of its values is a standard name")
@@ -147,6 +175,13 @@ def read_open_code(column: Column, role: Role, draft: Draft) -> Reading | None:
     reading = looked_up(column, name, known, 1 + len(known) / len(meant), on_miss="keep")
     reading.values = values
     return reading
+
+
+def without_clashes(meant: dict[str, str]) -> dict[str, str]:
+    """Two figures under one name would be one record, so the first keeps it."""
+    first = {name: text for text, name in reversed(meant.items())}
+    first |= {name: text for text, name in meant.items() if text == name}
+    return {text: name for text, name in meant.items() if first[name] == text}
 
 
 def _status_by_flags(column: Column, draft: Draft) -> Reading:
@@ -201,14 +236,16 @@ def read_team_reference(column: Column, role: Role, draft: Draft) -> Reading | N
         rule = by_side(lambda side: f"{column.operand} == $parent.{side}_team_name", team)
         return reading(rule, sides, 3, "the names of the match's teams")
     named = [word for word in column.leaf if word in SIDES]
-    if len(named) == 1 and (on := flags(column)) and len(column.leaf) <= 2:
+    if len(named) == 1 and (on := flags(column)) and set(column.leaf) <= {*named, "team"}:
         other = SIDES[named[0] == "home"]
         sides = [None if flag is None else named[0] if flag else other for flag in on]
         options = [{"when": is_set(column)} | team(named[0])]
-        options.append({"when": f"{column.operand} && {column.operand} != null"} | team(other))
+        options.append({"when": column.has_value} | team(other))
         return reading({"first": options}, sides, 6, "a flag for the side")
     words = draft.context.vocabulary.words
     meant = {text: side_of(set(words(text)), draft.axes) for text in column.texts[:4]}
+    if any(len(words(text)) > 2 or re.search(r"[0-9]\D+[0-9]", text) for text in meant):
+        return None
     if None in meant.values() or len(column.texts) > 2:
         return None
     if any(len(text) < 2 for text in meant) and not {"team", "role"} & set(column.leaf):
@@ -219,7 +256,7 @@ def read_team_reference(column: Column, role: Role, draft: Draft) -> Reading | N
     ]
     if len(options) == 1:
         other = SIDES[next(iter(meant.values())) == "home"]
-        options.append({"when": f"{column.operand} && {column.operand} != null"} | team(other))
+        options.append({"when": column.has_value} | team(other))
     return reading({"first": options}, converted(column, meant.get), 3, "words for home and away")
 
 

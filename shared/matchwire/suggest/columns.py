@@ -50,6 +50,7 @@ class Column:
     """Paths to join with a space, where no one path gives the value."""
     side: str | None = None
     side_doubt: str | None = None
+    is_first_of_several: bool = False
     twin: "Column | None" = None
 
     @cached_property
@@ -62,9 +63,18 @@ class Column:
         return list(dict.fromkeys(map(as_text, self.filled)))
 
     @property
-    def operand(self) -> str:
+    def rooted(self) -> str:
         """Its path as it stands in a condition."""
         return self.path if self.path[:1] in ("$", "@") else below("@", self.path)
+
+    @property
+    def operand(self) -> str:
+        """Its value as it stands in a comparison, which takes no path that could find several."""
+        return f"value({self.rooted})" if re.search(r"\[[?*]|\.\*", self.path) else self.rooted
+
+    @property
+    def has_value(self) -> str:
+        return f"{self.rooted} && {self.operand} != null"
 
 
 def is_empty(value: Any) -> bool:
@@ -148,9 +158,8 @@ class Flattener:
 
     def _step(self, at: Column, path: str, name: str, detour: float = 0) -> Column:
         words = self.words(name)
-        return Column(
-            path, (*at.names, name), at.words + words, words or at.leaf, detour=at.detour + detour
-        )
+        own = {"names": (*at.names, name), "words": at.words + words, "leaf": words or at.leaf}
+        return replace(at, path=path, detour=at.detour + detour + 0.002, **own)
 
     def _picks(
         self, at: Column, lists: list[list[Any]], keyed: bool
@@ -164,19 +173,29 @@ class Flattener:
         if all(type(item) is dict for item in items):
             flat = _shallow(items, self.words)
             side = next((found for one in flat if (found := self._sides(one, longest))), None)
-            if _MANY & set(at.leaf) or ("minute" in {w for one in flat for w in one.words}):
+            if _MANY & set(at.leaf) - ({"event", "match"} if at.leaf[1:] else set()) or (
+                not side and any("minute" in one.words for one in flat)
+            ):
                 return
-            labels = self._labels(flat, lists, side)
+            labels = self._labels(flat, lists, side, of=at.leaf)
             yield from self._filtered(at, lists, [one for one in (labels, side) if one])
         is_row = not at.path and not any(type(item) is dict for item in items)
         if side is None and (longest <= 3 or is_row) and not (keyed and longest > 1):
             is_pair = longest == 2 and all(len(found) in (0, 2) for found in lists)
+            # Two objects are two sides only if they are teams.
+            is_pair &= type(items[0]) is not dict or bool({"team", "period"} & set(at.leaf))
             for position in range(longest if is_pair or is_row else 1):
                 words = (str(position + 1),) if is_pair else ()
                 path = f"{at.path}[{'*' if keyed else position}]"
                 detour = 0.03 if is_pair or longest == 1 else 0.1
                 yield (
-                    replace(at, path=path, words=at.words + words, detour=at.detour + detour),
+                    replace(
+                        at,
+                        path=path,
+                        words=at.words + words,
+                        detour=at.detour + detour,
+                        is_first_of_several=detour > 0.05 and not is_row,
+                    ),
                     [found[position] if position < len(found) else None for found in lists],
                 )
 
@@ -204,7 +223,12 @@ class Flattener:
         return None
 
     def _labels(
-        self, flat: list[Column], lists: list[list[Any]], side: tuple[Column, dict[Any, str]] | None
+        self,
+        flat: list[Column],
+        lists: list[list[Any]],
+        side: tuple[Column, dict[Any, str]] | None,
+        *,
+        of: tuple[str, ...],
     ) -> tuple[Column, dict[Any, str]] | None:
         """The column that says what each item is, as `type` does in a list of results."""
         if side and max(map(len, lists)) == 2:
@@ -215,6 +239,12 @@ class Flattener:
             labels = list(dict.fromkeys(column.values))
             if (side and column is side[0]) or len(labels) > _MAX_LABELS:
                 continue
+            if (
+                "period" in of
+                and column.words in (("number",), ("period",))
+                and set(map(str, labels)) <= set("12345")
+            ):
+                return column, {label: str(label) for label in labels}
             if not _LABEL_WORDS & set(column.leaf) or not all(map(_is_label, labels)):
                 continue
             known = [
@@ -222,8 +252,12 @@ class Flattener:
                 for label in labels
                 if any(not word.startswith(UNKNOWN) for word in self.words(label))
             ]
-            recurring = several and len(labels) <= 6 and len(labels) * 2 < len(column.values)
+            recurring = len(labels) <= 6 and (
+                "score" in of or (several and len(labels) * 2 < len(column.values))
+            )
             worth = len(known) + recurring * len(labels) / 2 - sum(map(len, labels)) / 1000
+            if len(labels) == 1 and {"name", "detail"} & set(column.leaf) and "score" not in of:
+                continue
             if worth > most and (recurring or "name" not in column.leaf or len(known) > 1):
                 best, most = (column, {one: one for one in (labels if recurring else known)}), worth
         return best

@@ -1,15 +1,18 @@
 """The rules of a match that follow from its other fields."""
 
+import re
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
-from matchwire.suggest.drafts import Draft, long_rule
+from matchwire.suggest.drafts import Draft, converted, long_rule, rule_for
 from matchwire.suggest.relations import NOT_STARTED, winners
 from matchwire.suggest.sides import SIDES
+from matchwire.suggest.trees import literal
 
 _STARTED = f"!match($record.status, '{'|'.join(NOT_STARTED)}')"
 _KNOCKOUT = {"final", "?semi", "?quarter", "?knockout", "?playoff"}
+_SEASON_IN_NAME = r" (19|20)\d\d([/-]\d+)?$"
 HALVES = [(45, "first_half"), (90, "second_half")]
 EXTRA_HALVES = [(105, "first_half_extratime"), (135, "second_half_extratime")]
 
@@ -21,18 +24,15 @@ def complete_match(draft: Draft) -> None:
     _kickoff_date(draft)
     _team_ids(draft)
     if "home_score" in draft.choices:
+        _no_shootout(draft)
         _extra_time(draft)
         _status(draft)
         _regular_score(draft)
         _winner(draft)
     _clock(draft)
     _season(draft)
-    if "competition_id" not in draft.choices and "competition_name" in draft.choices:
-        reason = "there is no id, so the name is the id"
-        names = draft.values("competition_name")
-        draft.derive(
-            "competition_id", "$record.competition_name", names, reason, "competition_name"
-        )
+    _stage(draft)
+    _competition(draft)
     _match_id(draft)
     for side in SIDES:
         draft.choices.pop(f"{side}_score_extratime", None)
@@ -75,6 +75,19 @@ def _team_ids(draft: Draft) -> None:
         if f"{side}_team_id" not in draft.choices and name in draft.choices:
             reason = "there is no id, so the name is the id"
             draft.derive(f"{side}_team_id", f"$record.{name}", draft.values(name), reason, name)
+
+
+def _no_shootout(draft: Draft) -> None:
+    """Some providers write 0-0 where there was none."""
+    names = [f"{side}_score_shootout" for side in SIDES]
+    pairs = list(zip(*map(draft.values, names), strict=True))
+    columns = [choice.column for name in names if (choice := draft.choices.get(name))]
+    if (0, 0) in pairs:
+        zero = " && ".join(
+            f"{c.operand} == {literal(c.values[pairs.index((0, 0))])}" for c in columns if c
+        )
+        for name in names:
+            guard(draft, name, f"!({zero})", [pair != (0, 0) for pair in pairs])
 
 
 def _extra_time(draft: Draft) -> None:
@@ -137,37 +150,48 @@ def _status(draft: Draft) -> None:
 
 def _regular_score(draft: Draft) -> None:
     """Without extra time, the score after 90 minutes is the final one."""
-    labels = {str(value) for name in ("stage", "round") for value in draft.values(name) if value}
-    is_cup = bool(draft.context.vocabulary.meanings(labels) & _KNOCKOUT)
-    over = [status == "finished" for status in draft.values("status")]
-    plain = "$record.status == 'finished'"
-    if extra := draft.choices.get("home_score_extratime"):
-        if (
-            extra.column
-            and not extra.column.parts
-            and any(v is not None for v in extra.reading.values)
-        ):
-            plain += f" && !({extra.column.operand} >= 0)"
-            is_cup = False
+    condition, holds, doubt = _ended_in_time(draft)
     for side in SIDES:
         name, final = f"{side}_score_regular", f"{side}_score"
-        values = [v if o else None for v, o in zip(draft.values(final), over, strict=True)]
-        rule = {"when": plain, "from": f"$record.{final}"}
+        finals = [v if held else None for v, held in zip(draft.values(final), holds, strict=True)]
+        rule = {"when": condition, "from": f"$record.{final}"}
         if own := draft.choices.get(name):
-            lacking = [
-                v is None and f is not None for v, f in zip(own.reading.values, values, strict=True)
-            ]
-            if sum(lacking) > 0.5 * sum(over):
-                merged = [
-                    f if v is None else v for v, f in zip(own.reading.values, values, strict=True)
-                ]
-                own.reading = replace(
-                    own.reading, rule={"first": [own.reading.rule, rule]}, values=merged
-                )
+            stated = own.reading.values
+            merged = [b if a is None else a for a, b in zip(stated, finals, strict=True)]
+            if stated.count(None) - merged.count(None) > sum(holds) / 2:
+                either = {"first": [own.reading.rule, rule]}
+                own.reading = replace(own.reading, rule=either, values=merged)
                 own.reasons.append("where it is empty, the final score stands in")
-        elif not is_cup and not any(draft.values(f"{side}_score_shootout")):
-            reason = "the samples show no extra time, so it is the final score"
-            draft.derive(name, rule, values, reason, doubt="that is wrong after extra time")
+        elif not doubt or not _is_cup(draft):
+            draft.derive(
+                name, rule, finals, "without extra time it is the final score", final, doubt=doubt
+            )
+
+
+def _ended_in_time(draft: Draft) -> tuple[str, list[bool], str | None]:
+    """The condition that a match ended after 90 minutes, where it holds, and any doubt."""
+    over = [status == "finished" for status in draft.values("status")]
+    extra, status = draft.choices.get("home_score_extratime"), draft.choices["status"].column
+    words = draft.context.vocabulary.words
+    codes = [
+        text
+        for text in (status.texts if status else ())
+        if set(words(text)) - {"status"} == {"fulltime"}
+    ]
+    if status and codes:
+        condition = " || ".join(f"{status.operand} == {literal(code)}" for code in codes)
+        return condition, [value in codes for value in status.values], None
+    condition = "$record.status == 'finished'"
+    if extra and extra.column and extra.column.filled and None in extra.reading.values:
+        holds = [o and goals is None for o, goals in zip(over, extra.reading.values, strict=True)]
+        return f"{condition} && !({extra.column.operand} >= 0)", holds, None
+    return condition, over, "that is wrong after extra time, of which the samples show no sign"
+
+
+def _is_cup(draft: Draft) -> bool:
+    labels = {str(value) for name in ("stage", "round") for value in draft.values(name) if value}
+    has_kicks = any(draft.values("home_score_shootout"))
+    return has_kicks or bool(draft.context.vocabulary.meanings(labels) & _KNOCKOUT)
 
 
 def _winner(draft: Draft) -> None:
@@ -232,6 +256,36 @@ def _season(draft: Draft) -> None:
     values = [day and min(starts) for day in draft.values("kickoff_date")]
     reason = "it is worked out from the date"
     draft.derive("season", rule, values, reason, doubt="it takes a season to start in July")
+
+
+def _competition(draft: Draft) -> None:
+    names = draft.values("competition_name")
+    if "competition_id" in draft.choices or not any(names):
+        return
+    rule: Any = "$record.competition_name"
+    if any(re.search(_SEASON_IN_NAME, name) for name in set(names) if name):
+        rule = {"from": rule, "steps": [{"replace": {"pattern": _SEASON_IN_NAME}}]}
+        names = [name and re.sub(_SEASON_IN_NAME, "", name) for name in names]
+    reason = "there is no id, so the name is the id"
+    draft.derive("competition_id", rule, names, reason, "competition_name")
+
+
+def _stage(draft: Draft) -> None:
+    """From a round such as `Group Stage - 2`, or `Final` among numbered matchdays."""
+    choice = draft.choices.get("round")
+    if "stage" in draft.choices or not choice or not (column := choice.column):
+        return
+    rounds, reason = choice.reading.values, "it is named with the round"
+    if all(re.search(" - [0-9]+$", text) or not re.search("[0-9]$", text) for text in column.texts):
+        if any(" - " in text for text in column.texts):
+            rule = rule_for(column, {"replace": {"pattern": r" - \d+$"}})
+            stages = converted(column, lambda text: re.sub(" - [0-9]+$", "", text))
+            draft.derive("stage", rule, stages, reason, "round")
+            return
+    stages = [None if not value or value.isdigit() else value for value in rounds]
+    if draft.context.vocabulary.meanings(set(filter(None, stages))) & _KNOCKOUT:
+        rule = {"when": "!match($record.round, '[0-9]+')", "from": "$record.round"}
+        draft.derive("stage", rule, stages, reason, "round")
 
 
 def _match_id(draft: Draft) -> None:

@@ -5,19 +5,29 @@ from collections import defaultdict
 from typing import Any
 
 from matchwire.feedtypes import Table
-from matchwire.suggest.codes import meaning
+from matchwire.suggest.codes import meaning, without_clashes
 from matchwire.suggest.columns import OUTER, Column
 from matchwire.suggest.drafts import SURE, Choice, Draft, Reading, long_rule
 from matchwire.suggest.items import team_by_path
 from matchwire.suggest.readings import number, read_decimal
 from matchwire.suggest.scoring import choose_fields
-from matchwire.suggest.shapes import share
+from matchwire.suggest.shapes import share, whole_numbers
 from matchwire.suggest.sides import SIDES, side_of
 from matchwire.suggest.trees import TEXT, Place, below, literal, names_in
-from matchwire.suggest.vocabulary import tokens
+from matchwire.suggest.vocabulary import UNKNOWN, tokens
 
 _PERSON = {"player", "lineup", "starter", "bench"}
-_NOT_A_FIGURE = {"id", "number", "jersey", "position", "order", "formation", "period", "season"}
+_NOT_A_FIGURE = {
+    "id",
+    "location",
+    "number",
+    "jersey",
+    "position",
+    "order",
+    "formation",
+    "period",
+    "season",
+}
 _PER_CENT = {"replace": {"pattern": " ?%$"}}
 
 
@@ -132,9 +142,7 @@ def _name_and_value(draft: Draft, source: dict[str, Any], labels: dict[str, str]
         )
 
     meant = {text: standard(label) for text, label in labels.items()}
-    # Two figures under one name would be one record.
-    twice = {name for name in meant.values() if list(meant.values()).count(name) > 1}
-    meant = {text: labels[text] if name in twice else name for text, name in meant.items()}
+    meant = labels | without_clashes(meant)
     changed = {text: name for text, name in meant.items() if text != name}
     reading = Reading(source, list(meant.values()))
     if changed:
@@ -165,8 +173,19 @@ def figures_by_side(table: Table, parent: Draft) -> list[Draft]:
     """Twin columns of the match itself, such as `home_corners` and `away_corners`."""
     used = {choice.column for choice in parent.choices.values()}
     by_side = defaultdict(list)
+    cryptic = [
+        column
+        for column in parent.columns
+        if column.twin
+        and column not in used
+        and whole_numbers(column)
+        and len(column.texts) > 1
+        and all(word.startswith(UNKNOWN) for word in column.words)
+        and len(column.names) == 1
+    ]
     for column in parent.columns:
         telling = {"figure", "statistic", "yellow", "red"} & set(column.words)
+        telling = telling or (len(cryptic) >= 8 and column in cryptic)
         if column.twin and telling and column not in used and _holds_figures(column):
             if "[" not in column.path.replace("['", "") and len(column.names) <= 3:
                 by_side[column.side].append(column)
@@ -189,6 +208,8 @@ def figures_by_side(table: Table, parent: Draft) -> list[Draft]:
 
 def _without_side(column: Column, draft: Draft) -> str:
     words = draft.context.vocabulary.words
+    if len(tokens(column.names[-1])) == 1 and len(column.names) == 1:
+        return "_".join(word.removeprefix(UNKNOWN) for word in column.words)
     parts = [
         part
         for name in column.names

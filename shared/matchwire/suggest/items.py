@@ -1,13 +1,16 @@
 """Finishes the rules for an item of a built-in collection: its key, its team and the like."""
 
+from collections import Counter
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
+from matchwire.suggest.codes import looked_up
 from matchwire.suggest.derived import EXTRA_HALVES, HALVES, guard, period_by_minute
-from matchwire.suggest.drafts import SURE, Choice, Draft, long_rule
+from matchwire.suggest.drafts import SURE, Choice, Draft, Reading, converted, long_rule, rule_for
 from matchwire.suggest.incidents import type_by_list
-from matchwire.suggest.readings import added_minutes
-from matchwire.suggest.shapes import whole_numbers
+from matchwire.suggest.readings import added_minutes, read_id
+from matchwire.suggest.shapes import looks_like_names, whole_numbers
 from matchwire.suggest.sides import SIDES, side_of
 
 
@@ -37,9 +40,17 @@ def id_by_name(draft: Draft, person: str) -> None:
 def complete_event(draft: Draft) -> None:
     if "type" not in draft.choices and (reading := type_by_list(draft)):
         draft.choices["type"] = Choice(reading, SURE, ["the list's name and its flags tell it"])
+    if "type" not in draft.choices and "event" in draft.words:
+        _type_unknown(draft)
     team_by_path(draft)
-    if "team_id" not in draft.choices:
-        _team_by_running_score(draft)
+    for find_team in (_team_by_filled_side, _team_by_running_score):
+        if (
+            "team_id" not in draft.choices
+            and draft.parent
+            and "home_team_id" in draft.parent.choices
+        ):
+            find_team(draft)
+    _id_beside_name(draft)
     id_by_name(draft, "player")
     id_by_name(draft, "related_player")
     _minutes(draft)
@@ -48,6 +59,93 @@ def complete_event(draft: Draft) -> None:
         rule = {"key": [f"$record.{name}" for name in parts], "numbered": True}
         reason = f"there is no id, so one is built from {', '.join(parts)}"
         draft.derive("event_id", rule, [None] * len(draft.nodes), reason, "type")
+
+
+def _type_unknown(draft: Draft) -> None:
+    """Numbers for the kinds of incident: the lookup lists them for a person to fill in."""
+    for column in draft.columns:
+        if set(column.words) - {"event", "id", "code"} == {"type"} and 0 < len(column.texts) <= 60:
+            reading = looked_up(column, "event_type", dict.fromkeys(column.texts, "other"), 0)
+            doubt = 'the codes are unknown, so all are "other"; fill in the lookup'
+            draft.choices["type"] = Choice(reading, 0, ["its name means type"], column, doubt)
+            return
+
+
+def _id_beside_name(draft: Draft) -> None:
+    """`getterId` beside `getterName`, or a bare `id` beside a bare `name`, is that player's."""
+    name = draft.choices.get("player_name")
+    if (
+        "player_id" in draft.choices
+        or not name
+        or not name.column
+        or "name" not in name.column.words
+    ):
+        return
+    wanted = tuple("id" if word == "name" else word for word in name.column.words)
+    if own := next((column for column in draft.columns if column.words == wanted), None):
+        if (key := draft.choices.get("event_id")) and key.column is own:
+            del draft.choices["event_id"]
+        if reading := read_id(own, draft.roles["player_id"], draft):
+            draft.choices["player_id"] = Choice(
+                reading, name.score, ["it stands beside the name"], own
+            )
+
+
+def _team_by_filled_side(draft: Draft) -> None:
+    """Where an item has both `home_scorer` and `away_scorer`, and fills one."""
+    named = {
+        side: column
+        for column in reversed(draft.columns)
+        if (side := side_of(set(column.words), draft.axes[:1])) and looks_like_names(column)
+    }
+    rows = list(zip(*(converted(column, str) for column in named.values()), strict=True))
+    if rows and sum(sum(map(bool, row)) == 1 for row in rows) >= 0.9 * len(rows):
+        options = [
+            {"when": f"search({column.operand}, '[^ ]')", "from": f"$parent.{side}_team_id"}
+            for side, column in named.items()
+        ]
+        teams = {side: draft.parent_values(f"{side}_team_id") for side in named}
+        values = [
+            next((teams[side][at] for side, name in zip(named, row, strict=True) if name), None)
+            for at, row in enumerate(rows)
+        ]
+        draft.derive("team_id", {"first": options}, values, "it is the side whose player is named")
+
+
+def check_substitutions(events: Draft, lineups: list[Draft]) -> None:
+    """The standard's player comes on. Where the provider's is a starter, the two change places."""
+    swapped = [kind == "substitution" for kind in events.values("type")]
+    player = events.choices.get("player_id")
+    if not any(swapped) or not player or "related_player_id" not in events.choices:
+        return
+    starters = {
+        (owner, person)
+        for draft in lineups
+        for owner, person, starts in zip(
+            draft.owners, draft.values("player_id"), draft.values("is_starter"), strict=True
+        )
+        if starts
+    }
+    rows = list(compress(zip(events.owners, player.reading.values, strict=True), swapped))
+    if sum(row in starters for row in rows) <= len(rows) / 2:
+        return
+    # An id that is the name follows the name's rule.
+    for part in ("id", "name") if player.column else ("name",):
+        pair = [events.choices.get(f"{who}_{part}") for who in ("player", "related_player")]
+        readings = [choice.reading for choice in pair if choice]
+        for choice, own, other in (
+            zip(pair, readings, readings[::-1], strict=False) if all(pair) else ()
+        ):
+            turned = {"when": "$record.type == 'substitution'", "first": [other.rule]}
+            values = [
+                b if swap else a
+                for a, b, swap in zip(own.values, other.values, swapped, strict=True)
+            ]
+            if choice:
+                choice.reading = replace(own, rule={"first": [turned, own.rule]}, values=values)
+                choice.reasons.append(
+                    "in a substitution the provider's player goes off, so the two change places"
+                )
 
 
 def _minutes(draft: Draft) -> None:
@@ -87,16 +185,14 @@ def _team_by_running_score(draft: Draft) -> None:
         if {"score", "goal"} & set(column.leaf)
         and whole_numbers(column)
         and column.path[0] not in "^$"
+        and column.operand == column.rooted
     }
-    if (
-        not all(side in counts for side in SIDES)
-        or "home_team_id" not in (draft.parent or draft).choices
-    ):
+    if not all(side in counts for side in SIDES):
         return
     draft.settings["order_by"] = [{"sum": [counts[side].path for side in SIDES]}]
     options = []
     for side in SIDES:
-        now = counts[side].operand
+        now = counts[side].rooted
         rose = f"{now} > $previous{now[1:]} || !$previous && {now} > 0"
         options.append({"when": rose, "from": f"$parent.{side}_team_id"})
     reason = "it is the side whose count rose"
@@ -109,17 +205,15 @@ def complete_lineup(draft: Draft) -> None:
     id_by_name(draft, "player")
     if "is_starter" in draft.choices:
         return
-    own = draft.context.vocabulary.meanings(draft.names[-2:])
-    most = max(
-        list(zip(draft.owners, draft.values("team_id"), strict=True)).count(key)
-        for key in set(zip(draft.owners, draft.values("team_id"), strict=True))
-    )
-    if own & {"bench", "substitution"}:
-        draft.derive("is_starter", {"value": False}, [False] * len(draft.nodes), "it is the bench")
-    elif own & {"starter", "start"} or most == 11:
-        draft.derive(
-            "is_starter", {"value": True}, [True] * len(draft.nodes), "it lists the starters"
-        )
+    sizes = Counter(zip(draft.owners, draft.values("team_id"), strict=True))
+    starts = None
+    if draft.words & {"bench", "substitution"}:
+        starts = False
+    elif draft.words & {"starter", "start"} or max(sizes.values()) == 11:
+        starts = True
+    if starts is not None:
+        reason = "it lists the starters" if starts else "it lists the bench"
+        draft.derive("is_starter", {"value": starts}, [starts] * len(draft.nodes), reason)
 
 
 def complete_standing(draft: Draft) -> None:

@@ -3,8 +3,9 @@
 from typing import Any
 
 from matchwire.rules.tree import Node
-from matchwire.suggest.columns import OUTER, Column, Flattener, ancestors, as_text
+from matchwire.suggest.columns import Column, Flattener, ancestors, as_text
 from matchwire.suggest.trees import Place, below, places
+from matchwire.suggest.vocabulary import UNKNOWN
 
 _REFERRED_TO = frozenset({"team", "player", "venue", "referee", "competition", "coach", "lineup"})
 _REFERRING = _REFERRED_TO | {"home", "away", "in", "out", "assist", "scorer"}
@@ -24,7 +25,9 @@ class Joiner:
             for column in columns
             if column.filled
             and _REFERRING & set(column.words)
-            and set(column.words) <= _REFERRING | _NEUTRAL
+            and len(odd := set(column.words) - _REFERRING - _NEUTRAL) <= 1
+            and all(word.startswith(UNKNOWN) for word in odd)
+            and "$" not in column.path
             and not any(" " in text for text in column.texts)
         ][:_MAX_JOINS]
         found: list[Column] = []
@@ -84,8 +87,10 @@ def _follow(
         if not rows or sum(row is not None for row in rows) < 0.8 * len(reference.filled):
             continue
         entry = below(start, place.path.removesuffix("[*]"))
-        entry += f"[?{key.operand} == $item{reference.operand[1:]}]"
-        said = tuple(word for word in reference.words if word not in ("id", OUTER))
+        entry += f"[?{key.operand} == {reference.operand.replace('@', '$item', 1)}]"
+        if "id" not in reference.words:
+            reference.words += ("id",)
+        said = tuple(w for w in reference.words if w != "id" and not (w[0] == UNKNOWN and w[2:]))
         return [
             Column(
                 below(entry, column.path),

@@ -97,6 +97,8 @@ def fill(draft: Draft, *, deep: bool = True) -> None:
         find = _FINDERS.get(table.name, _best_list) if built_in else _best_list
         if found := find(inner, table, draft)[:_MAX_BLOCKS]:
             draft.children[name] = found
+    for events in draft.children.get("events", ()) if built_in else ():
+        items.check_substitutions(events, draft.children.get("lineups", []))
 
 
 def has_key(draft: Draft) -> bool:
@@ -165,24 +167,40 @@ def _events(inner: list[Place], table: Table, parent: Draft) -> list[Draft]:
     for place in _lists(inner, parent.context):
         own = words(names_in(spread(place.values, 50)))
         named = words(place.names[-2:]) & {"event", "goal", "card", "substitution", "scorer"}
-        is_other = words(place.names) & {"statistic", "period", "starter", "comment", "price"}
+        is_other = (not named and words(place.names[-1:]) & {"competition", "team"}) or words(
+            place.names
+        ) & {"statistic", "period", "starter", "comment", "price"}
         is_inside = any(
             place.path.startswith(draft.each[0].removesuffix("[*]") + end)
             for draft in drafts
             for end in ".["
         )
-        if is_other or is_inside or not (own & {"minute", "time"} or (named and place.is_list)):
+        if (
+            is_other
+            or is_inside
+            or len(drafts) > 2 * _MAX_BLOCKS
+            or not (own & {"minute", "time"} or (place.is_list and (named or "type" in own)))
+        ):
             continue
         draft = _filled(place, table, parent)
-        if "type" in draft.choices and any(draft.values("minute")):
+        minute = draft.choices.get("minute")
+        if (
+            "type" in draft.choices
+            and minute
+            and minute.column
+            and OUTER not in minute.column.words
+            and minute.column.filled
+        ):
             drafts.append(draft)
     chosen: list[Draft] = []
     seen: set[tuple[object, ...]] = set()
-    for draft in sorted(drafts, key=lambda one: -len(set(one.values("type")) - {"other"})):
+    for draft in sorted(
+        drafts, key=lambda one: (-len(set(one.values("type")) - {"other"}), -_worth(one))
+    ):
         # A provider may list its goals both by themselves and among all incidents.
         rows = zip(draft.owners, *map(draft.values, ("type", "minute", "team_id")), strict=True)
         known = {row for row in rows if row[1] != "other"}
-        if len(known & seen) <= len(known) / 2:
+        if len(known & seen) <= len(known) / 2 and (known or not chosen):
             chosen.append(draft)
             seen |= known
     return sorted(chosen, key=drafts.index)
@@ -202,7 +220,8 @@ def _lineups(inner: list[Place], table: Table, parent: Draft) -> list[Draft]:
             and "minute" not in words(names_in(place.values))
         ):
             draft = _filled(place, table, parent)
-            drafts += [draft] if has_key(draft) and len(draft.choices) > 2 else []
+            is_crowd = len(set(draft.values("player_id"))) > len(set(draft.values("team_id")))
+            drafts += [draft] if has_key(draft) and is_crowd else []
     seen: set[tuple[object, ...]] = set()
     for draft in sorted(
         drafts, key=lambda one: (not one.words & {"lineup", "starter", "bench"}, -_worth(one))

@@ -18,7 +18,7 @@ _NUMERIC_DAYS = [
     for mark in "/.-"
 ]
 _WORDED_DAYS = ["%b %d, %Y", "%B %d, %Y", "%b %d %Y", "%B %d %Y", "%d %b %Y", "%d %B %Y"]
-_DAYS = [*_NUMERIC_DAYS, *_WORDED_DAYS, "%d-%b-%Y", "%d-%b-%y", "%d %b %y"]
+_DAYS = [*_NUMERIC_DAYS, *_WORDED_DAYS, "%d-%b-%Y", "%d-%b-%y", "%d %b %y", "%Y-%m-%dZ"]
 _CLOCKS = ["%H:%M", "%H:%M:%S", "%H:%M:%S.%f", "%I:%M %p", "%I:%M%p", "%I:%M:%S %p", "%Hh%M"]
 _CLOCKS += ["%H.%M", "%H:%M%z", "%H:%M:%S%z", "%H:%M:%S %z", "%H:%M Uhr", "%H:%Mh"]
 _STATES_UTC = ["%H:%M UTC", "%H:%M:%S UTC", "%H:%M GMT", "%H:%M:%S GMT"]
@@ -47,8 +47,11 @@ def read_moment(column: Column, role: Role, draft: Draft) -> Reading | None:
         reading = joined
     elif not moments:
         return None
-    elif len(moments) > 2 and not any(m.hour or m.minute for m in moments) and not role.is_custom:
-        reading.fit -= 5
+    elif not role.is_custom and not any(m.hour or m.minute for m in moments):
+        reading.fit -= 5 if len(moments) > 2 else 1
+    elif not role.is_custom and sum(bool(m.second) for m in moments) > len(moments) / 2:
+        # A kick-off is set for a whole minute, unlike the time of an update.
+        reading.fit -= 1.5
     reading.needs_zone = any(isinstance(v, datetime) and not v.tzinfo for v in reading.values)
     if reading.needs_zone:
         _settle_zone(column, reading, draft)
@@ -67,7 +70,7 @@ def _parsed(column: Column, vocabulary: Vocabulary) -> Reading | None:
     if share(texts, lambda text: 6 <= len(text) <= 50 and re.search("[0-9]{2}", text)) < 0.9:
         return None
     if share(texts, lambda text: (m := dates.read_iso(text)) and 1850 < m.year < 2100) >= 0.9:
-        fit = 0 if texts[0].isdigit() else 1.5
+        fit = 0 if texts[0].isdigit() else 1.8
         return Reading(rule_for(column), converted(column, dates.read_iso), fit, "ISO 8601 dates")
     return _counted(column) or _formatted(column, vocabulary)
 
@@ -76,21 +79,25 @@ def _counted(column: Column) -> Reading | None:
     count = re.compile(r"(?:/Date\()?([0-9]{9,16})(?:[-+][0-9]{4})?(?:\)/)?").fullmatch
     found = [count(text) for text in column.texts]
     digits = found[0][1] if found[0] else ""
-    if not all(found) or not {"date", "time", "start", "updated"} & set(column.words):
+    if not all(found) or "id" in column.words:
         return None
     if digits.startswith(("19", "20")) and len(digits) in (12, 14):
         format_ = "%Y%m%d%H%M%S"[: len(digits) - 2]
         values = converted(column, lambda text: dates.read_formatted(text, format_))
-        return Reading(rule_for(column, {"date": {"format": format_}}), values, 1.5, "dates")
+        reading = Reading(rule_for(column, {"date": {"format": format_}}), values, 1.8, "dates")
+        return reading if sum(map(bool, values)) == len(column.filled) else None
     if not (unit := _UNITS.get(len(digits))):
         return None
     per_second = {"seconds": 1, "milliseconds": 1000, "microseconds": 10**6}[unit]
     seconds = {one[0]: int(one[1]) / per_second for one in found if one}
-    if max(seconds.values()) > 2**32:
+    is_named = {"date", "time", "start", "updated"} & set(column.words)
+    if max(seconds.values()) > 2**32 or not (
+        is_named or all(s % 300 == 0 for s in seconds.values())
+    ):
         return None
     steps = [] if column.texts[0].isdigit() else [{"extract": r"\d+"}]
     values = converted(column, lambda text: dates.EPOCH + timedelta(seconds=seconds[text]))
-    return Reading(rule_for(column, *steps, {"epoch": unit}), values, 1.4, f"{unit} since 1970")
+    return Reading(rule_for(column, *steps, {"epoch": unit}), values, 1.6, f"{unit} since 1970")
 
 
 def _formatted(column: Column, vocabulary: Vocabulary) -> Reading | None:
@@ -114,7 +121,7 @@ def _formatted(column: Column, vocabulary: Vocabulary) -> Reading | None:
 
     doubt = "the day could also be the month; a longer sample would tell" if is_ambiguous else None
     rule = rule_for(column, *steps, {"date": setting})
-    return Reading(rule, converted(column, read), 1.3, f"dates as {formats[0]}", doubt)
+    return Reading(rule, converted(column, read), 1.6, f"dates as {formats[0]}", doubt)
 
 
 def _edited(text: str, edits: list[tuple[str, str]]) -> str:

@@ -1,12 +1,13 @@
 """Odds: a list with one price in each item, or one column for each outcome."""
 
 import re
+from os.path import commonprefix
 from typing import Any
 
 from matchwire.feedtypes import Table
 from matchwire.suggest.columns import OUTER, Column
 from matchwire.suggest.drafts import SURE, Choice, Draft, Reading, long_rule
-from matchwire.suggest.readings import read_price
+from matchwire.suggest.readings import number, read_price
 from matchwire.suggest.scoring import choose_fields
 from matchwire.suggest.trees import below, child_path, literal
 
@@ -48,7 +49,7 @@ def complete_price(draft: Draft) -> None:
 
 
 def _away_line_is_mirrored(draft: Draft) -> bool:
-    rows = list(zip(*map(draft.values, ("market", "outcome", "line")), strict=True))
+    rows = list(zip(*map(draft.values, ("market", "outcome", "line")), strict=False))
     totals = {
         side: sum(
             line
@@ -74,6 +75,9 @@ def prices_by_column(holder: Draft, table: Table, parent: Draft, path: str) -> l
         and reading.fit > 1
     }
     bets = _bets(own)
+    handicaps, line = _handicaps([c for c in own.values() if c not in bets], holder)
+    bets |= handicaps
+    _mark_closing(list(bets.values()))
     if not bets:
         return []
     table_of = {column.names[-1]: bet for column, bet in bets.items()}
@@ -88,6 +92,11 @@ def prices_by_column(holder: Draft, table: Table, parent: Draft, path: str) -> l
             reading = Reading(f"$bet.{name}", values, lookups={"bet": {"values": table_of}})
             doubt = "it is read from the columns' names; check the lookup"
             draft.choices[name] = Choice(reading, SURE, ["each column is a price"], doubt=doubt)
+    if line:
+        stated = [draft.choices["line"].reading.rule] if "line" in draft.choices else []
+        doubt = "the handicap is taken from the nearest column of quarter goals"
+        reading = Reading({"first": [*line, *stated], "steps": [{"as": "decimal"}]}, [])
+        draft.choices["line"] = Choice(reading, SURE, ["each column is a price"], doubt=doubt)
     if holder is not parent and "bookmaker" not in draft.choices:
         choose_fields(holder, ["bookmaker"])
         if (named := holder.choices.get("bookmaker")) and named.column:
@@ -139,16 +148,55 @@ def _bets(columns: dict[str, Column]) -> dict[Column, dict[str, Any]]:
                 bet |= {"bookmaker": rest} if rest else {}
                 for outcome, other in zip(outcomes, filter(None, others), strict=True):
                     bets[other] = bet | {"outcome": outcome}
-    _mark_closing(list(bets.values()))
     return bets
+
+
+def _handicaps(
+    prices: list[Column], holder: Draft
+) -> tuple[dict[Column, dict[str, Any]], list[dict[str, Any]]]:
+    """Prices for home and away without a draw, after a column of lines. Also the line's rules."""
+    by_name = {column.path.lower(): column for column in prices if len(column.names) == 1}
+    bets: dict[Column, dict[str, Any]] = {}
+    line, lines = None, {}
+    for column in holder.columns:
+        numbers = [number(text) for text in column.texts if len(column.names) == 1]
+        if numbers and all(n is not None and abs(n) < 9 and not n * 4 % 1 for n in numbers):
+            line = column if any(text.startswith("-") for text in column.texts) else line
+        name = column.names[-1] if column.names else ""
+        away = (
+            next(
+                (c for c in by_name.values() if c.names[0].lower() == f"{name[:-1]}a".lower()), None
+            )
+            if name[-1:] in ("h", "H")
+            else None
+        )
+        if line and away and column in prices:
+            lines[line.names[0]] = line
+            for outcome, own in (("home", column), ("away", away)):
+                bets[own] = {
+                    "market": "handicap",
+                    "outcome": outcome,
+                    "bookmaker": name[:-1],
+                    "line_in": line.names[0],
+                }
+    # What all their names end in stands for the market.
+    market = len(commonprefix([bet["bookmaker"][::-1] for bet in bets.values()]))
+    for bet in bets.values():
+        bet["bookmaker"] = bet["bookmaker"][: len(bet["bookmaker"]) - market].strip("_ ")
+    return bets, [
+        {"when": f"$bet.line_in == {literal(name)}", "from": below("^", column.path)}
+        for name, column in lines.items()
+    ]
 
 
 def _mark_closing(bets: list[dict[str, Any]]) -> None:
     """B365C beside B365 is the same bookmaker's closing price."""
-    names = {bet.get("bookmaker") for bet in bets}
+    names = {bet.get("bookmaker") or None for bet in bets}
     for bet in bets:
         opening = re.sub(r"(?i)_?c(los(e|ing))?$", "", name := bet.get("bookmaker", ""))
         if opening != name and opening in names:
             bet.update(bookmaker=opening, phase="closing")
         elif not name and len(names) > 1:
             bet["bookmaker"] = "unknown"
+        elif not name:
+            bet.pop("bookmaker", None)

@@ -9,14 +9,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
 from matchwire.packs import pack, packed_feeds
 from matchwire.rules.model import Block, Rule, RuleSet, long_form
 from matchwire.rules.step_model import Step
-from matchwire.suggest.vocabulary import built_in_vocabulary, fold
+from matchwire.suggest.vocabulary import Vocabulary, built_in_vocabulary, fold
 
-_FILTER_KEYS = re.compile(r"(?:@|\$item)[\w.]*(?:\['[^']*'\])*[\w.]*(?= [=!]=|\])")
+_FILTER_KEYS = re.compile(r"@[\w.]*(?:\['[^']*'\])*[\w.]*(?= [=!]=|\])")
 _NAME = re.compile(r"'((?:[^'\\]|\\.)*)'|(\w+)")
 _VARIABLE = re.compile(r"\$([a-z]\w*)")
 _IGNORE_WEIGHT = 3
@@ -36,23 +36,31 @@ class Verdict:
 class Ranker:
     """For one feed type."""
 
-    def __init__(self, rule_sets: Iterable[RuleSet] = (), verdicts: Iterable[Verdict] = ()) -> None:
+    def __init__(
+        self,
+        rule_sets: Iterable[RuleSet] = (),
+        verdicts: Iterable[Verdict] = (),
+        vocabulary: Vocabulary | None = None,
+    ) -> None:
+        self._features = partial(_features, vocabulary or built_in_vocabulary())
         self._used: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._ignored: Counter[tuple[str, str]] = Counter()
         self._codes: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+        self._accepted: set[tuple[str, str]] = set()
         for rule_set in rule_sets:
             self._learn(rule_set)
         for verdict in verdicts:
-            for feature in _features(verdict.source):
+            for feature in self._features(verdict.source):
                 if verdict.accepted:
                     self._used[feature][verdict.target] += 1
+                    self._accepted.add((feature, verdict.target))
                 else:
                     self._ignored[feature, verdict.target] += 1
 
     def log_odds(self, target: str, source: str) -> float:
         """Above 0 where such a source has been confirmed for the target, below where refused."""
         total = 0.0
-        for feature, weight in zip(_features(source), (1.0, 0.3), strict=True):
+        for feature, weight in zip(self._features(source), (1.0, 0.3), strict=True):
             used = self._used.get(feature) or Counter()
             others = sum(n for other, n in used.items() if _table(other) == _table(target))
             against = _OTHER_USE_WEIGHT * (others - used[target])
@@ -62,11 +70,15 @@ class Ranker:
 
     def confirms(self, target: str, source: str) -> bool:
         """Whether just this source has been confirmed for the target more often than refused."""
-        exact = _features(source)[0]
+        exact = self._features(source)[0]
         return exact in self._used and self._used[exact][target] > self._ignored[exact, target]
 
+    def was_accepted(self, target: str, source: str) -> bool:
+        exact = self._features(source)[0]
+        return (exact, target) in self._accepted and self.confirms(target, source)
+
     def refuses(self, target: str, source: str) -> bool:
-        exact = _features(source)[0]
+        exact = self._features(source)[0]
         return self._ignored[exact, target] > self._used.get(exact, Counter())[target]
 
     def code(self, target: str, text: str) -> str | None:
@@ -79,7 +91,7 @@ class Ranker:
         used, codes = set(), set()
         for layout in rule_set.layouts:
             for target, rule in _reading_rules(layout, "", {}):
-                used |= {(feature, target) for feature in _features(rule.from_ or "")}
+                used |= {(feature, target) for feature in self._features(rule.from_ or "")}
                 for step in rule.steps[:1]:
                     if isinstance(step, Step) and step.lookup in rule_set.lookups:
                         values = rule_set.lookups[step.lookup].values.items()
@@ -106,10 +118,10 @@ def _table(target: str) -> str:
 
 
 @lru_cache(maxsize=20_000)
-def _features(path: str) -> tuple[str, str]:
+def _features(vocabulary: Vocabulary, path: str) -> tuple[str, str]:
     names = [quoted or plain for quoted, plain in _NAME.findall(_FILTER_KEYS.sub("", path))]
     outer = "^" if path[:1] in "^$" else ""
-    meanings = sorted(built_in_vocabulary().meanings(names))
+    meanings = sorted(vocabulary.meanings(names))
     return f"={outer}{'.'.join(map(fold, names))}", f"~{outer}{' '.join(meanings)}"
 
 

@@ -31,7 +31,7 @@ _IN_BRACKETS = rf"\((\d{{1,2}}) ?{_DASH} ?(\d{{1,2}})\)"
 _TRAILING_SCORE = rf",? \(?\d+ ?{_DASH} ?\d+\)?( \(\w+\))?$"
 _VERSUS = (" vs ", " vs. ", " v ", " - ", " \u2013 ", " x ", " gegen ", " at ", " @ ", ":", "-")
 _MINUTE = re.compile(r"([0-9]{1,3}) ?['\u2019]? ?(?:\+ ?([0-9]{1,2}) ?['\u2019]?)?")
-_ROUND_NUMBER = r"^(?:\D+[ _])?(\d{1,2})(?:\S{0,2} \D+)?$"
+_ROUND_NUMBER = r"^\D*(\d{1,2})(?:\S{0,2} \D+)?$"
 
 
 def _text(column: Column, fit: float, why: str = "") -> Reading:
@@ -72,7 +72,11 @@ def read_id(column: Column, role: Role, draft: Draft) -> Reading | None:
 
 def read_key(column: Column, role: Role, draft: Draft) -> Reading | None:
     reading = read_id(column, role, draft) if "id" not in column.words else _text(column, 0.5)
-    if not reading or len(column.filled) < 0.95 * len(column.values):
+    if (
+        not reading
+        or len(column.filled) < 0.95 * len(column.values)
+        or column.texts[0] in ("true", "false")
+    ):
         return None
     owners = draft.owners
     if len(set(zip(owners, reading.values, strict=True))) >= 0.97 * len(owners):
@@ -80,8 +84,8 @@ def read_key(column: Column, role: Role, draft: Draft) -> Reading | None:
         reading.fit += 0.5 if len(owners) > 1 else 0
     elif draft.table.name != "odds" or not {"match", "event"} & set(column.words):
         return None
-    elif len(draft.nodes) > 1:
-        reading.fit -= 0.5
+    else:
+        reading.fit += 0.5
     return reading
 
 
@@ -91,6 +95,10 @@ def read_name(column: Column, role: Role, draft: Draft) -> Reading | None:
 
 def read_title(column: Column, role: Role, draft: Draft) -> Reading | None:
     if share(column.texts, re.compile(r"(?!.*//)(?!true|false).*[^\W\d]").match) < 0.8:
+        return None
+    teams = draft.values("home_team_name")
+    titled = [team and team in str(title) for team, title in zip(teams, column.values, strict=True)]
+    if sum(map(bool, titled)) > len(titled) / 2:
         return None
     varies = len(column.values) > 8 and len(column.texts) > 0.8 * len(column.values)
     return _text(column, -1 if varies else 0.3, "names")
@@ -164,7 +172,9 @@ def read_score(column: Column, role: Role, draft: Draft) -> Reading | None:
         is_unplayed = min(numbers) == -1
         if min(numbers) < -1 or max(numbers) > 35 or isinstance(column.filled[0], bool):
             return None
-        fit = 1.6 if looks_like_goals(column) else 0.6 if len(numbers) < 8 else 0
+        fit = (
+            1.6 if looks_like_goals(column) else 1.0 if len(numbers) < 8 and max(numbers) < 8 else 0
+        )
         fit -= 4 * (role.kind == "score" and len(numbers) > 3 and sum(numbers) > 4.5 * len(numbers))
         values = converted(column, lambda text: whole(text) if whole(text) >= 0 else None)
         rule = rule_for(column, *([{"null_if": -1}] if is_unplayed else []))
@@ -242,7 +252,7 @@ def read_minute(column: Column, role: Role, draft: Draft) -> Reading | None:
         test = f"match({column.operand}, '[0-9]+[^0-9 ]?( ?[+] ?[0-9]+.?)?')"
         is_text = isinstance(column.filled[0], str)
         rule = {"when": test if is_text else f"{column.operand} >= 0"} | long_rule(rule)
-    fit = 1.2 if "match_minute" in steps else 0.6 if max(minutes.values()) > 15 else -0.6
+    fit = 2.5 if "match_minute" in steps else 0.6 if max(minutes.values()) > 15 else -0.6
     return Reading(rule, converted(column, minutes.get), fit, "match minutes")
 
 

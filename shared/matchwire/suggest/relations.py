@@ -3,9 +3,9 @@
 from typing import Any
 
 from matchwire.suggest.columns import Column
-from matchwire.suggest.drafts import Draft, Reading
+from matchwire.suggest.drafts import Draft, Reading, converted
 from matchwire.suggest.roles import Role
-from matchwire.suggest.shapes import agreement, whole, whole_numbers
+from matchwire.suggest.shapes import agreement, looks_like_goals, whole, whole_numbers
 
 NOT_STARTED = ("scheduled", "postponed", "cancelled")
 
@@ -18,10 +18,17 @@ def relation_evidence(
     name = role.name.removeprefix(f"{role.side}_")
     if name == "score":
         return _as_final(reading, column, draft)
-    if name in ("score_halftime", "score_regular"):
-        return _as_part(reading, draft.values(f"{role.side}_score"), name == "score_halftime")
+    if name == "score_halftime":
+        is_named = bool({"halftime", "period"} & set(column.words)) or reading.fit >= 3
+        return _as_part(reading, draft.values(f"{role.side}_score"), must_show=not is_named)
+    if name == "score_regular":
+        pairs = _pairs(reading.values, draft.values(f"{role.side}_score"))
+        return (-6 if sum(a > b for a, b in pairs) > 0.05 * len(pairs) else 0), ""
     if name == "team_id":
-        return _names_one_team(reading, draft.values(f"{role.side}_team_name"))
+        fit, why = _names_one_team(reading, draft.values(f"{role.side}_team_name"))
+        named = draft.choices.get(f"{role.side}_team_name")
+        is_beside = named and named.column and named.column.names[:-1] == column.names[:-1]
+        return fit + 0.3 * bool(is_beside), why
     if name == "status":
         scores = zip(reading.values, draft.values("home_score"), strict=True)
         early = sum(status in NOT_STARTED and bool(goals) for status, goals in scores)
@@ -59,31 +66,31 @@ def _is_about_half(pairs: list[tuple[int, int]]) -> bool:
     return fits and total >= 8 and 0.2 <= sum(a for a, _ in pairs) / total <= 0.75
 
 
-def _as_part(reading: Reading, finals: list[Any], is_half: bool) -> tuple[float, str]:
+def _as_part(reading: Reading, finals: list[Any], *, must_show: bool) -> tuple[float, str]:
+    """`must_show` is for a half-time score whose name does not say so."""
     pairs = _pairs(reading.values, finals)
     if sum(a > b for a, b in pairs) > 0.05 * len(pairs):
         return -6, ""
-    if is_half and _is_about_half(pairs):
+    if _is_about_half(pairs):
         return 2.2, "it is never above the final score"
-    return (-2 if is_half and len(pairs) > 3 and all(a == b for a, b in pairs) else 0), ""
+    return (-3 if must_show else 0), ""
+
+
+def _is_unqualified(column: Column) -> bool:
+    return not {"aggregate", "shootout", "penalty", "extratime"} & set(column.words)
 
 
 def _as_final(reading: Reading, column: Column, draft: Draft) -> tuple[float, str]:
-    filled = sum(value is not None for value in reading.values)
-    for other in draft.columns:
-        is_peer = (
-            other.side == column.side
-            and other is not column
-            and other.leaf[-1:] == column.leaf[-1:]
-        )
-        if is_peer and column.side and "figure" not in other.words and whole_numbers(other):
-            if max(map(whole, other.filled)) > 14:
-                continue
-            numbers = [whole(v) if v in other.filled else None for v in other.values[:200]]
-            if _is_about_half(_pairs(reading.values[:200], numbers)) and sum(
-                filter(None, numbers)
-            ) < 2.6 * len(numbers):
+    for other in draft.columns if column.side else ():
+        if other.side == column.side and other is not column and looks_like_goals(other):
+            if _is_about_half(_pairs(reading.values, converted(other, whole))):
                 return -1.5, ""
+        is_peer = other.side == column.side and other.names[-1:] == column.names[-1:]
+        if is_peer and "score" in other.words and whole_numbers(other) and _is_unqualified(other):
+            pairs = _pairs(reading.values, converted(other, whole))
+            if all(a <= b for a, b in pairs) and any(a < b for a, b in pairs):
+                return -0.5, ""
+    filled = sum(value is not None for value in reading.values)
     return 0.8 * filled / len(reading.values) - 0.6, ""
 
 

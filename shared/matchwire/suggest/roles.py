@@ -16,8 +16,10 @@ from matchwire.suggest.vocabulary import UNKNOWN, Vocabulary, fold
 EXTRA_TIME = ("home_score_extratime", "away_score_extratime")
 """Not fields of the standard, but needed to work out those that are."""
 
+_WRAPPERS = frozenset({"detail", "current", "status", "statistic"})
+"""Say nothing as the name of an object around a value."""
 _KINDS = {"timestamp": "moment", "date": "day"}
-_ALIEN, _UNKNOWN_LEAF, _UNKNOWN, _ALLOWED = 0.45, 0.3, 0.1, 0.015
+_ALIEN, _UNKNOWN_LEAF, _UNKNOWN, _ALLOWED = 0.6, 0.3, 0.1, 0.015
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,7 +134,7 @@ def _fit(
     best = -1.0
     for needed, worth in names:
         if needed <= present:
-            rest = present - needed
+            rest = present - needed - _WRAPPERS.difference(leaf)
             unknown = {word for word in rest if word.startswith(UNKNOWN)}
             worth -= _UNKNOWN * len(unknown) + _ALLOWED * len(rest & allow)
             worth -= _ALIEN * len(rest - unknown - allow)

@@ -35,23 +35,22 @@ def choose_fields(draft: Draft, names: Iterable[str] | None = None) -> None:
 
 def candidates(role: Role, draft: Draft) -> list[Choice]:
     """The best first. Among equals, the first in the document."""
-    context = draft.context
     compared = is_compared(role, draft)
     named = []
     for column in draft.columns:
         fit = name_fit(role, column)
-        confirmed = context.ranker.confirms(role.target, column.path)
-        if confirmed or context.previous.confirms(role.target, column.path):
-            fit, confirmed = max(fit, 0.75), True
+        if confirmed := _is_confirmed(role, column, draft):
+            fit = max(fit, 0.75)
         if has_equal_name(role, column) and OUTER not in column.words:
-            fit, confirmed = max(fit, 1), True
+            fit, confirmed = max(fit, 1 - column.detour), True
         if role.side and column.side != role.side and not confirmed:
             if column.side or role.kind not in ("team", "score", "kicks"):
                 fit = -1
-            elif role.kind == "team" and "competition" not in column.words:
-                fit = max(fit - 0.1, 0.7 if {"match"} & set(column.words) else -1)
+            elif role.kind == "team":
+                # It may be a title that names both teams.
+                fit = fit - 0.1 if set(column.words) - {"match", "event"} else 0.8
         if fit >= _WORTH_READING or (compared and column.filled):
-            named.append((max(fit, 0.15), confirmed, column))
+            named.append((max(fit, _WORTH_READING), confirmed, column))
     named.sort(key=lambda one: -one[0])
     found: list[Choice] = []
     for fit, confirmed, column in named:
@@ -61,6 +60,15 @@ def candidates(role: Role, draft: Draft) -> list[Choice]:
             found.append(choice)
     found.sort(key=lambda choice: -round(choice.score, 6))
     return [choice for choice in found if choice.score > _WORTH_SHOWING]
+
+
+def _is_confirmed(role: Role, column: Column, draft: Draft) -> bool:
+    """Another provider's rule explains a cryptic name, but does not overrule a clear one."""
+    ranker, asked = draft.context.ranker, (role.target, column.path)
+    if ranker.was_accepted(*asked) or draft.context.previous.confirms(*asked):
+        return True
+    is_cryptic = role.is_custom or any(word.startswith(UNKNOWN) for word in column.leaf)
+    return is_cryptic and column.side in (None, role.side) and ranker.confirms(*asked)
 
 
 def weigh(
@@ -77,6 +85,8 @@ def weigh(
     reasons = [_name_reason(column, fit, is_equal)]
     reasons += [f"its values are {reading.why}"] if reading.why else []
     doubt = reading.doubt or (column.side_doubt if role.side and not side_is_known else None)
+    if column.is_first_of_several:
+        doubt = doubt or "it takes the first item of a list that has several"
     if is_equal:
         score = max(score, 1) + 2 * _EQUAL_NAME if role.is_custom else score + _EQUAL_NAME / 4
     learned = context.ranker.log_odds(role.target, column.path)
@@ -146,6 +156,8 @@ def _assign(draft: Draft, roles: list[Role]) -> None:
             free = [rival for rival in rivals if not _is_taken(rival, role, draft)]
             if role.fills:
                 _fill_gaps(chosen, free)
+            if role.kind == "name":
+                _prefer_known_name(chosen, draft)
             chosen.doubt = chosen.doubt or _close_rival(chosen, free, role)
 
 
@@ -163,19 +175,40 @@ def _is_taken(choice: Choice, role: Role, draft: Draft) -> bool:
 
 def _fill_gaps(chosen: Choice, rivals: list[Choice]) -> None:
     """As a list of mixed incidents has `player` on a goal and `playerIn` on a substitution."""
-    rules, values = [chosen.reading.rule], chosen.reading.values
+    rules, values, lookups = [chosen.reading.rule], chosen.reading.values, chosen.reading.lookups
     for rival in rivals:
         others = rival.reading.values
         if rival.score > 1 and any(others) and agreement(values, others)[1] == 0:
             rules.append(rival.reading.rule)
+            for name, table in rival.reading.lookups.items():
+                known = lookups.get(name, table)["values"]
+                lookups = lookups | {name: table | {"values": known | table["values"]}}
             values = [b if a is None else a for a, b in zip(values, others, strict=True)]
     if rules[1:]:
-        chosen.reading = replace(chosen.reading, rule={"first": rules}, values=values)
+        chosen.reading = replace(
+            chosen.reading, rule={"first": rules}, values=values, lookups=lookups
+        )
+
+
+def _prefer_known_name(chosen: Choice, draft: Draft) -> None:
+    """Beside a first and a last name there may be the one that some people go by."""
+    if not (whole := chosen.column) or not whole.parts:
+        return
+    around = whole.path.rpartition(".")[0]
+    for other in draft.columns:
+        is_beside = other.path.rpartition(".")[0] == around and other.path not in whole.parts
+        if is_beside and set(other.leaf) - {"name"} in ({"full"}, {"short"}) and other.filled:
+            if len(other.filled) < len(whole.filled):
+                values = [a or b for a, b in zip(other.values, chosen.reading.values, strict=True)]
+                rule = {"first": [rule_for(other), chosen.reading.rule]}
+                chosen.reading = replace(chosen.reading, rule=rule, values=values)
+                return
 
 
 def _close_rival(chosen: Choice, rivals: list[Choice], role: Role) -> str | None:
     for rival in rivals:
-        if rival.column and rival.score > chosen.score - _CLOSE:
+        # A second id beside the first may be the one that stays the same from feed to feed.
+        if rival.column and rival.score > chosen.score - _CLOSE * (3 if role.kind == "key" else 1):
             equal, count = agreement(chosen.reading.values, rival.reading.values)
             if count and equal < 0.9 and role.kind not in ("moment", "team_reference"):
                 return f"{rival.column.path} fits almost as well"

@@ -82,7 +82,7 @@ def suggest(
     used = [sample for _, own in roots for sample in own]
 
     for attempt in range(3):
-        lookups = Lookups()
+        lookups = Lookups(evidence.previous.lookups if evidence.previous else ())
         layouts = [_layout(*root, number, lookups) for number, root in enumerate(roots)]
         _tell_apart(layouts, [root for root, _ in roots])
         tables = {"lookups": lookups.tables} if lookups.tables else {}
@@ -223,7 +223,7 @@ def _tell_apart(layouts: list[dict[str, Any]], roots: list[Draft]) -> None:
             continue
         elsewhere = {column.path for other in rivals for column in other.columns}
         marks = [
-            column.operand[1:]
+            column.rooted[1:]
             for choice in root.choices.values()
             if (column := choice.column)
             and column.path[0] not in "^$@"

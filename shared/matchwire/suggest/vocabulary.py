@@ -16,12 +16,14 @@ _TOKEN = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 _LONGEST_PHRASE = 4
 _LONGEST_NAME = 80
 # Shorter words turn up inside others by chance.
+_MAIN_PARTS = frozenset({"team", "name", "time", "date", "home", "away", "heim", "gast", "card"})
 _SHORT_PARTS = frozenset({"id", "ht", "ft", "uit", "tor", "utc", "red", "own", "pen", "min", "gol"})
 
 
 @lru_cache(maxsize=20_000)
 def tokens(name: str) -> tuple[str, ...]:
-    return tuple(token.lower() for token in _TOKEN.findall(anyascii(name[:_LONGEST_NAME])))
+    plain = anyascii(name[:_LONGEST_NAME]).replace("%", " Percentage")
+    return tuple(token.lower() for token in _TOKEN.findall(plain))
 
 
 def fold(name: str) -> str:
@@ -45,11 +47,15 @@ class Vocabulary:
         """For a field such as `status`, each folded spelling's standard value."""
         self.words = lru_cache(maxsize=20_000)(self._words)
 
-    def without(self, names: Set[str], codes: Set[str]) -> "Vocabulary":
+    def without(self, spellings: Set[str]) -> "Vocabulary":
         return Vocabulary(
-            {spelling: meant for spelling, meant in self.names.items() if spelling not in names},
             {
-                field: {code: meant for code, meant in table.items() if code not in codes}
+                spelling: meant
+                for spelling, meant in self.names.items()
+                if spelling not in spellings
+            },
+            {
+                field: {code: meant for code, meant in table.items() if code not in spellings}
                 for field, table in self.codes.items()
             },
         )
@@ -63,7 +69,7 @@ class Vocabulary:
             for size in range(min(len(parts), _LONGEST_PHRASE), 0, -1):
                 if known := self._known("".join(parts[:size])):
                     break
-            words += known or self._guessed(parts[0])
+            words += known or self._guessed(parts[0], is_alone=len(tokens(name)) == 1)
             parts = parts[size:]
         return tuple(word for word in words if word != "filler")
 
@@ -71,13 +77,15 @@ class Vocabulary:
         singular = spelling[:-1] if len(spelling) > 3 and spelling.endswith("s") else spelling
         return self.names.get(spelling) or self.names.get(singular, ())
 
-    def _guessed(self, token: str) -> tuple[str, ...]:
+    def _guessed(self, token: str, *, is_alone: bool) -> tuple[str, ...]:
         if token.isdigit():
             return (token,)
-        return self._compound(token) or self._shortened(token) or self._half_known(token)
+        shortened = self._shortened(token) if is_alone or len(token) > 3 else ()
+        return self._compound(token) or shortened or self._half_known(token)
 
     def _part(self, text: str) -> tuple[str, ...]:
-        return self._known(text) if len(text) > 3 or text in _SHORT_PARTS else ()
+        is_long = len(text.removesuffix("s")) > 3 or (len(text) > 3 and text in self.names)
+        return self._known(text) if is_long or text in _SHORT_PARTS else ()
 
     def _compound(self, token: str, most_parts: int = 4) -> tuple[str, ...]:
         if (whole := self._part(token)) or most_parts == 1:
@@ -100,12 +108,17 @@ class Vocabulary:
         }
         return found.pop() if len(found) == 1 else ()
 
+    def _main_part(self, text: str) -> tuple[str, ...]:
+        return self._part(text) if len(text) > 4 or text in _MAIN_PARTS else ()
+
     def _half_known(self, token: str) -> tuple[str, ...]:
         for size in range(len(token) - 2, 3, -1):
-            if known := self._known(token[-size:]):
+            if known := self._main_part(token[-size:]):
                 return (UNKNOWN + token[:-size], *known)
-            if len(token) - size > 2 and (known := self._known(token[:size])):
+            if len(token) - size > 2 and (known := self._main_part(token[:size])):
                 return (*known, UNKNOWN + token[size:])
+        if 2 < len(token) <= 5 and token.endswith("id"):
+            return (UNKNOWN + token[:-2], "id")
         return (UNKNOWN + token,)
 
 

@@ -2,12 +2,12 @@
 # Each line runs: English; Spanish, Portuguese, Italian, French, German, Dutch and others.
 names:
   filler: >-
-    data, info, information, attributes, attr, str, int, n, is, has, was, of, the, no of, number of,
+    data, info, information, attributes, attr, str, int, is, has, was, of, the, no of, number of,
     meta, metadata, obj, list, item, items, entry, node, edges, response, payload, body, general,
     header, content, main, feed, document, soccer, football, all, by, to, at, de, del, da, do, di, du,
     des, la, le, el, van, der, datos, dados, dati, donnees, daten, gegevens
   home: >-
-    home, host, hosts, hm, local, locale, locales, locaux, casa, mandante, anfitrion, visitado, domicile,
+    home, host, hosts, hm, local, locales, locaux, casa, mandante, anfitrion, visitado, domicile,
     dom, recevant, heim, gastgeber, thuis, hemma, hjemme, gospodarz, gospodarze, ev sahibi
   away: >-
     away, guest, visitor, visiting, road, aw, opponent, visitante, visita, fuera, fora, ospite, ospiti,
@@ -65,6 +65,7 @@ names:
     campeonato, competicao, torneio, campionato, competizione, lega, ligue, championnat, wettbewerb,
     turnier, competitie, toernooi
   category: category, categoria
+  sport: sport, deporte, esporte, sportart
   unique: unique, template, parent, primary
   season: season, temporada, epoca, stagione, saison, spielzeit, seizoen, sezon, sasong, edition
   year: year, ano, anno, annee, jahr, jaar
@@ -176,6 +177,7 @@ names:
   price: price, odds, odd, decimal, cuota, cotacao, quota, quote, cote, quoten, quotering
   line: line, handicap, spread, hcp, linea
   suspended: suspended, stopped, blocked, locked, suspendido, gesperrt
+  language: locale, language, lang, translations
   image: logo, image, img, icon, crest, badge, flag, photo, thumb, url, href, link, color, colour, escudo
   form: form, record, streak, prediction, probability, difficulty, rating, xg, expected, weather, tv
   figure: >-
