@@ -22,3 +22,9 @@ collections:
       goals_for: {type: integer, description: Goals scored}
       goals_against: {type: integer, description: Goals conceded}
       points: {type: integer, description: Points}
+conciliation:
+  groups:
+    record: [standings.position, standings.played, standings.won, standings.drawn, standings.lost,
+             standings.goals_for, standings.goals_against, standings.points]
+  whole_lists:
+    standings: []

@@ -99,3 +99,74 @@ collections:
       player_id: {description: The player}
       name: {description: What is counted}
       value: {type: decimal, description: The figure; percentages run from 0 to 100}
+conciliation:
+  groups:
+    competition: [competition_id, competition_name]
+    home_team: [home_team_id, home_team_name]
+    away_team: [away_team_id, away_team_name]
+    score: [home_score, away_score]
+    score_halftime: [home_score_halftime, away_score_halftime]
+    score_regular: [home_score_regular, away_score_regular]
+    score_shootout: [home_score_shootout, away_score_shootout]
+    clock: [period, minute]
+    event_time: [events.minute, events.extra_minute]
+    event_player: [events.player_id, events.player_name]
+    event_related_player: [events.related_player_id, events.related_player_name]
+  follows:
+    status: score
+    winner: status
+    clock: status
+    score_regular: score
+    score_shootout: status
+    kickoff_date: status
+    kickoff_time: kickoff_date
+  whole_lists:
+    lineups: [team_id]
+    player_statistics: [team_id, name]
+warehouse:
+  dimensions:
+    team:
+      attributes: {name: overwrite}
+      effective: kickoff_date
+      sources:
+        - {id: home_team_id, attributes: {name: home_team_name}}
+        - {id: away_team_id, attributes: {name: away_team_name}}
+    player:
+      attributes: {name: overwrite, position: overwrite, team_id: history}
+      effective: kickoff_date
+      sources:
+        - {collection: events, id: related_player_id, attributes: {name: related_player_name}}
+        - {collection: events, id: player_id, attributes: {name: player_name}}
+        - collection: lineups
+          id: player_id
+          attributes: {name: player_name, position: position, team_id: team_id}
+    competition:
+      attributes: {name: overwrite}
+      effective: kickoff_date
+      sources:
+        - {id: competition_id, attributes: {name: competition_name}}
+    venue:
+      attributes: {name: overwrite}
+      sources:
+        - {id: venue_name, attributes: {name: venue_name}}
+  facts:
+    match:
+      time: [kickoff_time, kickoff_date]
+      dimensions:
+        date: kickoff_date
+        competition: competition_id
+        venue: venue_name
+        home_team: {dimension: team, by: home_team_id}
+        away_team: {dimension: team, by: away_team_id}
+      fields: [match_id, season, stage, round, status, winner, attendance, home_score, away_score,
+               home_score_halftime, away_score_halftime, home_score_shootout, away_score_shootout]
+    event:
+      collection: events
+      time: [kickoff_time, kickoff_date]
+      dimensions:
+        date: kickoff_date
+        competition: competition_id
+        team: team_id
+        player: player_id
+        related_player: {dimension: player, by: related_player_id}
+      fields: [match_id, type, period, minute, extra_minute]

@@ -6,6 +6,8 @@ from typing import Literal, Self
 from pydantic import Field, StrictBool, StrictInt, StrictStr, model_validator
 
 from matchwire.definitions import Definition, Name
+from matchwire.feedtypes.declarations import check_declarations
+from matchwire.feedtypes.golden_model import Conciliation, Warehouse
 
 FieldType = Literal["text", "integer", "decimal", "boolean", "date", "timestamp"]
 
@@ -84,3 +86,16 @@ class FeedType(RecordDefinition):
     """A standard schema: a root record and its nested collections."""
 
     name: Name
+    conciliation: Conciliation = Conciliation()
+    """How providers' records become golden ones."""
+    warehouse: Warehouse = Warehouse()
+    """The dimensions and facts that are kept from the golden records."""
+
+    @property
+    def is_conciliated(self) -> bool:
+        return not self.model_fields_set.isdisjoint(("conciliation", "warehouse"))
+
+    @model_validator(mode="after")
+    def _declarations_fit_the_fields(self) -> Self:
+        check_declarations(self)
+        return self

@@ -23,3 +23,13 @@ collections:
         mandatory: true
         unless: "@.is_suspended == true"
       is_suspended: {type: boolean, description: Whether bets are stopped}
+conciliation:
+  groups:
+    offer: [prices.price, prices.is_suspended]
+warehouse:
+  facts:
+    price:
+      collection: prices
+      time: kickoff_time
+      dimensions: {date: kickoff_time}
+      fields: [match_id, price, is_suspended]
