@@ -177,7 +177,10 @@ class LayoutCompiler:
     ) -> Iterator[Scope]:
         """A function of an item, which first works out the `let`s that it needs."""
         with self.source.block(f"def {name}({scope.current})"):
-            yield self._lets(lets_needed(block.let, uses), scope)
+            # In a `let`, $previous is this list's, whose order is not known yet.
+            early = {name: code for name, code in scope.variables.items() if name != "previous"}
+            inner = self._lets(lets_needed(block.let, uses), replace(scope, variables=early))
+            yield scope.with_variables(**inner.variables)
 
     def _record(self, block: Block, origin: Origin, scope: Scope, into: str, owner: _Owner) -> None:
         source, table = self.source, origin.table

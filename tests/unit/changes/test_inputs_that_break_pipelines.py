@@ -1,4 +1,4 @@
-"""Kinds of input that are known to break products like this one, as far as the engine meets them."""
+"""Kinds of input that are known to break such products, as far as the engine meets them."""
 
 import codecs
 import json
@@ -36,7 +36,9 @@ layouts:
     each: $[*]
     fields:
       id: {key: [home, away]}
-      at: {join: [date, value: "15:00"], steps: [date: {format: ["%d/%m/%y %H:%M", "%d/%m/%Y %H:%M"]}]}
+      at:
+        join: [date, value: "15:00"]
+        steps: [date: {format: ["%d/%m/%y %H:%M", "%d/%m/%Y %H:%M"]}]
 """
 
 

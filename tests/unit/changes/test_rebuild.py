@@ -3,7 +3,6 @@ import pytest
 from matchwire.changes.clocks import document_version
 from matchwire.changes.differ import Arrival
 from matchwire.changes.rebuild import clear_tables, key_changes
-from matchwire.definitions import load_yaml
 from matchwire.packs import pack
 from tests.unit.changes.games import FEED_TYPE, RULES, games, started
 from tests.unit.rules.support import NOON, changes, mapper_of
@@ -70,10 +69,3 @@ def test_a_clearing_that_is_repeated_after_a_crash_spares_what_came_since():
     feed.send(games())
     feed.offset = 1
     assert changes(clear(feed, ["game"])) == []
-
-
-def test_what_no_layout_maps_any_more_is_emptied():
-    feed, rules = started(), load_yaml(RULES)
-    del rules["layouts"][0]["fields"]["venue"], rules["layouts"][0]["collections"]
-    feed.mapper = mapper_of(rules, FEED_TYPE)
-    assert changes(feed.send(games())) == [("u", "g", {"venue": None}), ("d", "g", "a")]

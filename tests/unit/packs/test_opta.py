@@ -102,3 +102,16 @@ def test_a_plainer_or_older_file_changes_nothing():
 def test_errors_and_other_feeds_are_refused():
     for document in (b"<response>Error: no such game</response>", b"<SoccerFeed/>"):
         assert [problem.cause for problem in problems(*FEED, document)] == ["no_layout"]
+
+
+def test_the_json_form_gives_what_the_xml_gives():
+    def as_json(element):
+        text = (element.text or "").strip()
+        members = {"@attributes": dict(element.attrib)} | ({"@value": text} if text else {})
+        for tag in dict.fromkeys(child.tag for child in element.iterchildren("*")):
+            children = [as_json(child) for child in element.findall(tag)]
+            members[tag] = children if len(children) > 1 else children[0]
+        return members if element.attrib or len(element) else text
+
+    root = etree.parse(path := corpus("opta/f7_1009316.xml")).getroot()
+    assert documents("opta", "match", {root.tag: as_json(root)}) == documents("opta", "match", path)

@@ -134,7 +134,7 @@ class Dice:
         # This list's `let` may use $previous, so its `where` cannot have that name.
         outer, starts = starts, [*(start for start in starts if start != f"${name}"), "$item"]
         if self.chance(0.3):
-            block["let"] = {f"early_{depth}": self.path(starts)}
+            block["let"] = {f"early_{depth}": self.path([s for s in starts if s != "$previous"])}
             starts.append(f"$early_{depth}")
         if self.chance(0.2):
             block["where"] = self.condition(starts)
