@@ -8,7 +8,8 @@ from typing import Annotated
 
 import typer
 
-from matchwire_cli.connection import settings_from
+from matchwire_cli.commands.login import login_link
+from matchwire_cli.connection import Client, settings_from
 from matchwire_cli.local.errors import LocalStackError
 from matchwire_cli.local.paths import default_dir
 from matchwire_cli.local.signals import until_signalled
@@ -44,9 +45,19 @@ def stay_up(stack: Stack, meanwhile: Callable[[Stack], None] | None = None) -> N
         time.sleep(1)
 
 
+def _studio_link(stack: Stack) -> str:
+    """The stack must stay up even if its API cannot make a link just now."""
+    try:
+        return login_link(Client(settings=settings_from(stack.env)))
+    except typer.Exit:
+        return stack.env["MATCHWIRE_API_URL"]
+
+
 def _summary(stack: Stack) -> str:
     lines = [
         "Matchwire is ready. Ctrl-C stops it.",
+        f"  Studio    {_studio_link(stack)}",
+        "            (logs you in once, within an hour; `matchwire login` prints another)",
         f"  API       {stack.env['MATCHWIRE_API_URL']}/docs",
         f"  Ingest    {stack.env['MATCHWIRE_INGEST_URL']}",
         f"  Kafka     {stack.env['MATCHWIRE_KAFKA']}",

@@ -1,6 +1,7 @@
 """Keys for programs, and accounts with passwords for people."""
 
 import asyncio
+import secrets
 from datetime import datetime
 from functools import cache
 from typing import Literal
@@ -49,6 +50,13 @@ class Account(BaseModel):
 class Login(BaseModel):
     key: str
     role: PersonRole
+    expires_at: datetime
+
+
+class LoginLink(BaseModel):
+    token: str
+    path: str
+    """Where in this service a browser logs in with it."""
     expires_at: datetime
 
 
@@ -130,6 +138,26 @@ async def log_in(context: Context, name: str, password: str) -> Login:
     async with database.transaction(context.pool) as connection:
         expires_at = await connection.fetchval(SQL["start_login"], key_hash(key), name)
         await audit.record(connection, Caller(name, row["role"]), "log in", name)
+    return Login(key=key, role=row["role"], expires_at=expires_at)
+
+
+async def create_link(context: Context, caller: Caller, key: str) -> LoginLink:
+    token = secrets.token_urlsafe(24)
+    async with database.transaction(context.pool) as connection:
+        expires_at = await connection.fetchval(SQL["add_link"], key_hash(token), key_hash(key))
+        if not expires_at:
+            raise unauthorized("this key is revoked")
+        await audit.record(connection, caller, "create login link", caller.name)
+    return LoginLink(token=token, path=f"/studio/login?link={token}", expires_at=expires_at)
+
+
+async def log_in_by_link(context: Context, token: str) -> Login:
+    key = new_key()
+    async with database.transaction(context.pool) as connection:
+        expires_at = await connection.fetchval(SQL["use_link"], key_hash(key), key_hash(token))
+        if not (row := await connection.fetchrow(SQL["caller"], key_hash(key))):
+            raise unauthorized("this link has been used or has expired")
+        await audit.record(connection, Caller(**row), "log in", row["name"], "by a link")
     return Login(key=key, role=row["role"], expires_at=expires_at)
 
 

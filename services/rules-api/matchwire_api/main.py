@@ -11,12 +11,14 @@ from matchwire_api.context import connected
 from matchwire_api.job_runner import run_jobs
 from matchwire_api.journal import Journal
 from matchwire_api.setup import set_up
+from matchwire_api.studio.mounting import mount_studio
 
 
 def main(settings: Settings) -> NoReturn:
     for name in ("kafka", "database_url", "api_key", "service_key"):
         settings.need(name)
     app = build_app(settings)
+    mount_studio(app)
 
     async def work() -> None:
         async with connected(settings) as context, asyncio.TaskGroup() as tasks:

@@ -18,8 +18,16 @@ CREATE TABLE matchwire.api_key (
     from_settings boolean NOT NULL DEFAULT false,
     created_at timestamptz NOT NULL DEFAULT now(),
     expires_at timestamptz,
+    -- A login by a link ends with the key that made the link.
+    made_by bigint REFERENCES matchwire.api_key ON DELETE CASCADE,
     CHECK ((role IS NULL) = (account IS NOT NULL)),
     CHECK ((role IS NOT DISTINCT FROM 'provider') = (provider IS NOT NULL))
+);
+
+CREATE TABLE matchwire.login_link (
+    hash text PRIMARY KEY,
+    made_by bigint NOT NULL REFERENCES matchwire.api_key ON DELETE CASCADE,
+    expires_at timestamptz NOT NULL
 );
 
 CREATE TABLE matchwire.audit (

@@ -8,7 +8,7 @@ from pydantic import Field
 from matchwire.web import BearerKey
 from matchwire_api import accounts, audit
 from matchwire_api.access import Admin, Caller, Viewer
-from matchwire_api.accounts import Account, Key, Login, NewKey, PersonRole
+from matchwire_api.accounts import Account, Key, Login, LoginLink, NewKey, PersonRole
 from matchwire_api.audit import AuditEntry
 from matchwire_api.context import Api
 from matchwire_api.editing import editing
@@ -48,6 +48,12 @@ class UserEdit(Body):
 async def log_in(api: Api, body: Credentials) -> Login:
     """Gives a key that lasts 12 hours."""
     return await accounts.log_in(api, body.name, body.password)
+
+
+@router.post("/login-links", status_code=201)
+async def create_login_link(api: Api, caller: Viewer, key: BearerKey) -> LoginLink:
+    """It opens the studio once, within an hour, with the caller's name and role."""
+    return await accounts.create_link(api, caller, key)
 
 
 @router.post("/logout", status_code=204)

@@ -48,6 +48,20 @@ WITH
 INSERT INTO matchwire.api_key (hash, name, account, expires_at)
 VALUES ($1, $2, $2, now() + interval '12 hours') RETURNING expires_at
 
+-- name: add_link
+WITH expired AS (DELETE FROM matchwire.login_link WHERE expires_at < now())
+INSERT INTO matchwire.login_link (hash, made_by, expires_at)
+SELECT $1, id, least(expires_at, now() + interval '1 hour') FROM matchwire.api_key WHERE hash = $2
+RETURNING expires_at
+
+-- name: use_link
+-- The login lasts no longer than its maker, so a chain of links cannot prolong one.
+WITH link AS (DELETE FROM matchwire.login_link WHERE hash = $2 AND expires_at > now() RETURNING *)
+INSERT INTO matchwire.api_key (hash, name, role, account, made_by, expires_at)
+SELECT $1, name, role, account, maker.id, least(maker.expires_at, now() + interval '12 hours')
+FROM link JOIN matchwire.api_key AS maker ON maker.id = link.made_by
+RETURNING expires_at
+
 -- name: end_login
 DELETE FROM matchwire.api_key WHERE hash = $1 AND expires_at IS NOT NULL
 

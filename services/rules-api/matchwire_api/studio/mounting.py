@@ -1,0 +1,50 @@
+"""Adds the studio to the API's application."""
+
+import logging
+import pkgutil
+from importlib import import_module
+
+from fastapi import FastAPI, Response
+from fastapi.responses import RedirectResponse
+from fastapi.staticfiles import StaticFiles
+from nicegui import app, run, ui
+
+from matchwire_api.studio import frame, login, pages
+from matchwire_api.studio.addresses import BASE
+from matchwire_api.studio.gate import Gate
+from matchwire_api.studio.session import Refusal
+
+
+def mount_studio(api: FastAPI) -> None:
+    """Once in a process. Under a path of its own, it leaves the API's 404 and 405 as they are."""
+    for module in pkgutil.iter_modules(pages.__path__):
+        import_module(f"{pages.__name__}.{module.name}")
+    frame.add_page_for_unknown_addresses()
+    app.include_router(login.router)
+    app.mount("/static", StaticFiles(directory=frame.STATIC))
+    app.state = api.state
+    logging.getLogger("nicegui").addFilter(_is_no_refusal)
+    # Its process pool is of no use here, and would leave a helper process and semaphores behind.
+    run.setup = lambda: None
+    ui.run_with(
+        api,
+        mount_path=BASE,
+        title="Matchwire",
+        favicon=(frame.STATIC / "logo.svg").read_text(),
+        language="en-US",
+        dark=None,
+        tailwind=False,
+        binding_refresh_interval=None,
+        reconnect_timeout=30,
+        show_welcome_message=False,
+    )
+    app.add_middleware(Gate, api=api)
+
+    @api.get("/", include_in_schema=False)
+    async def studio() -> Response:
+        return RedirectResponse(f"{BASE}/", 303)
+
+
+def _is_no_refusal(record: logging.LogRecord) -> bool:
+    """The user has been told, and nothing is broken."""
+    return not isinstance(record.msg, Refusal)

@@ -1,0 +1,1 @@
+"""The studio's pages. Each module adds its own with `frame.page`."""

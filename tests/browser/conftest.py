@@ -1,0 +1,29 @@
+"""Headless Chromium, logged in to the studio of the shared system."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.async_api import async_playwright
+
+from tests.browser.studio import visitor
+
+
+@pytest.fixture
+async def browser():
+    async with async_playwright() as playwright:
+        program = shutil.which("chromium") or shutil.which("chromium-browser")
+        program = program or playwright.chromium.executable_path
+        if not Path(program).exists():  # noqa: ASYNC240
+            give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+            give_up("there is no Chromium: install your system's, or `playwright install chromium`")
+        async with await playwright.chromium.launch(executable_path=program) as launched:
+            yield launched
+
+
+@pytest.fixture
+async def page(browser, mw):
+    """An admin's page. `await visit(page, "/review")` opens one of the studio's."""
+    async with visitor(browser, mw) as opened:
+        yield opened
