@@ -1,16 +1,24 @@
 """PostgreSQL connections, named queries and migrations."""
 
+import asyncio
+import logging
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager
 from importlib.resources import files
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from weakref import WeakSet
 
 import asyncpg
 import orjson
 
 from matchwire.settings import Settings
-from matchwire.waiting import until_it_works
+from matchwire.waiting import OUTAGES, awaited, until_it_works
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+_MIGRATION_SECONDS = 3600
 
 if TYPE_CHECKING:
     Connection: TypeAlias = asyncpg.Connection[Any] | asyncpg.pool.PoolConnectionProxy[Any]
@@ -35,14 +43,18 @@ async def _keep_session(_: Connection) -> None:
 
 @asynccontextmanager
 async def pool(settings: Settings, size: int = 10) -> AsyncIterator[Pool]:
-    url = settings.need("database_url")
+    url, opened = settings.need("database_url"), WeakSet[Connection]()
+
+    async def prepare(connection: Connection) -> None:
+        opened.add(connection)
+        await _prepare(connection)
 
     async def connect() -> Pool:
         return await asyncpg.create_pool(
             url,
             min_size=1,
             max_size=size,
-            init=_prepare,
+            init=prepare,
             reset=_keep_session,
             timeout=10,
             command_timeout=60,
@@ -51,10 +63,57 @@ async def pool(settings: Settings, size: int = 10) -> AsyncIterator[Pool]:
         )
 
     connections = await until_it_works(connect, "PostgreSQL")
+    watching = asyncio.create_task(
+        _watch(url, connections, opened, settings.session_timeout_seconds)
+    )
     try:
         yield connections
     finally:
+        watching.cancel()
         connections.terminate()
+
+
+async def _watch(url: str, connections: Pool, opened: WeakSet[Connection], patience: float) -> None:
+    """A server that is cut off says nothing, and every query to it would hang. This ends them."""
+    token, was_read_only = object(), False
+    probe: asyncpg.Connection[Any] | None = None
+    try:
+        while True:
+            try:
+                probe = probe or await _in_time(asyncpg.connect(url), patience)
+                answer = await _in_time(probe.fetchval("SHOW transaction_read_only"), patience)
+                awaited.pop(token, None)
+                # After a failover, sessions would stay with the server that is a standby now.
+                if was_read_only or answer == "on":
+                    await connections.expire_connections()
+                if was_read_only := answer == "on":
+                    probe.terminate()
+                    probe = None
+            except OUTAGES as error:
+                if token not in awaited:
+                    log.warning("PostgreSQL does not answer: %s: %s", type(error).__name__, error)
+                awaited[token] = "PostgreSQL"
+                silent = list(opened) if isinstance(error, TimeoutError) else []
+                for connection in filter(None, (probe, *silent)):
+                    connection.terminate()
+                probe = None
+            await asyncio.sleep(1)
+    finally:
+        awaited.pop(token, None)
+        if probe:
+            probe.terminate()
+
+
+async def _in_time(call: Coroutine[Any, Any, T], patience: float) -> T:
+    """Waits in steps, so that a pause of this process is not taken for the server's silence."""
+    task = asyncio.create_task(call)
+    try:
+        for _ in range(10):
+            if (await asyncio.wait([task], timeout=patience / 10))[0]:
+                return task.result()
+        raise TimeoutError(f"silent for {patience:g} s")
+    finally:
+        task.cancel()
 
 
 @asynccontextmanager
@@ -91,5 +150,6 @@ async def migrate(connection: Connection) -> None:
         if later := sorted(applied - set(known)):
             raise NewerDatabase(f"the database has the migration {later[0]}; upgrade Matchwire")
         for name in (name for name in known if name not in applied):
-            await connection.execute(folder.joinpath(name).read_text(encoding="utf-8"))
+            script = folder.joinpath(name).read_text(encoding="utf-8")
+            await connection.execute(script, timeout=_MIGRATION_SECONDS)
             await connection.execute("INSERT INTO matchwire.migration (name) VALUES ($1)", name)

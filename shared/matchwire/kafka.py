@@ -1,17 +1,23 @@
 """Kafka clients, set up so that they lose nothing."""
 
 import asyncio
-from collections.abc import AsyncIterator
+import logging
+import math
+from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any, TypeVar
 
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, ConsumerRecord, TopicPartition
 from aiokafka.admin import AIOKafkaAdminClient
-from aiokafka.errors import KafkaTimeoutError
+from aiokafka.errors import KafkaError, KafkaTimeoutError
 from aiokafka.helpers import create_ssl_context
 
+from matchwire import metrics
+from matchwire.service import end_process
 from matchwire.settings import Settings
 from matchwire.waiting import until_it_works
+
+log = logging.getLogger(__name__)
 
 # A document of 16 MiB, with room for what travels beside it.
 MAX_MESSAGE_BYTES = 20 * 2**20
@@ -73,6 +79,8 @@ async def producer(settings: Settings, *, compressed: bool) -> AsyncIterator[AIO
         max_batch_size=2**19,
         compression_type="lz4" if compressed else None,
     ) as client:
+        # aiokafka would drop what has waited 40 s for a leader, and break the prefix.
+        client._message_accumulator._batch_ttl = math.inf
         yield client
 
 
@@ -97,7 +105,7 @@ async def consumer(settings: Settings, group: str | None = None) -> AsyncIterato
 
 @asynccontextmanager
 async def admin(settings: Settings) -> AsyncIterator[AIOKafkaAdminClient]:
-    async with _connected(AIOKafkaAdminClient, settings) as client:
+    async with _connected(AIOKafkaAdminClient, settings, metadata_max_age_ms=5000) as client:
         yield client
 
 
@@ -116,9 +124,32 @@ async def send(
             delivery: asyncio.Future[Any] = await client.send(
                 topic, value, key, partition, headers=headers
             )
-        except KafkaTimeoutError:
-            continue
-        return delivery
+        except AssertionError:
+            log.info("looking for partition %s of %s, which is new", partition, topic)
+            await client.client.force_metadata_update()
+            await asyncio.sleep(0.1)
+        except KafkaError as error:
+            if not (error.retriable or isinstance(error, KafkaTimeoutError)):
+                raise
+        else:
+            return delivery
+
+
+async def send_or_end(
+    client: AIOKafkaProducer, topic: str, value: bytes, **options: Any
+) -> "asyncio.Future[Any]":
+    """For a producer that lives on. After one final failure, Kafka refuses all that it sends."""
+
+    def check(delivery: "asyncio.Future[Any]") -> None:
+        if not delivery.cancelled() and delivery.exception():
+            end_process(delivery.exception())
+
+    try:
+        delivery = await send(client, topic, value, **options)
+    except KafkaError as error:
+        end_process(error)
+    delivery.add_done_callback(check)
+    return delivery
 
 
 async def end_offset(client: AIOKafkaConsumer, partition: TopicPartition) -> int:
@@ -126,9 +157,27 @@ async def end_offset(client: AIOKafkaConsumer, partition: TopicPartition) -> int
     return int(ends[partition])
 
 
+async def report_jump(
+    client: AIOKafkaConsumer, partition: TopicPartition, expected: int, found: int
+) -> None:
+    """Says so loudly if a reader was moved because its offset is gone. Other gaps are harmless."""
+    if found < expected:
+        metrics.OFFSETS_GONE.labels(*partition).inc()
+        log.error("offset %d of %s[%d] is gone: the topic was made anew", expected, *partition)
+    elif found > expected:
+        firsts = await until_it_works(lambda: client.beginning_offsets([partition]), "Kafka")
+        if (lost := min(found, firsts[partition]) - expected) > 0:
+            report_expired(partition, expected, lost)
+
+
+def report_expired(partition: TopicPartition, offset: int, lost: int) -> None:
+    metrics.OFFSETS_GONE.labels(*partition).inc(lost)
+    log.error("offset %d of %s[%d] is gone: %d records expired unread", offset, *partition, lost)
+
+
 async def read_range(
     client: AIOKafkaConsumer, partition: TopicPartition, start: int, end: int, batch: int = 2000
-) -> AsyncIterator[list[ConsumerRecord]]:
+) -> AsyncGenerator[list[ConsumerRecord], None]:
     """What the partition still has from `start` up to `end`. Takes over a groupless consumer."""
     if start >= end:
         return

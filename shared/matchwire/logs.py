@@ -6,7 +6,11 @@ from datetime import UTC, datetime
 import orjson
 
 _STANDARD = frozenset(logging.makeLogRecord({}).__dict__) | {"message", "color_message"}
-_PASSING = ("GroupCoordinatorNotAvailableError", "not found in cluster metadata")
+_PASSING = (
+    "GroupCoordinatorNotAvailableError",
+    "not found in cluster metadata",
+    "Marking the coordinator dead",
+)
 
 
 class _JsonLines(logging.Formatter):

@@ -11,8 +11,8 @@ DOCUMENTS_RECEIVED = Counter(
 DOCUMENTS = Counter("matchwire_documents", "Documents that were transformed", (*_FEED, "status"))
 CHANGES = Counter("matchwire_changes", "Change records emitted", _FEED)
 RULES_VERSION = Gauge("matchwire_rules_version", "The rules version in use", _FEED)
-STALE_RECORDS = Counter(
-    "matchwire_stale_records", "Records of a former owner that were overwritten again", ("topic",)
+ROWS_REFUSED = Counter(
+    "matchwire_rows_refused", "Changes that PostgreSQL refused for their data", ("feed_type",)
 )
 ROWS_WRITTEN = Counter("matchwire_rows_written", "Changes applied to PostgreSQL", ("feed_type",))
 HISTORY_GAPS = Counter(
@@ -27,3 +27,20 @@ DELAY = Histogram(
 OFFSETS_GONE = Counter(
     "matchwire_offsets_gone", "Records that expired before they were read", _PARTITION
 )
+PUSHES_REFUSED = Counter(
+    "matchwire_pushes_refused", "Pushes answered with 429 or 503", ("provider", "reason")
+)
+
+# rules-api reports these, so that they go on rising while a stage has no worker at all.
+_STAGE = ("stage", "feed_type")
+LAG = Gauge("matchwire_lag_records", "Records that a stage has yet to read", _STAGE)
+LAG_SECONDS = Gauge("matchwire_lag_seconds", "The age of the oldest of them", _STAGE)
+LAG_LIMIT = Gauge(
+    "matchwire_lag_limit_seconds", "The age from which they expire or are compacted", _STAGE
+)
+LAG_MEASURED = Gauge(
+    "matchwire_lag_measured_timestamp_seconds", "When the lags were last measured", ("by",)
+)
+REVIEW_ITEMS = Gauge("matchwire_review_items", "Open review items", _FEED)
+REVIEW_AGE = Gauge("matchwire_review_oldest_seconds", "The age of the oldest of them", _FEED)
+RULES_PUBLISHED = Gauge("matchwire_rules_published", "The published rules version", _FEED)

@@ -18,6 +18,9 @@ log = logging.getLogger(__name__)
 
 _DRAIN_SECONDS = 10
 
+stopping = asyncio.Event()
+"""Set once a signal has come, so that long polls and event streams can end at once."""
+
 Work = Callable[[], Coroutine[Any, Any, None]]
 """Runs for ever. It is cancelled to stop it, and then finishes what it has in hand."""
 
@@ -43,7 +46,6 @@ def run_service(app: FastAPI, work: Work, settings: Settings, default_port: int)
 
 
 async def _run(server: uvicorn.Server, work: Work) -> None:
-    stopping = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
     serving, working = asyncio.create_task(server.serve()), asyncio.create_task(work())

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-from pydantic import Field, SecretStr
+from pydantic import Field, PositiveFloat, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 
@@ -21,6 +21,7 @@ class Settings(BaseSettings):
     kafka_username: str | None = None
     kafka_password: SecretStr | None = None
     kafka_ca_file: Path | None = None
+    kafka_replicas: int | None = Field(None, ge=1)
     database_url: SecretStr | None = None
     api_url: str | None = None
     ingest_url: str | None = None
@@ -33,8 +34,12 @@ class Settings(BaseSettings):
     prefix: str = Field("matchwire", pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$")
     partitions: int = Field(4, ge=1)
     raw_retention_days: float = Field(7, gt=0)
+    journal_retention_days: float = Field(30, gt=0)
+    review_retention_days: float = Field(90, gt=0)
     compaction_lag_days: float = Field(7, ge=0)
     session_timeout_seconds: float = Field(10, ge=1)
+    push_rate: PositiveFloat = 1000
+    push_rates: dict[str, PositiveFloat] = {}
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
 
     def need(self, name: str) -> str:

@@ -24,9 +24,10 @@ async def migrate_tables(connection: Connection, root: Table) -> None:
     for table in root.walk():
         name, key = quoted(table.name), ", ".join(map(quoted, ("provider", *table.key)))
         columns = {n: f"{quoted(n)} {SQL_TYPES[field.type]}" for n, field in table.columns.items()}
+        # In the order in which the sink locks them.
         for schema, more in (
-            ("feed", f'_version text COLLATE "C" NOT NULL, PRIMARY KEY ({key})'),
             ("history", f"{_HISTORY_COLUMNS}, PRIMARY KEY ({key}, valid_from)"),
+            ("feed", f'_version text COLLATE "C" NOT NULL, PRIMARY KEY ({key})'),
         ):
             present = await connection.fetchval(
                 _COLUMNS_OF,

@@ -25,17 +25,23 @@ awaited: dict[object, str] = {}
 """What this process is waiting for now, which is what keeps it from being ready."""
 
 
-async def until_it_works(attempt: Callable[[], Awaitable[T]], what: str) -> T:
-    """Repeats `attempt` for as long as a server is away or refuses. It must be safe to repeat."""
+async def until_it_works(
+    attempt: Callable[[], Awaitable[T]], what: str, *, is_vital: bool = True
+) -> T:
+    """Repeats `attempt` for as long as a server is away or refuses. It must be safe to repeat.
+
+    Meanwhile the process is not ready, unless `is_vital` is false.
+    """
     delay, token = 0.05, object()
     try:
         while True:
             try:
                 return await attempt()
             except OUTAGES as error:
-                if token not in awaited or delay >= 1:
+                if delay == 0.05 or delay >= 1:
                     log.warning("waiting for %s: %s: %s", what, type(error).__name__, error)
-                awaited[token] = what
+                if is_vital:
+                    awaited[token] = what
             await asyncio.sleep(delay)
             delay = min(2 * delay, 1)
     finally:

@@ -30,6 +30,7 @@ BROKER_SETTINGS: dict[str, str | int] = {
     "share.coordinator.state.topic.min.isr": 1,
     # The default takes 128 MiB of the heap.
     "log.cleaner.dedupe.buffer.size": 16 * 2**20,
+    "log.cleaner.backoff.ms": 2000,
     # A starting broker waits for several heartbeats before it serves.
     "broker.heartbeat.interval.ms": 500,
     # After a crash, the new broker waits this long for the old one's session to lapse.
@@ -52,6 +53,10 @@ _JAVA_OPTIONS = (
     "-Dorg.slf4j.simpleLogger.showDateTime=true",
     "-Dorg.slf4j.simpleLogger.dateTimeFormat=yyyy-MM-dd'T'HH:mm:ss.SSSXXX",
 )
+
+
+def new_cluster_id() -> str:
+    return base64.urlsafe_b64encode(uuid.uuid4().bytes).decode().rstrip("=")
 
 
 class LocalKafka(Server):
@@ -78,21 +83,26 @@ class LocalKafka(Server):
         java = [_java(), *_JAVA_OPTIONS, "-cp", f"{kafka_jars()}/*"]
         config = self._write_config()
         if not (self.directory / "data" / "meta.properties").exists():
-            cluster_id = base64.urlsafe_b64encode(uuid.uuid4().bytes).decode().rstrip("=")
-            tool = ["kafka.tools.StorageTool", "format", f"--cluster-id={cluster_id}", "-c", config]
+            tool = ["kafka.tools.StorageTool", "format", *self._format_options(), "-c", config]
             self._initialise(Command([*java, *tool], cwd=self.directory), lock)
         return Command([*java, "kafka.Kafka", config], cwd=self.directory)
 
-    def _write_config(self) -> str:
+    def _format_options(self) -> list[str]:
+        return [f"--cluster-id={new_cluster_id()}"]
+
+    def _settings(self) -> dict[str, str | int]:
         self._controller = self._controller or reserve_port()
         controller = f"{LOOPBACK}:{self._controller.number}"
-        settings = BROKER_SETTINGS | {
+        return BROKER_SETTINGS | {
             "listeners": f"PLAINTEXT://{self.bootstrap_servers},CONTROLLER://{controller}",
             "advertised.listeners": f"PLAINTEXT://{self.bootstrap_servers}",
             "controller.quorum.voters": f"1@{controller}",
             # Relative, so that no character of the user's path needs escaping.
             "log.dirs": "data",
         }
+
+    def _write_config(self) -> str:
+        settings = self._settings()
         config = self.directory / "server.properties"
         config.write_text("".join(f"{name}={value}\n" for name, value in settings.items()))
         return str(config)

@@ -22,7 +22,7 @@ def main(settings: Settings) -> NoReturn:
         lambda: bool(follower.current and raw.producer),
         configured_key_guard(settings),
     )
-    app.include_router(push_routes(follower, raw))
+    app.include_router(push_routes(follower, raw, settings))
 
     async def work() -> None:
         async with (

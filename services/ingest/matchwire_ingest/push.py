@@ -10,17 +10,21 @@ import httpx
 from aiokafka.errors import KafkaError
 from fastapi import APIRouter, HTTPException, Request
 from pydantic import BaseModel
+from starlette.requests import ClientDisconnect
 
 from matchwire import formats, metrics
 from matchwire.catalog import Catalog, CatalogFollower, Feed, feed_name
 from matchwire.envelope import Envelope
 from matchwire.keys import key_hash
+from matchwire.settings import Settings
 from matchwire.web import BearerKey, unauthorized, unavailable
+from matchwire_ingest.admission import RateLimit, Room
 from matchwire_ingest.raw import MAX_META_TEXT, RawTopics, without_secrets
 
 log = logging.getLogger(__name__)
 
 _DELIVERY_SECONDS = 10
+_UPLOAD_SECONDS = 120
 _REFRESH_SECONDS = 0.1
 _TOO_LARGE = f"a document can have at most {formats.MAX_DOCUMENT_BYTES // 2**20} MiB"
 
@@ -76,16 +80,54 @@ class Gate:
         raise unavailable("this feed is new, and rules-api is away")
 
 
-async def _document(request: Request) -> bytes:
-    if int(request.headers.get("content-length", 0)) > formats.MAX_DOCUMENT_BYTES:
+class Delivery:
+    """Hands documents to Kafka, and refuses at once while a feed's last one is stuck there."""
+
+    def __init__(self, raw: RawTopics) -> None:
+        self._raw = raw
+        self._stuck: dict[Feed, asyncio.Future[object]] = {}
+
+    async def deliver(
+        self, feed: Feed, envelope: Envelope, document: bytes, key: str | None
+    ) -> bool:
+        if not self._raw.producer or ((stuck := self._stuck.get(feed)) and not stuck.done()):
+            return False
+        self._stuck.pop(feed, None)
+        sent = None
+        try:
+            async with asyncio.timeout(_DELIVERY_SECONDS):
+                sent = await self._raw.send(feed, envelope, document, key.encode() if key else None)
+                await asyncio.shield(sent)
+        except (KafkaError, TimeoutError) as error:
+            log.warning("not accepted: %r", error, extra={"document_id": envelope.document_id})
+            if sent:
+                self._stuck[feed] = sent
+            return False
+        return True
+
+
+def _size(request: Request) -> int:
+    """The most that the body can have."""
+    size = int(request.headers.get("content-length", formats.MAX_DOCUMENT_BYTES))
+    if size > formats.MAX_DOCUMENT_BYTES:
         raise HTTPException(413, _TOO_LARGE)
+    return size
+
+
+async def _document(request: Request) -> bytes:
     if request.headers.get("content-encoding", "gzip").lower() not in ("gzip", "identity"):
         raise HTTPException(415, "a document can be compressed with gzip only")
     parts, size = [], 0
-    async for part in request.stream():
-        parts.append(part)
-        if (size := size + len(part)) > formats.MAX_DOCUMENT_BYTES:
-            raise HTTPException(413, _TOO_LARGE)
+    try:
+        async with asyncio.timeout(_UPLOAD_SECONDS):
+            async for part in request.stream():
+                parts.append(part)
+                if (size := size + len(part)) > formats.MAX_DOCUMENT_BYTES:
+                    raise HTTPException(413, _TOO_LARGE)
+    except (TimeoutError, ClientDisconnect):
+        raise HTTPException(
+            408, f"the whole document must come within {_UPLOAD_SECONDS} s"
+        ) from None
     document = b"".join(parts)
     try:
         formats.unpack(document)
@@ -96,8 +138,9 @@ async def _document(request: Request) -> bytes:
     return document
 
 
-def push_routes(follower: CatalogFollower, raw: RawTopics) -> APIRouter:
-    router, gate = APIRouter(), Gate(follower)
+def push_routes(follower: CatalogFollower, raw: RawTopics, settings: Settings) -> APIRouter:
+    router, gate, delivery = APIRouter(), Gate(follower), Delivery(raw)
+    limit, room = RateLimit(settings), Room()
     body = {"content": {"*/*": {"schema": {"type": "string", "format": "binary"}}}}
 
     @router.post(
@@ -115,28 +158,27 @@ def push_routes(follower: CatalogFollower, raw: RawTopics) -> APIRouter:
         feed = await gate.feed_for(key, provider.lower(), feed_type)
         if len(feed.partitions) > 1 and not message_key:
             raise HTTPException(422, "this feed is sharded, so each document needs ?message_key=")
-        document = await _document(request)
+        limit.take(feed.provider)
         stated = {"filename": filename, "key": message_key}
-        envelope = Envelope(
-            provider=feed.provider,
-            document_id=str(uuid.uuid4()),
-            arrival=time.time_ns() // 1000,
-            rules_version=feed.version,
-            meta={
-                **{name: text[:MAX_META_TEXT] for name, text in stated.items() if text},
-                "headers": without_secrets(request.headers.items()),
-                "query": without_secrets(request.query_params.multi_items()),
-            },
+        async with room.for_bytes(feed.provider, _size(request)):
+            document = await _document(request)
+            envelope = Envelope(
+                provider=feed.provider,
+                document_id=str(uuid.uuid4()),
+                arrival=time.time_ns() // 1000,
+                rules_version=feed.version,
+                meta={
+                    **{name: text[:MAX_META_TEXT] for name, text in stated.items() if text},
+                    "headers": without_secrets(request.headers.items()),
+                    "query": without_secrets(request.query_params.multi_items()),
+                },
+            )
+            if not await delivery.deliver(feed, envelope, document, message_key):
+                metrics.PUSHES_REFUSED.labels(feed.provider, "kafka").inc()
+                raise unavailable("Kafka is away")
+        log.debug(
+            "accepted", extra={"document_id": envelope.document_id, "provider": feed.provider}
         )
-        if not raw.producer:
-            raise unavailable("Kafka is away")
-        try:
-            async with asyncio.timeout(_DELIVERY_SECONDS):
-                shard = message_key.encode() if message_key else None
-                await asyncio.shield(await raw.send(feed, envelope, document, shard))
-        except (KafkaError, TimeoutError) as error:
-            log.warning("not accepted: %r", error, extra={"document_id": envelope.document_id})
-            raise unavailable("Kafka is away") from None
         metrics.DOCUMENTS_RECEIVED.labels(feed.provider, feed.feed_type, "http").inc()
         return Accepted(document_id=envelope.document_id)
 

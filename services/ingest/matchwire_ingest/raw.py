@@ -34,7 +34,7 @@ class RawTopics:
         self, feed: Feed, envelope: Envelope, document: bytes, message_key: bytes | None
     ) -> "asyncio.Future[Any]":
         assert self.producer
-        return await kafka.send(
+        return await kafka.send_or_end(
             self.producer,
             self._topics.raw(feed.feed_type),
             document,

@@ -29,6 +29,7 @@ class Relay:
 
     def __init__(self, settings: Settings, follower: CatalogFollower, raw: RawTopics) -> None:
         self._settings, self._follower, self._raw = settings, follower, raw
+        self._next: dict[TopicPartition, int] = {}
 
     async def run(self, feed_type: str) -> None:
         group = Topics(self._settings.prefix).group("ingest", feed_type)
@@ -51,11 +52,13 @@ class Relay:
             log.warning("cannot read a provider's topic: %r", error)
             await asyncio.sleep(1)
             return
+        for at, records in fetched.items():
+            await self._check_start(consumer, at, records[0].offset)
         deliveries = [
             await self._forward(feeds[record.topic], record)
             for records in fetched.values()
             for record in records
-            if record.value is not None
+            if record.value is not None and record.topic in feeds
         ]
         await asyncio.gather(*deliveries)
         ends: dict[TopicPartition, int] = {at: got[-1].offset + 1 for at, got in fetched.items()}
@@ -63,6 +66,15 @@ class Relay:
             # After a rebalance the new owner relays these again.
             with suppress(KafkaError):
                 await consumer.commit(ends)
+            self._next |= ends
+
+    async def _check_start(
+        self, consumer: AIOKafkaConsumer, at: TopicPartition, found: int
+    ) -> None:
+        if self._next.get(at) != found:
+            with suppress(KafkaError):
+                if (expected := await consumer.committed(at)) is not None:
+                    await kafka.report_jump(consumer, at, expected, found)
 
     async def _forward(self, feed: Feed, record: ConsumerRecord) -> "asyncio.Future[object]":
         origin = Origin(record.topic, record.partition, record.offset, record.timestamp)

@@ -5,6 +5,7 @@ import time
 from asyncpg import Record
 
 from matchwire.catalog import LONG_POLL_SECONDS, Catalog, Feed, feed_name
+from matchwire.service import stopping
 from matchwire_api.context import Context
 from matchwire_api.editing import SQL
 
@@ -19,7 +20,7 @@ async def catalog_beyond(context: Context, known: int | None, *, wait: bool) -> 
         if wait and known:
             context.followers[follower] = known
         while await context.pool.fetchval(SQL["revision"]) == known:
-            if not wait or time.monotonic() > deadline:
+            if not wait or stopping.is_set() or time.monotonic() > deadline:
                 return None
             await context.catalog_changed.wait(_LOOK_SECONDS)
     finally:

@@ -18,7 +18,9 @@ _STEP = 25
 
 async def run_jobs(context: Context) -> None:
     while True:
-        is_busy = await until_it_works(lambda: _step_all(context), "PostgreSQL or Kafka")
+        is_busy = await until_it_works(
+            lambda: _step_all(context), "PostgreSQL or Kafka", is_vital=False
+        )
         await context.jobs_changed.wait(0.25 if is_busy else 1)
 
 
@@ -109,7 +111,7 @@ class _Step:
         envelope.attempt, envelope.rules_version = job["attempt"], job["rules_version"]
         topic = self._context.topics.raw(job["feed_type"])
         self._deliveries.append(
-            await kafka.send(
+            await kafka.send_or_end(
                 self._context.producer,
                 topic,
                 content,

@@ -8,8 +8,10 @@ from matchwire.settings import Settings
 from matchwire.waiting import until_it_works
 from matchwire_api.app import build_app
 from matchwire_api.context import connected
+from matchwire_api.gauges import keep_measuring
 from matchwire_api.job_runner import run_jobs
 from matchwire_api.journal import Journal
+from matchwire_api.retention import keep_sweeping
 from matchwire_api.setup import set_up
 from matchwire_api.studio.mounting import mount_studio
 
@@ -26,5 +28,7 @@ def main(settings: Settings) -> NoReturn:
             app.state.context = context
             tasks.create_task(Journal(context).run())
             tasks.create_task(run_jobs(context))
+            tasks.create_task(keep_measuring(context))
+            tasks.create_task(keep_sweeping(context.pool, settings))
 
     run_service(app, work, settings, default_port=8000)

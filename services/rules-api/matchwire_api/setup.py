@@ -16,10 +16,15 @@ from matchwire_api.editing import Edit, editing
 
 
 async def set_up(context: Context) -> None:
+    await migrate(context)
+    async with editing(context, MATCHWIRE) as edit:
+        await accounts.install_configured_keys(edit)
+
+
+async def migrate(context: Context) -> None:
     async with context.pool.acquire() as connection:
         await database.migrate(connection)
     async with editing(context, MATCHWIRE) as edit:
-        await accounts.install_configured_keys(edit)
         await _install_feed_types(edit)
         await _install_packs(edit)
         edit.needs_topics = True

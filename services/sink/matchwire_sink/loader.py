@@ -4,20 +4,32 @@ import asyncio
 import logging
 import time
 from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
 
 import msgspec
 from aiokafka import ConsumerRecord
 
 from matchwire import database, exact_json, kafka, metrics
-from matchwire.change_records import VERSION_HEADER
+from matchwire.change_records import ROOT_HEADER, VERSION_HEADER
 from matchwire.feedtypes import FeedType, root_table
 from matchwire.tailing import Tail
 from matchwire.waiting import until_it_works
-from matchwire_sink.writer import ChangeValue, TableWriter
+from matchwire_sink import refusals
+from matchwire_sink.writer import ChangeValue, TableWriter, Written
 
 log = logging.getLogger(__name__)
 
 _FEED_TYPE = "SELECT definition, version FROM matchwire.feed_type WHERE name = $1"
+_NOTE_ROOTS = """
+    INSERT INTO matchwire.last_change AS stored (feed_type, root, changed_at)
+    SELECT $1, root::jsonb, 'epoch'::timestamptz + ms * interval '1 millisecond'
+    FROM unnest($2::text[], $3::bigint[]) AS new (root, ms) ORDER BY ms
+    ON CONFLICT (feed_type, root) DO UPDATE SET changed_at = excluded.changed_at, turn = DEFAULT
+    WHERE excluded.changed_at > stored.changed_at"""
+_DECISION_SECONDS = 2
+
+ByTable = dict[str, list[ChangeValue]]
 
 
 class Loader:
@@ -28,31 +40,74 @@ class Loader:
 
     async def load(self, records: list[ConsumerRecord]) -> None:
         """Takes records of one partition, and returns once PostgreSQL has them."""
-        by_table: dict[str, list[ChangeValue]] = defaultdict(list)
+        changes, roots = [], {}
+        for record in records:
+            if change := read_change(record):
+                changes.append(change)
+                if root := kafka.header(record, ROOT_HEADER):
+                    roots[root.decode()] = change["ts_ms"]
+        by_table = await self._by_table(changes)
+        await until_it_works(lambda: self._commit(records[-1], by_table, roots), "PostgreSQL")
+        delay = metrics.DELAY.labels(self._feed_type)
+        for ts_ms in {change["ts_ms"] for change in changes}:
+            delay.observe(time.time() - ts_ms / 1000)
+
+    async def keep_retrying(self) -> None:
+        """Writes the refused rows that a person has accepted, and drops the ignored ones."""
+        while True:
+            await asyncio.sleep(_DECISION_SECONDS)
+            await until_it_works(self._retry_decided, "PostgreSQL")
+
+    async def _retry_decided(self) -> None:
+        while await self._pool.fetchval(refusals.SQL["any_decided"], self._feed_type):
+            async with database.transaction(self._pool) as connection:
+                await connection.execute(refusals.SQL["stop_sink"], self._feed_type)
+                taken = await connection.fetch(refusals.SQL["take_decided"], self._feed_type)
+                by_table = await self._by_table(exact_json.loads(value) for (value,) in taken)
+                await self._write_around(connection, by_table)
+
+    async def _by_table(self, changes: Iterable[ChangeValue]) -> ByTable:
+        by_table: ByTable = defaultdict(list)
         needed = 0
-        for change in filter(None, map(_change, records)):
+        for change in changes:
             by_table[change["source"]["table"]].append(change)
             needed = max(needed, change["source"]["schema_version"])
         await self._know_schema(needed)
-        await until_it_works(lambda: self._commit(records[-1], by_table), "PostgreSQL")
-        delay = metrics.DELAY.labels(self._feed_type)
-        for ts_ms in {change["ts_ms"] for changes in by_table.values() for change in changes}:
-            delay.observe(time.time() - ts_ms / 1000)
+        return by_table
 
-    async def _commit(self, last: ConsumerRecord, by_table: dict[str, list[ChangeValue]]) -> None:
-        async with database.transaction(self._pool) as connection:
-            await self._tail.advance(connection, last)
-            written = [
-                await writer.write(connection, by_table[name])
-                for name, writer in self._writers.items()
-                if name in by_table
-            ]
+    async def _write_around(
+        self, connection: database.Connection, by_table: ByTable
+    ) -> list[Written]:
+        return [
+            await refusals.write_around(connection, writer, by_table[name])
+            for name, writer in self._writers.items()
+            if name in by_table
+        ]
+
+    async def _commit(self, last: ConsumerRecord, by_table: ByTable, roots: dict[str, int]) -> None:
+        noted = self._feed_type, list(roots), list(roots.values())
+        try:
+            async with database.transaction(self._pool) as connection:
+                await self._tail.advance(connection, last)
+                written = [
+                    await writer.write(connection, by_table[name])
+                    for name, writer in self._writers.items()
+                    if name in by_table
+                ]
+                await connection.execute(_NOTE_ROOTS, *noted)
+        except refusals.REFUSALS:
+            async with database.transaction(self._pool) as connection:
+                await self._tail.advance(connection, last)
+                written = await self._write_around(connection, by_table)
+                with suppress(*refusals.REFUSALS):
+                    async with connection.transaction():
+                        await connection.execute(_NOTE_ROOTS, *noted)
         metrics.ROWS_WRITTEN.labels(self._feed_type).inc(sum(each.applied for each in written))
         if gaps := sum(each.gaps for each in written):
             metrics.HISTORY_GAPS.labels(self._feed_type).inc(gaps)
             log.warning(
                 "history lacks the versions before %d changes up to offset %d of %s[%d]; "
-                "they were compacted before the sink read them",
+                "they were compacted before the sink read them, or refused",
                 *(gaps, last.offset, last.topic, last.partition),
             )
 
@@ -68,7 +123,7 @@ class Loader:
                 await asyncio.sleep(1)
 
 
-def _change(record: ConsumerRecord) -> ChangeValue | None:
+def read_change(record: ConsumerRecord) -> ChangeValue | None:
     try:
         if record.value and kafka.header(record, VERSION_HEADER):
             change: ChangeValue = exact_json.loads(record.value)

@@ -37,7 +37,8 @@ class Sink:
     async def _follow(self, feed_type: str) -> None:
         topic = Topics(self._settings.prefix).normalized(feed_type)
         self._tails.append(tail := Tail(self._settings, self._pool, f"sink.{feed_type}", topic))
-        await tail.run(Loader(self._pool, tail, feed_type).load)
+        loader = Loader(self._pool, tail, feed_type)
+        await asyncio.gather(tail.run(loader.load), loader.keep_retrying())
 
 
 def main(settings: Settings) -> NoReturn:

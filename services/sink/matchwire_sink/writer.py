@@ -112,6 +112,19 @@ class TableWriter:
                 await connection.execute(statement, *zip(*rows, strict=True))
         return written
 
+    async def write_current(self, connection: Connection, changes: list[ChangeValue]) -> None:
+        """Sets current rows to the last of these changes, whatever history holds."""
+        last = {self._key(change): change for change in changes}
+        rows = [
+            [key[0], *map(change["after"].get, self._table.columns), change["source"]["version"]]
+            for key, change in last.items()
+            if change["after"] is not None
+        ]
+        if rows:
+            await connection.execute(self._put_current, *zip(*rows, strict=True))
+        if deleted := [key for key, change in last.items() if change["after"] is None]:
+            await connection.execute(self._delete_current, *zip(*deleted, strict=True))
+
     def _key(self, change: ChangeValue) -> Key:
         row = change["after"] or change["before"]
         return (change["source"]["provider"], *(row[column] for column in self._table.key))

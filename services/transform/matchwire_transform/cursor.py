@@ -3,9 +3,12 @@
 import msgspec
 
 from matchwire.envelope import Envelope
+from matchwire_transform.disk import Disk
 
 CURSOR_NAME = b"[]"
 _PUSHED = ""
+# A push that took longer than this to reach Kafka may have been overtaken by a newer one.
+_DELAYED_MICROSECONDS = 2_000_000
 
 
 class Lane(msgspec.Struct, array_like=True):
@@ -18,7 +21,7 @@ class Lane(msgspec.Struct, array_like=True):
 
 class Cursor(msgspec.Struct):
     epoch: int = 0
-    """Rises when the raw topic is made anew, so that versions go on rising."""
+    """The second of the raw partition's first record, so that versions rise even in a new Kafka."""
     offset: int = -1
     timestamp: int = -1
     """The highest so far. No record that was read before can have a higher one."""
@@ -34,11 +37,11 @@ class Cursor(msgspec.Struct):
         return offset <= self.offset and timestamp <= self.timestamp
 
     def advance(self, offset: int, timestamp: int) -> None:
-        if offset <= self.offset:
-            self.epoch += 1
+        if offset <= self.offset or not self.epoch:
+            self.epoch = max(self.epoch + 1, timestamp // 1000)
         self.offset, self.timestamp = offset, max(self.timestamp, timestamp)
 
-    def admit(self, envelope: Envelope) -> bool:
+    def admit(self, envelope: Envelope, timestamp: int) -> bool:
         """False for a record that the relay has sent twice.
 
         Within a lane the order decides, not the senders' clocks, so this may move the arrival on.
@@ -52,5 +55,13 @@ class Cursor(msgspec.Struct):
             if origin.offset <= lane.offset and origin.timestamp <= lane.timestamp:
                 return False
             lane.offset, lane.timestamp = origin.offset, max(lane.timestamp, origin.timestamp)
+        elif timestamp * 1000 - envelope.arrival > _DELAYED_MICROSECONDS:
+            lane.arrival = max(lane.arrival, envelope.arrival)
+            return True
         lane.arrival = envelope.arrival = max(envelope.arrival, lane.arrival + 1)
         return True
+
+
+def stored_cursor(disk: Disk) -> Cursor:
+    stored = next(disk.entries(CURSOR_NAME), None)
+    return msgspec.json.decode(stored.value, type=Cursor) if stored else Cursor()

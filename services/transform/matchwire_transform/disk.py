@@ -31,16 +31,14 @@ PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
 CREATE TABLE IF NOT EXISTS entry (
     root BLOB, log INTEGER, key BLOB, version TEXT NOT NULL, value BLOB NOT NULL,
-    overwritten INTEGER NOT NULL DEFAULT 0, UNIQUE (root, log, key));
-CREATE INDEX IF NOT EXISTS overwritten ON entry (log) WHERE overwritten;
+    UNIQUE (root, log, key));
 CREATE TABLE IF NOT EXISTS position (log INTEGER PRIMARY KEY, next_offset INTEGER NOT NULL);
 """
-_PUT = """
+# A checkpoint includes those before it, also where a repeat after a crash gives it a lower version.
+_PUT = f"""
 INSERT INTO entry (root, log, key, version, value) VALUES (?, ?, ?, ?, ?)
-ON CONFLICT DO UPDATE SET
-    value = iif(excluded.version > version, excluded.value, value),
-    overwritten = excluded.version < version,
-    version = max(version, excluded.version)
+ON CONFLICT DO UPDATE SET value = excluded.value, version = excluded.version
+WHERE excluded.version > version OR log = {Log.CHECKPOINTS}
 """
 _SELECT = "SELECT root, log, key, version, value FROM entry"
 
@@ -82,10 +80,6 @@ class Disk:
 
     def entries(self, root: bytes) -> Iterator[Entry]:
         return map(Entry._make, self._database.execute(f"{_SELECT} WHERE root = ?", (root,)))
-
-    def overwritten(self) -> list[Entry]:
-        """The winners that are not the last of their key in Kafka, which compaction would drop."""
-        return list(map(Entry._make, self._database.execute(f"{_SELECT} WHERE overwritten")))
 
     def roots(self, prefix: bytes) -> list[bytes]:
         query = "SELECT DISTINCT root FROM entry WHERE root > ? AND root < ?"

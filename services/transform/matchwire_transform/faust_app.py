@@ -1,6 +1,6 @@
 """The Faust app of a feed type. Every reach into Faust's internals lies here."""
 
-from collections.abc import AsyncIterator, Callable, Iterable
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any, Protocol
@@ -20,8 +20,6 @@ _DOCUMENTS_AHEAD = 8
 
 
 class Owner(Protocol):
-    async def changelog_end(self, partition: int) -> int: ...
-
     async def take(self, partitions: set[int]) -> None:
         """Restores their state. No document comes until it returns."""
 
@@ -51,23 +49,12 @@ class _Consumer(driver.Consumer):
 class _StateTable(faust.Table[Any, Any]):
     """Ties the state to the group: sticky assignment, and no document before it is restored.
 
-    The owner reads the changelog itself. Faust's recovery would keep a key's last record rather
-    than its highest version, and only logs a record that it fails to apply.
+    The owner reads the changelog itself. Faust's recovery would wait for ever on the fence's
+    marker, and only logs a record that it fails to apply.
     """
 
     owner: Owner
     raw_topic: str
-    _ends: dict[TP, int]
-
-    async def on_rebalance(self, assigned: set[TP], *_: Any, **__: Any) -> None:
-        own = (tp for tp in assigned if tp.topic != self.raw_topic)
-        self._ends = {tp: await self.owner.changelog_end(tp.partition) for tp in own}
-
-    def persisted_offset(self, tp: TP) -> int | None:
-        return self._ends.get(tp, 0) - 1
-
-    def apply_changelog_batch(self, batch: Iterable[Any]) -> None:
-        """What was written since `on_rebalance` is read by `take` too."""
 
     async def on_recovery_completed(self, active_tps: set[TP], standby_tps: set[TP]) -> None:
         assigned = self.app.consumer.assignment()
@@ -119,6 +106,7 @@ def build_app(settings: Settings, feed_type: str, owner: Owner) -> faust.App:
     changelog = app.topic(topics.normalized(feed_type), acks=False)
     table: Any = app.Table("state", changelog_topic=changelog)
     table.owner, table.raw_topic = owner, topics.raw(feed_type)
+    app.tables.recovery.need_recovery = lambda: False  # type: ignore[attr-defined]
 
     async def release(*_: Any, **__: Any) -> None:
         await owner.release()

@@ -8,15 +8,17 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
-from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
+from aiokafka import AIOKafkaConsumer
 
-from matchwire import exact_json, kafka, metrics
+from matchwire import metrics
 from matchwire.changes.state import RootState
 from matchwire.outcomes import Outcome, encode_outcome
 from matchwire.rules import Mapper
 from matchwire.service import end_process
+from matchwire_transform import watermarks
 from matchwire_transform.cursor import CURSOR_NAME, Cursor
 from matchwire_transform.disk import Disk, Entry, Log
+from matchwire_transform.fence import RENEWAL_SECONDS
 from matchwire_transform.logs import StateLogs
 from matchwire_transform.processing import RawRecord, process
 from matchwire_transform.state import PartitionState
@@ -42,13 +44,10 @@ class _Batch:
 
 
 class Partition:
-    def __init__(
-        self, disk: Disk, logs: StateLogs, outcomes: AIOKafkaProducer, outcomes_topic: str
-    ) -> None:
+    def __init__(self, disk: Disk, logs: StateLogs) -> None:
         self.cursor = Cursor()
         self.is_open = False
         self._disk, self._logs = disk, logs
-        self._outcomes, self._outcomes_topic = outcomes, outcomes_topic
         self._state = PartitionState(disk)
         self._batch = _Batch()
         self._changes_end = 0
@@ -71,6 +70,8 @@ class Partition:
                     await self._process(raw, mapper, batch)
             if ack:
                 batch.acks.append(ack)
+            # The ack keeps the document in memory.
+            batch.size += len(raw.document)
             self._has_work.set()
         if batch.size > _BATCH_BYTES or len(batch.outcomes) >= _BATCH_DOCUMENTS:
             await self.commit()
@@ -82,7 +83,7 @@ class Partition:
                 "offset %d of the raw topic did not come through ingest; skipped", raw.offset
             )
             return
-        if not self.cursor.admit(envelope):
+        if not self.cursor.admit(envelope, raw.timestamp):
             return
         if mapper:
             self.cursor.rules_versions[envelope.provider] = mapper.bundle.version
@@ -94,12 +95,17 @@ class Partition:
         held = raw.document if processed.outcome.findings else b""
         batch.outcomes.append((processed.outcome, held, len(batch.changes)))
         batch.touched |= processed.touched
-        batch.size += len(held) + 500 * len(processed.touched)
+        batch.size += 500 * len(processed.touched)
         _count(processed.outcome, len(processed.changes))
 
     async def keep_committing(self) -> None:
         while await self._has_work.wait():
             await self.commit()
+
+    async def keep_fencing(self) -> None:
+        while True:
+            await asyncio.sleep(RENEWAL_SECONDS)
+            await self._logs.fence.renew()
 
     async def commit(self) -> None:
         async with self._committing:
@@ -113,11 +119,16 @@ class Partition:
         batch, self._batch = self._batch, _Batch()
         self._state.batch += 1
         self._has_work.clear()
-        values = {name: exact_json.dumps(root.watermarks()) for name, root in batch.touched.items()}
-        if batch.moved_cursor:
-            values[CURSOR_NAME] = msgspec.json.encode(self.cursor)
         version = self.cursor.version
-        return batch, [Entry(name, Log.CHECKPOINTS, name, version, v) for name, v in values.items()]
+        checkpoints = [
+            Entry(name, Log.CHECKPOINTS, key, version, value)
+            for name, root in batch.touched.items()
+            for key, value in watermarks.records_of(name, root)
+        ]
+        if batch.moved_cursor:
+            cursor = msgspec.json.encode(self.cursor)
+            checkpoints.append(Entry(CURSOR_NAME, Log.CHECKPOINTS, CURSOR_NAME, version, cursor))
+        return batch, checkpoints
 
     async def _commit(self, batch: _Batch, checkpoints: list[Entry]) -> None:
         """The order on which every promise rests. A crash between any two steps is harmless."""
@@ -128,19 +139,18 @@ class Partition:
         sent = []
         for outcome, held, changes in batch.outcomes:
             outcome.changes_end = change_offsets[changes - 1] + 1 if changes else self._changes_end
-            value = encode_outcome(outcome, held)
-            sent.append(await kafka.send(self._outcomes, self._outcomes_topic, value, partition=0))
+            sent.append(await self._logs.send_outcome(encode_outcome(outcome, held)))
         await _offsets(sent)
         # 3. The watermarks and, last, the cursor. From here on, a repeat of the batch is skipped.
         checkpoint_offsets = await _offsets([await self._logs.send(entry) for entry in checkpoints])
-        # 4. The disk. It stays behind where another writer's records lie between these.
+        # 4. The disk.
         positions = {
             name: offsets[-1] + 1
             for name, offsets in (
                 (Log.CHANGES, change_offsets),
                 (Log.CHECKPOINTS, checkpoint_offsets),
             )
-            if offsets and offsets[-1] + 1 - len(offsets) == self._disk.positions[name]
+            if offsets
         }
         if checkpoints:
             self._disk.put(batch.changes + checkpoints, positions)
@@ -150,27 +160,17 @@ class Partition:
         for ack in batch.acks:
             ack()
 
-    async def restore(self, reader: AIOKafkaConsumer) -> None:
-        """Reads what other owners have written, before or after this one took over."""
-        ends = await self._logs.ends(reader)
-        async with self._committing:
-            if self.is_open and all(ends[name] <= self._disk.positions[name] for name in Log):
-                return
-            async with self._filling:
-                await self._commit(*self._cut())
-                if self.is_open and all(ends[name] <= self._disk.positions[name] for name in Log):
-                    return
-                await self._logs.restore(self._disk, reader)
-                self._state.forget()
-                stored = next(self._disk.entries(CURSOR_NAME), None)
-                self.cursor = msgspec.json.decode(stored.value, type=Cursor) if stored else Cursor()
-                self._changes_end = self._disk.positions[Log.CHANGES]
-                self.is_open = True
+    async def open(self, reader: AIOKafkaConsumer) -> None:
+        """Reads what former owners have written. Their fence must have been claimed."""
+        self.cursor = await self._logs.restore(self._disk, reader)
+        self._changes_end = self._disk.positions[Log.CHANGES]
+        self.is_open = True
 
     async def close(self) -> None:
         async with self._committing, self._filling:
             await self._commit(*self._cut())
             self.is_open = False
+            self._state.forget()
             self._disk.close()
 
 
@@ -191,6 +191,8 @@ def _count(outcome: Outcome, changes: int) -> None:
     feed = (outcome.envelope.provider, outcome.feed_type)
     metrics.DOCUMENTS.labels(*feed, outcome.status).inc()
     metrics.CHANGES.labels(*feed).inc(changes)
+    document = {"document_id": outcome.envelope.document_id, "provider": feed[0]}
     if outcome.status == "held":
-        document = {"document_id": outcome.envelope.document_id, "provider": feed[0]}
         log.info("held for review: %s", outcome.findings[0].problem.reason, extra=document)
+    else:
+        log.debug("%s, with %d changes", outcome.status, changes, extra=document)

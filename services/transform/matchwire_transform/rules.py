@@ -7,6 +7,7 @@ from matchwire import metrics
 from matchwire.catalog import Catalog, CatalogFollower, Feed, feed_name, write_atomically
 from matchwire.rules import Bundle, Mapper
 from matchwire.settings import Settings
+from matchwire.waiting import until_it_works
 
 log = logging.getLogger(__name__)
 
@@ -20,15 +21,16 @@ class RulesCache:
     async def mapper(self, provider: str, feed_type: str, at_least: int) -> Mapper | None:
         """Waits for the version asked for. None if the feed has no rules."""
         name = feed_name(provider, feed_type)
-
-        def has_it(catalog: Catalog) -> bool:
-            return (catalog.feeds[name].version if name in catalog.feeds else 0) >= at_least
-
-        catalog = self.follower.current
-        if not catalog or not has_it(catalog):
-            log.warning("waiting for version %d of the rules of %s", at_least, name)
-            catalog = await self.follower.when(has_it)
+        catalog = await self.follower.when(lambda _: True)
         feed = catalog.feeds.get(name)
+        if (feed.version if feed else 0) < at_least:
+            await until_it_works(self.follower.refresh, f"version {at_least} of {name}'s rules")
+            feed = (await self.follower.when(lambda _: True)).feeds.get(name)
+            if (feed.version if feed else 0) < at_least:
+                message = (
+                    "rules-api has lost version %d of %s, as after a restore; using its latest"
+                )
+                log.error(message, at_least, name)
         if not feed or not feed.version:
             return None
         if name not in self._mappers or self._mappers[name][0] != feed.digest:

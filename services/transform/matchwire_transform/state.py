@@ -3,16 +3,20 @@
 from collections import OrderedDict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from weakref import WeakSet
 
 from matchwire import exact_json
 from matchwire.change_records import root_name
 from matchwire.changes.state import RootState, Stored
 from matchwire.feedtypes import Table
 from matchwire.rules.records import Key
+from matchwire_transform import watermarks
 from matchwire_transform.disk import Disk, Log
 
-# About 100 MB, or 1,000 matches with their incidents, line-ups and statistics.
+# For all of a process's partitions: 1,000 matches with their incidents, line-ups and statistics.
 RECORDS_IN_MEMORY = 100_000
+
+_partitions: "WeakSet[PartitionState]" = WeakSet()
 
 
 @dataclass(slots=True)
@@ -31,6 +35,8 @@ class PartitionState:
         self._cached: OrderedDict[tuple[str, Key], _Cached] = OrderedDict()
         self._used: dict[tuple[str, Key], _Cached] = {}
         self._size = 0
+        self._on_disk = 0
+        _partitions.add(self)
 
     def root(self, provider: str, key: Key, table: Table) -> RootState:
         name = (provider, key)
@@ -54,11 +60,21 @@ class PartitionState:
             self._size += size - cached.size
             cached.size = size
         self._used.clear()
-        while self._size > RECORDS_IN_MEMORY and next(iter(self._cached.values())).batch <= on_disk:
-            self._size -= self._cached.popitem(last=False)[1].size
+        self._on_disk = on_disk
+        excess = sum(state._size for state in _partitions) - RECORDS_IN_MEMORY
+        if excess > 0:
+            for state in sorted(_partitions, key=lambda state: -state._size):
+                excess -= state._evict(excess)
+
+    def _evict(self, wanted: int) -> int:
+        freed, cached = 0, self._cached
+        while freed < wanted and cached and next(iter(cached.values())).batch <= self._on_disk:
+            freed += cached.popitem(last=False)[1].size
+        self._size -= freed
+        return freed
 
     def forget(self) -> None:
-        """For when the disk has learnt something new. Every batch must be on it."""
+        """Every batch must be on the disk."""
         self._cached.clear()
         self._used.clear()
         self._size = 0
@@ -66,11 +82,12 @@ class PartitionState:
     def _load(self, name: bytes, root: Table) -> RootState:
         state = RootState()
         inherited = {table.name: len(table.parent_key) for table in root.walk()}
+        checkpoints = {}
         for entry in self._disk.entries(name):
-            value = exact_json.loads(entry.value)
             if entry.log == Log.CHECKPOINTS:
-                state.restore_watermarks(value)
+                checkpoints[entry.key] = entry.value
                 continue
+            value = exact_json.loads(entry.value)
             table, key = (
                 value["source"]["table"],
                 tuple(exact_json.loads(entry.key)["key"].values()),
@@ -79,6 +96,7 @@ class PartitionState:
                 raise LookupError(f"the state has the table {table}, which the cached rules lack")
             group = state.group(table, key[: inherited[table]])
             group.records[key[inherited[table] :]] = Stored(entry.version, value["after"])
+        watermarks.restore(name, state, checkpoints)
         return state
 
 

@@ -2,17 +2,19 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import Any
 
-from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, TopicPartition
+from aiokafka import AIOKafkaConsumer, TopicPartition
 
-from matchwire import kafka, metrics
+from matchwire import kafka
 from matchwire.envelope import read_envelope
 from matchwire.service import or_end_process
 from matchwire.settings import Settings
 from matchwire.topics import Topics
+from matchwire.waiting import until_it_works
 from matchwire_transform import faust_app
 from matchwire_transform.disk import Disk
 from matchwire_transform.logs import StateLogs
@@ -31,72 +33,79 @@ class Worker:
         self._settings, self._feed_type, self._rules = settings, feed_type, rules
         self._topics = Topics(settings.prefix)
         self._partitions: dict[int, Partition] = {}
-        self._committers: list[asyncio.Task[None]] = []
+        self._held = AsyncExitStack()
+        """The partitions' producers and tasks."""
         self._taking: asyncio.Task[Any] | None = None
         self._last_fetched: dict[int, int] = {}
-        self._reading = asyncio.Lock()
+        self._changing = asyncio.Lock()
+        self._applying = asyncio.Lock()
         self._reader: AIOKafkaConsumer
-        self._changes: AIOKafkaProducer
-        self._outcomes: AIOKafkaProducer
 
     async def run(self) -> None:
-        async with (
-            kafka.consumer(self._settings) as self._reader,
-            kafka.producer(self._settings, compressed=False) as self._changes,
-            kafka.producer(self._settings, compressed=True) as self._outcomes,
-        ):
+        async with kafka.consumer(self._settings) as self._reader:
             app = faust_app.build_app(self._settings, self._feed_type, self)
             async with faust_app.running(app):
+                watching = asyncio.create_task(or_end_process(self._keep_watching()))
                 try:
-                    while not (crash := faust_app.crash_of(app)):
+                    while not (crash := faust_app.crash_of(app)):  # noqa: ASYNC110
                         await asyncio.sleep(_WATCH_SECONDS)
-                        await asyncio.shield(self._watch())
                     raise RuntimeError("Faust crashed") from crash
                 except asyncio.CancelledError:
                     await self.release()
+                    watching.cancel()
                     raise
 
-    async def changelog_end(self, partition: int) -> int:
-        topic = self._topics.normalized(self._feed_type)
-        return await kafka.end_offset(self._reader, TopicPartition(topic, partition))
-
     async def take(self, partitions: set[int]) -> None:
-        await self.release()
+        self._stop_taking()
         self._taking = asyncio.current_task()
-        folder = Path(self._settings.need("state_dir")) / self._topics.prefix
-        async with self._reading:
-            for number in sorted(partitions):
+        await asyncio.shield(self._close_all())
+        async with self._changing:
+            async with asyncio.TaskGroup() as claims:
+                claimed = {n: claims.create_task(self._claim(n)) for n in sorted(partitions)}
+            folder = Path(self._settings.need("state_dir")) / self._topics.prefix
+            for number, logs in claimed.items():
                 disk = Disk(folder / f"{self._feed_type}-{number}.sqlite")
-                logs = StateLogs(self._changes, self._topics, self._feed_type, number)
-                partition = Partition(disk, logs, self._outcomes, self._topics.outcomes)
-                self._partitions[number] = partition
-                await partition.restore(self._reader)
-                committer = asyncio.create_task(or_end_process(partition.keep_committing()))
-                self._committers.append(committer)
+                partition = self._partitions[number] = Partition(disk, logs.result())
+                await partition.open(self._reader)
+                for work in (partition.keep_committing, partition.keep_fencing):
+                    self._held.callback(asyncio.create_task(or_end_process(work())).cancel)
         self._taking, self.is_working = None, True
         log.info("working on %s, partitions %s", self._feed_type, sorted(partitions))
 
+    async def _claim(self, number: int) -> StateLogs:
+        connecting = kafka.producer(self._settings, compressed=False)
+        producer = await self._held.enter_async_context(connecting)
+        logs = StateLogs(producer, self._topics, self._feed_type, number)
+        await logs.fence.claim()
+        return logs
+
     async def release(self) -> None:
+        self._stop_taking()
+        await self._close_all()
+
+    def _stop_taking(self) -> None:
         if self._taking:
             self._taking.cancel()
         self._taking, self.is_working = None, False
-        async with self._reading:
+
+    async def _close_all(self) -> None:
+        async with self._changing:
             while self._partitions:
                 await self._partitions.popitem()[1].close()
-            while self._committers:
-                self._committers.pop().cancel()
+            await self._held.aclose()
             self._last_fetched.clear()
 
     async def handle(self, message: Any, ack: Callable[[], object]) -> None:
         number = message.partition
-        while (partition := self._partitions.get(number)) and partition.is_open:
-            self._last_fetched[number] = message.offset
-            if message.offset > partition.cursor.offset + 1:
-                await self._fill_gap(partition, number, message.offset)
-            # Faust gives seconds.
-            await self._apply(partition, message, round(message.timestamp * 1000), ack)
-            if partition.is_open:
-                return
+        async with self._applying:
+            while (partition := self._partitions.get(number)) and partition.is_open:
+                self._last_fetched[number] = message.offset
+                if message.offset > partition.cursor.offset + 1:
+                    await self._fill_gap(partition, number, message.offset)
+                # Faust gives seconds.
+                await self._apply(partition, message, round(message.timestamp * 1000), ack)
+                if partition.is_open:
+                    return
 
     async def _apply(
         self, partition: Partition, record: Any, timestamp: int, ack: Callable[[], object] | None
@@ -121,22 +130,36 @@ class Worker:
         """The cursor, not the group's offset, says what has been applied."""
         raw = TopicPartition(self._topics.raw(self._feed_type), number)
         start = partition.cursor.offset + 1
-        lost = end - start
         async with kafka.consumer(self._settings) as reader:
-            async for records in kafka.read_range(reader, raw, start, end, batch=8):
-                lost -= len(records)
+            firsts = await until_it_works(lambda: reader.beginning_offsets([raw]), "Kafka")
+            if (lost := min(end, firsts[raw]) - start) > 0:
+                kafka.report_expired(raw, start, lost)
+                partition.cursor.offset += lost
+            async for records in kafka.read_range(reader, raw, max(start, firsts[raw]), end, 8):
                 for record in records:
+                    if not partition.is_open:
+                        return
                     await self._apply(partition, record, record.timestamp, None)
-        if lost:
-            metrics.OFFSETS_GONE.labels(*raw).inc(lost)
-            log.error("%d documents of %s[%d] expired before they were applied", lost, *raw)
 
-    async def _watch(self) -> None:
-        """Looks for records that a former owner wrote late, and for a raw topic made anew."""
-        async with self._reading:
-            for number, partition in self._partitions.items():
-                if (fetched := self._last_fetched.get(number)) is not None:
-                    raw = TopicPartition(self._topics.raw(self._feed_type), number)
-                    if await kafka.end_offset(self._reader, raw) <= fetched:
-                        raise RuntimeError(f"{raw.topic} was made anew, which Faust would not read")
-                await partition.restore(self._reader)
+    async def _keep_watching(self) -> None:
+        """Looks for a raw topic made anew, and for documents that Faust has passed over."""
+        behind: dict[Partition, int] = {}
+        while True:
+            await asyncio.sleep(_WATCH_SECONDS)
+            owned, fetched = dict(self._partitions), dict(self._last_fetched)
+            before, behind = behind, {}
+            for number, end in (await self._raw_ends(owned)).items():
+                if end <= fetched.get(number, -1):
+                    raise RuntimeError("the raw topic was made anew, which Faust would not read")
+                partition = owned[number]
+                offset = partition.cursor.offset
+                if partition.is_open and self.is_working and offset + 1 < end:
+                    if before.get(partition) == offset and not self._applying.locked():
+                        async with self._applying:
+                            await self._fill_gap(partition, number, end)
+                    behind[partition] = partition.cursor.offset
+
+    async def _raw_ends(self, numbers: Iterable[int]) -> dict[int, int]:
+        places = [TopicPartition(self._topics.raw(self._feed_type), n) for n in numbers]
+        ends = await until_it_works(lambda: self._reader.end_offsets(places), "Kafka")
+        return {at.partition: end for at, end in ends.items()}

@@ -2,7 +2,9 @@
 SELECT revision FROM matchwire.catalog
 
 -- name: next_revision
-UPDATE matchwire.catalog SET revision = revision + 1 RETURNING revision
+-- By the clock, so that a restored backup never repeats a revision that a cache knows.
+UPDATE matchwire.catalog SET revision = greatest(revision + 1, extract(epoch FROM now()) * 1000)
+RETURNING revision
 
 -- name: providers
 SELECT name FROM matchwire.provider ORDER BY name
@@ -18,3 +20,6 @@ WHERE partitions IS NOT NULL ORDER BY provider, feed_type
 -- name: push_keys
 SELECT hash, provider FROM matchwire.api_key
 WHERE role IN ('admin', 'provider') AND expires_at IS NULL
+
+-- name: set_partitions
+UPDATE matchwire.feed_type SET partitions = $2 WHERE name = $1

@@ -1,0 +1,36 @@
+"""`matchwire rebuild-tables`: the `feed` tables, anew from the change log."""
+
+from typing import Annotated
+
+import typer
+
+from matchwire_api import feed_types
+from matchwire_api.context import Context
+from matchwire_cli.connection import find_settings
+from matchwire_cli.failure import fail
+from matchwire_cli.maintenance import with_servers
+from matchwire_sink.rebuild import LogIsIncomplete, rebuild
+
+
+def rebuild_tables(
+    feed_type: Annotated[str | None, typer.Option(help="All of them, unless one is named.")] = None,
+) -> None:
+    """Build the feed tables anew from the change log. History is kept, and services can run."""
+
+    async def rebuild_all(context: Context) -> None:
+        pool = context.pool
+        kinds = (
+            [await feed_types.get(pool, feed_type)] if feed_type else await feed_types.listed(pool)
+        )
+        for name in (kind.name for kind in kinds if kind.partitions):
+            topic = context.topics.normalized(name)
+            for table, rows in (await rebuild(pool, context.reader, topic, name)).items():
+                typer.echo(f"feed.{table}: {rows:,} rows")
+
+    try:
+        with_servers(find_settings("kafka", "database_url"), rebuild_all)
+    except LogIsIncomplete as error:
+        fail(f"{error}, so its tables stay as they are")
+
+
+COMMAND = rebuild_tables

@@ -1,0 +1,36 @@
+"""What the commands share that work on Kafka and PostgreSQL directly."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack
+from typing import TypeVar
+
+from matchwire.database import NewerDatabase
+from matchwire.settings import Settings
+from matchwire.waiting import OUTAGES, awaited
+from matchwire_api.context import Context, connected
+from matchwire_api.errors import Refused
+from matchwire_cli.failure import fail
+
+T = TypeVar("T")
+
+_CONNECT_SECONDS = 30
+
+
+def with_servers(settings: Settings, work: Callable[[Context], Awaitable[T]]) -> T:
+    """Ends the command with the reason if a server is away or refuses."""
+
+    async def run() -> T:
+        async with AsyncExitStack() as stack:
+            connecting = asyncio.create_task(stack.enter_async_context(connected(settings)))
+            if not (await asyncio.wait([connecting], timeout=_CONNECT_SECONDS))[0]:
+                away = " and ".join(sorted(set(awaited.values()))) or "a server"
+                raise TimeoutError(f"{away} did not answer within {_CONNECT_SECONDS} s")
+            return await work(connecting.result())
+
+    try:
+        return asyncio.run(run())
+    except Refused as error:
+        fail(error.detail)
+    except (*OUTAGES, NewerDatabase) as error:
+        fail(str(error) or type(error).__name__)

@@ -1,0 +1,62 @@
+"""What keeps one provider's pushes, or a slow Kafka, from filling the service."""
+
+import asyncio
+import math
+import time
+from collections import Counter
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from fastapi import HTTPException
+
+from matchwire import metrics
+from matchwire.settings import Settings
+from matchwire.web import unavailable
+
+_BURST_SECONDS = 5
+_BYTES_IN_HAND = 128 * 2**20
+_ROOM_SECONDS = 10
+
+
+class RateLimit:
+    """A token bucket for each provider."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._usual = settings.push_rate
+        self._rates = {name.lower(): rate for name, rate in settings.push_rates.items()}
+        self._full_at: dict[str, float] = {}
+
+    def take(self, provider: str) -> None:
+        rate, now = self._rates.get(provider, self._usual), time.monotonic()
+        full_at = max(now, self._full_at.get(provider, now))
+        if (wait := full_at - now - max(0, _BURST_SECONDS - 1 / rate)) > 1e-6:
+            metrics.PUSHES_REFUSED.labels(provider, "rate").inc()
+            detail = f"{provider} may push {rate:g} documents a second"
+            raise HTTPException(429, detail, {"Retry-After": str(math.ceil(wait))})
+        self._full_at[provider] = full_at + 1 / rate
+
+
+class Room:
+    """Bounds the bytes of the requests in hand. One provider can have half of them."""
+
+    def __init__(self) -> None:
+        self._taken = Counter[str]()
+        self._freed = asyncio.Event()
+
+    @asynccontextmanager
+    async def for_bytes(self, provider: str, size: int) -> AsyncIterator[None]:
+        taken = self._taken
+        try:
+            async with asyncio.timeout(_ROOM_SECONDS):
+                while max(taken.total() + size, 2 * (taken[provider] + size)) > _BYTES_IN_HAND:
+                    self._freed.clear()
+                    await self._freed.wait()
+        except TimeoutError:
+            metrics.PUSHES_REFUSED.labels(provider, "busy").inc()
+            raise unavailable("too many large documents are on their way") from None
+        taken[provider] += size
+        try:
+            yield
+        finally:
+            taken[provider] -= size
+            self._freed.set()
