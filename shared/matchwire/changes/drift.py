@@ -17,10 +17,11 @@ from matchwire.changes.edits import filling, retyping
 from matchwire.changes.familiar import KnownShape
 from matchwire.changes.guesses import Guess, Guesser, candidates
 from matchwire.changes.shapes import LIST, OBJECT, Learner, Shape, Survey
-from matchwire.changes.state import FEED, FeedState
-from matchwire.changes.trials import Edit, Effect, Reading, Trials, stored_row
+from matchwire.changes.state import FEED, FeedState, Row
+from matchwire.changes.trials import Edit, Effect, Reading, Trials, stored_beside, stored_row
+from matchwire.feedtypes import Table
 from matchwire.rules import Mapper, Meta, Problem
-from matchwire.rules.mentions import fields_mentioning
+from matchwire.rules.mentions import mentions
 from matchwire.rules.records import Mapped, Record
 from matchwire.rules.renames import Place, place_text
 from matchwire.rules.tree import Node
@@ -31,6 +32,7 @@ MAX_SHAPE_BYTES = 200_000
 # more: a whole round of matches loses its clock at once.
 _MAX_EMPTIED, _MAX_EMPTIED_BY_OPTIONAL = 4, 24
 _MAX_NEW_FIELDS = 3
+_REFUSALS = ("bad_value", "failed_check")
 
 
 @dataclass(frozen=True)
@@ -93,7 +95,8 @@ class Drift:
         self.guesses: list[Guess] = []
 
         self.unsettled: set[Place] = set()
-        self.held_fields: set[str] = set()
+        self.settled_with_it: set[str] = set()
+        """Fields whose other problems follow from drift that is reported."""
         self.problems: list[Problem] = []
         self.notices: dict[Place, Problem] = {}
 
@@ -117,19 +120,19 @@ class Drift:
         caused = self.reading.problems_not_in(self.repaired)
         self.mapped.problems[:] = _without(self.mapped.problems, caused)
         self.reading.hold(held)
-        self.held_fields = {effect.field for effect in held}
+        self.settled_with_it |= {effect.field for effect in held}
 
     def settle(self, difference: Difference) -> None:
         """Adds what was found to the document's result, and learns the rest of its shape."""
         problems = [
             problem
             for problem in difference.problems
-            if problem.cause != "failed_check" or problem.field not in self.held_fields
+            if problem.cause not in _REFUSALS or problem.field not in self.settled_with_it
         ]
         for place, notice in self.notices.items():
-            # One cause makes one item: a lone bad value is just that, and many are drift.
+            # One cause makes one item: a lone bad value that can be corrected is just that.
             refused = [problem for problem in problems if _follows_from(problem, notice)]
-            if len(refused) > 1:
+            if len(refused) > 1 or (refused and refused[0].value is None):
                 problems = _without(problems, refused)
                 self.problems.append(
                     replace(notice, reason=f"{notice.reason}: {refused[0].reason}")
@@ -185,53 +188,85 @@ class Drift:
         self.unsettled |= {old, new[: len(old)]}
 
     def _vanished(self, member: _Member, is_suspect: bool) -> list[Effect]:
-        effects = self._effects(filling(member.place, member.known))
-        effects += filter(self._is_stored, self._mentions(member.place[-1]))
-        effects = [e for e in dict.fromkeys(effects) if e.name and self.repaired.value(e) is None]
-        emptied = Counter(effect.field for effect in effects if self._is_stored(effect))
+        place = member.place
+        nulls = [
+            effect
+            for effect in self._effects(filling(place, member.known))
+            if effect.name and self.repaired.value(effect) is None
+        ]
+        lost, size = self._losses(place, nulls)
         allowed = _MAX_EMPTIED if member.known.always else _MAX_EMPTIED_BY_OPTIONAL
-        reason = f"{place_text(member.place)} has vanished from the provider's documents"
-        if max(emptied.values(), default=0) > (0 if is_suspect else allowed):
+        reason = f"{place_text(place)} has vanished from the provider's documents"
+        if size > (0 if is_suspect else allowed):
             hint = "Accept if it is really gone, or change the rule; until then, stored values stay"
-            return self._hold("vanished", reason, member.place, effects, hint)
-        if effects and member.known.always:
-            self.notices[member.place] = self._problem("vanished", reason, member.place, effects)
+            return self._hold("vanished", reason, place, lost, hint)
+        if (nulls or lost) and member.known.always:
+            self.notices[place] = self._problem("vanished", reason, place, nulls + lost)
         return []
 
     def _changed_type(self, member: _Member) -> list[Effect]:
         place, was, now = member.place, member.known.types, (member.seen or Shape()).types
         reason = f"{place_text(place)} was {' or '.join(sorted(was))}"
         reason += f" and is now {' or '.join(sorted(now))}"
-        stand_in = filling(place, member.known, overwrite=True)
-        if was & {OBJECT, LIST}:
-            effects = self._effects(stand_in) + self._mentions(place[-1])
-            effects = [e for e in effects if self.repaired.value(e) is None and self._is_stored(e)]
+        effects = self._effects(filling(place, member.known, overwrite=True))
+        if (was | now) & {OBJECT, LIST}:
+            lost, _ = self._losses(place, effects)
         else:
-            effects = self._effects(retyping(place, was))  # Conditions tell 14 from "14".
-        if effects:
-            hint = "change the rule, or Accept to map it as it is; until then, stored values stay"
-            return self._hold("changed_type", reason, place, effects, hint)
+            lost = self._effects(retyping(place, was))  # Conditions tell 14 from "14".
         # A field that refuses the new value refuses the stand-in too, and so shows no effect.
-        refused = {problem.field for problem in self.mapped.problems}
-        effects = [effect for effect in self._mentions(place[-1]) if effect.field in refused]
-        if effects := self._effects(stand_in) or effects:
-            self.notices[place] = self._problem("changed_type", reason, place, effects)
+        refusing = {problem.field for problem in self.mapped.problems}
+        refused = [effect for effect in self._mentions(place) if effect.field in refusing]
+        if lost:
+            self.settled_with_it |= {effect.field for effect in refused}
+            hint = "change the rule, or Accept to map it as it is; until then, stored values stay"
+            return self._hold("changed_type", reason, place, lost, hint)
+        if effects or refused:
+            self.notices[place] = self._problem("changed_type", reason, place, refused or effects)
         return []
 
     def _effects(self, edit: Edit) -> list[Effect]:
         return self.repaired.effects(self.trials.reading([*self.repairs, edit]))
 
-    def _mentions(self, name: str | None) -> list[Effect]:
+    def _mentions(self, place: Place) -> list[Effect]:
         """The fields whose rules have this name. A stand-in may not meet their conditions."""
-        fields = fields_mentioning(self.compiled, str(name))
+        fields = mentions(self.compiled, self.mapper.root, str(place[-1])).fields
         return [
             Effect(address, field)
             for address, record in self.repaired.records.items()
             for field in fields[record.origin.pointer]
         ]
 
-    def _is_stored(self, effect: Effect) -> bool:
-        return (stored_row(self.state, effect.address) or {}).get(effect.name or "") is not None
+    def _losses(self, place: Place, effects: list[Effect]) -> tuple[list[Effect], int]:
+        """What may have been made from this member, and would be emptied or deleted now.
+
+        The number is the most that one field or collection would lose.
+        """
+        reading = self.repaired
+        lost = [
+            effect
+            for effect in dict.fromkeys(effects + self._mentions(place))
+            if reading.value(effect) is None
+            and (stored_row(self.state, effect.address) or {}).get(effect.name or "") is not None
+        ]
+        sizes = Counter(effect.field for effect in lost)
+        tables = mentions(self.compiled, self.mapper.root, str(place[-1])).tables
+        for address, items in reading.lists.items():
+            if (table := address[-1][0]) not in tables or not items.whole or items.unidentified:
+                continue
+            stored = stored_beside(self.state, address).items()
+            kept = {key for key, (_, row) in stored if self._is_covered(table, row)}
+            listed = {record.key for record in items.records}
+            if kept - listed:
+                sizes[table.name] += len(kept - listed)
+                # The new keys are likely the same items again.
+                keys = [None, *(listed - kept)]
+                lost += [
+                    Effect((*address[:-1], (table, key, 1 if key else 0)), None) for key in keys
+                ]
+        return lost, max(sizes.values(), default=0)
+
+    def _is_covered(self, table: Table, row: Row | None) -> bool:
+        return row is not None and self.compiled.speaks_of(table, row)
 
     def _hold(
         self, kind: str, reason: str, place: Place, effects: list[Effect], hint: str
@@ -243,7 +278,7 @@ class Drift:
     def _problem(
         self, kind: str, reason: str, place: Place, effects: list[Effect], hint: str | None = None
     ) -> Problem:
-        mentioning = set(self._mentions(place[-1]))
+        mentioning = set(self._mentions(place))
         effect = next((effect for effect in effects if effect in mentioning), effects[0])
         record = self.repaired.records.get(effect.address)
         return Problem(
@@ -273,7 +308,7 @@ def _new_fields(paths: list[str], layout: str) -> list[Problem]:
 
 def _follows_from(problem: Problem, notice: Problem) -> bool:
     is_within = f"{problem.field}.".startswith(f"{notice.field}.")
-    return is_within and problem.cause in ("bad_value", "failed_check")
+    return is_within and problem.cause in _REFUSALS
 
 
 def _without(problems: list[Problem], unwanted: list[Problem]) -> list[Problem]:

@@ -28,6 +28,8 @@ class Guess:
     is_swap: bool
     """A few members that were always there have gone, and no more than that have come."""
     likeness: float
+    overlap: float
+    """For a group: the share of members that the old and the new one have in common."""
     agreement: int = 0
     """How many stored values it gives again."""
     refusals: int = 0
@@ -54,6 +56,7 @@ def candidates(place: Place, known: Shape, seen: Shape, old: str) -> list[Guess]
             Rename((*place, old), names),
             was,
             is_blank=not shape.types,
+            overlap=_overlap(was, shape),
             is_swap=was.always and len(names) == 1 and len(new) <= min(len(lost), _MAX_SWAPS),
             likeness=max(_likeness(old, "".join(names)), _likeness(old, names[-1])),
         )
@@ -62,7 +65,7 @@ def candidates(place: Place, known: Shape, seen: Shape, old: str) -> list[Guess]
         for names, shape in _within((name,), member)
         if not was.types or not shape.types or was.types & shape.types
     ]
-    return sorted(found, key=lambda guess: -guess.likeness)[:_CANDIDATES_EACH]
+    return sorted(found, key=lambda guess: (not guess.is_swap, -guess.likeness))[:_CANDIDATES_EACH]
 
 
 def _within(names: tuple[str, ...], shape: Shape) -> Iterator[tuple[tuple[str, ...], Shape]]:
@@ -70,6 +73,11 @@ def _within(names: tuple[str, ...], shape: Shape) -> Iterator[tuple[tuple[str, .
     if shape.types == {OBJECT} and len(names) < _MAX_DEPTH:
         for name, member in shape.members.items():
             yield from _within((*names, name), member)
+
+
+def _overlap(old: Shape, new: Shape) -> float:
+    ours, theirs = ((shape.each or shape).members.keys() for shape in (old, new))
+    return len(ours & theirs) / len(ours | theirs) if ours and theirs else 1
 
 
 def _likeness(old: str, new: str) -> float:
@@ -92,7 +100,9 @@ class Guesser:
             self._try(guess)
         self.failed = {guess.rename.old for guess in guesses if guess.fails}
         chosen: list[Guess] = []
-        for guess in sorted(guesses, key=lambda g: (-g.agreement, g.refusals, not g.effects)):
+        for guess in sorted(
+            guesses, key=lambda g: (-g.overlap, -g.agreement, g.refusals, not g.effects)
+        ):
             taken = {place for one in chosen for place in (one.rename.old, one.rename.new_place)}
             is_free = not taken & {guess.rename.old, guess.rename.new_place}
             if is_free and not guess.fails and not self._is_mapped(guess.rename.new_place):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from matchwire.changes.state import FeedState, Row
+from matchwire.changes.state import FeedState, Row, Stored
 from matchwire.feedtypes import Table
 from matchwire.rules import Mapper, Meta, Problem
 from matchwire.rules.problems import Refusal
@@ -98,11 +98,15 @@ def _settings(record: Record) -> tuple[bool, int | None]:
     return record.deletes, record.updated_at
 
 
+def stored_beside(state: FeedState, address: Address) -> dict[Key, Stored]:
+    """The stored records of the list in which this address lies."""
+    above = sum((key or () for _, key, _ in address[:-1]), ())
+    group = state.root(address[0][1] or ()).groups.get((address[-1][0].name, above))
+    return group.records if group else {}
+
+
 def stored_row(state: FeedState, address: Address) -> Row | None:
-    *above, key = (key or () for _, key, _ in address)
-    root = state.root(address[0][1] or ())
-    group = root.groups.get((address[-1][0].name, sum(above, ())))
-    stored = group.records.get(key) if group else None
+    stored = stored_beside(state, address).get(address[-1][1] or ())
     return stored.row if stored else None
 
 

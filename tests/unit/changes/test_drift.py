@@ -188,6 +188,17 @@ def test_a_changed_type_that_does_not_map_is_one_problem_and_empties_nothing(val
         assert (result.notices, result.changes) == ([], [])
 
 
+def test_a_key_that_changes_its_type_replaces_no_item():
+    rules = RULES.replace("{id: id, minute", "{id: {key: [kind, by.id]}, minute")
+    feed = Feed(mapper_of(rules, FEED_TYPE))
+    feed.send(games(goals=[GOAL | {"by": {"id": 5}}]))
+    result = feed.send(games(goals=[GOAL | {"by": "Keel"}]))
+    assert (found(result.problems), result.changes) == (
+        [("changed_type", "$.games[*].goals[*].by")],
+        [],
+    )
+
+
 def test_one_bad_value_is_not_called_drift():
     result = started().send(games(crowd="many"))
     assert ([problem.cause for problem in result.problems], result.notices) == (["bad_value"], [])
