@@ -4,7 +4,7 @@ from importlib.metadata import version
 from typing import Any
 
 from matchwire.change_records import ROOT_HEADER, VERSION_HEADER
-from matchwire.feedtypes import Table, built_in_feed_types
+from matchwire.feedtypes import Table
 from matchwire_api import feed_types
 from matchwire_api.context import Context
 from matchwire_api.schemas import change_key, change_value
@@ -28,7 +28,7 @@ async def asyncapi_document(context: Context) -> dict[str, Any]:
         root, name = kind.root(), kind.name
         topic = context.topics.normalized(name)
         channels[f"normalized.{name}"] = _channel(root, topic, "Each provider's changes")
-        if name in built_in_feed_types():
+        if kind.parsed().is_conciliated:
             topic = context.topics.golden(name)
             channels[f"golden.{name}"] = _channel(root, topic, "Changes of the conciliated data")
     protocol = "kafka" if settings.kafka_protocol == "PLAINTEXT" else "kafka-secure"

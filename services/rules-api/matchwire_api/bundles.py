@@ -3,15 +3,16 @@
 import difflib
 from datetime import datetime
 from functools import lru_cache
+from typing import Any
 
 import orjson
 from pydantic import BaseModel
 
 from matchwire.database import Connection, Pool
-from matchwire.definitions import dump_yaml, parse
-from matchwire.feedtypes import FeedType
+from matchwire.definitions import DefinitionError, dump_yaml, parse
+from matchwire.feedtypes import FeedType, Table, root_table
 from matchwire.rules import Bundle, GlobalRules, Mapper, RuleSet
-from matchwire_api.errors import NotFound
+from matchwire_api.errors import Invalid, NotFound
 from matchwire_api.feeds import SQL, Feed, FeedSummary
 from matchwire_api.paging import Page, Window
 
@@ -34,6 +35,26 @@ async def next_bundle(db: Connection | Pool, feed: FeedSummary, rule_set: RuleSe
         feed_type=FeedType.model_validate(definition),
         schema_version=schema_version,
     )
+
+
+async def check_global_rules(
+    db: Connection | Pool, feed_type: str, rules: GlobalRules | None = None
+) -> None:
+    """Compiles them, by default the published ones, for a provider that leaves all to them."""
+    [(definition, _, published)] = await db.fetch(SQL["surroundings"], feed_type)
+    kind, shared = FeedType.model_validate(definition), rules or parse(GlobalRules, published)
+
+    def block(table: Table) -> dict[str, Any]:
+        own = (n for n in table.definition.fields if table.field_path(n) not in shared.fields)
+        collections = {name: block(child) for name, child in table.children.items()}
+        return {"fields": dict.fromkeys(own, "any"), "collections": collections}
+
+    layout = {"name": "global", "format": "table", **block(root_table(kind))}
+    rule_set = RuleSet.model_validate({"layouts": [layout]})
+    try:
+        Mapper(Bundle(provider="", rule_set=rule_set, global_rules=shared, feed_type=kind))
+    except DefinitionError as error:
+        raise Invalid(str(error).replace("layout global", "global rules", 1)) from None
 
 
 def encode(bundle: Bundle) -> bytes:

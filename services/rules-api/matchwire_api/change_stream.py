@@ -10,7 +10,8 @@ from dataclasses import dataclass
 
 import orjson
 from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
-from fastapi import HTTPException, Response
+from fastapi import Response
+from starlette.exceptions import HTTPException
 from starlette.types import Receive, Scope, Send
 
 from matchwire import kafka, service
@@ -26,7 +27,7 @@ log = logging.getLogger(__name__)
 
 # Each has a Kafka consumer, which fetches about 1 MiB a partition ahead and then waits.
 MAX_STREAMS = 64
-_BATCH = 200
+_BATCH = 50
 _KAFKA_SECONDS = 10
 _KEY_SECONDS = 1
 _QUIET_SECONDS = 15

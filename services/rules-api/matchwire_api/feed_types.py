@@ -2,12 +2,14 @@
 
 from typing import Any
 
+import asyncpg
 from pydantic import BaseModel
 
 from matchwire.database import Connection, Pool
 from matchwire.feedtypes import FeedType, Table, can_stream, root_table
 from matchwire.feedtypes.evolution import losses
 from matchwire.table_schema import drop_tables, migrate_tables
+from matchwire.web import unavailable
 from matchwire_api import feeds, publishing, sql
 from matchwire_api.editing import Edit
 from matchwire_api.errors import Conflict, Invalid, NotFound
@@ -65,9 +67,9 @@ async def change(edit: Edit, feed_type: FeedType, version: int) -> StoredFeedTyp
     if old.partitions:
         if not can_stream(root := root_table(feed_type)):
             raise Invalid(f"{old.name} streams, so its root and every collection need a key")
-        if lost := losses(old.root(), root):
-            if await edit.connection.fetchval(SQL["was_published"], old.name):
-                raise Conflict(f"this would lose stored data: {'; '.join(lost)}")
+        if await edit.connection.fetchval(SQL["was_published"], old.name):
+            _check_growth(old.root(), root)
+        elif losses(old.root(), root):
             await drop_tables(edit.connection, old.root())
     await edit.connection.execute(SQL["change"], old.name, feed_type.as_written())
     await _lay_out(edit, feed_type)
@@ -75,6 +77,19 @@ async def change(edit: Edit, feed_type: FeedType, version: int) -> StoredFeedTyp
     await publishing.republish_all(edit, old.name, publishing.Options(note))
     await edit.record("change feed type", old.name, note)
     return await get(edit.connection, old.name)
+
+
+def _check_growth(old: Table, new: Table) -> None:
+    if lost := losses(old, new):
+        raise Conflict(f"this would lose stored data: {'; '.join(lost)}")
+    had = {table.name: table.columns for table in old.walk()}
+    for table in (table for table in new.walk() if table.name in had):
+        for name, field in table.definition.fields.items():
+            if field.mandatory and name not in had[table.name]:
+                raise Conflict(
+                    f"no rule fills {table.field_path(name)} yet, so every record would be held; "
+                    "add it as optional, give it rules, and then make it mandatory"
+                )
 
 
 async def delete(edit: Edit, name: str) -> None:
@@ -95,7 +110,13 @@ async def _lay_out(edit: Edit, feed_type: FeedType) -> None:
         raise Conflict(f'the name "{taken}" is in use in the database; choose another')
     if not can_stream(root):
         return
-    await migrate_tables(connection, root)
+    try:
+        # The sink queues behind a change that waits, so it must not wait long.
+        await connection.execute("SET LOCAL lock_timeout = '5s'")
+        await migrate_tables(connection, root)
+        await connection.execute("SET LOCAL lock_timeout TO DEFAULT")
+    except asyncpg.LockNotAvailableError:
+        raise unavailable(f"a long query is using the tables of {root.name}; try again") from None
     if await connection.fetchval(SQL["stream"], root.name, edit.context.settings.partitions):
         edit.needs_topics = True
         for feed in await publishing.feeds_of_type(edit, root.name):

@@ -28,6 +28,7 @@ class StoredGlobalRules(BaseModel):
     rules: dict[str, Any]
     """The published ones."""
     draft: dict[str, Any] | None
+    draft_author: str | None
 
     def latest_rules(self) -> dict[str, Any]:
         return self.rules if self.draft is None else self.draft
@@ -44,7 +45,7 @@ async def save_draft(
 ) -> StoredGlobalRules:
     """None discards the draft."""
     async with database.transaction(context.pool) as connection:
-        await _put_draft(connection, feed_type, rules, revision)
+        await _put_draft(connection, feed_type, revision, rules, caller.name)
         await audit.record(connection, caller, "edit global draft", feed_type)
         return await get(connection, feed_type)
 
@@ -53,7 +54,7 @@ async def publish_draft(
     edit: Edit, feed_type: str, revision: int, options: Options
 ) -> list[Published]:
     stored = await get(edit.connection, feed_type)
-    await _put_draft(edit.connection, feed_type, None, revision)
+    await _put_draft(edit.connection, feed_type, revision, None, edit.caller.name)
     if stored.draft is None:
         raise Conflict(f"the global rules of {feed_type} have no draft to publish")
     return await _publish(edit, stored, stored.draft, options)
@@ -81,10 +82,10 @@ async def versions(db: Connection | Pool, feed_type: str, window: Window) -> Pag
 
 
 async def _put_draft(
-    connection: Connection, feed_type: str, rules: GlobalRules | None, revision: int
+    connection: Connection, feed_type: str, revision: int, rules: GlobalRules | None, author: str
 ) -> None:
-    draft = None if rules is None else rules.as_written()
-    if not await connection.fetchval(SQL["put_global_draft"], feed_type, revision, draft):
+    draft = (None, None) if rules is None else (rules.as_written(), author)
+    if not await connection.fetchval(SQL["put_global_draft"], feed_type, revision, *draft):
         now = (await get(connection, feed_type)).revision
         raise Conflict(
             f"the global rules of {feed_type} were changed since you read them; read them again "

@@ -105,4 +105,6 @@ async def republish_all(edit: Edit, feed_type: str, options: Options) -> list[Pu
                 published.append(await publish(edit, feed, parse(RuleSet, feed.rule_set), options))
             except DefinitionError as error:
                 raise Invalid(f"this would break the rules of {feed.provider}: {error}") from None
+    if not published:
+        await bundles.check_global_rules(edit.connection, feed_type)
     return published

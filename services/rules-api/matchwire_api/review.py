@@ -1,18 +1,21 @@
 """The review queue, as people read it."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, Literal
 
 import msgspec
-from asyncpg import Record
 from pydantic import BaseModel
 
 from matchwire.database import Connection, Pool
+from matchwire.envelope import decode_envelope
 from matchwire.rules import Problem
-from matchwire.rules.fixes import Fix, propose
+from matchwire.rules.fixes import Fix
 from matchwire_api import bundles, feeds, sql
 from matchwire_api.errors import NotFound
+from matchwire_api.fixing import RuleFix, Sample, fix_for
 from matchwire_api.paging import Page, Window
+from matchwire_api.stored import Arguments
 
 SQL = sql.named("review")
 
@@ -35,7 +38,7 @@ class ReviewItem(BaseModel):
     """Of the first. The item keeps its bytes."""
     held_documents: int
     """Those that Accept would replay. A newer snapshot releases the ones that it supersedes."""
-    fix: Fix | None = None
+    fix: RuleFix | Fix | None = None
     """What Accept would change in the rules."""
     rules_version: int
     first_seen_at: datetime
@@ -47,7 +50,7 @@ class ReviewItem(BaseModel):
     decided_at: datetime | None
     decision: str | None
     job_id: int | None
-    """The replay that its Accept started."""
+    """The replay that its decision started."""
 
 
 class ReviewPage(Page[ReviewItem]):
@@ -63,41 +66,69 @@ async def listed(
     *,
     standing: bool = False,
 ) -> ReviewPage:
-    wanted = ("ignored" if standing else status, provider and provider.lower(), cause, standing)
-    page = window.page(await db.fetch(SQL["items"], *wanted, window.before, window.rows), _item)
+    arguments = Arguments()
+    wanted = {
+        "status": "ignored" if standing else status,
+        "provider": provider and provider.lower(),
+        "cause": cause,
+    }
+    # Only the tests that are asked for, so that PostgreSQL can pick their index.
+    tests = [f"{name} = {arguments.add(text)}" for name, text in wanted.items() if text is not None]
+    where = " AND ".join([*tests, "is_standing"] if standing else tests)
+    total = await db.fetchval(
+        f"SELECT count(*) FROM matchwire.review_item WHERE {where}", *arguments
+    )
+    where += f" AND id < {arguments.add(window.before)}"
+    query = f"{SQL['items']} WHERE {where} ORDER BY id DESC LIMIT {window.rows}"
+    page = window.page(await db.fetch(query, *arguments), _item)
     await _add_fixes(db, page.items)
-    total = await db.fetchval(SQL["total"], *wanted)
     return ReviewPage(items=page.items, next=page.next, total=total)
 
 
+async def several(db: Connection | Pool, ids: Sequence[int]) -> list[ReviewItem]:
+    """Those that exist, in the order of `ids`."""
+    query = f"{SQL['items']} WHERE id = ANY($1) ORDER BY array_position($1, id)"
+    items = [_item(**row) for row in await db.fetch(query, ids)]
+    await _add_fixes(db, items)
+    return items
+
+
 async def get(db: Connection | Pool, item_id: int) -> ReviewItem:
-    item = _item(**await _found(db, SQL["item"], item_id))
-    await _add_fixes(db, [item])
-    return item
+    for item in await several(db, [item_id]):
+        return item
+    raise unknown(item_id)
+
+
+def unknown(item_id: int) -> NotFound:
+    return NotFound(f"there is no review item {item_id}")
+
+
+async def sample_of(db: Connection | Pool, item_id: int) -> Sample | None:
+    if not (row := await db.fetchrow(SQL["document"], item_id)):
+        raise unknown(item_id)
+    content, envelope = row
+    meta = decode_envelope(envelope).meta if envelope else {}
+    return None if content is None else Sample(content, meta)
 
 
 async def document_of(db: Connection | Pool, item_id: int) -> bytes:
-    content: bytes | None = (await _found(db, SQL["document"], item_id))["content"]
-    if content is None:
+    if not (sample := await sample_of(db, item_id)):
         raise NotFound(f"the review item {item_id} has no document")
-    return content
+    return sample.content
 
 
-async def _found(db: Connection | Pool, query: str, item_id: int) -> Record:
-    row: Record | None = await db.fetchrow(query, item_id)
-    if not row:
-        raise NotFound(f"there is no review item {item_id}")
-    return row
-
-
-def _item(problem: Any, **row: Any) -> ReviewItem:
-    return ReviewItem(problem=msgspec.convert(problem, Problem) if problem else None, **row)
+def _item(problem: Any, proposal: Any, **row: Any) -> ReviewItem:
+    return ReviewItem(
+        problem=msgspec.convert(problem, Problem) if problem else None,
+        fix=RuleFix(**proposal) if proposal and row["status"] == "open" else None,
+        **row,
+    )
 
 
 async def _add_fixes(db: Connection | Pool, items: list[ReviewItem]) -> None:
-    fixable = [item for item in items if item.problem and item.status == "open"]
-    for name in {(item.provider, item.feed_type) for item in fixable if item.rules_version}:
+    fixable = [item for item in items if item.status == "open" and item.rules_version]
+    for name in {(item.provider, item.feed_type) for item in fixable if item.problem}:
         bundle = (await bundles.published(db, await feeds.get(db, *name))).bundle
         for item in fixable:
-            if item.problem and (item.provider, item.feed_type) == name:
-                item.fix = propose(item.problem, bundle)
+            if item.problem and not item.fix and (item.provider, item.feed_type) == name:
+                item.fix = fix_for(item.problem, bundle)

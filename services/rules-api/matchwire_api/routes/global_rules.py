@@ -79,6 +79,8 @@ async def try_global_rules(api: Api, _: Editor, stored: Stored) -> list[DryRun]:
         if (feed := await feeds.get(api.pool, provider, stored.feed_type)).version:
             bundle = (await bundles.published(api.pool, feed)).bundle
             runs.append(await dry_run(api, feed, bundle.model_copy(update=shared)))
+    if not runs:
+        await bundles.check_global_rules(api.pool, stored.feed_type, shared["global_rules"])
     return runs
 
 

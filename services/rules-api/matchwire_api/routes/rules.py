@@ -73,8 +73,8 @@ async def delete_lookup(
 async def try_rules(api: Api, _: Editor, feed: NamedFeed, body: Trial | None = None) -> DryRun:
     """Says which records and fields would change, on the feed's recent documents."""
     written = body.rule_set if body and body.rule_set is not None else feed.latest_rules()
-    proposed = await bundles.next_bundle(api.pool, feed, common.definition(RuleSet, written))
-    return await dry_run(api, feed, proposed)
+    feeds.check_belongs(rule_set := common.definition(RuleSet, written), feed)
+    return await dry_run(api, feed, await bundles.next_bundle(api.pool, feed, rule_set))
 
 
 @router.post("/publish")
@@ -110,10 +110,13 @@ async def read_version(api: Api, feed: NamedFeed, version: VersionNumber) -> dic
 async def export_rules(
     api: Api, feed: NamedFeed, version: OptionalVersion = None, draft: bool = False
 ) -> Yaml:
+    """It names this feed, wherever the rules were copied from, so an import brings it back here."""
     if draft:
-        return Yaml(dump_yaml(feed.latest_rules()))
-    bundle = (await bundles.published(api.pool, feed, version)).bundle
-    return Yaml(dump_yaml(bundle.rule_set.as_written()))
+        written = feed.latest_rules()
+    else:
+        written = (await bundles.published(api.pool, feed, version)).bundle.rule_set.as_written()
+    names = {"provider": feed.provider, "feed_type": feed.feed_type}
+    return Yaml(dump_yaml(names | written | names))
 
 
 @router.get("/diff", response_class=PlainTextResponse)

@@ -1,31 +1,33 @@
 -- name: items
 SELECT *, (SELECT count(*) FROM matchwire.hold WHERE item_id = id) AS held_documents
 FROM matchwire.review_item
-WHERE status = $1 AND ($2::text IS NULL OR provider = $2) AND ($3::text IS NULL OR cause = $3)
-    AND (is_standing OR NOT $4) AND id < $5
-ORDER BY id DESC LIMIT $6
-
--- name: total
-SELECT count(*) FROM matchwire.review_item
-WHERE status = $1 AND ($2::text IS NULL OR provider = $2) AND ($3::text IS NULL OR cause = $3)
-    AND (is_standing OR NOT $4)
-
--- name: item
-SELECT *, (SELECT count(*) FROM matchwire.hold WHERE item_id = id) AS held_documents
-FROM matchwire.review_item WHERE id = $1
 
 -- name: document
-SELECT content FROM matchwire.review_item LEFT JOIN matchwire.held_bytes USING (hash) WHERE id = $1
+SELECT content, (
+    SELECT envelope FROM matchwire.outcome WHERE outcome.document_id = item.document_id LIMIT 1)
+FROM matchwire.review_item item LEFT JOIN matchwire.held_bytes USING (hash) WHERE id = $1
+
+-- name: take_unexamined
+-- It is marked first, so that a document on which the suggester fails is tried only once.
+UPDATE matchwire.review_item SET is_examined = true WHERE id = (
+    SELECT id FROM matchwire.review_item
+    WHERE cause = 'drift' AND status = 'open' AND NOT is_examined
+    ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED)
+RETURNING id, provider, feed_type, problem
+
+-- name: propose
+UPDATE matchwire.review_item SET proposal = $2 WHERE id = $1
 
 -- name: decide
 UPDATE matchwire.review_item SET
-    status = $2, is_standing = $3, decided_by = $4, decided_at = now(), decision = $5, job_id = $6
+    status = $2, is_standing = $3, decided_by = $4, decided_at = now(), decision = $5
 WHERE id = $1
 
 -- name: replay_held
-WITH freed AS (
-    DELETE FROM matchwire.hold USING matchwire.review_item item
-    WHERE item.id = item_id AND item.job_id = $1 RETURNING hold.document_id, cause
+WITH decided AS (
+    UPDATE matchwire.review_item SET job_id = $1 WHERE id = ANY($2) RETURNING id, cause
+), freed AS (
+    DELETE FROM matchwire.hold USING decided WHERE id = item_id RETURNING document_id, cause
 ), added AS (
     INSERT INTO matchwire.replay (job_id, document_id, deletion_confirmed)
     SELECT $1, document_id, bool_or(cause = 'mass_deletion') FROM freed GROUP BY document_id
