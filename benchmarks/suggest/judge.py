@@ -84,7 +84,7 @@ class Tally:
     wanted: int = 0
 
     def __add__(self, other: "Tally") -> "Tally":
-        return Tally(*(a + b for a, b in zip(vars(self).values(), vars(other).values(), strict=True)))
+        return Tally(**{name: own + getattr(other, name) for name, own in vars(self).items()})
 
     @property
     def precision(self) -> float:

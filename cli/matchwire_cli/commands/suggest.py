@@ -2,12 +2,16 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
 from matchwire_cli.failure import fail
 from matchwire_cli.files import FILE, read_document
+
+if TYPE_CHECKING:
+    from matchwire.feedtypes import FeedType
+    from matchwire.suggest import Evidence
 
 
 def suggest(
@@ -25,6 +29,10 @@ def suggest(
             help="The same matches from another provider, as transform prints them.", **FILE
         ),
     ] = None,
+    repair: Annotated[
+        bool,
+        typer.Option("--repair", help="Print the old rules, changed to map this one file too."),
+    ] = False,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print each rule with its confidence, as JSON.")
     ] = False,
@@ -44,6 +52,8 @@ def suggest(
     evidence = library.Evidence(previous=previous, stored=_matches(stored) if stored else ())
     try:
         samples = [read_document(file) for file in files]
+        if repair:
+            _repair(samples, definition, evidence)
         suggestion = library.suggest(samples, definition, evidence, provider)
     except (library.CannotSuggest, DefinitionError) as error:
         fail(f"{files[0]}: {error}" if len(files) == 1 else str(error))
@@ -56,6 +66,25 @@ def suggest(
     typer.echo(f"{len(suggestion.rules)} rules, {sure} of them sure.", err=True)
     for note in suggestion.notes:
         typer.echo(note, err=True)
+
+
+def _repair(samples: list[bytes], feed_type: "FeedType", evidence: "Evidence") -> NoReturn:
+    from matchwire.definitions import dump_yaml
+    from matchwire.rules import Bundle
+    from matchwire.suggest import repair
+
+    if not evidence.previous or len(samples) > 1:
+        fail("--repair needs --old-rules and one file")
+    bundle = Bundle(provider="sample", rule_set=evidence.previous, feed_type=feed_type)
+    if not (found := repair(bundle, samples[0], evidence)):
+        typer.echo(
+            "There is nothing to propose: the file has nothing that the old rules lost.", err=True
+        )
+        raise typer.Exit(1)
+    sys.stdout.buffer.write(dump_yaml(found.rule_set.as_written()).encode())
+    for rule in found.rules:
+        typer.echo(f"{rule.target} <- {rule.source or 'other fields'}: {rule.reason}", err=True)
+    raise typer.Exit
 
 
 def _matches(file: Path) -> list[dict[str, object]]:

@@ -25,9 +25,10 @@ MAX_COLUMNS = 2500
 OUTER = "outer"
 NULL_TEXTS = frozenset({"", "-", "--", "?", "na", "n/a", "null", "none", "nan", "\\n"})
 
+_STEP = 0.002
 _MAX_DEPTH = 7
 _MAX_LABELS = 40
-_LABEL_WORDS = frozenset({"type", "name", "code", "detail", "role", "period", "position"})
+_LABEL_WORDS = frozenset({"type", "name", "code", "detail", "role", "period"})
 # Lists of these are collections: no one item of them is a field of the record around them.
 _MANY = frozenset(
     {"event", "card", "substitution", "bench", "starter", "comment", "image", "match"}
@@ -65,7 +66,7 @@ class Column:
     @property
     def rooted(self) -> str:
         """Its path as it stands in a condition."""
-        return self.path if self.path[:1] in ("$", "@") else below("@", self.path)
+        return self.path if self.path[:1] in ("$", "@", "~") else below("@", self.path)
 
     @property
     def operand(self) -> str:
@@ -158,8 +159,14 @@ class Flattener:
 
     def _step(self, at: Column, path: str, name: str, detour: float = 0) -> Column:
         words = self.words(name)
-        own = {"names": (*at.names, name), "words": at.words + words, "leaf": words or at.leaf}
-        return replace(at, path=path, detour=at.detour + detour + 0.002, **own)
+        return Column(
+            path,
+            (*at.names, name),
+            at.words + words,
+            words or at.leaf,
+            detour=at.detour + detour + _STEP,
+            is_first_of_several=at.is_first_of_several,
+        )
 
     def _picks(
         self, at: Column, lists: list[list[Any]], keyed: bool
@@ -253,9 +260,12 @@ class Flattener:
                 if any(not word.startswith(UNKNOWN) for word in self.words(label))
             ]
             recurring = len(labels) <= 6 and (
-                "score" in of or (several and len(labels) * 2 < len(column.values))
+                ("score" in of and len(labels) <= max(map(len, lists)) + 1)
+                or (several and len(labels) * 2 < len(column.values))
             )
             worth = len(known) + recurring * len(labels) / 2 - sum(map(len, labels)) / 1000
+            if "name" in column.leaf and len(labels) > 2 * max(map(len, lists)):
+                continue
             if len(labels) == 1 and {"name", "detail"} & set(column.leaf) and "score" not in of:
                 continue
             if worth > most and (recurring or "name" not in column.leaf or len(known) > 1):
@@ -300,8 +310,8 @@ def _shallow(items: list[dict[str, Any]], words: Any) -> list[Column]:
     """The single values in the items and in the objects directly inside them."""
     columns = []
     for name in names_in(items):
-        values = [item.get(name) for item in items]
-        paths = {(name,): values}
+        values: list[Any] = [item.get(name) for item in items]
+        paths: dict[tuple[str, ...], list[Any]] = {(name,): values}
         if all(type(value) is dict for value in values):
             paths = {
                 (name, inner): [one.get(inner) for one in values] for inner in names_in(values)
@@ -336,6 +346,12 @@ def ancestors(nodes: list[Node]) -> Iterator[list[Node]]:
         if len(above) < len(nodes):
             return
         yield (nodes := above)
+
+
+def own_keys(nodes: list[Node]) -> list[Column]:
+    """For the items of an object whose names are ids, those names."""
+    keyed = all(node[2] and isinstance(node[1], str) and entries(node[2][0]) for node in nodes)
+    return [Column("~", (), ("id",), ("id",), [node[1] for node in nodes], 0.05)] if keyed else []
 
 
 def own_name(node: Node) -> str:

@@ -276,12 +276,12 @@ def _stage(draft: Draft) -> None:
     if "stage" in draft.choices or not choice or not (column := choice.column):
         return
     rounds, reason = choice.reading.values, "it is named with the round"
-    if all(re.search(" - [0-9]+$", text) or not re.search("[0-9]$", text) for text in column.texts):
-        if any(" - " in text for text in column.texts):
-            rule = rule_for(column, {"replace": {"pattern": r" - \d+$"}})
-            stages = converted(column, lambda text: re.sub(" - [0-9]+$", "", text))
-            draft.derive("stage", rule, stages, reason, "round")
-            return
+    numbered = [text for text in column.texts if text[-1].isdigit()]
+    if numbered and all(re.search(" - [0-9]+$", text) for text in numbered):
+        rule = rule_for(column, {"replace": {"pattern": r" - \d+$"}})
+        stages = converted(column, lambda text: re.sub(" - [0-9]+$", "", text))
+        draft.derive("stage", rule, stages, reason, "round")
+        return
     stages = [None if not value or value.isdigit() else value for value in rounds]
     if draft.context.vocabulary.meanings(set(filter(None, stages))) & _KNOCKOUT:
         rule = {"when": "!match($record.round, '[0-9]+')", "from": "$record.round"}

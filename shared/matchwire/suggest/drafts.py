@@ -8,7 +8,7 @@ from typing import Any
 
 from matchwire.feedtypes import FeedType, Table
 from matchwire.rules.tree import Node
-from matchwire.suggest.columns import Column, Flattener, as_text, is_empty
+from matchwire.suggest.columns import Column, Flattener, as_text, is_empty, own_keys
 from matchwire.suggest.joins import Joiner
 from matchwire.suggest.ranker import Ranker
 from matchwire.suggest.results import WrittenRule
@@ -117,6 +117,7 @@ class Draft:
         if not self.nodes:
             return []
         columns = context.flattener.own([context.trees.plain(node) for node in self.nodes])
+        columns += own_keys(self.nodes)
         has_sides = any(role.side for role in self.roles.values())
         if context.feed_type.name in ("match", "odds", "competition"):
             columns += context.joiner.joined(self.nodes, columns)
@@ -149,9 +150,8 @@ class Draft:
         doubt: str | None = None,
     ) -> None:
         """Sets a rule that follows from other fields, and is no surer than they are."""
-        if name not in self.roles or self.context.ranker.refuses(self.roles[name].target, ""):
-            if name not in self.table.definition.key:
-                return
+        if name not in self.roles:
+            return
         used = [self.choices[other] for other in basis if other in self.choices]
         score = min([SURE + 0.5, *(choice.score for choice in used)])
         if not doubt and any(choice.doubt for choice in used):

@@ -1,7 +1,6 @@
 """Statistics: as a list of names and values, or as one member for each figure."""
 
 import re
-from collections import defaultdict
 from typing import Any
 
 from matchwire.feedtypes import Table
@@ -28,6 +27,7 @@ _NOT_A_FIGURE = {
     "period",
     "season",
 }
+_FEWEST_CRYPTIC = 8
 _PER_CENT = {"replace": {"pattern": " ?%$"}}
 
 
@@ -72,8 +72,8 @@ def _listed(draft: Draft) -> list[Draft]:
                 drafts.append(one)
     for one in drafts:
         team_by_path(one)
-        if (value := one.choices.get("value")) and value.column:
-            one.settings["where"] = is_numeric(value.column.operand)
+        if (figure := one.choices.get("value")) and figure.column:
+            one.settings["where"] = is_numeric(figure.column.operand)
     return [one for one in drafts if {"value", *one.table.definition.key} <= one.choices.keys()]
 
 
@@ -88,12 +88,12 @@ def _members(place: Place, holder: Draft) -> list[Draft]:
     figures = [
         column
         for column in own
-        if _holds_figures(column)
-        and len(column.names) in (1, 2)
+        if _is_plain_figure(column)
+        and len(column.names) <= 2
         and not _NOT_A_FIGURE & set(column.leaf)
-        and "[" not in column.path.replace("['", "")
     ]
-    under_sides = any(side_of(set(words(name)), holder.axes) for name in names_in(place.values))
+    under_sides = any(side_of(set(words(n)), holder.axes[:1]) for c in figures for n in c.names)
+    under_sides |= any(side_of(set(words(name)), holder.axes) for name in names_in(place.values))
     if len(figures) < 2 or under_sides:
         return []
     holder.choices.clear()
@@ -172,49 +172,46 @@ def _from_below(rule: Any, depth: int) -> Any:
 def figures_by_side(table: Table, parent: Draft) -> list[Draft]:
     """Twin columns of the match itself, such as `home_corners` and `away_corners`."""
     used = {choice.column for choice in parent.choices.values()}
-    by_side = defaultdict(list)
+    twins = [c for c in parent.columns if c.twin and c not in used and _is_plain_figure(c)]
     cryptic = [
         column
-        for column in parent.columns
-        if column.twin
-        and column not in used
-        and whole_numbers(column)
-        and len(column.texts) > 1
-        and all(word.startswith(UNKNOWN) for word in column.words)
-        and len(column.names) == 1
+        for column in twins
+        if whole_numbers(column) and len(column.texts) > 1
+        if all(word.startswith(UNKNOWN) for word in column.words)
     ]
-    for column in parent.columns:
-        telling = {"figure", "statistic", "yellow", "red"} & set(column.words)
-        telling = telling or (len(cryptic) >= 8 and column in cryptic)
-        if column.twin and telling and column not in used and _holds_figures(column):
-            if "[" not in column.path.replace("['", "") and len(column.names) <= 3:
-                by_side[column.side].append(column)
+    named = [c for c in twins if {"figure", "statistic", "yellow", "red"} & set(c.words)]
+    found = named + (cryptic if len(cryptic) >= _FEWEST_CRYPTIC else [])
     drafts = []
-    for side, columns in by_side.items():
-        columns = columns[:40]
-        draft = Draft(parent.context, table, [c.path for c in columns], parent, (side or "",), 1)
+    for side in SIDES if found else ():
+        columns = [column for column in found if column.side == side][:40]
+        draft = Draft(parent.context, table, [c.path for c in columns], parent, (side,), 1)
         draft.settings["where"] = is_numeric("@")
         team_by_path(draft)
-        by_own = len({column.names[-1] for column in columns}) == len(columns)
-        labels = {
-            c.names[-1 if by_own else -2]: _without_side(c, parent)
-            for c in columns
-            if by_own or c.names[1:]
-        }
-        _name_and_value(draft, {"from": "~" if by_own else "^~"}, labels)
-        drafts += [draft] if "team_id" in draft.choices and len(labels) == len(columns) else []
+        # The figure's name is the member's own, or that of the object around `home` and `away`.
+        up = int(len({column.names[-1] for column in columns}) < len(columns))
+        labels = {c.names[-1 - up]: _without_side(c, parent) for c in columns if c.names[up:]}
+        _name_and_value(draft, {"from": "^" * up + "~"}, labels)
+        if "team_id" in draft.choices and len(set(labels.values())) == len(columns):
+            drafts.append(draft)
     return drafts
+
+
+def _is_plain_figure(column: Column) -> bool:
+    """Reached by names alone."""
+    is_plain = "[" not in column.path.replace("['", "") and not column.parts
+    return is_plain and bool(column.names) and _holds_figures(column)
 
 
 def _without_side(column: Column, draft: Draft) -> str:
     words = draft.context.vocabulary.words
-    if len(tokens(column.names[-1])) == 1 and len(column.names) == 1:
+    *around, last = column.names
+    if len(tokens(last)) == 1 and not around:
         return "_".join(word.removeprefix(UNKNOWN) for word in column.words)
-    parts = [
+    if len(tokens(last)) == 1 and side_of(set(words(last)), draft.axes):
+        return around[-1]
+    meant = [(part, set(words(part))) for name in column.names for part in tokens(name)]
+    return "_".join(
         part
-        for name in column.names
-        for part in tokens(name)
-        if not side_of(set(words(part)), draft.axes)
-        and words(part) not in (("team",), ("statistic",))
-    ]
-    return "_".join(parts)
+        for part, own in meant
+        if not side_of(own, draft.axes) and own not in ({"team"}, {"statistic"})
+    )

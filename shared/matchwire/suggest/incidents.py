@@ -52,7 +52,7 @@ def read_incident(column: Column, role: Role, draft: Draft) -> Reading | None:
         ):
             best = both
     known = sum(value is not None for value in best.values) / len(best.values)
-    best.fit = -7 + 7 * min(1, known / 0.4) + 2 * known
+    best.fit = -7 + 7 * min(1, known / 0.4) + 2.5 * known
     best.values = [value or "other" for value in best.values]
     return with_flags(best, draft)
 

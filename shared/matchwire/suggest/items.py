@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
-from itertools import compress
+from itertools import compress, permutations
 from typing import Any
 
 from matchwire.suggest.codes import looked_up
@@ -10,7 +10,7 @@ from matchwire.suggest.derived import EXTRA_HALVES, HALVES, guard, period_by_min
 from matchwire.suggest.drafts import SURE, Choice, Draft, Reading, converted, long_rule, rule_for
 from matchwire.suggest.incidents import type_by_list
 from matchwire.suggest.readings import added_minutes, read_id
-from matchwire.suggest.shapes import looks_like_names, whole_numbers
+from matchwire.suggest.shapes import looks_like_names, whole, whole_numbers
 from matchwire.suggest.sides import SIDES, side_of
 
 
@@ -82,7 +82,13 @@ def _id_beside_name(draft: Draft) -> None:
     ):
         return
     wanted = tuple("id" if word == "name" else word for word in name.column.words)
-    if own := next((column for column in draft.columns if column.words == wanted), None):
+    around = name.column.names[:-1]
+    beside = (
+        c
+        for c in draft.columns
+        if c.words == wanted or (around and c.names[:-1] == around and c.leaf == ("id",))
+    )
+    if own := next(beside, None):
         if (key := draft.choices.get("event_id")) and key.column is own:
             del draft.choices["event_id"]
         if reading := read_id(own, draft.roles["player_id"], draft):
@@ -218,3 +224,24 @@ def complete_lineup(draft: Draft) -> None:
 
 def complete_standing(draft: Draft) -> None:
     id_by_name(draft, "team")
+    names = ("played", "won", "drawn", "lost", "points")
+    if all(name in draft.choices for name in names) or len(draft.nodes) < 4:
+        return
+    counts = [c for c in draft.columns if whole_numbers(c) and len(c.filled) == len(c.values)][:25]
+    numbers = {column: tuple(converted(column, whole)) for column in counts}
+    by_numbers = {numbers[column]: column for column in reversed(counts)}
+    for won, drawn, lost in permutations(counts, 3):
+        rows = list(zip(numbers[won], numbers[drawn], numbers[lost], strict=True))
+        played = by_numbers.get(tuple(map(sum, rows)))
+        points = by_numbers.get(tuple(3 * w + d for w, d, _ in rows))
+        if (
+            played
+            and points
+            and len({won, drawn, lost, played, points}) == 5
+            and len(set(rows)) > 2
+        ):
+            reason = "the table adds up so, at three points for a win"
+            for name, column in zip(names, (played, won, drawn, lost, points), strict=True):
+                reading = Reading(rule_for(column), list(numbers[column]))
+                draft.choices[name] = Choice(reading, SURE + 1, [reason], column)
+            return

@@ -1,9 +1,9 @@
 """Follows ids to the lists that describe them, as from `team_h` to an entry of `teams`."""
 
-from typing import Any
+from collections.abc import Iterable
 
 from matchwire.rules.tree import Node
-from matchwire.suggest.columns import Column, Flattener, ancestors, as_text
+from matchwire.suggest.columns import Column, Flattener, ancestors, as_text, own_keys
 from matchwire.suggest.trees import Place, below, places
 from matchwire.suggest.vocabulary import UNKNOWN
 
@@ -28,7 +28,7 @@ class Joiner:
             and len(odd := set(column.words) - _REFERRING - _NEUTRAL) <= 1
             and all(word.startswith(UNKNOWN) for word in odd)
             and "$" not in column.path
-            and not any(" " in text for text in column.texts)
+            and ({"home", "away"} & set(column.words) or not any(" " in t for t in column.texts))
         ][:_MAX_JOINS]
         found: list[Column] = []
         taken: set[int] = set()
@@ -52,15 +52,21 @@ class Joiner:
         distinct = {id(node[0]): node for node in around}
         if (key := tuple(distinct)) not in self._directories:
             self._directories[key] = [
-                (place, self.flattener.own(place.values))
+                (place, self._described(place, distinct.values()))
                 for place in places([self.flattener.trees.plain(n) for n in distinct.values()])
                 if place.is_list
                 and place.lists_above <= 1
                 and place.names
                 and len(place.values) <= _MAX_ENTRIES
-                and _REFERRED_TO & set(self.flattener.words(place.names[-1]))
+                and (_REFERRED_TO | {"score"}) & set(self.flattener.words(place.names[-1]))
             ]
         return self._directories[key]
+
+    def _described(self, place: Place, around: Iterable[Node]) -> list[Column]:
+        nodes = [entry for node in around for entry in self.flattener.trees.find(place.path, node)]
+        keys = own_keys(nodes) if len(nodes) == len(place.values) else []
+        said = tuple(word for word in self.flattener.words(place.names[-1]) if word == "score")
+        return self.flattener.own(place.values, Column("", words=said)) + keys
 
     def _holders(self, place: Place, around: list[Node]) -> list[list[int]]:
         """For each row, the positions of the entries that it can reach."""
@@ -81,14 +87,19 @@ def _follow(
     reference: Column, start: str, place: Place, described: list[Column], holders: list[list[int]]
 ) -> list[Column]:
     for key in described:
-        if "id" not in key.leaf or not set(key.words) <= _REFERRED_TO | {"id"} or "[" in key.path:
+        is_key = "id" in key.leaf or (key.leaf in (("name",), ("team",)) and "score" in key.words)
+        if (
+            not is_key
+            or not set(key.words) <= _REFERRED_TO | {"id", "name", "score"}
+            or "[" in key.path
+        ):
             continue
         rows = _rows(reference, key, holders)
         if not rows or sum(row is not None for row in rows) < 0.8 * len(reference.filled):
             continue
         entry = below(start, place.path.removesuffix("[*]"))
         entry += f"[?{key.operand} == {reference.operand.replace('@', '$item', 1)}]"
-        if "id" not in reference.words:
+        if "id" in key.leaf and "id" not in reference.words:
             reference.words += ("id",)
         said = tuple(w for w in reference.words if w != "id" and not (w[0] == UNKNOWN and w[2:]))
         return [
@@ -114,7 +125,7 @@ def _rows(reference: Column, key: Column, holders: list[list[int]]) -> list[int 
     """The entry that each row refers to. Empty if an id stands for several."""
     if reference.path[0] == "$" or not set(map(as_text, reference.filled)) & set(key.texts):
         return []
-    indexes: dict[int, dict[Any, int]] = {}
+    indexes: dict[int, dict[object, int]] = {}
     for held in holders:
         if id(held) not in indexes:
             with_key = [at for at in held if key.values[at] is not None]

@@ -34,7 +34,7 @@ def find_root(context: Context, table: Table) -> Draft | None:
     """The place whose own fields best fill the root record."""
     documents = [context.trees.plain(node) for node in context.trees.documents]
     found = [Place("@", (), documents, is_list=False), *places(documents)]
-    weights = {name: 1 for name in table.definition.fields}
+    weights = dict.fromkeys(table.definition.fields, 1)
     if is_built_in(context.feed_type) and "home_team_name" in weights:
         weights = {name: worth for name, worth in _MATCH_CORE.items() if name in weights}
     best, most = None, 0.0
@@ -55,7 +55,7 @@ def find_root(context: Context, table: Table) -> Draft | None:
             worth += 0.01 * min(len(trial.nodes), 10) - 0.01 * len(place.names) + 0.1
         if worth > most:
             best, most = place, worth
-    return best and Draft(context, table, [_each(best, context)], None, best.names)
+    return Draft(context, table, [_each(best, context)], None, best.names) if best else None
 
 
 def _each(place: Place, context: Context) -> str:
@@ -74,7 +74,14 @@ def _holds_collections(place: Place, table: Table, context: Context) -> float:
 
 
 def _hide_rows_own_fields(draft: Draft) -> None:
-    """Where the root is a row of a league table, only what the rows share is the competition's."""
+    """Where the root is one row of a league table or of prices, hides what is the row's own."""
+    plain = {column.words for column in draft.columns}
+    if (
+        draft.table.name == "odds"
+        and ("match", "id") in plain
+        and any("market" in w for w in plain)
+    ):
+        draft.columns = [column for column in draft.columns if column.words != ("id",)]
     if draft.table.name == "competition" and any(c.words == ("points",) for c in draft.columns):
         draft.columns = [c for c in draft.columns if len(c.texts) <= max(1, len(draft.nodes) // 6)]
 
@@ -163,7 +170,7 @@ def _standings(inner: list[Place], table: Table, parent: Draft) -> list[Draft]:
 
 def _events(inner: list[Place], table: Table, parent: Draft) -> list[Draft]:
     words = parent.context.vocabulary.meanings
-    drafts = []
+    drafts: list[Draft] = []
     for place in _lists(inner, parent.context):
         own = words(names_in(spread(place.values, 50)))
         named = words(place.names[-2:]) & {"event", "goal", "card", "substitution", "scorer"}
@@ -256,7 +263,7 @@ def _prices(inner: list[Place], table: Table, parent: Draft) -> list[Draft]:
         holder = Draft(parent.context, table, [place.path], parent, place.names)
         if place.is_list and (found := prices_by_column(holder, table, parent, place.path)):
             return found
-    return prices_by_column(parent, table, parent, "")
+    return prices_by_column(Draft(parent.context, table, ["@"], parent), table, parent, "")
 
 
 _FINDERS = {

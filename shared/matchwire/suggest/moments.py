@@ -6,17 +6,13 @@ from typing import Any
 
 from matchwire.rules import dates
 from matchwire.suggest.columns import OUTER, Column
-from matchwire.suggest.drafts import Draft, Reading, converted, rule_for
+from matchwire.suggest.drafts import Draft, Reading, converted, long_rule, rule_for
 from matchwire.suggest.roles import Role
 from matchwire.suggest.shapes import share
 from matchwire.suggest.vocabulary import UNKNOWN, Vocabulary, fold
 
-_NUMERIC_DAYS = [
-    mark.join(order)
-    for order in (("%d", "%m", "%Y"), ("%m", "%d", "%Y"), ("%Y", "%m", "%d"))
-    + (("%d", "%m", "%y"), ("%m", "%d", "%y"))
-    for mark in "/.-"
-]
+_ORDERS = ["%d %m %Y", "%m %d %Y", "%Y %m %d", "%d %m %y", "%m %d %y"]
+_NUMERIC_DAYS = [order.replace(" ", mark) for order in _ORDERS for mark in "/.-"]
 _WORDED_DAYS = ["%b %d, %Y", "%B %d, %Y", "%b %d %Y", "%B %d %Y", "%d %b %Y", "%d %B %Y"]
 _DAYS = [*_NUMERIC_DAYS, *_WORDED_DAYS, "%d-%b-%Y", "%d-%b-%y", "%d %b %y", "%Y-%m-%dZ"]
 _CLOCKS = ["%H:%M", "%H:%M:%S", "%H:%M:%S.%f", "%I:%M %p", "%I:%M%p", "%I:%M:%S %p", "%Hh%M"]
@@ -24,6 +20,12 @@ _CLOCKS += ["%H.%M", "%H:%M%z", "%H:%M:%S%z", "%H:%M:%S %z", "%H:%M Uhr", "%H:%M
 _STATES_UTC = ["%H:%M UTC", "%H:%M:%S UTC", "%H:%M GMT", "%H:%M:%S GMT"]
 _BETWEEN = [" ", ", ", " - ", "T", " at "]
 _WEEKDAY = r"^[^\d\s,.]+[,.]* +"
+# From UTC+3 to +03:00.
+_AS_OFFSET = [
+    (r" ?(UTC|GMT)", ""),
+    (r"([-+])(\d)(:\d\d)?$", r"\10\2\3"),
+    (r"( .*[-+]\d\d)$", r"\1:00"),
+]
 _UNITS = {10: "seconds", 9: "seconds", 13: "milliseconds", 12: "milliseconds", 16: "microseconds"}
 _CLOCK_WORDS = frozenset({"time", "start", "utc", "match", "event", "date", "formatted", OUTER})
 _clock_with_zone = re.compile(r"([0-9]{1,2}:[0-9]{2}) ?((?:UTC|GMT)[-+][0-9:]+)").fullmatch
@@ -213,11 +215,7 @@ def _joined(column: Column, day: Reading, clock: Column) -> Reading | None:
     setting = {"format": f"%Y-%m-%d {format_}"}
     rule: dict[str, Any] = {"join": [day_rule, clock.path], "steps": [{"date": setting}]}
     if zoned:
-        rule["steps"].insert(
-            0, {"replace": {"pattern": r" ?(?:UTC|GMT)([-+])(\d)(:|$)", "with": r"\1" "0" r"\2\3"}}
-        )
-        rule["steps"].insert(1, {"replace": {"pattern": r" ?(?:UTC|GMT)"}})
-        rule["steps"].insert(2, {"replace": {"pattern": r"([-+]\d\d)$", "with": r"\1:00"}})
+        rule["steps"][:0] = [{"replace": {"pattern": old, "with": new}} for old, new in _AS_OFFSET]
         setting["format"] += "%z"
     rule = {"when": f"match({clock.operand}, '[0-9].*')"} | rule
     why = f"{day.why}, with the time from {clock.path}"
@@ -237,9 +235,11 @@ def _settle_zone(column: Column, reading: Reading, draft: Draft) -> None:
             break
     if not setting:
         return
-    rule = {"from": reading.rule} if isinstance(reading.rule, str) else reading.rule
+    rule = long_rule(reading.rule)
     steps = [step for step in rule.get("steps", []) if "date" not in step]
-    stated = next((step["date"] for step in rule.get("steps", []) if "date" in step), {})
+    stated: dict[str, Any] = next(
+        (step["date"] for step in rule.get("steps", []) if "date" in step), {}
+    )
     reading.rule = rule | {"steps": [*steps, {"date": stated | setting}]}
     reading.values = [
         dates.in_zone(value, zone) if isinstance(value, datetime) else value

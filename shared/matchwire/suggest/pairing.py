@@ -43,7 +43,7 @@ def suggest_rule(
         raise CannotSuggest(f'the feed type has no field "{target}"; {advice(name, known)}')
     role, column = draft.roles[name], _column(draft, source)
     choose_fields(draft, [other for other in draft.roles if other != name])
-    reading = None
+    reading, column.side = None, None
     for kind in (role.kind, _PLAINER.get(role.field.type, role.field.type)):
         if column.filled and not reading and not (kind == "text" and role.field.values):
             reading = READERS[kind](column, role, draft)

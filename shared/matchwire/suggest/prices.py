@@ -1,7 +1,7 @@
 """Odds: a list with one price in each item, or one column for each outcome."""
 
 import re
-from os.path import commonprefix
+from itertools import takewhile
 from typing import Any
 
 from matchwire.feedtypes import Table
@@ -97,7 +97,7 @@ def prices_by_column(holder: Draft, table: Table, parent: Draft, path: str) -> l
         doubt = "the handicap is taken from the nearest column of quarter goals"
         reading = Reading({"first": [*line, *stated], "steps": [{"as": "decimal"}]}, [])
         draft.choices["line"] = Choice(reading, SURE, ["each column is a price"], doubt=doubt)
-    if holder is not parent and "bookmaker" not in draft.choices:
+    if "bookmaker" not in draft.choices:
         choose_fields(holder, ["bookmaker"])
         if (named := holder.choices.get("bookmaker")) and named.column:
             up = "^" * len(next(iter(bets)).names)
@@ -180,7 +180,8 @@ def _handicaps(
                     "line_in": line.names[0],
                 }
     # What all their names end in stands for the market.
-    market = len(commonprefix([bet["bookmaker"][::-1] for bet in bets.values()]))
+    endings = zip(*(bet["bookmaker"][::-1] for bet in bets.values()), strict=False)
+    market = len(list(takewhile(lambda letters: len(set(letters)) == 1, endings)))
     for bet in bets.values():
         bet["bookmaker"] = bet["bookmaker"][: len(bet["bookmaker"]) - market].strip("_ ")
     return bets, [

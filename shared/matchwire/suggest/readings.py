@@ -155,7 +155,9 @@ def _both_teams(column: Column, role: Role) -> Reading | None:
         if share(column.texts, lambda t: (two := teams(t)) and all(map(is_name, two))) >= 0.85:
             at = SIDES.index(role.side or "home") ^ (between in (" at ", " @ "))
             steps: list[Any] = [{"replace": {"pattern": _TRAILING_SCORE}}] if scored else []
-            values = converted(column, lambda text, at=at: (teams(text) or [None, None])[at])
+            values = converted(
+                column, lambda text, at=at: two[at] if (two := teams(text)) else None
+            )
             rule = rule_for(column, *steps, {"split": between}, {"take": at})
             why = f'two names with "{between.strip()}" between them'
             return Reading(rule, values, -1.5 if " " in between else -2.2, why)
@@ -173,7 +175,7 @@ def read_score(column: Column, role: Role, draft: Draft) -> Reading | None:
         if min(numbers) < -1 or max(numbers) > 35 or isinstance(column.filled[0], bool):
             return None
         fit = (
-            1.6 if looks_like_goals(column) else 1.0 if len(numbers) < 8 and max(numbers) < 8 else 0
+            1.6 if looks_like_goals(column) else 1.2 if len(numbers) < 8 and max(numbers) < 8 else 0
         )
         fit -= 4 * (role.kind == "score" and len(numbers) > 3 and sum(numbers) > 4.5 * len(numbers))
         values = converted(column, lambda text: whole(text) if whole(text) >= 0 else None)

@@ -82,14 +82,15 @@ def _is_unqualified(column: Column) -> bool:
 
 def _as_final(reading: Reading, column: Column, draft: Draft) -> tuple[float, str]:
     for other in draft.columns if column.side else ():
-        if other.side == column.side and other is not column and looks_like_goals(other):
-            if _is_about_half(_pairs(reading.values, converted(other, whole))):
-                return -1.5, ""
-        is_peer = other.side == column.side and other.names[-1:] == column.names[-1:]
-        if is_peer and "score" in other.words and whole_numbers(other) and _is_unqualified(other):
-            pairs = _pairs(reading.values, converted(other, whole))
-            if all(a <= b for a, b in pairs) and any(a < b for a, b in pairs):
-                return -0.5, ""
+        if other.side != column.side or other is column or not whole_numbers(other):
+            continue
+        pairs = _pairs(reading.values, converted(other, whole))
+        if looks_like_goals(other) and _is_about_half(pairs):
+            return -1.5, ""
+        is_peer = other.names[-1:] == column.names[-1:] and "score" in other.words
+        is_less = all(a <= b for a, b in pairs) and any(a < b for a, b in pairs)
+        if is_peer and is_less and _is_unqualified(other):
+            return -0.5, ""
     filled = sum(value is not None for value in reading.values)
     return 0.8 * filled / len(reading.values) - 0.6, ""
 

@@ -138,7 +138,8 @@ match.statistics: &figures
   value: {kind: decimal, names: {value: 1, total: 0.8, "": 0.7}, allow: statistic full}
 match.player_statistics:
   <<: *figures
-  player_id: {kind: id, names: {player id: 1, id outer: 0.7, player name: 0.6}, allow: outer lineup starter bench team}
+  player_id: {kind: id, names: {player id: 1, player: 0.75, id outer: 0.7, player name: 0.6},
+              allow: outer lineup starter bench team}
 competition:
   competition_id: {<<: *competition_id, names: {competition id: 1, competition code: 0.75, id: 0.7}}
   season: *season

@@ -9,7 +9,7 @@ from charset_normalizer import from_bytes
 from matchwire import formats
 from matchwire.formats import Format, ReadOptions, UnreadableDocument
 
-_SINGLE_BYTE = ["cp1252", "cp1250", "cp1251", "cp1253", "cp1254"]
+_LATIN = ["cp1252", "cp1250", "cp1254"]
 _DATA_CELL = re.compile(r"[0-9]+([-./:][0-9]+)*(_[0-9]+)?([ T][0-9:Z+-]+)?")
 
 
@@ -74,10 +74,19 @@ def _encoding(data: bytes) -> str:
     if from_bytes(data, steps=1, cp_isolation=["utf_8"], threshold=1.0):
         return "windows-1252"
     accented = b" ".join(dict.fromkeys(re.findall(rb"\w*[\x80-\xff][\w\x80-\xff]*", data[: 2**18])))
-    readings = from_bytes(accented, cp_isolation=_SINGLE_BYTE, threshold=1.0)
+    # Latin letters with accents stand among plain ones; other alphabets make whole words.
+    whole_words = sum(len(word) > 2 and min(word) >= 0x80 for word in accented.split())
+    if whole_words > len(accented.split()) / 2:
+        best = from_bytes(accented, cp_isolation=["cp1251", "cp1253"], threshold=1.0).best()
+        return (
+            "windows-1253"
+            if best and "cp1251" not in best.could_be_from_charset
+            else "windows-1251"
+        )
+    readings = from_bytes(accented, cp_isolation=_LATIN, threshold=1.0)
     chaos = {name: found.chaos for found in readings for name in found.could_be_from_charset}
-    best = min(_SINGLE_BYTE, key=lambda name: chaos.get(name, 9) - 0.15 * (name == "cp1252"))
-    return best.replace("cp", "windows-")
+    latin = min(_LATIN, key=lambda name: chaos.get(name, 9) - 0.15 * (name == "cp1252"))
+    return latin.replace("cp", "windows-")
 
 
 def _is_data(header: list[str]) -> bool:

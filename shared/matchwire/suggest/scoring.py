@@ -197,12 +197,12 @@ def _prefer_known_name(chosen: Choice, draft: Draft) -> None:
     around = whole.path.rpartition(".")[0]
     for other in draft.columns:
         is_beside = other.path.rpartition(".")[0] == around and other.path not in whole.parts
-        if is_beside and set(other.leaf) - {"name"} in ({"full"}, {"short"}) and other.filled:
-            if len(other.filled) < len(whole.filled):
-                values = [a or b for a, b in zip(other.values, chosen.reading.values, strict=True)]
-                rule = {"first": [rule_for(other), chosen.reading.rule]}
-                chosen.reading = replace(chosen.reading, rule=rule, values=values)
-                return
+        is_known_name = is_beside and set(other.leaf) - {"name"} == {"full"}
+        if is_known_name and 0 < len(other.filled) < len(whole.filled):
+            values = [a or b for a, b in zip(other.values, chosen.reading.values, strict=True)]
+            rule = {"first": [rule_for(other), chosen.reading.rule]}
+            chosen.reading = replace(chosen.reading, rule=rule, values=values)
+            return
 
 
 def _close_rival(chosen: Choice, rivals: list[Choice], role: Role) -> str | None:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from itertools import combinations, pairwise
 
 from matchwire.suggest.columns import OUTER, Column
-from matchwire.suggest.shapes import looks_like_goals, looks_like_names
+from matchwire.suggest.shapes import looks_like_goals, looks_like_names, whole_numbers
 from matchwire.suggest.vocabulary import UNKNOWN, Vocabulary
 
 SIDES = ("home", "away")
@@ -13,6 +13,7 @@ Axis = tuple[str, str]
 """The words that stand for home and for away."""
 
 _USUAL: tuple[Axis, ...] = (SIDES, ("?h", "?a"), ("1", "2"), ("?a", "?b"), ("?one", "?two"))
+_OF_GOALS = frozenset({"score", "goal", "halftime", "fulltime", "final", "1", "2"})
 _BY_ORDER = "nothing says which side is at home, so the first was taken"
 
 
@@ -76,7 +77,7 @@ def _split_initials(columns: list[Column], vocabulary: Vocabulary) -> None:
         for column in columns
         if len(column.names) == 1 and re.fullmatch(r"[A-Z0-9]{2,6}|[a-z]{2,4}", column.names[0])
     }
-    done = set()
+    done: set[Column] = set()
     for name, home in short.items():
         for at in reversed(range(len(name))):
             away = short.get(f"{name[:at]}a{name[at + 1 :]}")
@@ -96,8 +97,9 @@ def _unusual_axis(columns: list[Column]) -> Axis | None:
                 groups[_blanked(column, word)].append((word, column))
     counts: Counter[Axis] = Counter()
     named = set()
-    for rest, group in groups.items():
-        for (first, one), (second, other) in combinations(group[:4] if len(rest) > 1 else (), 2):
+    for rest, all_of in groups.items():
+        group = all_of if rest[1:] else [one for one in all_of if looks_like_names(one[1])]
+        for (first, one), (second, other) in combinations(group[:4], 2):
             axis = (second, first) if first == "away" or second == "home" else (first, second)
             counts[axis] += first != second
             if looks_like_names(one) and looks_like_names(other) and one.values != other.values:
@@ -113,13 +115,27 @@ def _pair_by_values(columns: list[Column]) -> None:
     if not any(column.side and looks_like_names(column) for column in columns):
         names = [column for column in free if looks_like_names(column) and len(column.texts) > 3]
         pairs += [pair for pair in combinations(names[:30], 2) if _are_opponents(*pair)][:1]
+        nameless = [column for column in free if not column.words and looks_like_names(column)]
+        if not pairs and len(nameless) == 2:
+            pairs.append((nameless[0], nameless[1]))
     if not any(column.side and looks_like_goals(column) for column in columns):
-        goals = [column for column in free if looks_like_goals(column)]
+        goals = [
+            column
+            for column in free
+            if {word for word in column.words if not word.startswith(UNKNOWN)} <= _OF_GOALS
+            and (looks_like_goals(column) or (pairs and not column.words and _is_small(column)))
+        ]
         pairs += list(pairwise(goals[:4]))[::2]
     for home, away in pairs:
         home.twin, away.twin = away, home
         _set_side(home, "home", "1", _BY_ORDER)
         _set_side(away, "away", "2", _BY_ORDER)
+        for column in (home, away):
+            column.words = tuple(word for word in column.words if not word.startswith(UNKNOWN))
+
+
+def _is_small(column: Column) -> bool:
+    return all(0 <= number <= 9 for number in whole_numbers(column) or [-1])
 
 
 def _are_opponents(one: Column, other: Column) -> bool:

@@ -14,6 +14,7 @@ from matchwire.suggest.drafts import Choice, Context, Draft, Reading
 from matchwire.suggest.lists import fill, find_root
 from matchwire.suggest.ranker import Ranker, pack_ranker
 from matchwire.suggest.results import CannotSuggest, Suggestion
+from matchwire.suggest.roles import is_built_in
 from matchwire.suggest.samples import Sample, read_sample
 from matchwire.suggest.trees import Trees, below
 from matchwire.suggest.trial import problems_of, take_back
@@ -75,7 +76,12 @@ def suggest(
     roots, notes = _roots(read, feed_type, evidence)
     for root, _ in roots:
         fill(root)
+    if not any(_is_a_record(root) for root, _ in roots):
+        raise _nothing_found(feed_type)
+    for root, _ in roots:
         _supply_keys(root)
+    if guessed := {sample.read["encoding"] for sample in read if "encoding" in sample.read}:
+        notes.append(f"Check the accents in names: the encoding {min(guessed)} is a guess.")
     header: dict[str, Any] = {"provider": provider} if provider else {}
     header["feed_type"] = feed_type.name
     zone_is_guess = _settle_zone([root for root, _ in roots], evidence, header, notes)
@@ -88,7 +94,9 @@ def suggest(
         tables = {"lookups": lookups.tables} if lookups.tables else {}
         rule_set = parse(RuleSet, header | {"layouts": layouts} | tables)
         problems = problems_of(rule_set, feed_type, used)
-        own = [[one for one in problems if one.layout == layout["name"]] for layout in layouts]
+        own = [
+            [one for one in problems if one.layout in (layout["name"], None)] for layout in layouts
+        ]
         if attempt == 2 or not any([*map(take_back, (root for root, _ in roots), own)]):
             break
     if problems:
@@ -136,17 +144,27 @@ def _roots(
         else:
             groups.append((root, [sample]))
     if not groups:
-        some = ", ".join(list(feed_type.fields)[:3])
-        raise CannotSuggest(
-            f"nothing in the samples looks like a record of the feed type {feed_type.name}\n"
-            f"  hint: give a file with data in it, which has fields such as {some}"
-        )
+        raise _nothing_found(feed_type)
     return [
         (Draft(evidence.context(feed_type, own), table, root.each, None, root.names), own)
         if own[1:]
         else (root, own)
         for root, own in groups
     ], notes
+
+
+def _nothing_found(feed_type: FeedType) -> CannotSuggest:
+    return CannotSuggest(
+        f"nothing in the samples looks like a record of the feed type {feed_type.name}\n"
+        f"  hint: give a file with data in it, or check the feed type"
+    )
+
+
+def _is_a_record(root: Draft) -> bool:
+    """A list of teams has ids too, so a match must have more than that."""
+    needed = {"home_team_id", "home_team_name", "home_score"}
+    is_known = needed & root.choices.keys() or not is_built_in(root.context.feed_type)
+    return bool(root.children or (is_known and root.choices))
 
 
 def _top_names(root: Draft) -> set[str]:
@@ -196,7 +214,7 @@ def _settle_zone(
     ]
     if not naive:
         return False
-    zone = find_zone(naive[0][0], evidence.previous and evidence.previous.zone)
+    zone = find_zone(naive[0][0], evidence.previous.zone if evidence.previous else None)
     header["zone"] = zone.name
     for _, choice in naive:
         if zone.is_guess:

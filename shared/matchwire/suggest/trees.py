@@ -54,7 +54,7 @@ class Trees:
             if isinstance(sample.tree, Element)
             for element in sample.tree.iter()
             if len(element)
-            for tag, count in Counter(child.tag for child in element).items()
+            for tag, count in Counter(str(child.tag) for child in element).items()
             if count > 1 or str(element.tag).lower() in (f"{tag}s".lower(), f"{tag}es".lower())
         }
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from matchwire.changes.documents import preview
 from matchwire.feedtypes import FeedType
 from matchwire.rules import Bundle, Mapper, Problem, RuleSet
 from matchwire.suggest.drafts import Draft
@@ -12,7 +13,7 @@ from matchwire.suggest.writing import within
 
 def problems_of(rule_set: RuleSet, feed_type: FeedType, samples: Sequence[Sample]) -> list[Problem]:
     mapper = Mapper(Bundle(provider="sample", rule_set=rule_set, feed_type=feed_type))
-    return [problem for sample in samples for problem in mapper.map(sample.data).problems]
+    return [problem for sample in samples for problem in preview(mapper, sample.data).problems]
 
 
 def take_back(root: Draft, problems: list[Problem]) -> bool:

@@ -64,7 +64,8 @@ class Vocabulary:
         return {word for name in names for word in self.words(name)}
 
     def _words(self, name: str) -> tuple[str, ...]:
-        parts, words = tokens(name), list[str]()
+        # A table's unnamed column is column_1, and no home side.
+        parts, words = () if re.fullmatch("column_[0-9]+", name) else tokens(name), list[str]()
         while parts:
             for size in range(min(len(parts), _LONGEST_PHRASE), 0, -1):
                 if known := self._known("".join(parts[:size])):

@@ -30,9 +30,9 @@ names:
   short: short, abbr, abbreviation, tla, acronym, sigla, abreviatura, corto, kurz, nick, nickname, shortcut
   first_name: first name, given name, forename, prenom, vorname, voornaam
   last_name: last name, surname, family name, apellido, cognome, sobrenome, nachname, achternaam
-  first: first, st, primer, primero, primeiro, primo, premier, erste, eerste
+  first: first, primer, primero, primeiro, primo, premier, erste, eerste
   last: last
-  second: second, nd, segundo, segunda, secondo, seconda, deuxieme, zweite, tweede
+  second: second, segundo, segunda, secondo, seconda, deuxieme, zweite, tweede
   score: >-
     score, result, res, scoreline, marcador, resultado, placar, risultato, punteggio, resultat, ergebnis,
     ergebnisse, spielstand, uitslag, stand, wynik, skor
@@ -100,7 +100,7 @@ names:
   venue: >-
     venue, stadium, ground, arena, estadio, sede, cancha, stadio, stade, stadion, spielort, spielstatte,
     campo, lieu
-  location: location, place, lugar, ort
+  location: location, place, site, lugar, ort
   city: city, town, address, ciudad, cidade, citta, ville, stadt, stad
   country: country, nation, nationality, area, region, pais, paese, nazione, pays, land
   referee: referee, arbitro, arbitre, schiedsrichter, schiri, scheidsrechter, juiz, domare, sedzia

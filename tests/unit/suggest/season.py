@@ -98,5 +98,5 @@ def season(count=30):
 def mapped(rule_set, data, feed_type=MATCH):
     """The standard documents. Fails if anything would go to review."""
     result = preview(Mapper(Bundle(provider="x", rule_set=rule_set, feed_type=feed_type)), data)
-    assert [problem.describe("x") for problem in result.problems] == []
+    assert not result.problems, result.problems[0].describe("x")
     return result.documents

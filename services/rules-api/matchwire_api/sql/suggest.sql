@@ -1,0 +1,19 @@
+-- name: published
+SELECT provider, bundle.rule_set
+FROM matchwire.feed JOIN matchwire.bundle USING (provider, feed_type, version)
+WHERE feed_type = $1
+
+-- name: verdicts
+SELECT target, source, accepted FROM matchwire.verdict WHERE feed_type = $1
+
+-- name: decide
+INSERT INTO matchwire.verdict (feed_type, provider, target, source, accepted)
+VALUES ($1, $2, $3, $4, $5)
+ON CONFLICT (feed_type, provider, target, source)
+DO UPDATE SET accepted = excluded.accepted, decided_at = now()
+
+-- name: stored_matches
+SELECT * FROM feed.match
+WHERE provider <> $1 AND kickoff_date = ANY($2)
+ORDER BY kickoff_date DESC, provider, match_id
+LIMIT $3
