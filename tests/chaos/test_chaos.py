@@ -1,0 +1,68 @@
+"""The long runs, for `make chaos`. CHAOS_SEED and CHAOS_FAULTS choose another."""
+
+import os
+import random
+
+import pytest
+
+from matchwire_cli.local.postgres import LocalPostgres
+from tests.chaos.cluster import three_brokers
+from tests.chaos.runs import play_through
+from tests.chaos.world import running_world
+
+pytestmark = [pytest.mark.chaos, pytest.mark.timeout(7200)]
+
+SEED = os.environ.get("CHAOS_SEED", "1")
+FAULTS = int(os.environ.get("CHAOS_FAULTS", 200))
+SERVICES = ("rules-api", "ingest", "transform", "sink")
+
+ROUND = [
+    *((fault, service) for service in SERVICES for fault in ("kill", "rolling_restart", "freeze")),
+    *(("scale", service) for service in ("ingest", "transform", "sink")),
+    *[("kill", "transform"), ("kill", "sink"), ("freeze", "transform")] * 2,
+    ("lose_disk", "transform"),
+    ("lose_disk", "ingest"),
+    ("all_down", "sink"),
+    ("all_down", "rules-api"),
+    *[("publish", "rules"), ("kill_broker", "kafka")] * 3,
+    *((fault, "postgres") for fault in ("restart_postgres", "cut_off_postgres", "refuse_writes")),
+    ("freeze_compact_and_start_cold", "all"),
+]
+
+
+def plan(count):
+    """Every kind of fault comes once in each round."""
+    dice = random.Random(SEED)
+    faults = [
+        fault for _ in range(count // len(ROUND) + 1) for fault in dice.sample(ROUND, len(ROUND))
+    ]
+    for third in (1, 2):
+        faults.insert(third * count // 3, ("add_partitions", "rules"))
+    return faults[:count]
+
+
+async def test_a_match_day_survives_every_fault(tmp_path):
+    with three_brokers(tmp_path) as brokers, LocalPostgres(tmp_path / "postgres") as server:
+        kafka = ",".join(broker.bootstrap_servers for broker in brokers)
+        replicas = dict.fromkeys(SERVICES, 2)
+        async with running_world(
+            kafka, server.url, tmp_path, replicas, brokers=brokers, server=server
+        ) as world:
+            assert await play_through(world, SEED, plan(FAULTS), at_once=4) == []
+
+
+@pytest.mark.parametrize(
+    ("guard", "fault", "broken_promise"),
+    [
+        ("fence", "freeze", "applied twice"),
+        ("watermarks", "rolling_restart", "never happened"),
+        ("changelog", "lose_disk", "applied twice"),
+    ],
+)
+async def test_the_checker_fails_without_a_guard(
+    kafka, postgres, tmp_path, guard, fault, broken_promise
+):
+    replicas = dict.fromkeys(SERVICES, 1) | {"transform": 2}
+    async with running_world(kafka, postgres, tmp_path, replicas, without=guard) as world:
+        found = await play_through(world, SEED, [(fault, "transform")] * 4, at_once=1)
+    assert any(finding.startswith(broken_promise) for finding in found), found[:10]
