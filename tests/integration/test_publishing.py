@@ -136,6 +136,7 @@ async def test_a_feed_type_grows_while_running_and_loses_nothing(mw):
         (stock_type(name, collections=bins), "colour is gone"),
         (grown | {"fields": grown["fields"] | {"price": {"type": "integer"}}}, "price changes"),
         (grown | {"key": ["sku", "colour"]}, "the key of"),
+        (grown | {"fields": grown["fields"] | {"size": {"mandatory": True}}}, "as optional"),
     ):
         answer = await mw.api.put(url, json={"definition": shrunk, "version": 2})
         assert answer.status_code == 409
@@ -180,3 +181,29 @@ async def test_a_feed_type_from_an_example_previews_at_once_and_streams_with_key
 async def test_a_feed_type_cannot_take_a_name_that_is_in_use(mw, name):
     answer = await mw.api.post("/api/feed-types", json={"definition": stock_type(name)})
     assert answer.status_code == 409
+
+
+async def test_global_rules_are_compiled_even_where_no_feed_has_rules(mw):
+    url = f"/api/feed-types/{(name := unique('stock'))}"
+    await mw.call("POST", "/api/feed-types", definition=stock_type(name) | {"key": []})
+
+    async def published(rules):
+        revision = (await mw.get(f"{url}/global-rules"))["revision"]
+        draft = await mw.call("PUT", f"{url}/global-rules/draft", revision=revision, rules=rules)
+        return await mw.api.post(
+            f"{url}/global-rules/publish", json={"revision": draft["revision"]}
+        )
+
+    assert 'did you mean "unit"' in (await published("fields: {unot: a}")).json()["detail"]
+    assert (await published("fields: {unit: 'a[['}")).status_code == 422
+    assert (await mw.api.post(f"{url}/global-rules/dry-run")).status_code == 422
+    assert (await published("fields: {unit: $record.sku}")).status_code == 200
+    without_unit = {"name": name, "fields": {"sku": {}}}
+    assert (
+        await mw.api.put(url, json={"definition": without_unit, "version": 1})
+    ).status_code == 422
+
+    read = await mw.get(f"{url}/global-rules")
+    await mw.call("POST", f"{url}/global-rules/rollback", version=0)
+    stale = {"revision": read["revision"], "rules": read["rules"]}
+    assert (await mw.api.put(f"{url}/global-rules/draft", json=stale)).status_code == 409

@@ -1,10 +1,11 @@
 """`matchwire keys`: keys for programs."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from matchwire_cli.connection import Client, path
+from matchwire_cli.failure import fail
 from matchwire_cli.output import moment, say, table
 
 COMMAND = keys = typer.Typer(help="List, create and revoke API keys.")
@@ -14,7 +15,7 @@ COMMAND = keys = typer.Typer(help="List, create and revoke API keys.")
 def list_keys() -> None:
     """List the keys. A key itself is never shown again."""
     table(
-        ("ID", "NAME", "ROLE", "PROVIDER", "CREATED"),
+        ("ID", "NAME", "ROLE", "PROVIDER", "CREATED (UTC)"),
         [
             (key["id"], key["name"], key["role"], key["provider"], moment(key["created_at"]))
             for key in Client().pages("/api/keys")
@@ -26,15 +27,20 @@ def list_keys() -> None:
 def create(
     name: Annotated[str, typer.Argument(help="What the key is for.")],
     role: Annotated[
-        str | None, typer.Option(help="admin, editor or viewer.", show_default="viewer")
+        Literal["admin", "editor", "viewer"] | None,
+        typer.Option(help="What it may do.", show_default="viewer"),
     ] = None,
     provider: Annotated[
         str | None, typer.Option(help="Make a key that can only push, for this provider.")
     ] = None,
 ) -> None:
     """Print a new key, this once."""
-    role = role or ("provider" if provider else "viewer")
-    say(Client().send("POST", "/api/keys", name=name, role=role, provider=provider)["key"])
+    if role and provider is not None:
+        fail("give --role or --provider, not both: a provider's key can only push")
+    kind = role or ("viewer" if provider is None else "provider")
+    made = Client().send("POST", "/api/keys", name=name, role=kind, provider=provider)
+    say(made["key"])
+    say(f"This is key {made['id']} ({kind}). It cannot be shown again.", err=True)
 
 
 @keys.command()

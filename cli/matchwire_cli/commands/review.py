@@ -19,21 +19,25 @@ Ids = Annotated[list[int], typer.Argument(metavar="ID...")]
 @review.command("list")
 def list_items(
     provider: Annotated[str | None, typer.Option(help="Only this provider's.")] = None,
+    cause: Annotated[str | None, typer.Option(help="Only this cause, such as drift.")] = None,
     standing: Annotated[
         bool, typer.Option("--standing", help="Those that are ignored from now on.")
     ] = False,
     limit: Annotated[int, typer.Option(min=1, help="The most to show.")] = 100,
 ) -> None:
     """List the open items, newest first."""
-    items = islice(Client().pages("/api/review", provider=provider, standing=standing), limit)
+    pages = Client().pages("/api/review", provider=provider, cause=cause, standing=standing)
+    items = list(islice(pages, limit + 1))
     rows = [
         (i["id"], f"{i['provider']}/{i['feed_type']}", i["cause"], i["count"], _reason(i)[:100])
-        for i in items
+        for i in items[:limit]
     ]
     if rows:
         table(("ID", "FEED", "CAUSE", "COUNT", "REASON"), rows)
     else:
         say("Nothing is ignored from now on" if standing else "Nothing waits for review")
+    if len(items) > limit:
+        say("There are more; raise --limit, or choose with --provider or --cause", err=True)
 
 
 @review.command()
@@ -60,6 +64,8 @@ def show(
         say(f"Fix: {fix['description']}" + (f": {fix['value']}" if fix["value"] else ""))
         if fix["choices"]:
             say(f"  --value can be {', '.join(fix['choices'])}")
+        asked = "" if fix["value"] or fix["kind"] == "gone" else " --value VALUE"
+        say(f"To apply it: matchwire review accept {item_id}{asked}")
 
 
 @review.command()
@@ -102,4 +108,5 @@ def _report(result: Any) -> None:
             + (f" ({item['decision']})" if item["decision"] else "")
         )
     if refused := result["refused"]:
-        fail("\n".join(f"item {each['id']}: {each['detail']}" for each in refused))
+        lines = (f"item {each['id']}: {each['detail']}" for each in refused)
+        fail("\n".join(lines).replace("needs a value; give", "needs --value; give"))

@@ -1,11 +1,14 @@
 """`matchwire rules`: a feed's rules, or with --global those that a feed type's providers share."""
 
+import json
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from matchwire.definitions import DefinitionError, load_yaml
+from matchwire.definitions import DefinitionError, load_yaml, parse
+from matchwire.rules import GlobalRules, RuleSet
+from matchwire.rules.problems import shown
 from matchwire_cli.connection import Client, path, stated
 from matchwire_cli.failure import fail
 from matchwire_cli.files import FILE
@@ -76,35 +79,58 @@ def import_rules(
     rerun: Rerun = False,
     rebuild: Rebuild = False,
 ) -> None:
-    """Make a file the draft. A new provider and its feed are created."""
-    try:
-        written = load_yaml(file.read_bytes())
-    except DefinitionError as error:
-        fail(f"{file}: {error}")
-    if not isinstance(written, dict):
-        fail(f"{file} holds no rules")
+    """Make a file the draft, unless it is published as it is. A new provider is created."""
     if (rerun or rebuild) and not and_publish:
         fail("--rerun and --rebuild go with --publish")
-    api, provider = Client(), provider or written.get("provider")
-    place = _place(provider, feed_type or written.get("feed_type") or "match", shared)
-    if not shared:
-        api.request("POST", "/api/providers", allow=(409,), json={"name": provider})
-    stored = api.request("GET" if shared else "PUT", place).json()
-    author = stored.get("draft_author")
-    if author and author != api.get("/api/me")["name"] and not replace_draft:
-        fail(f"{author} has a draft; look at it with `rules diff`, or add --replace-draft")
-    body = {"rules" if shared else "rule_set": written}
-    stored = api.send("PUT", f"{place}/draft", revision=stored["revision"], **body)
-    if not and_publish:
-        say("Saved as the draft. Next: `matchwire rules dry-run`, then `matchwire rules publish`")
-    elif stored["draft"] == stored["rules" if shared else "rule_set"] and not rerun:
-        api.request("DELETE", f"{place}/draft", params={"revision": stored["revision"]})
+    written, api = _read(file, shared), Client()
+    provider = provider or written.get("provider")
+    feed_type = feed_type or written.get("feed_type") or "match"
+    place = _place(provider, feed_type, shared)
+    stored = api.get(place) if shared else _feed(api, str(provider), feed_type)
+    member, author = "rules" if shared else "rule_set", stored["draft_author"]
+    is_free = replace_draft or author in (None, api.get("/api/me")["name"])
+    if _substance(written) == _substance(stored[member] or {}) and not rerun:
+        if author and is_free:
+            api.request("DELETE", f"{place}/draft", params={"revision": stored["revision"]})
         say(f"These rules are published already, as version {stored['version']}")
+        return
+    if not is_free:
+        fail(f"{author} has a draft; look at it with `rules diff`, or add --replace-draft")
+    stored = api.send("PUT", f"{place}/draft", revision=stored["revision"], **{member: written})
+    if and_publish:
+        options = {"revision": stored["revision"], "note": note, "rerun": rerun, "rebuild": rebuild}
+        _published(api, api.send("POST", f"{place}/publish", **options))
     else:
-        options = {"note": note, "rerun": rerun, "rebuild": rebuild}
-        _published(
-            api, api.send("POST", f"{place}/publish", revision=stored["revision"], **options)
-        )
+        which = f"{'--global' if shared else f'--provider {provider}'} --feed-type {feed_type}"
+        say(f"Saved as the draft. Next:\n  matchwire rules dry-run {which}")
+        say(f"  matchwire rules publish {which}")
+
+
+def _read(file: Path, shared: bool) -> dict[str, Any]:
+    try:
+        written = load_yaml(file.read_bytes())
+        if not isinstance(written, dict):
+            fail(f"{file} holds no rules")
+        return (parse(GlobalRules, written) if shared else parse(RuleSet, written)).as_written()
+    except DefinitionError as error:
+        fail(f"{file}: {error}")
+
+
+def _substance(rules: dict[str, Any]) -> str:
+    """As text, since order matters. The feed's own name is no part of it."""
+    return json.dumps(
+        {name: rules[name] for name in rules if name not in ("provider", "feed_type")}
+    )
+
+
+def _feed(api: Client, provider: str, feed_type: str) -> Any:
+    place = _place(provider, feed_type, shared=False)
+    if (known := api.request("GET", place, allow=(404,))).is_success:
+        return known.json()
+    api.get(path("api", "feed-types", feed_type))
+    if api.request("POST", "/api/providers", allow=(409,), json={"name": provider}).is_success:
+        say(f"Created the provider {provider}")
+    return api.request("PUT", place).json()
 
 
 @rules.command("dry-run")
@@ -113,7 +139,12 @@ def dry_run(
 ) -> None:
     """Say what the draft would change, on the recent documents."""
     answer = Client().request("POST", f"{_place(provider, feed_type, shared)}/dry-run").json()
+    if answer == []:
+        say("The rules compile, but no feed of this type has published rules to try them with")
     for run in answer if shared else [answer]:
+        if not run["documents"]:
+            say(f"{run['provider']}: the rules compile, but no documents are there to try them on")
+            continue
         say(f"{run['provider']}, tried on its latest documents: {run['documents']}")
         effects = ("created", "updated", "deleted", "unchanged")
         table(
@@ -121,7 +152,10 @@ def dry_run(
             [(t["table"], *(t[e] for e in effects), ", ".join(t["fields"])) for t in run["tables"]],
         )
         for record in run["examples"][:10]:
-            fields = (f"{f['field']} {f['before']} -> {f['after']}" for f in record["fields"])
+            fields = (
+                f"{f['field']} {shown(f['before'])} -> {shown(f['after'])}"
+                for f in record["fields"]
+            )
             detail = f": {', '.join(fields)}" if record["effect"] == "updated" else ""
             say(f"  {record['table']} {' '.join(record['key'])} {record['effect']}{detail}")
         for kind in ("new", "solved"):
@@ -163,7 +197,7 @@ def discard(
 
 @rules.command()
 def rollback(
-    version: int,
+    version: Annotated[int, typer.Argument(help="From `rules versions`.")],
     provider: Provider = None,
     feed_type: FeedType = "match",
     shared: Global = False,
@@ -176,7 +210,9 @@ def rollback(
 
 
 @rules.command("rerun")
-def run_again(provider: Annotated[str, typer.Option()], feed_type: FeedType = "match") -> None:
+def run_again(
+    provider: Annotated[str, typer.Option(help="Whose documents.")], feed_type: FeedType = "match"
+) -> None:
     """Send the retained documents through the published rules again."""
     api = Client()
     follow_job(api, api.send("POST", f"{_place(provider, feed_type, False)}/rerun")["id"])
@@ -208,6 +244,8 @@ def diff(
 
 
 def _published(api: Client, answer: Any) -> None:
+    if isinstance(answer, list):
+        say("Published the global rules")
     for feed in answer if isinstance(answer, list) else [answer]:
         say(f"Published version {feed['version']} of {feed['provider']}/{feed['feed_type']}")
         if feed["job_id"]:

@@ -15,6 +15,8 @@ from matchwire_cli.connection import find_settings
 from matchwire_cli.failure import fail
 from matchwire_cli.output import say
 
+_KAFKA_SECONDS = 10
+
 
 def tail(
     feed_type: Annotated[str | None, typer.Option(help="Only this feed type.")] = None,
@@ -30,9 +32,14 @@ def tail(
     settings = find_settings("kafka")
 
     async def follow() -> None:
-        partitions, shown = await _partitions(settings, feed_type, golden=golden), 0
+        try:
+            async with asyncio.timeout(_KAFKA_SECONDS):
+                partitions, shown = await _partitions(settings, feed_type, golden=golden), 0
+        except TimeoutError:
+            fail(f"Kafka at {settings.kafka} does not answer")
         async with kafka.consumer(settings) as consumer:
             await start_reading(consumer, partitions, from_start=from_start)
+            say("Watching for changes; Ctrl-C stops", err=True)
             async for key, change in changes(consumer):
                 if provider is None or provider.lower() == change["source"]["provider"]:
                     if as_json:

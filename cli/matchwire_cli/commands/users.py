@@ -1,6 +1,7 @@
 """`matchwire users`: logins for people."""
 
-from typing import Annotated
+import sys
+from typing import Annotated, Literal
 
 import typer
 
@@ -9,31 +10,33 @@ from matchwire_cli.output import moment, say, table
 
 COMMAND = users = typer.Typer(help="List, add and remove the people who can log in.")
 
-Role = Annotated[str, typer.Option(help="admin, editor or viewer.")]
+Role = Literal["admin", "editor", "viewer"]
 
 
 @users.command("list")
 def list_users() -> None:
     """List the users."""
     rows = [(u["name"], u["role"], moment(u["created_at"])) for u in Client().get("/api/users")]
-    table(("NAME", "ROLE", "CREATED"), rows)
+    table(("NAME", "ROLE", "CREATED (UTC)"), rows)
 
 
 @users.command()
-def add(name: str, role: Role = "viewer") -> None:
-    """Add a user. It asks for the password."""
+def add(
+    name: str, role: Annotated[Role, typer.Option(help="What they may do.")] = "viewer"
+) -> None:
+    """Add a user. It asks for the password, or reads it from a pipe."""
     Client().send("POST", "/api/users", name=name, role=role, password=_new_password())
     say(f"{name} can log in as {role}")
 
 
 @users.command()
 def change(
-    name: str, role: Annotated[str | None, typer.Option(help="The new role.")] = None
+    name: str, role: Annotated[Role | None, typer.Option(help="The new role.")] = None
 ) -> None:
     """Give a user another role or, without --role, a new password."""
     body = {"role": role} if role else {"password": _new_password()}
     Client().send("PATCH", path("api", "users", name), **body)
-    say(f"{name} is changed")
+    say(f"{name} is now {role}" if role else f"{name} has a new password, and must log in again")
 
 
 @users.command()
@@ -44,4 +47,7 @@ def remove(name: str) -> None:
 
 
 def _new_password() -> str:
-    return str(typer.prompt("Password", hide_input=True, confirmation_prompt=True, err=True))
+    if not sys.stdin.isatty():
+        return sys.stdin.readline().rstrip("\r\n")
+    prompt = "Password (10 characters or more)"
+    return str(typer.prompt(prompt, hide_input=True, confirmation_prompt=True, err=True))
