@@ -1,0 +1,148 @@
+"""Binds an operation to sources, at each call: by their value, and past their failures."""
+
+import asyncio
+import random
+import time
+from collections import Counter, deque
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Any
+
+from matchwire.plans import value
+from matchwire.plans.expressions import Failed
+from matchwire.plans.history import Lessons
+from matchwire.plans.model import Operation
+from matchwire.plans.runs import Step
+from matchwire_ingest.pull.asking import Answer, LiveSource, Means, Passing, Question
+from matchwire_ingest.pull.http import NoReply
+from matchwire_ingest.pull.pace import Busy
+
+# A source whose turn is further off than this lets the next one go first.
+_PATIENCE_SECONDS = 1
+
+
+class Binding:
+    """An operation of one run, with the sources that offer it."""
+
+    def __init__(
+        self,
+        name: str,
+        operation: Operation,
+        sources: Mapping[str, LiveSource],
+        lessons: Lessons,
+        calls: Counter[str],
+    ) -> None:
+        """`calls` outlasts the run, so that sources take turns also from one run to the next."""
+        self.name, self.operation, self.sources, self.calls = name, operation, sources, calls
+        offering = (each.compiled for each in sources.values() if name in each.compiled.offers)
+        self.offers = {source.name: source.offers[name] for source in offering}
+        written = {source: offer.written for source, offer in self.offers.items()}
+        self.ranking = value.rank(operation, written, lessons)
+
+
+class Call:
+    def __init__(self, binding: Binding, means: Means, step: Step) -> None:
+        self._binding, self._means, self._first_step = binding, means, step
+        self._steps = 0
+        self._questions: dict[str, Question] = {}
+        self._reasons: dict[str, str] = {}
+
+    async def answer(self, given: Mapping[str, Any]) -> Answer:
+        """Raises Failed, with each source's reason."""
+        binding = self._binding
+        if not binding.ranking:
+            raise Failed(f"no source that is switched on offers {binding.name}")
+        for name in (each.name for each in binding.ranking):
+            try:
+                source, offer = binding.sources[name], binding.offers[name]
+                self._questions[name] = Question(source, offer, given, self._means)
+            except Failed as refusal:
+                self._reasons[name] = str(refusal)
+        able = [each for each in binding.ranking if each.name in self._questions]
+        choose = {
+            "cheapest": self._cheapest,
+            "in_order": self._in_order,
+            "most_confident": self._most_confident,
+            "cheapest_set": self._cheapest_set,
+        }[binding.operation.choose]
+        if answer := await choose(able):
+            return answer
+        raise Failed("; ".join(f"{name}: {reason}" for name, reason in self._reasons.items()))
+
+    async def _cheapest(self, able: list[value.Ranked]) -> Answer | None:
+        binding, names = self._binding, [each.name for each in able]
+        if sharing := len(value.sharing(able, binding.operation)):
+            turn = binding.calls[binding.name] % sharing
+            binding.calls[binding.name] += 1
+            names[:sharing] = names[turn:sharing] + names[:turn]
+        return await self._first_good(names)
+
+    async def _in_order(self, able: list[value.Ranked]) -> Answer | None:
+        return await self._first_good([each.name for each in able])
+
+    async def _most_confident(self, able: list[value.Ranked]) -> Answer | None:
+        answers = await asyncio.gather(*(self._first_good([each.name]) for each in able))
+        good = [answer for answer in answers if answer]
+        best = max(good, key=_confidence, default=None)
+        for answer in good:
+            verdict = "the most confident" if answer is best else "less confident"
+            answer.step.note = f"{verdict}: {answer.confidence}"
+        return best
+
+    async def _cheapest_set(self, able: list[value.Ranked]) -> Answer | None:
+        needs, oldest = self._binding.operation.needs, time.time()
+        parts: dict[str, Any] = {}
+        covers = {name: offer.written.covered for name, offer in self._binding.offers.items()}
+        while lacking := [need for need in needs if need not in parts]:
+            if not (chosen := value.cheapest_set(able, covers, lacking)):
+                self._reasons["the rest"] = f"they do not cover {', '.join(lacking)}"
+                return None
+            answers = await asyncio.gather(*(self._first_good([name]) for name in chosen))
+            for name, answer in zip(chosen, answers, strict=True):
+                got = answer.value if answer and isinstance(answer.value, dict) else {}
+                parts = {n: got[n] for n in covers[name] if got.get(n) is not None} | parts
+            able = [each for each in able if each.name not in chosen]
+        return Answer({need: parts[need] for need in needs}, self._first_step, sent_at=oldest)
+
+    async def _first_good(self, names: list[str]) -> Answer | None:
+        """Every source is tried once before any is tried again."""
+        deadline = self._means.deadline
+        waiting = deque((self._questions[name], 0.0) for name in names)
+        while waiting:
+            question, not_before = waiting.popleft()
+            gives_way = bool(waiting) and not not_before
+            try:
+                async with asyncio.timeout(deadline - time.time()):
+                    if (backoff := not_before - time.time()) > 0:
+                        await asyncio.sleep(backoff)
+                    latest = time.time() + _PATIENCE_SECONDS if gives_way else deadline
+                    return await question.ask(self._next_step, min(latest, deadline))
+            except TimeoutError:
+                self._reasons[question.name] = "the run's time was up"
+                return None
+            except Busy as failure:
+                earlier = f"{self._reasons[question.name]}; then " if question.attempts else ""
+                self._reasons[question.name] = f"{earlier}{failure}"
+                if gives_way:
+                    waiting.append((question, time.time()))
+            except (Passing, NoReply) as failure:
+                self._reasons[question.name] = str(failure)
+                source = question.offer.source.written
+                pause = source.backoff * 2**question.attempts * random.uniform(1, 1.25)
+                question.attempts += 1
+                if question.attempts <= source.retries and time.time() + pause < deadline:
+                    waiting.append((question, time.time() + pause))
+            except Failed as failure:
+                self._reasons[question.name] = str(failure)
+        return None
+
+    def _next_step(self) -> Step:
+        first, self._steps = self._first_step, self._steps + 1
+        if self._steps == 1:
+            return first
+        fields = first.model_dump(include={"task", "item", "kind", "operation"})
+        return self._means.recorder.add(**fields)
+
+
+def _confidence(answer: Answer) -> Decimal:
+    return Decimal("-Infinity") if answer.confidence is None else answer.confidence

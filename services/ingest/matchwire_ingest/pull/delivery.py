@@ -1,0 +1,63 @@
+"""Puts what a run has fetched on the raw topic."""
+
+import asyncio
+import uuid
+from contextlib import suppress
+from typing import Any
+
+import httpx
+from aiokafka.errors import KafkaError
+
+from matchwire import formats, metrics
+from matchwire.catalog import CatalogFollower, Feed, feed_name
+from matchwire.envelope import Envelope
+from matchwire.plans.expressions import Failed
+from matchwire_ingest.pull.run import Parcel
+from matchwire_ingest.raw import MAX_META_TEXT, RawTopics
+
+_DELIVERY_SECONDS = 30
+
+
+class Courier:
+    def __init__(self, follower: CatalogFollower, raw: RawTopics) -> None:
+        self._follower, self._raw = follower, raw
+
+    async def deliver(self, plan: str, parcel: Parcel) -> str:
+        if len(parcel.document) > formats.MAX_DOCUMENT_BYTES:
+            raise Failed(f"a document can have at most {formats.MAX_DOCUMENT_BYTES // 2**20} MiB")
+        feed = await self._feed(feed_name(parcel.provider, parcel.feed_type))
+        if len(feed.partitions) > 1 and not parcel.key:
+            raise Failed("this feed is sharded, so deliver needs a key")
+        meta: dict[str, Any] = {"plan": plan}
+        if parcel.key:
+            meta["key"] = parcel.key[:MAX_META_TEXT]
+        if parcel.is_partial:
+            meta["partial"] = True
+        envelope = Envelope(
+            provider=feed.provider,
+            document_id=str(uuid.uuid4()),
+            # When it was asked for, so that a slow answer does not overwrite a newer one.
+            arrival=int(parcel.as_of * 10**6),
+            rules_version=feed.version,
+            meta=meta,
+        )
+        try:
+            async with asyncio.timeout(_DELIVERY_SECONDS):
+                key = parcel.key.encode() if parcel.key else None
+                await asyncio.shield(await self._raw.send(feed, envelope, parcel.document, key))
+        except (KafkaError, TimeoutError):
+            raise Failed("Kafka is away") from None
+        metrics.DOCUMENTS_RECEIVED.labels(feed.provider, feed.feed_type, "pull").inc()
+        return envelope.document_id
+
+    async def _feed(self, name: str) -> Feed:
+        follower = self._follower
+        if not (follower.current and name in follower.current.feeds):
+            with suppress(httpx.HTTPError):
+                answer = await follower.client.put(f"/api/catalog/feeds/{name}")
+                if answer.status_code == httpx.codes.NOT_FOUND:
+                    raise Failed(answer.json()["detail"])
+                await follower.refresh()
+        if not (follower.current and name in follower.current.feeds):
+            raise Failed(f"the feed {name} does not stream yet")
+        return follower.current.feeds[name]

@@ -1,0 +1,175 @@
+"""What replicas must agree on: who has which run, and who has which turn at a source.
+
+Each appends its claims to one partition, and all apply them in the order of the log, so all reach
+the same verdicts with no leader. It needs only Kafka, without which no run could deliver anyway.
+"""
+
+import asyncio
+import logging
+import secrets
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+from aiokafka import TopicPartition
+from aiokafka.errors import KafkaError
+
+from matchwire import kafka
+from matchwire.plans.expressions import Failed
+from matchwire.plans.model import DAY
+from matchwire.settings import Settings
+from matchwire.topics import TopicMaker
+from matchwire.waiting import until_it_works
+from matchwire_ingest.pull.pace import Limits, Pace
+
+log = logging.getLogger(__name__)
+
+_VERDICT_SECONDS = 10
+_TOPIC_SETTINGS = {
+    "cleanup.policy": "compact",
+    # Longer than any limit's window. After that, only the last entry of each key matters.
+    "min.compaction.lag.ms": str((DAY + 3600) * 1000),
+    "segment.ms": str(3600 * 1000),
+}
+
+
+class Entry(msgspec.Struct, tag=True):
+    name: str
+    """A plan's or a source's."""
+
+
+class Claim(Entry):
+    """The first claim of a number wins."""
+
+    number: int
+    due: float
+    until: float
+    is_second_try: bool
+
+
+class Renewal(Entry):
+    number: int
+    until: float
+    is_queueing: bool
+
+
+class End(Entry):
+    number: int
+    is_live: bool
+
+
+class Turn(Entry):
+    limits: list[tuple[int, float]]
+    earliest: float
+    latest: float
+
+
+class Pause(Entry):
+    until: float
+
+
+_decoder = msgspec.json.Decoder(Claim | Renewal | End | Turn | Pause)
+
+
+@dataclass
+class LastRun:
+    number: int = 0
+    due: float = 0
+    held_until: float = 0
+    """Until its replica must have shown a sign of life."""
+    is_second_try: bool = False
+    is_queueing: bool = False
+    """Some of its requests may still be waiting for their turn."""
+    ended: int = 0
+    """The number of the last run that has ended."""
+    is_live: bool = False
+
+
+class Ledger(Pace):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self.runs: dict[str, LastRun] = defaultdict(LastRun)
+        self.caught_up = asyncio.Event()
+        self._settings, self._topic = settings, f"{settings.prefix}.pull"
+        self._producer: Any = None
+        self._verdicts: dict[bytes, asyncio.Future[Any]] = {}
+
+    async def follow(self) -> None:
+        settings, partition = self._settings, TopicPartition(self._topic, 0)
+        async with kafka.admin(settings) as admin:
+            maker = TopicMaker(admin, settings)
+            await until_it_works(lambda: maker.create({self._topic: _TOPIC_SETTINGS}, 1), "Kafka")
+        async with (
+            kafka.producer(settings, compressed=False) as self._producer,
+            kafka.consumer(settings) as consumer,
+        ):
+            consumer.assign([partition])
+            end = await kafka.end_offset(consumer, partition)
+            while True:
+                if not self.caught_up.is_set() and await consumer.position(partition) >= end:
+                    self.caught_up.set()
+                fetched = await until_it_works(lambda: consumer.getmany(timeout_ms=1000), "Kafka")
+                for record in fetched.get(partition, ()):
+                    self._take_in(record)
+
+    async def append(self, entry: Entry) -> Any:
+        """The entry's verdict. Raises Failed while Kafka is away, though it may yet be written."""
+        token = secrets.token_bytes(12)
+        verdict = self._verdicts[token] = asyncio.Future()
+        try:
+            async with asyncio.timeout(_VERDICT_SECONDS):
+                await self.caught_up.wait()
+                written = await kafka.send(
+                    self._producer,
+                    self._topic,
+                    msgspec.json.encode(entry),
+                    key=f"{type(entry).__name__}/{entry.name}".encode(),
+                    partition=0,
+                    headers=[("token", token)],
+                )
+                await asyncio.shield(written)
+                return await verdict
+        except (KafkaError, TimeoutError):
+            raise Failed("Kafka is away, through which replicas take their turns") from None
+        finally:
+            del self._verdicts[token]
+
+    async def reserve(
+        self, source: str, limits: Limits, earliest: float, latest: float
+    ) -> float | None:
+        turn: float | None = await self.append(Turn(source, list(limits), earliest, latest))
+        return turn
+
+    async def pause(self, source: str, until: float) -> None:
+        self.note_pause(source, until)
+        with suppress(Failed):
+            await self.append(Pause(source, until))
+
+    def _take_in(self, record: Any) -> None:
+        try:
+            verdict = self._apply(_decoder.decode(record.value or b""))
+        except msgspec.DecodeError:
+            log.warning("%s has a foreign record at offset %d", self._topic, record.offset)
+            return
+        waiting = self._verdicts.get(kafka.header(record, "token") or b"")
+        if waiting and not waiting.done():
+            waiting.set_result(verdict)
+
+    def _apply(self, entry: Entry) -> object:
+        match entry:
+            case Turn(source, limits, earliest, latest):
+                return self.take_turn(source, limits, earliest, latest)
+            case Pause(source, until):
+                self.note_pause(source, until)
+            case Claim(plan, number, due, until, is_second_try) if number > self.runs[plan].number:
+                run = self.runs[plan]
+                run.number, run.due, run.held_until = number, due, until
+                run.is_second_try, run.is_queueing = is_second_try, True
+                return True
+            case Renewal(plan, number, until, is_queueing) if number == self.runs[plan].number:
+                self.runs[plan].held_until, self.runs[plan].is_queueing = until, is_queueing
+            case End(plan, number, is_live) if number > self.runs[plan].ended:
+                self.runs[plan].ended, self.runs[plan].is_live = number, is_live
+        return None

@@ -1,0 +1,75 @@
+"""Keeps a run's steps as they happen."""
+
+import time
+from collections import defaultdict
+from datetime import UTC, datetime
+from typing import Any
+
+from matchwire.plans.runs import (
+    MAX_SHOWN_PROBLEMS,
+    MAX_SHOWN_STEPS,
+    Problem,
+    State,
+    Status,
+    Step,
+    Timeline,
+)
+from matchwire.rules.problems import printable
+
+_MAX_TEXT = 1000
+
+
+class Recorder:
+    def __init__(self) -> None:
+        self.steps: list[Step] = []
+        self.problems: list[Problem] = []
+        self.status: Status = "running"
+        self._started_at, self._start = datetime.now(UTC), time.monotonic()
+        self._ended: float | None = None
+
+    def add(self, **fields: Any) -> Step:
+        self.steps.append(step := Step(**fields))
+        self.enter(step, "idle")
+        return step
+
+    def enter(self, step: Step, state: State, note: str | None = None) -> None:
+        step.state, step.times[state] = state, self._now()
+        if note is not None:
+            step.note = _shown(note)
+
+    def problem(self, step: Step, message: str) -> None:
+        self.problems.append(Problem(task=step.task, item=step.item, message=_shown(message)))
+
+    def end(self, status: Status) -> None:
+        self.status, self._ended = status, self._now()
+
+    def timeline(self) -> Timeline:
+        """Of a long run, it has all errors before any other step."""
+        telling = sorted(self.steps, key=lambda step: step.state != "error")[:MAX_SHOWN_STEPS]
+        shown = set(map(id, telling))
+        return Timeline(
+            status=self.status,
+            started_at=self._started_at,
+            milliseconds=self._now() if self._ended is None else self._ended,
+            requests=sum("sent" in step.times for step in self.steps),
+            delivered=sum(step.document_id is not None for step in self.steps),
+            problems=self.problems[:MAX_SHOWN_PROBLEMS],
+            steps=[step for step in self.steps if id(step) in shown],
+            steps_left_out=len(self.steps) - len(shown),
+        )
+
+    def seconds_taken(self) -> dict[tuple[str, str], list[float]]:
+        """By operation and source, for each request that was sent."""
+        taken = defaultdict(list)
+        for step in self.steps:
+            if step.operation and step.source and "sent" in step.times:
+                milliseconds = step.times[step.state] - step.times["sent"]
+                taken[step.operation, step.source].append(milliseconds / 1000)
+        return taken
+
+    def _now(self) -> float:
+        return round((time.monotonic() - self._start) * 1000, 1)
+
+
+def _shown(text: str) -> str:
+    return printable(text[:_MAX_TEXT])

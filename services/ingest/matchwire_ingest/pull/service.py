@@ -1,0 +1,65 @@
+"""Puts pulling together: the schedules, and the route by which rules-api asks for a run."""
+
+import asyncio
+import os
+from pathlib import Path
+
+import httpx
+from fastapi import APIRouter, Depends, HTTPException, Response
+
+from matchwire.catalog import CatalogFollower
+from matchwire.definitions import DefinitionError
+from matchwire.keys import configured_key_guard
+from matchwire.plans.book import Demand
+from matchwire.plans.graph import read_plan
+from matchwire.plans.results import write_result
+from matchwire.settings import Settings
+from matchwire.web import unavailable
+from matchwire_ingest.pull.delivery import Courier
+from matchwire_ingest.pull.http import http_client
+from matchwire_ingest.pull.ledger import Ledger
+from matchwire_ingest.pull.reports import Reports
+from matchwire_ingest.pull.runner import Runner
+from matchwire_ingest.pull.scheduler import Scheduler
+from matchwire_ingest.pull.shelf import Shelf
+from matchwire_ingest.raw import RawTopics
+
+
+class Pulling:
+    def __init__(self, settings: Settings, follower: CatalogFollower, raw: RawTopics) -> None:
+        self._settings, self._follower, self._raw = settings, follower, raw
+        self._ready: tuple[Shelf, Runner] | None = None
+        guard = Depends(configured_key_guard(settings))
+        self.router = APIRouter(dependencies=[guard], include_in_schema=False)
+        self.router.post("/pull/runs")(self._on_demand)
+
+    async def run(self) -> None:
+        ledger, follower = Ledger(self._settings), self._follower
+        async with http_client(os.environ) as http, asyncio.TaskGroup() as tasks:
+            runner = Runner(http, pace=ledger)
+            shelf = Shelf(follower, Path(self._settings.need("state_dir")), runner.use)
+            self._ready = shelf, runner
+            tasks.create_task(shelf.follow())
+            await shelf.in_use.wait()
+            reports = Reports(follower.client)
+            tasks.create_task(ledger.follow())
+            tasks.create_task(reports.send())
+            courier = Courier(follower, self._raw)
+            await Scheduler(shelf, ledger, runner, courier, reports).keep_schedules()
+
+    async def _on_demand(self, demand: Demand) -> Response:
+        if not self._ready:
+            raise unavailable("ingest is starting")
+        shelf, runner = self._ready
+        try:
+            if shelf.book.revision != demand.revision:
+                await shelf.refresh()
+            plan = await asyncio.to_thread(read_plan, demand.text)
+            run = await runner.on_demand(plan, demand.input, demand.lessons)
+        except httpx.HTTPError:
+            raise unavailable("ingest cannot reach rules-api") from None
+        except DefinitionError as error:
+            raise HTTPException(422, str(error)) from None
+        timeline = run.recorder.timeline()
+        result = write_result(run.document, timeline, demand.format, with_steps=demand.timeline)
+        return Response(result, media_type=f"application/{demand.format}")

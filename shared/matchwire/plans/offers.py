@@ -1,0 +1,132 @@
+"""Compiles a source: the requests that its offers make, and how their answers are judged."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from matchwire import formats
+from matchwire.definitions import DefinitionError, load_yaml, parse
+from matchwire.plans import addresses
+from matchwire.plans.documents import as_json
+from matchwire.plans.expressions import Compiler, Expression, Failed, Variables, node
+from matchwire.plans.paging import Pager
+from matchwire.plans.source_model import Offer, Source
+from matchwire.plans.transformations import Transformer
+from matchwire.rules.casts import to_decimal, to_text
+from matchwire.rules.problems import Refusal, shown
+from matchwire.rules.source import located
+from matchwire.rules.tree import document_node
+
+_OF_ANSWERS = ("input", "status", "headers")
+
+
+@dataclass(frozen=True)
+class Request:
+    """Without its key."""
+
+    url: str
+    headers: Mapping[str, str]
+    body: bytes | None
+
+
+class CompiledSource:
+    def __init__(self, source: Source) -> None:
+        """Raises DefinitionError."""
+        self.written, self.name = source, source.name
+        self.provider = source.provider or source.name
+        compiler = Compiler(_OF_ANSWERS)
+        with located("checks"):
+            self.checks = [compiler.condition(check) for check in source.checks]
+        with located("pauses"):
+            self._pauses = [
+                (compiler.condition(p.when), compiler.value(p.seconds) if p.seconds else None, p)
+                for p in source.pauses
+            ]
+        self.offers = {}
+        for operation, offer in source.offers.items():
+            with located(f"offer {operation}"):
+                self.offers[operation] = CompiledOffer(self, operation, offer)
+
+    def pause(self, variables: Variables, tree: Any) -> float:
+        """The seconds for which this answer asks to be left alone."""
+        longest = 0.0
+        for applies, stated, pause in self._pauses:
+            seconds = 0.0
+            with suppress(Failed, Refusal):
+                if applies(variables, node(tree)):
+                    seconds = pause.for_
+                    if stated:
+                        seconds = float(to_decimal(stated(variables, node(tree))))
+            longest = max(longest, seconds)
+        return longest
+
+
+class CompiledOffer:
+    def __init__(self, source: CompiledSource, operation: str, offer: Offer) -> None:
+        self.source, self.operation, self.written = source, operation, offer
+        always = set(addresses.inputs_in([offer.path, offer.body]))
+        in_query = set(addresses.inputs_in(offer.query))
+        for name in set(offer.optional) - (in_query - always):
+            raise DefinitionError(f'optional: "{name}" must stand in the query, and only there')
+        self._needs = sorted((always | in_query) - set(offer.optional))
+        headers = source.written.headers | offer.headers
+        self._headers = {name: to_text(value) for name, value in headers.items()}
+        compiler = Compiler(_OF_ANSWERS)
+        with located("when"):
+            of_input = Compiler(["input"], has_document=False)
+            self._when = None if offer.when is None else of_input.condition(offer.when)
+        with located("checks"):
+            self.checks = [compiler.condition(check) for check in offer.checks]
+        with located("confidence"):
+            self._confidence = compiler.value(offer.confidence) if offer.confidence else None
+        with located("paging"):
+            self.pager = offer.paging and Pager(offer.paging, compiler, offer.format)
+        with located("answer"):
+            self.transformer = offer.answer and Transformer(offer.answer, compiler)
+
+    def request(self, given: Mapping[str, Any]) -> Request:
+        """Raises Failed if the source cannot take this input."""
+        if lacking := [name for name in self._needs if name not in given]:
+            raise Failed(f"it needs the input {', '.join(lacking)}")
+        if self._when and not self._when({"input": [node(given)]}):
+            raise Failed(f"it takes only input where {self._when.text}")
+        offer = self.written
+        base = self.source.written.url + addresses.filled_path(offer.path, given)
+        url = addresses.address(base, addresses.filled_query(offer.query, given))
+        if offer.body is None:
+            return Request(url, self._headers, None)
+        headers = {"Content-Type": "application/json"} | self._headers
+        return Request(url, headers, as_json(addresses.filled_body(offer.body, given)))
+
+    def read(self, body: bytes) -> Any:
+        """Raises Failed."""
+        try:
+            tree = formats.read(body, self.written.format, self.written.read, frozenset())
+        except formats.UnreadableDocument as error:
+            raise Failed(f"its answer cannot be read: {error.message}") from None
+        return document_node(tree)[0]
+
+    def confidence(self, variables: Variables, tree: Any) -> Decimal | None:
+        """Raises Failed."""
+        stated = self._confidence(variables, node(tree)) if self._confidence else None
+        try:
+            return None if stated is None else to_decimal(stated)
+        except Refusal as refusal:
+            raise Failed(f"its confidence: {refusal.reason}") from None
+
+
+def check(conditions: list[Expression], variables: Variables, tree: Any, body: bytes) -> None:
+    """Raises Failed."""
+    for condition in conditions:
+        if not condition(variables, node(tree)):
+            raise Failed(f"its answer fails the check {condition.text}: {beginning(body)}")
+
+
+def beginning(body: bytes) -> str:
+    return shown(" ".join(body[:2000].decode(errors="replace").split()), 300)
+
+
+def read_source(text: bytes | str) -> CompiledSource:
+    return CompiledSource(parse(Source, load_yaml(text)))

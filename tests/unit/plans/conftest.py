@@ -1,0 +1,1 @@
+from tests.mock_providers import bench  # noqa: F401

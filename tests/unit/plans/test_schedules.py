@@ -1,0 +1,44 @@
+"""When a run is due."""
+
+import pytest
+
+from matchwire.definitions import parse
+from matchwire.plans.model import Schedule
+from matchwire_ingest.pull.ledger import LastRun
+from matchwire_ingest.pull.scheduler import due_claim
+
+SCHEDULE = parse(Schedule, {"every": "10m", "live": {"when": "$list", "every": "15s"}})
+ENDED = {"number": 4, "ended": 4, "due": 1000}
+OPEN = ENDED | {"ended": 3, "held_until": 1020}
+
+
+@pytest.mark.parametrize(
+    ("last", "now", "claim"),
+    [
+        ({}, 5000, (1, 5000, False)),
+        (ENDED, 1599, None),
+        (ENDED, 1600.2, (5, 1600, False)),
+        (ENDED, 9000, (5, 9000, False)),
+        (ENDED | {"is_live": True}, 1015, (5, 1015, False)),
+        (OPEN | {"is_live": True}, 1015, (5, 1015, False)),
+        (OPEN | {"is_live": True, "is_queueing": True}, 1015, None),
+        (OPEN, 1019, None),
+        (OPEN, 1021, (5, 1021, True)),
+        (OPEN | {"is_second_try": True}, 1021, None),
+    ],
+    ids=[
+        "a new plan starts at once",
+        "not before its time",
+        "the beat is kept",
+        "missed runs are not made up for",
+        "quicker while live",
+        "a slow item holds nothing back",
+        "a queue at a rate limit does",
+        "a run in hand is left to its replica",
+        "a dead replica's run is made again",
+        "but only once",
+    ],
+)
+def test_the_next_claim(last, now, claim):
+    found = due_claim("plan", SCHEDULE, LastRun(**last), now)
+    assert (found and (found.number, found.due, found.is_second_try)) == claim
