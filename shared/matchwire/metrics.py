@@ -44,3 +44,4 @@ LAG_MEASURED = Gauge(
 REVIEW_ITEMS = Gauge("matchwire_review_items", "Open review items", _FEED)
 REVIEW_AGE = Gauge("matchwire_review_oldest_seconds", "The age of the oldest of them", _FEED)
 RULES_PUBLISHED = Gauge("matchwire_rules_published", "The published rules version", _FEED)
+READY = Gauge("matchwire_ready", "1 while this replica is able to work")

@@ -15,6 +15,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from matchwire import waiting
+from matchwire.metrics import READY
 from matchwire.rules.problems import printable
 
 PROBLEM_JSON = "application/problem+json"
@@ -99,6 +100,7 @@ def service_app(
         "/metrics", tags=["Health"], dependencies=[Depends(metrics_guard)], response_class=Response
     )
     async def metrics() -> Response:
+        READY.set(not waiting.awaited and is_ready())
         return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
 
     return app

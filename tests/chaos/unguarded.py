@@ -10,7 +10,7 @@ async def _nothing(*_):
 
 
 def without_fence():
-    from matchwire_transform.fence import Fence
+    from matchwire.fence import Fence
 
     Fence.claim = _nothing
 

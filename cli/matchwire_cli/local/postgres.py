@@ -18,10 +18,7 @@ _INITDB_OPTIONS = (
     "--auth=scram-sha-256",
     "--pwfile=/dev/stdin",
     "--encoding=UTF8",
-    # The same sorting and letter case on every machine, whatever locales it has.
     "--locale=C",
-    "--locale-provider=builtin",
-    "--builtin-locale=C.UTF-8",
     "--no-instructions",
 )
 
@@ -30,6 +27,8 @@ class LocalPostgres(Server):
     """PostgreSQL with its data in a folder."""
 
     name = "PostgreSQL"
+    # The same sorting and letter case on every machine, whatever locales it has.
+    _locale: tuple[str, ...] = ("--locale-provider=builtin", "--builtin-locale=C.UTF-8")
 
     @property
     def url(self) -> str:
@@ -55,9 +54,14 @@ class LocalPostgres(Server):
             self._create_cluster(lock)
         # Our lock shows that no server is left, though another process may have its id by now.
         (self._data / "postmaster.pid").unlink(missing_ok=True)
-        settings = {"listen_addresses": LOOPBACK, "port": self.port, "unix_socket_directories": ""}
-        options = [f"--{name}={value}" for name, value in settings.items()]
-        return _command("postgres", self._data, *options)
+        options = [f"--{name}={value}" for name, value in self._settings().items()]
+        return _command(self._programs() / "postgres", self._data, *options)
+
+    def _programs(self) -> Path:
+        return postgres_programs()
+
+    def _settings(self) -> dict[str, str | int]:
+        return {"listen_addresses": LOOPBACK, "port": self.port, "unix_socket_directories": ""}
 
     def _create_cluster(self, lock: int) -> None:
         draft = self.directory / "draft"
@@ -69,18 +73,19 @@ class LocalPostgres(Server):
             if account := postgres_account():
                 os.chown(draft, account.uid, account.gid)
                 os.fchown(password.fileno(), account.uid, account.gid)
-            self._initialise(_command("initdb", draft, *_INITDB_OPTIONS), lock, password.fileno())
+            initdb = _command(self._programs() / "initdb", draft, *_INITDB_OPTIONS, *self._locale)
+            self._initialise(initdb, lock, password.fileno())
         draft.rename(self._data)
 
 
-def _command(program: str, data: Path, *options: str) -> Command:
+def _command(program: Path, data: Path, *options: str) -> Command:
     account = postgres_account()
     # The child enters its folder before it gives up root. By this name it finds the folder
     # again without passing through parents that are closed to it.
     own_folder = Path("/proc/self/cwd")
     path = own_folder if account and own_folder.is_symlink() else data
     return Command(
-        [postgres_programs() / program, "-D", path, *options],
+        [program, "-D", path, *options],
         cwd=data,
         # The user's PG* variables and secrets stay out.
         env={"PATH": os.defpath, "LC_ALL": "C", "TZ": "UTC"},

@@ -37,6 +37,9 @@ class Loader:
         self._pool, self._tail, self._feed_type = pool, tail, feed_type
         self._schema_version = 0
         self._writers: dict[str, TableWriter] = {}
+        # An alert sees a counter rise only if it was there before.
+        metrics.HISTORY_GAPS.labels(feed_type)
+        metrics.ROWS_REFUSED.labels(feed_type)
 
     async def load(self, records: list[ConsumerRecord]) -> None:
         """Takes records of one partition, and returns once PostgreSQL has them."""

@@ -8,10 +8,10 @@ from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, ConsumerRecord, TopicPa
 
 from matchwire import kafka
 from matchwire.change_records import ROOT_HEADER, VERSION_HEADER
+from matchwire.fence import Fence
 from matchwire.topics import Topics
 from matchwire_transform.cursor import Cursor, stored_cursor
 from matchwire_transform.disk import Disk, Entry, Log
-from matchwire_transform.fence import Fence
 
 log = logging.getLogger(__name__)
 

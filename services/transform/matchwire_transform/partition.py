@@ -12,13 +12,13 @@ from aiokafka import AIOKafkaConsumer
 
 from matchwire import metrics
 from matchwire.changes.state import RootState
+from matchwire.fence import RENEWAL_SECONDS
 from matchwire.outcomes import Outcome, encode_outcome
 from matchwire.rules import Mapper
 from matchwire.service import end_process
 from matchwire_transform import watermarks
 from matchwire_transform.cursor import CURSOR_NAME, Cursor
 from matchwire_transform.disk import Disk, Entry, Log
-from matchwire_transform.fence import RENEWAL_SECONDS
 from matchwire_transform.logs import StateLogs
 from matchwire_transform.processing import RawRecord, process
 from matchwire_transform.state import PartitionState
