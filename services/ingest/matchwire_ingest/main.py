@@ -10,6 +10,7 @@ from matchwire.service import keep_tasks, run_service
 from matchwire.settings import Settings
 from matchwire.topics import Topics
 from matchwire.web import service_app
+from matchwire_ingest.pull.service import Pulling
 from matchwire_ingest.push import push_routes
 from matchwire_ingest.raw import RawTopics
 from matchwire_ingest.relay import Relay
@@ -23,6 +24,8 @@ def main(settings: Settings) -> NoReturn:
         configured_key_guard(settings),
     )
     app.include_router(push_routes(follower, raw, settings))
+    pulling = Pulling(settings, follower, raw)
+    app.include_router(pulling.router)
 
     async def work() -> None:
         async with (
@@ -31,6 +34,7 @@ def main(settings: Settings) -> NoReturn:
         ):
             raw.producer = producer
             tasks.create_task(follower.follow())
+            tasks.create_task(pulling.run())
             await keep_tasks(follower.feed_types_beyond, Relay(settings, follower, raw).run)
 
     run_service(app, work, settings, default_port=8001)

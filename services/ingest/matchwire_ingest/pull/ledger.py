@@ -121,7 +121,7 @@ class Ledger(Pace):
         try:
             async with asyncio.timeout(_VERDICT_SECONDS):
                 await self.caught_up.wait()
-                written = await kafka.send(
+                written = await kafka.send_or_end(
                     self._producer,
                     self._topic,
                     msgspec.json.encode(entry),
