@@ -16,7 +16,13 @@ from matchwire_cli.local.server import Server, wait_until_ready
 from matchwire_cli.local.service import LocalService
 from matchwire_cli.local.supervisor import Supervisor
 
-SERVICE_PORTS = {"rules-api": 8000, "ingest": 8001, "transform": 8002, "sink": 8003}
+SERVICE_PORTS = {
+    "rules-api": 8000,
+    "ingest": 8001,
+    "transform": 8002,
+    "sink": 8003,
+    "conciliate": 8004,
+}
 
 _KAFKA = "MATCHWIRE_KAFKA"
 _DATABASE_URL = "MATCHWIRE_DATABASE_URL"
@@ -26,9 +32,16 @@ _CLIENT_SETTINGS = ("MATCHWIRE_PREFIX", "MATCHWIRE_KAFKA_")
 
 # A secret reaches only the services that need it.
 _SECRET_HOLDERS = {
-    _DATABASE_URL: {"rules-api", "sink"},
+    _DATABASE_URL: {"rules-api", "sink", "conciliate"},
     _API_KEY: {"rules-api"},
 }
+_PROVIDERS_KEYS = "MATCHWIRE_SOURCE_"
+
+
+def _may_have(service: str, setting: str) -> bool:
+    if setting.startswith(_PROVIDERS_KEYS):
+        return service == "ingest"
+    return service in _SECRET_HOLDERS.get(setting, {service})
 
 
 def _to_stderr(message: str) -> None:
@@ -152,9 +165,7 @@ class Stack:
         settings = self._environ | self.env | {_SERVICE_KEY: self._key("service")}
         for name, service in self.services.items():
             service.settings = {
-                setting: value
-                for setting, value in settings.items()
-                if setting not in _SECRET_HOLDERS or name in _SECRET_HOLDERS[setting]
+                setting: value for setting, value in settings.items() if _may_have(name, setting)
             }
 
     def _publish_addresses(self) -> None:

@@ -11,7 +11,7 @@ from matchwire_api.context import Context
 SQL = sql.named("status")
 
 _KAFKA_SECONDS = 10
-_SERVICES = ("ingest", "transform", "sink")
+_SERVICES = ("ingest", "transform", "sink", "conciliate")
 
 
 class Lag(BaseModel):
@@ -22,6 +22,8 @@ class Lag(BaseModel):
     """On providers' topics."""
     transform: int
     sink: int
+    conciliate: int
+    """Not yet in the golden records, the warehouse and the golden topic."""
 
 
 class Status(BaseModel):
@@ -35,6 +37,8 @@ class Status(BaseModel):
 async def status(context: Context) -> Status:
     topics, pool = context.topics, context.pool
     positions = {(r, p): offset for r, p, offset in await pool.fetch(SQL["positions"])}
+    # After the positions, since a record enters the backlog as the position passes it.
+    backlog = dict(await pool.fetch(SQL["backlog"]))
     lags = []
     async with asyncio.timeout(_KAFKA_SECONDS):
         services = {
@@ -54,16 +58,20 @@ async def status(context: Context) -> Status:
                 for partition in topic["partitions"]
             ]
             raw = [TopicPartition(topics.raw(name), number) for number in numbers]
-            loaded = {
-                TopicPartition(topics.normalized(name), n): positions.get((f"sink.{name}", n), 0)
-                for n in numbers
-            }
+            changes = [TopicPartition(topics.normalized(name), number) for number in numbers]
+            loaded, noted = (
+                {at: positions.get((f"{reader}.{name}", at.partition), 0) for at in changes}
+                for reader in ("sink", "conciliate")
+            )
             lag = Lag(
                 feed_type=name,
                 ingest=await _behind(context, await _committed(context, "ingest", name, incoming)),
                 transform=await _behind(context, await _committed(context, "transform", name, raw)),
                 sink=await _behind(context, loaded),
+                conciliate=0,
             )
+            if kind.parsed().is_conciliated:
+                lag.conciliate = await _behind(context, noted) + backlog.get(name, 0)
             lags.append(lag)
     [(items, jobs)] = await pool.fetch(SQL["waiting"])
     return Status(services=services, lags=lags, open_review_items=items, running_jobs=jobs)

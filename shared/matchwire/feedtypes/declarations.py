@@ -123,6 +123,8 @@ def _check_dimension(feed_type: FeedType, name: str, dimension: Dimension) -> No
     own = {f"{name}_key", GOLDEN_ID, "valid_from", "valid_to", "is_current", "is_placeholder"}
     _refuse_own_columns(dimension.attributes, own)
     _require(dimension.known_by, dimension.attributes, "attribute")
+    if bool(dimension.known_by) == bool(dimension.sources):
+        raise ValueError("state either known_by, the attributes by which facts name it, or sources")
     for collection in [source.collection for source in dimension.sources] or [""]:
         _require_moments(dimension.effective, fields_in_reach(feed_type, collection))
     if dimension.sources and "history" in dimension.attributes.values() and not dimension.effective:

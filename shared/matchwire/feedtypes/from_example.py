@@ -15,7 +15,22 @@ from matchwire.feedtypes.model import RESERVED_NAMES, FeedType, FieldType
 
 Place = tuple[str, ...]
 
-_WRAPPERS = ("data", "response", "result", "results", "items")
+_WRAPPERS = ("data", "response")
+# Beside anything but packaging, a list of such a name is a record's own collection.
+_LISTS = ("result", "results", "items")
+_PACKAGING = {
+    "status",
+    "success",
+    "count",
+    "total",
+    "page",
+    "next",
+    "previous",
+    "meta",
+    "links",
+    "paging",
+    "pagination",
+}
 _MAX_NAME = 30
 
 
@@ -37,7 +52,8 @@ def _wrapper(tree: object) -> str | None:
     """The member that holds the records, where the rest is only packaging."""
     if not isinstance(tree, dict) or "id" in tree:
         return None
-    names = tree if len(tree) == 1 else _WRAPPERS
+    is_packaged = tree.keys() <= {*_LISTS, *_PACKAGING}
+    names = tree if len(tree) == 1 else (*_WRAPPERS, *_LISTS) if is_packaged else _WRAPPERS
     return next((name for name in names if isinstance(tree.get(name), dict | list)), None)
 
 

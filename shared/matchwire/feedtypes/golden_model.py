@@ -38,7 +38,7 @@ class Source(Definition):
 class Dimension(Definition):
     attributes: dict[Name, Literal["overwrite", "history"]] = Field(min_length=1, max_length=300)
     known_by: Names = []
-    """The attributes by any of which a fact may name the entity. By default the root's key."""
+    """The attributes by any of which a fact may name the entity. Sources have their `id`."""
     effective: Names = []
     """The first of these fields with a value says since when the attributes hold."""
     sources: list[Source] = Field([], max_length=10)

@@ -8,3 +8,19 @@ WHERE feed_type = $1 AND (version > 0 OR own_topic IS NOT NULL)
 -- name: waiting
 SELECT (SELECT count(*) FROM matchwire.review_item WHERE status = 'open'),
     (SELECT count(*) FROM matchwire.job WHERE finished_at IS NULL)
+
+-- name: backlog
+-- Conciliation's. A decision or a changed definition that it has yet to act on counts as a record.
+SELECT feed_type, sum(records)::bigint FROM (
+    SELECT feed_type, records FROM matchwire.golden_queue
+    UNION ALL SELECT feed_type, 1 FROM matchwire.golden_outbox
+    UNION ALL SELECT feed_type, 1 FROM matchwire.golden_alarm WHERE due_at <= now()
+    UNION ALL SELECT coalesce((
+        SELECT name FROM matchwire.feed_type
+        WHERE kind IN (name, name || '-record') AND kind NOT IN ('team', 'player')), 'match'), 1
+    FROM matchwire.ruled_member
+    UNION ALL SELECT feed_type, 1 FROM matchwire.question JOIN matchwire.review_item ON id = item_id
+    WHERE NOT is_answered AND status <> 'open'
+    UNION ALL SELECT name, 1 FROM matchwire.feed_type kind WHERE NOT EXISTS (
+        SELECT FROM matchwire.golden_layout WHERE feed_type = name AND version = kind.version)
+) waiting GROUP BY feed_type

@@ -1,0 +1,93 @@
+"""The engine, the sink's writer and conciliation in one process, on real PostgreSQL."""
+
+import secrets
+import time
+from collections import Counter, defaultdict
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from urllib.parse import urlsplit
+
+import asyncpg
+from pydantic import SecretStr
+
+from matchwire import database, exact_json
+from matchwire.change_records import change_message, root_name
+from matchwire.changes.clocks import document_version
+from matchwire.changes.differ import Arrival
+from matchwire.changes.documents import apply_bytes
+from matchwire.changes.state import MemoryState
+from matchwire.feedtypes import FeedType, built_in_feed_types, root_table
+from matchwire.golden.members import member_name
+from matchwire.rules import Mapper, Problem
+from matchwire.settings import Settings
+from matchwire.table_schema import migrate_tables
+from matchwire_conciliate import backlog
+from matchwire_conciliate.worker import Worker
+from matchwire_sink.writer import ChangeValue, TableWriter
+
+
+class Rig:
+    def __init__(self, pool: database.Pool) -> None:
+        self.pool, self.worker = pool, Worker(pool)
+        self._states: dict[tuple[str, str], MemoryState] = defaultdict(MemoryState)
+        self._offset = 0
+
+    async def define(self, feed_type: FeedType) -> None:
+        async with database.transaction(self.pool) as connection:
+            await connection.execute(
+                """INSERT INTO matchwire.feed_type AS old (name, definition, partitions)
+                VALUES ($1, $2, 1) ON CONFLICT (name)
+                DO UPDATE SET definition = excluded.definition, version = old.version + 1""",
+                *(feed_type.name, feed_type.as_written()),
+            )
+            await migrate_tables(connection, root_table(feed_type))
+
+    async def store(self, mapper: Mapper, document: bytes, provider: str = "") -> list[Problem]:
+        """Writes a document's changes to `feed` and `history`, and puts them in the backlog."""
+        bundle = mapper.bundle.model_copy(update={"provider": provider or mapper.bundle.provider})
+        self._offset, now, root = self._offset + 1, time.time_ns() // 1000, mapper.root
+        arrival = Arrival(now, document_version(0, self._offset, 1), False)
+        state = self._states[bundle.provider, root.name]
+        _, difference = apply_bytes(mapper, document, None, state, arrival)
+        by_table: dict[str, list[ChangeValue]] = defaultdict(list)
+        roots: Counter[str] = Counter()
+        for change in difference.changes:
+            name = root_name(bundle.provider, change.key[: len(root.key)])
+            message = change_message(change, name, bundle, str(self._offset), now // 1000)
+            by_table[change.table.name].append(exact_json.loads(message.value))
+            roots[member_name(bundle.provider, exact_json.loads(name)[1:])] += 1
+        async with database.transaction(self.pool) as connection:
+            for table in (table for table in root.walk() if table.name in by_table):
+                await TableWriter(table).write(connection, by_table[table.name])
+            await backlog.add(connection, root.name, roots)
+        return difference.problems
+
+    async def settle(self) -> None:
+        while await self.worker.take_turn():
+            pass
+
+    async def groups(self, kind: str) -> set[frozenset[tuple[str, str]]]:
+        """The providers and ids that each golden id joins."""
+        query = """SELECT array_agg(ARRAY[provider, provider_id]) FROM golden.xref
+            WHERE kind = $1 GROUP BY golden_id"""
+        return {frozenset(map(tuple, each)) for (each,) in await self.pool.fetch(query, kind)}
+
+
+@asynccontextmanager
+async def new_rig(postgres: str) -> AsyncIterator[Rig]:
+    """In a database of its own, which is dropped afterwards."""
+    name, owner = f"identity_{secrets.token_hex(4)}", await asyncpg.connect(postgres)
+    url = urlsplit(postgres)._replace(path=f"/{name}").geturl()
+    try:
+        await owner.execute(f"CREATE DATABASE {name}")
+        async with database.pool(Settings(database_url=SecretStr(url)), size=2) as pool:
+            async with pool.acquire() as connection:
+                await database.migrate(connection)
+            rig = Rig(pool)
+            for feed_type in built_in_feed_types().values():
+                await rig.define(feed_type)
+            await rig.settle()
+            yield rig
+    finally:
+        await owner.execute(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
+        await owner.close()

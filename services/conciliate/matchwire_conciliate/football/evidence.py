@@ -1,0 +1,179 @@
+"""What counts as evidence that two matches or two teams are one. Pure code."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from matchwire_conciliate.football.names import (
+    Category,
+    Likeness,
+    same_competition,
+    team_likeness,
+    words_of,
+)
+from matchwire_conciliate.football.sightings import Side, Sighting
+from matchwire_conciliate.identity.grouping import Link, Member, Pair, link
+
+FARTHEST_MOVE = timedelta(days=300)
+
+# An opponent with the same name counts 2, and one with a like name 1.
+_ENOUGH_OPPONENTS = 3
+_ENOUGH_AGAINST_RIVAL_NAMES = 6
+
+
+class Meeting(NamedTuple):
+    """Two teams that have the same place in two providers' matches at about one time."""
+
+    team: str
+    other_team: str
+    likeness: int
+    opponent: str
+    opponent_likeness: int
+    is_convincing: bool
+    """The two matches are one, by themselves."""
+    support: int
+    """A point each for close kick-offs and one competition, and a third for one instant too."""
+    fit: int
+    day: date
+
+
+def meetings(one: Sighting, other: Sighting, ruled: Mapping[Pair, bool]) -> list[Meeting]:
+    """One for each side, or none."""
+    if not (one.home and one.away and other.home and other.away and one.is_near(other)):
+        return []
+    options = []
+    for is_straight, partners in ((True, other.sides), (False, other.sides[::-1])):
+        pairs = list(zip(one.sides, partners, strict=True))
+        grades = [grade for a, b in pairs if (grade := _likeness(a, b, ruled)) is not None]
+        if len(grades) == 2 and max(grades) >= Likeness.ALIKE:
+            options.append((sum(max(0, grade) for grade in grades), is_straight, grades, pairs))
+    if not (options and one.day and other.day):
+        return []
+    points, is_straight, grades, pairs = max(options, key=lambda option: option[:2])
+    support = one.is_close(other) + one.may_share_competition(other)
+    support += support == 2 and one.time is not None and one.time == other.time
+    is_convincing = min(grades) >= Likeness.NEAR and support >= (1 if min(grades) > 1 else 2)
+    shared = (
+        is_convincing,
+        support,
+        8 * points + 2 * support + is_straight,
+        max(one.day, other.day),
+    )
+    return [
+        Meeting(a.team, b.team, grade, min(side.team for side in opponents), theirs, *shared)
+        for (a, b), grade, opponents, theirs in zip(
+            pairs, grades, pairs[::-1], grades[::-1], strict=True
+        )
+    ]
+
+
+def _likeness(one: Side, other: Side, ruled: Mapping[Pair, bool]) -> Likeness | None:
+    if ruled.get((one.team, other.team)):
+        return Likeness.SAME
+    return team_likeness(one.words, other.words) if one.category.fits(other.category) else None
+
+
+def link_by_schedule(met: Sequence[Meeting]) -> Link | None:
+    """From all the meetings of two teams."""
+    anchored = [each for each in met if each.opponent_likeness >= Likeness.ALIKE]
+    opponents: dict[str, int] = defaultdict(int)
+    for each in (each for each in anchored if each.support):
+        opponents[each.opponent] = max(opponents[each.opponent], each.opponent_likeness - 1)
+    are_rivals = max(each.likeness for each in met) == Likeness.RIVAL
+    needed = _ENOUGH_AGAINST_RIVAL_NAMES if are_rivals else _ENOUGH_OPPONENTS
+    counted = [each for each in met if each.is_convincing or each in anchored]
+    is_sure = any(each.is_convincing for each in met) or sum(opponents.values()) >= needed
+    if not is_sure and not any(
+        each.support + each.opponent_likeness >= 5 or each.likeness + each.opponent_likeness == 6
+        for each in anchored
+    ):
+        return None
+    last = max(each.day for each in counted)
+    # The later of two good claims wins, so that after a rename the present name is linked.
+    weight = (min(len(counted), 3), last.toordinal(), len(counted), max(m.fit for m in counted))
+    when = f"on {len(counted)} days, last on {last}" if len(counted) > 1 else f"on {last}"
+    reason = f"They meet the same opponent {when}"
+    return link(met[0].team, met[0].other_team, is_sure, weight, reason)
+
+
+def link_namesakes(one: Member, other: Member) -> Link | None:
+    """For teams with one name whose providers cover different days. A name alone is too little."""
+    a, b = one.profile, other.profile
+    if (
+        one.voice != other.voice
+        and Category(*a["category"]).fits(Category(*b["category"]))
+        and any(
+            same_competition(ours, theirs) and set(met).intersection(b["met"][theirs])
+            for ours, met in a["met"].items()
+            for theirs in b["met"]
+        )
+    ):
+        reason = "They have one name, and the same opponents in the same competition"
+        return link(one.name, other.name, True, (0,), reason)
+    return None
+
+
+def may_be_renamed(one: Member, other: Member) -> bool:
+    """Whether two ids of one provider may be one team, as far as its matches go."""
+    a, b = one.profile, other.profile
+    is_same_name = team_likeness(tuple(a["words"]), tuple(b["words"])) == Likeness.SAME
+    return bool(is_same_name or a["last"] < b["first"] or b["last"] < a["first"])
+
+
+def sides_by_kin(sighting: Sighting, kin: Mapping[str, int | None]) -> tuple[int | None, ...]:
+    return tuple(kin.get(side.team) if side else None for side in (sighting.home, sighting.away))
+
+
+def link_matches(
+    names: Collection[str], one: Sighting, other: Sighting, kin: Mapping[str, int | None]
+) -> Link | None:
+    """For two providers' matches that have a team in common."""
+    ours, theirs, gap = sides_by_kin(one, kin), sides_by_kin(other, kin), one.gap(other)
+    if gap > FARTHEST_MOVE:
+        return None
+    a, b = names
+    nearness = -int(gap.total_seconds() // 60)
+    if None in (*ours, *theirs):
+        sides = [x == y for x, y in zip(ours, theirs, strict=True) if x and y]
+        if sides == [True] and one.is_close(other) and one.may_share_competition(other):
+            return link(a, b, True, (2, nearness), "Its one decided team plays at that time")
+    elif ours == theirs and one.is_near(other):
+        return link(a, b, True, (4, nearness), "The same teams meet at about the same time")
+    # A second leg may follow on the next day.
+    elif ours == theirs[::-1] and gap <= timedelta(hours=14):
+        return link(a, b, True, (3, nearness), "The same teams meet, with home and away swapped")
+    elif ours == theirs and (is_sure := _is_moved(one, other)) is not None:
+        return link(a, b, is_sure, (1, nearness), f"The same teams meet {gap.days} days apart")
+    return None
+
+
+def _is_moved(one: Sighting, other: Sighting) -> bool | None:
+    """True where one provider has an old or wrong date, and False where it may have."""
+    earlier, later = sorted((one, other), key=lambda each: each.day or date.min)
+    days = one.gap(other).days
+    is_one_season = one.season == other.season if one.season and other.season else days <= 150
+    if not (is_one_season and one.may_share_competition(other)):
+        return None
+    rounds = [each.round for each in (one, other) if each.round and each.round.isdecimal()]
+    stages = {words_of(each.stage) for each in (one, other) if each.stage}
+    if len(set(rounds)) == 2:
+        return None
+    if len(rounds) == 2 and len(stages) < 2 and (not earlier.result or days <= 7):
+        return True
+    if earlier.result and later.result:
+        return (earlier.result == later.result and days <= 3) or (False if days <= 3 else None)
+    return False if days <= 3 or earlier.is_off else None
+
+
+def is_swapped(one: Sighting, reference: Sighting, kin: Mapping[str, int | None]) -> bool:
+    """Whether it has the home team of `reference` as its away team."""
+
+    def fit(partners: tuple[Side | None, Side | None]) -> int:
+        return sum(
+            10 * (kin.get(a.team) == kin.get(b.team)) + max(0, team_likeness(a.words, b.words))
+            for a, b in zip((one.home, one.away), partners, strict=True)
+            if a and b
+        )
+
+    return fit((reference.away, reference.home)) > fit((reference.home, reference.away))

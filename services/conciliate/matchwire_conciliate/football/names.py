@@ -1,0 +1,223 @@
+"""How alike two names are. Pure code, which knows words and countries but no club."""
+
+import re
+from enum import IntEnum
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+from anyascii import anyascii
+from rapidfuzz.distance import LCSseq, Prefix
+from rapidfuzz.fuzz import ratio
+
+from matchwire.definitions import load_yaml
+
+Words = tuple[str, ...]
+
+_MOST_WORDS = 12
+_MOST_LETTERS = 200
+
+
+class Likeness(IntEnum):
+    RIVAL = -1
+    """They share a word and differ in another, as a town's two clubs do."""
+    UNLIKE = 0
+    NEAR = 1
+    """They start alike, or are spelled nearly alike."""
+    ALIKE = 2
+    """One is short for the other."""
+    SAME = 3
+
+
+class Category(NamedTuple):
+    is_women: bool = False
+    level: str = ""
+    """Empty for a senior side; otherwise reserve, youth or an age limit such as u19."""
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, ("women" * self.is_women, self.level)))
+
+    def fits(self, other: "Category") -> bool:
+        vague, exact = sorted((self.level, other.level), key=lambda level: level.startswith("u"))
+        is_age = exact.startswith("u") and (
+            vague == "youth" or (vague == "reserve" and exact > "u20")
+        )
+        return self.is_women == other.is_women and (vague == exact or is_age)
+
+
+@lru_cache(maxsize=2**15)
+def words_of(text: str) -> Words:
+    plain = re.sub(r"['`]", "", anyascii(text[:_MOST_LETTERS]).lower())
+    plain = re.sub(r"\b(?:[a-z]\.){2,}", lambda dotted: dotted[0].replace(".", "") + " ", plain)
+    plain = re.sub(r"\b(?:u|under|sub)[- ]?([12]\d)s?\b", r"u\1", plain.replace("||", "ii"))
+    # Köln, Koeln and Koln.
+    return tuple(re.findall("[a-z0-9]+", re.sub("(?<=[aou])e", "", plain)))[:_MOST_WORDS]
+
+
+@cache
+def _vocabulary() -> Any:
+    return load_yaml(files(__package__).joinpath("vocabulary.yaml").read_bytes())
+
+
+@cache
+def _known(name: str) -> frozenset[str]:
+    return frozenset(words_of(word)[0] for word in _vocabulary()[name].split())
+
+
+@cache
+def _countries() -> dict[Words, Words]:
+    names = _vocabulary()["countries"].items()
+    return {_core(other): _core(name) for name, others in names for other in others}
+
+
+def _level(words: Words, *, is_team: bool) -> str:
+    if ages := [word for word in words if re.fullmatch(r"u[12]\d", word)]:
+        return ages[0]
+    if _known("youth").intersection(words):
+        return "youth"
+    is_marked = is_team and (
+        _known("second_side").intersection(words[1:]) or words[:1] == ("jong",)
+    )
+    return "reserve" if is_marked or _known("reserve").intersection(words) else ""
+
+
+def team_category(name: str) -> Category:
+    words = words_of(name)
+    is_women = bool(_known("women").intersection(words)) or (len(words) > 1 and words[-1] in "wf")
+    return Category(is_women, _level(words, is_team=True))
+
+
+def competition_category(name: str | None, gender: str | None, age_group: str | None) -> Category:
+    words, stated = words_of(name or ""), words_of(gender or "")
+    is_women = _known("women").intersection((*words, *stated)) or {"w", "f"}.intersection(stated)
+    is_lettered = re.search(r"\b(liga f|w league|w$)\b", " ".join(words))
+    age = words_of(f"u{age_group}" if (age_group or "").isdigit() else age_group or "")
+    return Category(
+        bool(is_women or is_lettered), _level(age, is_team=False) or _level(words, is_team=False)
+    )
+
+
+def is_placeholder(name: str) -> bool:
+    """Such as TBD, W73, 1A or Winner Group B."""
+    words = words_of(name)
+    is_code = re.fullmatch(r"([wl]|ru) ?\d+|[1-4] ?[a-l]( ?[a-l])*|[a-l][1-4]", " ".join(words))
+    is_described = _known("outcomes").intersection(words) and (
+        _known("ties").intersection(words) or any(not word.isalpha() for word in words)
+    )
+    return bool(is_code or is_described) or "".join(words) in {"", *_known("unknown")}
+
+
+def _core(name: str) -> Words:
+    words = words_of(name)
+    marks = _known("women") | _known("youth") | _known("reserve") | {"jong"}
+    later_marks = _known("second_side") | {"w", "f"}
+    named = [
+        word
+        for place, word in enumerate(words)
+        if word not in marks
+        and not (place and word in later_marks)
+        and not re.fullmatch(r"u[12]\d", word)
+    ]
+    kept = [word for word in named if word not in _known("legal_forms") and not word.isdigit()]
+    return tuple(kept or named or words)
+
+
+class TeamNames:
+    """Reduces a name to the words that tell teams apart."""
+
+    def __init__(self, other_names: dict[str, str]) -> None:
+        self._own = {_core(other): _core(name) for other, name in other_names.items()}
+
+    def core(self, name: str) -> Words:
+        words = _core(name)
+        words = self._own.get(words, words)
+        return _countries().get(words, words)
+
+
+def search_keys(words: Words) -> set[str]:
+    """Names that are alike share one, unless they are shortened beyond recognition."""
+    telling = [word for word in words if word not in _known("common")] or words
+    initials = "".join(word[0] for word in words)
+    return {word[:3] for word in telling} | ({initials[:3]} if len(words) > 1 else set())
+
+
+def _shortens(short: str, long: str) -> bool:
+    if long.startswith(short):
+        return True
+    is_contraction = 1 < len(short) <= 0.7 * len(long) and short[0] == long[0]
+    return is_contraction and LCSseq.similarity(short, long) == len(short)
+
+
+def _leftovers(one: Words, other: Words) -> tuple[list[str], list[str], list[str]]:
+    """The words of each that the other lacks, and the shorter form of those that they share."""
+    shared = [word for word in one if word in other]
+    left, right = [w for w in one if w not in shared], [w for w in other if w not in shared]
+    for word in list(left):
+        for partner in right:
+            if _shortens(word, partner) or _shortens(partner, word):
+                left.remove(word)
+                right.remove(partner)
+                shared.append(min(word, partner, key=len))
+                break
+    return left, right, shared
+
+
+def _are_initials(letters: list[str], words: list[str]) -> bool:
+    return len(letters) == 1 < len(words) and letters[0] == "".join(word[0] for word in words)
+
+
+@lru_cache(maxsize=2**16)
+def team_likeness(one: Words, other: Words) -> Likeness:
+    one, other = sorted((one, other))
+    if sorted(one) == sorted(other) or "".join(one) == "".join(other):
+        return Likeness.SAME
+    left, right, shared = _leftovers(one, other)
+    telling = [word for word in shared if len(word) > 2 and word not in _known("common")]
+    if _are_initials(list(one), list(other)) or _are_initials(list(other), list(one)):
+        return Likeness.ALIKE
+    if telling and (not left or not right or _are_initials(*sorted((left, right), key=len))):
+        return Likeness.ALIKE
+    left, right = (
+        [w for w in side if telling or w not in _known("common")] for side in (left, right)
+    )
+    if any(_resemble(a, b, 3 if telling else 4) for a in left for b in right):
+        return Likeness.NEAR
+    return Likeness.RIVAL if telling else Likeness.UNLIKE
+
+
+def _resemble(one: str, other: str, letters: int) -> bool:
+    return Prefix.similarity(one, other) >= letters or ratio(one, other) >= 80
+
+
+def person_likeness(one: Words, other: Words) -> Likeness:
+    one, other = sorted((one, other))
+    if one and (sorted(one) == sorted(other) or "".join(one) == "".join(other)):
+        return Likeness.SAME
+    left, right, _ = _leftovers(one, other)
+    if any(len(word) > 1 for word in set(one) & set(other)):
+        return Likeness.NEAR if left and right else Likeness.ALIKE
+    return Likeness.NEAR if ratio(" ".join(one), " ".join(other)) >= 80 else Likeness.UNLIKE
+
+
+def _competition_words(name: str) -> Words:
+    noise = _known("competition_noise")
+    return tuple(w for w in words_of(name) if w not in noise and not re.fullmatch(r"\d{2,}", w))
+
+
+@lru_cache(maxsize=2**12)
+def same_competition(one: str, other: str) -> bool:
+    """Whether the names are equal, but for a season and a country or sponsor in front."""
+    short, long = sorted(
+        map(_competition_words, (one, other)), key=lambda words: (len(words), words)
+    )
+    if not short or short == long:
+        return bool(short)
+    if len(short) == 1 < len(long) and 1 < len(short[0]) < 5:
+        initials = "".join(word[0] for word in long)
+        if short[0][1:] == initials or initials.endswith(short[0]):
+            return True
+    added = set(long[: -len(short)])
+    is_tier = (
+        added & _known("tiers") or competition_category(" ".join(added), None, None) != Category()
+    )
+    return long[-len(short) :] == short and not is_tier and "cup" not in short

@@ -1,0 +1,152 @@
+"""What a provider's match says that bears on identity. Pure code."""
+
+import hashlib
+from collections.abc import Iterator
+from datetime import date, datetime, timedelta
+from typing import Any
+
+import msgspec
+
+from matchwire.golden.members import provider_of
+from matchwire.golden.sources import Row
+from matchwire_conciliate.football import names
+from matchwire_conciliate.football.names import Category, TeamNames, Words
+from matchwire_conciliate.identity.grouping import Member
+
+SIDES = ("home", "away")
+LONGEST_NAME = 200
+
+_LONGEST_ID = 300
+_CLOSE = timedelta(hours=2)
+# Wide enough for a wrong zone, and for midnight in place of an unknown time.
+_NEAR = timedelta(hours=24)
+
+
+class Side(msgspec.Struct, frozen=True):
+    team: str
+    name: str
+    words: Words
+    category: Category
+
+
+class Sighting(msgspec.Struct, frozen=True):
+    day: date | None
+    time: datetime | None
+    home: Side | None
+    away: Side | None
+    """None while it is undecided."""
+    competition: str | None
+    competition_name: str | None
+    season: int | None
+    stage: str | None
+    round: str | None
+    is_off: bool = False
+    result: tuple[int, int] | None = None
+
+    @property
+    def sides(self) -> list[Side]:
+        return [side for side in (self.home, self.away) if side]
+
+    def schedule(self) -> "Sighting":
+        return msgspec.structs.replace(self, is_off=False, result=None)
+
+    def gap(self, other: "Sighting") -> timedelta:
+        if self.time and other.time:
+            return abs(self.time - other.time)
+        return abs(self.day - other.day) if self.day and other.day else timedelta.max
+
+    def is_near(self, other: "Sighting") -> bool:
+        return self.gap(other) <= _NEAR
+
+    def is_close(self, other: "Sighting") -> bool:
+        return self.gap(other) <= _CLOSE
+
+    def may_share_competition(self, other: "Sighting") -> bool:
+        own, others = self.competition_name, other.competition_name
+        return not own or not others or names.same_competition(own, others)
+
+
+def member_of(provider: str, own_id: str) -> str:
+    """An id that is no key field has no limit of its own, and must still fit in an index."""
+    if len(own_id.encode()) > _LONGEST_ID:
+        own_id = f"{own_id[:60]}~{hashlib.blake2b(own_id.encode(), digest_size=12).hexdigest()}"
+    return f"{provider}/{own_id}"
+
+
+def player_of(provider: str, team: str | None, own_id: str | None, name: str | None) -> str | None:
+    """A name that stands in for an id means one person only within a team."""
+    if own_id and own_id != name:
+        return member_of(provider, own_id)
+    return member_of(provider, f"{name} ({team.partition('/')[2]})") if name and team else None
+
+
+def side_of(
+    provider: str, own_id: str | None, name: str | None, context: Category, team_names: TeamNames
+) -> Side | None:
+    if not name or names.is_placeholder(name):
+        return None
+    stated = names.team_category(name)
+    category = Category(stated.is_women or context.is_women, stated.level or context.level)
+    if own_id in (None, name):
+        # The bare name may also be this provider's id of the men's senior side.
+        own_id = name if category == stated else f"{name} ({category})"
+    return Side(
+        member_of(provider, own_id or name), name[:LONGEST_NAME], team_names.core(name), category
+    )
+
+
+def sighting_of(provider: str, row: Row, team_names: TeamNames) -> Sighting:
+    """Of a row of `match`, or of `odds`, which has fewer fields."""
+    competition_name = _short(row["competition_name"])
+    context = names.competition_category(competition_name, row.get("gender"), row.get("age_group"))
+    team_texts = [row[f"{side}_team_name"] for side in SIDES]
+    if any(names.team_category(text).is_women for text in team_texts if text):
+        context = context._replace(is_women=True)
+    home, away = (
+        side_of(provider, row.get(f"{side}_team_id"), text, context, team_names)
+        for side, text in zip(SIDES, team_texts, strict=True)
+    )
+    competition = row["competition_id"] or competition_name if "competition_id" in row else None
+    time, score = row["kickoff_time"], (row.get("home_score"), row.get("away_score"))
+    result: Any = score if row.get("status") == "finished" and None not in score else None
+    return Sighting(
+        day=time.date() if time else row.get("kickoff_date"),
+        time=time,
+        home=home,
+        away=away,
+        competition=member_of(provider, competition) if competition else None,
+        competition_name=competition_name,
+        season=row.get("season"),
+        stage=_short(row.get("stage")),
+        round=_short(row.get("round")),
+        is_off=row.get("status") in ("postponed", "suspended", "abandoned"),
+        result=result,
+    )
+
+
+def _short(text: str | None) -> str | None:
+    return text and text[:LONGEST_NAME]
+
+
+def voice_of(member: str, *, is_odds: bool) -> str:
+    """Odds name teams where the same provider's matches may give ids, so they speak apart."""
+    return provider_of(member) + (" odds" if is_odds else "")
+
+
+def as_member(name: str, sighting: Sighting, *, is_odds: bool) -> Member:
+    home, away = (side.name if side else "?" for side in (sighting.home, sighting.away))
+    label = f"{home} v {away}, {sighting.day or 'no date'}"
+    profile = msgspec.json.decode(msgspec.json.encode(sighting))
+    return Member(name, voice_of(name, is_odds=is_odds), label, profile)
+
+
+def sighted(member: Member) -> Sighting:
+    return msgspec.convert(member.profile, Sighting)
+
+
+def name_keys(sighting: Sighting, reach: int = 0) -> Iterator[str]:
+    """Under these lie the matches with a similar name, up to `reach` days away."""
+    if sighting.day:
+        starts = {key for side in sighting.sides for key in names.search_keys(side.words)}
+        day = sighting.day.toordinal()
+        yield from (f"{d} {key}" for d in range(day - reach, day + reach + 1) for key in starts)

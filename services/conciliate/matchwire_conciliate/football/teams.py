@@ -1,0 +1,125 @@
+"""Links teams by their schedules and names, and competitions by their teams and matches."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
+
+import orjson
+
+from matchwire_conciliate import sql
+from matchwire_conciliate.football import evidence
+from matchwire_conciliate.football.appearances import SQL
+from matchwire_conciliate.football.evidence import Meeting
+from matchwire_conciliate.football.names import same_competition
+from matchwire_conciliate.football.sightings import Sighting, name_keys, sighted, voice_of
+from matchwire_conciliate.identity.grouping import Link, Member, Pair, link
+from matchwire_conciliate.identity.registry import Registry
+
+_ENOUGH_MATCHES = 3
+
+
+async def update_meetings(
+    matches: Registry, teams: Registry, changed: Collection[str]
+) -> tuple[set[str], set[str]]:
+    """Pairs these matches anew. Returns the teams and competitions whose evidence may differ."""
+    if not changed:
+        return set(), set()
+    connection, own = matches.connection, await matches.get(changed)
+    sightings = {name: sighted(member) for name, member in own.items()}
+    wanted = {name: set(name_keys(sighting, reach=1)) for name, sighting in sightings.items()}
+    found = await matches.holding(key for keys in wanted.values() for key in keys)
+    index: dict[str, list[str]] = defaultdict(list)
+    for name, member in found.items():
+        for key in name_keys(sightings.setdefault(name, sighted(member))):
+            index[key].append(name)
+    pairs = {
+        (min(name, other), max(name, other))
+        for name, keys in wanted.items()
+        for key in keys
+        for other in index[key]
+        if found[other].voice != own[name].voice
+    }
+    ruled = await teams.rulings_on({side.team for s in sightings.values() for side in s.sides})
+    rows = [row for pair in pairs for row in _rows(pair, found | own, sightings, ruled)]
+    touched = await connection.fetch(SQL["drop_meetings"], list(changed))
+    await sql.for_rows(connection, SQL["add_meetings"], rows)
+    if involved := {row[0] for row in (*touched, *rows)}:
+        touched += await connection.fetch(SQL["rank_meetings"], list(involved))
+    ends = [(row[1], row[2]) for row in touched] + [(row[6], row[4]) for row in rows]
+    return {team for team, _ in ends}, {competition for _, competition in ends if competition}
+
+
+def _rows(
+    pair: Pair,
+    members: Mapping[str, Member],
+    sightings: Mapping[str, Sighting],
+    ruled: Mapping[Pair, bool],
+) -> Iterable[tuple[Any, ...]]:
+    a, b = pair
+    for meeting in evidence.meetings(sightings[a], sightings[b], ruled):
+        mirrored = meeting._replace(team=meeting.other_team, other_team=meeting.team)
+        for ends, each in (((a, b), meeting), ((b, a), mirrored)):
+            voices = (members[name].voice for name in ends)
+            yield (*ends, *voices, *(sightings[name].competition for name in ends), *each)
+
+
+async def update_profiles(teams: Registry, names: Collection[str]) -> None:
+    """Sums up each team's appearances. A team without any is gone."""
+    profiles: dict[str, Member] = {}
+    rows = await teams.connection.fetch(SQL["team_summaries"], list(names)) if names else ()
+    for name, label, competition, detail, first, last in rows:
+        words, category, where, met, is_odds = orjson.loads(detail)
+        if name not in profiles:
+            latest = {"words": words, "category": category, "first": first, "last": last}
+            profile: dict[str, Any] = latest | {"met": {}, "in": []}
+            profiles[name] = Member(name, voice_of(name, is_odds=True), label, profile)
+        member = profiles[name]
+        profile = member.profile
+        profile["first"] = min(profile["first"], first)
+        if not is_odds:
+            member.voice = voice_of(name, is_odds=False)
+        if where:
+            profile["met"][where] = sorted({*profile["met"].get(where, ()), *met})
+        if competition:
+            profile["in"] = sorted({*profile["in"], competition})
+    await teams.remove(set(names) - profiles.keys())
+    await teams.put(profiles.values(), _keys)
+
+
+def _name_key(team: Member) -> str:
+    return f"name {''.join(team.profile['words'])}"
+
+
+def _keys(team: Member) -> list[str]:
+    return [_name_key(team), *(f"in {competition}" for competition in team.profile["in"])]
+
+
+async def relink_teams(teams: Registry, names: Collection[str]) -> None:
+    if not (own := await teams.get(names)):
+        return
+    met: dict[Pair, list[Meeting]] = defaultdict(list)
+    for row in await teams.connection.fetch(SQL["best_meetings"], list(own)):
+        met[row[0], row[1]].append(Meeting(*row))
+    links = [evidence.link_by_schedule(each) for each in met.values()]
+    namesakes: dict[str, list[Member]] = defaultdict(list)
+    for team in (await teams.holding(map(_name_key, own.values()))).values():
+        namesakes[_name_key(team)].append(team)
+    for team in own.values():
+        links += [evidence.link_namesakes(team, other) for other in namesakes[_name_key(team)]]
+    await teams.replace_links(own, filter(None, links))
+
+
+async def relink_competitions(competitions: Registry, names: Collection[str]) -> None:
+    """Those that have a team in common are one if they share matches, or have one name."""
+    if not names:
+        return
+    links: list[Link] = []
+    for a, b, ours, theirs, count, last in await competitions.connection.fetch(
+        SQL["neighbouring_competitions"], list(names)
+    ):
+        is_named_alike = same_competition(ours, theirs) if ours and theirs else bool(count)
+        if is_named_alike or count >= _ENOUGH_MATCHES:
+            weight = (min(count, _ENOUGH_MATCHES), last.toordinal() if last else 0, count)
+            reason = "They have matches in common" if count else "They have one name, and a team"
+            links.append(link(a, b, True, weight, reason))
+    await competitions.replace_links(names, links)

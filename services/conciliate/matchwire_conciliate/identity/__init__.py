@@ -1,0 +1,1 @@
+"""Which providers' records are one thing. Links depend on what is stored, not on its order."""

@@ -1,0 +1,103 @@
+"""Identity of a user's feed type: records are one where their declared fields agree."""
+
+import hashlib
+import unicodedata
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from decimal import Decimal
+
+from matchwire.database import Connection
+from matchwire.feedtypes import FeedType
+from matchwire.golden.members import kind_of, provider_of
+from matchwire.golden.sources import Row
+from matchwire_conciliate.identity.grouping import Link, Member, link
+from matchwire_conciliate.identity.registry import SQL, Registry
+
+# A value that more records share, such as "unknown", identifies nothing.
+_MOST_HOLDERS = 50
+
+
+def comparable(value: object) -> str:
+    """Without letter case, accents, surplus spaces and trailing zeros."""
+    if isinstance(value, Decimal):
+        return str(value.as_integer_ratio())
+    text = unicodedata.normalize("NFKD", "" if value is None else str(value).casefold())
+    return " ".join("".join(c for c in text if not "\u0300" <= c <= "\u036f").split())
+
+
+class FieldMatching:
+    def __init__(self, feed_type: FeedType) -> None:
+        self._kind, declared = kind_of(feed_type.name), feed_type.conciliation
+        self._entries = declared.match_on
+        self._lookups = {
+            field: {comparable(other): comparable(value) for other, value in lookup.items()}
+            for field, lookup in declared.lookups.items()
+        }
+
+    async def identify(
+        self, connection: Connection, names: Collection[str], rows: dict[str, Row]
+    ) -> tuple[dict[str, Member], set[str]]:
+        """The members that `rows` has, and all whose id changes. The other names are gone."""
+        registry = Registry(connection, self._kind)
+        before = await registry.get(names)
+        gone = before.keys() - rows.keys()
+        await registry.remove(gone)
+        members = [self._member(name, row) for name, row in rows.items()]
+        changed = await registry.put(members, _keys)
+        affected = [m for m in (*before.values(), *members) if m.name in changed | gone]
+        if affected:
+            # A record that comes or goes can make a value ambiguous for the others that have it.
+            sharing = await self._holders(connection, affected, _MOST_HOLDERS + 1 + len(changed))
+            owners = await registry.get({*changed, *(n for each in sharing.values() for n in each)})
+            holders = await self._holders(connection, owners.values(), _MOST_HOLDERS + 1)
+            known = await registry.get({name for each in holders.values() for name in each})
+            links = (each for m in owners.values() for each in self._links(m, holders, known))
+            await registry.replace_links(owners, links)
+        moved = (await registry.regroup()).new_id
+        return await registry.get(rows), moved
+
+    def _member(self, name: str, row: Row) -> Member:
+        keys: list[str | None] = []
+        for fields in self._entries:
+            values = [comparable(row[field]) for field in fields]
+            values = [
+                self._lookups.get(f, {}).get(v, v) for f, v in zip(fields, values, strict=True)
+            ]
+            digest = hashlib.blake2b(ascii((fields, values)).encode(), digest_size=16).hexdigest()
+            keys.append(digest if all(values) else None)
+        shown = (row[field] for fields in self._entries[:1] for field in fields)
+        label = " ".join(str(value) for value in shown if value is not None)[:200]
+        return Member(name, provider_of(name), label or None, keys)
+
+    async def _holders(
+        self, connection: Connection, members: Iterable[Member], most: int
+    ) -> dict[str, list[str]]:
+        keys = list({key for member in members for key in _keys(member)})
+        found = defaultdict(list)
+        for key, name in await connection.fetch(SQL["holders"], self._kind, keys, most):
+            found[key].append(name)
+        return found
+
+    def _links(
+        self, member: Member, holders: dict[str, list[str]], known: dict[str, Member]
+    ) -> list[Link]:
+        found: dict[str, Link] = {}
+        for place, (fields, key) in enumerate(zip(self._entries, member.profile, strict=False)):
+            sharing = [known[name] for name in holders.get(key, ())]
+            voices = [each.voice for each in sharing]
+            for other in sharing if len(sharing) <= _MOST_HOLDERS else ():
+                if other.voice == member.voice or other.name in found:
+                    continue
+                reason = f"They agree on {', '.join(fields)}"
+                earlier = zip(self._entries[:place], member.profile, other.profile, strict=False)
+                if differing := [", ".join(names) for names, a, b in earlier if a and b and a != b]:
+                    reason += f", but not on {differing[0]}"
+                elif is_shared := voices.count(member.voice) + voices.count(other.voice) > 2:
+                    reason += ", as do other records of these providers"
+                is_sure = not differing and not is_shared
+                found[other.name] = link(member.name, other.name, is_sure, (-place,), reason)
+        return list(found.values())
+
+
+def _keys(member: Member) -> list[str]:
+    return [key for key in member.profile if key]

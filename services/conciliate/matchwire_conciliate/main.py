@@ -1,0 +1,62 @@
+"""Puts conciliation together: an intake for each feed type, one worker and the outbox's relay."""
+
+import asyncio
+from typing import NoReturn
+
+from matchwire import database
+from matchwire.keys import configured_key_guard
+from matchwire.service import keep_tasks, or_end_process, run_service
+from matchwire.settings import Settings
+from matchwire.tailing import Tail
+from matchwire.topics import Topics
+from matchwire.waiting import until_it_works
+from matchwire.web import service_app
+from matchwire_conciliate import outbox
+from matchwire_conciliate.intake import Intake
+from matchwire_conciliate.relay import Relay, make_topics
+from matchwire_conciliate.worker import Worker
+
+
+class Conciliate:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._tails: list[Tail] = []
+        self._pool: database.Pool
+        self._worker: Worker
+
+    def is_ready(self) -> bool:
+        return bool(self._tails) and all(tail.has_joined for tail in self._tails)
+
+    async def work(self) -> None:
+        async with database.pool(self._settings) as self._pool:
+            self._worker = Worker(self._pool)
+            relay = Relay(self._settings, self._pool, self._worker.has_written)
+            await asyncio.gather(
+                or_end_process(self._worker.run()),
+                or_end_process(relay.run()),
+                keep_tasks(self._feed_types_beyond, self._follow),
+            )
+
+    async def _feed_types_beyond(self, known: set[str]) -> set[str]:
+        """Those whose tables the worker has laid out. They get their topics here."""
+        await asyncio.sleep(0.5 if known else 0.1)
+        rows = await until_it_works(
+            lambda: self._pool.fetch(outbox.SQL["partitions"]), "PostgreSQL"
+        )
+        if new := {name: count for name, count in rows if name not in known}:
+            await until_it_works(lambda: make_topics(self._settings, new), "Kafka")
+        return set(new)
+
+    async def _follow(self, feed_type: str) -> None:
+        topic, reader = (
+            Topics(self._settings.prefix).normalized(feed_type),
+            f"conciliate.{feed_type}",
+        )
+        self._tails.append(tail := Tail(self._settings, self._pool, reader, topic))
+        await tail.run(Intake(self._pool, tail, feed_type, self._worker.has_work.set).load)
+
+
+def main(settings: Settings) -> NoReturn:
+    service = Conciliate(settings)
+    app = service_app("Matchwire conciliate", service.is_ready, configured_key_guard(settings))
+    run_service(app, service.work, settings, default_port=8004)

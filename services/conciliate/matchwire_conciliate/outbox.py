@@ -1,0 +1,24 @@
+"""Golden changes wait here for Kafka. They commit with the rows that they tell of."""
+
+from collections.abc import Iterable
+
+from matchwire.database import Connection
+from matchwire_conciliate import sql
+
+SQL = sql.named("outbox")
+
+PROVIDER = "golden"
+"""In a golden change record, where others have their provider."""
+
+
+async def reserve(connection: Connection, count: int) -> int:
+    """The first of `count` versions. Only within a turn, so that they rise as they commit."""
+    first: int = await connection.fetchval(SQL["reserve"], count)
+    return first
+
+
+async def add(
+    connection: Connection, feed_type: str, entries: Iterable[tuple[int, str, bytes, bytes]]
+) -> None:
+    """Each is a version, a golden id, and a change record's key and value."""
+    await sql.for_rows(connection, SQL["add"], entries, feed_type)

@@ -1,0 +1,62 @@
+"""The service's review items. One stays open only for as long as its cause does."""
+
+import hashlib
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from matchwire.database import Connection
+from matchwire.golden.members import provider_of
+from matchwire_conciliate import sql
+
+SQL = sql.named("questions")
+
+LINK = "doubtful_link"
+SCORE = "disputed_score"
+FAILURE = "conciliation_failed"
+
+
+@dataclass(frozen=True)
+class Question:
+    feed_type: str
+    a: str
+    b: str
+    """The members that it is about."""
+    message: str
+    evidence: dict[str, Any]
+    facts: str = ""
+    """When these change, it is another question."""
+
+
+async def keep(
+    connection: Connection,
+    cause: str,
+    kind: str,
+    subjects: Collection[str],
+    wanted: Iterable[Question],
+) -> dict[str, str | None]:
+    """Makes `wanted` the only questions on these members. Returns answers, by the member `a`."""
+    asked = {_signature(cause, kind, question): question for question in wanted}
+    stored = {
+        row["signature"]: row
+        for row in await connection.fetch(SQL["about"], cause, kind, list(subjects))
+    }
+    if settled := list(stored.keys() - asked.keys()):
+        await connection.execute(SQL["wait_for_decisions"])
+        await connection.execute(SQL["withdraw"], settled)
+    answers = {}
+    for signature, question in asked.items():
+        text = (question.message, question.evidence)
+        if not (row := stored.get(signature)):
+            item = (provider_of(question.b), question.feed_type, signature, cause, *text)
+            await connection.execute(SQL["ask"], *item, kind, question.a, question.b)
+        elif row["is_answered"]:
+            answers[question.a] = row["answer"]
+        elif (row["message"], row["evidence"]) != text:
+            await connection.execute(SQL["reword"], row["item_id"], *text)
+    return answers
+
+
+def _signature(cause: str, kind: str, question: Question) -> str:
+    parts = (cause, kind, question.a, question.b, question.facts)
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]

@@ -1,0 +1,113 @@
+"""Relays the outbox to the golden topics. One replica leads at a time."""
+
+import asyncio
+import time
+import zlib
+
+from aiokafka import AIOKafkaProducer, TopicPartition
+from asyncpg import Record
+
+from matchwire import database, exact_json, kafka
+from matchwire.change_records import VERSION_HEADER, change_headers
+from matchwire.database import Connection
+from matchwire.fence import RENEWAL_SECONDS, Fence
+from matchwire.service import wait_at_most
+from matchwire.settings import Settings
+from matchwire.topics import TopicMaker, Topics
+from matchwire.waiting import until_it_works
+from matchwire_conciliate import sql
+from matchwire_conciliate.outbox import PROVIDER, SQL
+
+_POLL_SECONDS = 0.1
+
+
+async def make_topics(settings: Settings, partitions: dict[str, int]) -> None:
+    async with kafka.admin(settings) as admin:
+        maker = TopicMaker(admin, settings)
+        for feed_type, count in partitions.items():
+            await maker.create({Topics(settings.prefix).golden(feed_type): maker.compacted}, count)
+
+
+class Relay:
+    """Each change reaches its topic once and in order, whichever replica dies or freezes."""
+
+    def __init__(self, settings: Settings, pool: database.Pool, has_written: asyncio.Event) -> None:
+        self._settings, self._pool, self._has_written = settings, pool, has_written
+        self._topics = Topics(settings.prefix)
+
+    async def run(self) -> None:
+        while True:
+            await until_it_works(self._try_to_lead, "PostgreSQL")
+            await asyncio.sleep(2 * _POLL_SECONDS)
+
+    async def _try_to_lead(self) -> None:
+        async with self._pool.acquire() as connection:
+            if await connection.fetchval(SQL["try_to_lead"]):
+                try:
+                    timeout_ms = int(1000 * self._settings.session_timeout_seconds)
+                    await connection.execute(SQL["yield_if_frozen"], str(timeout_ms))
+                    await self._lead(connection)
+                finally:
+                    connection.terminate()  # The lock goes with the session.
+
+    async def _lead(self, connection: Connection) -> None:
+        """Returns when the fence must be put up anew: for a new feed type, or before it lapses."""
+        partitions = dict(await connection.fetch(SQL["partitions"]))
+        if not partitions:
+            return
+        places = {
+            (name, number): TopicPartition(self._topics.golden(name), number)
+            for name, count in partitions.items()
+            for number in range(count)
+        }
+        await make_topics(self._settings, partitions)
+        async with kafka.producer(self._settings, compressed=True) as producer:
+            await connection.execute("SELECT")  # Only a replica that still leads may claim.
+            await Fence(producer, self._topics.group("golden"), list(places.values())).claim()
+            await self._drop_delivered(connection, places)
+            renewal = time.monotonic() + RENEWAL_SECONDS
+            while time.monotonic() < renewal:
+                self._has_written.clear()
+                entries = await connection.fetch(SQL["oldest"])
+                if any(entry["feed_type"] not in partitions for entry in entries):
+                    return
+                if entries:
+                    await self._send(connection, producer, entries, partitions)
+                else:
+                    await wait_at_most(self._has_written, _POLL_SECONDS)
+
+    async def _drop_delivered(
+        self, connection: Connection, places: dict[tuple[str, int], TopicPartition]
+    ) -> None:
+        """A former leader may have sent entries without living to delete them."""
+        noted = {(name, number): at for name, number, at in await connection.fetch(SQL["noted"])}
+        waiting = {entry["feed_type"] for entry in await connection.fetch(SQL["oldest"])}
+        async with kafka.consumer(self._settings) as reader:
+            for place, at in ((p, at) for p, at in places.items() if p[0] in waiting):
+                end = await kafka.end_offset(reader, at)
+                async for records in kafka.read_range(reader, at, noted.get(place, 0), end):
+                    stated = (kafka.header(record, VERSION_HEADER) for record in records)
+                    await connection.execute(
+                        SQL["drop"], [int(v) for v in stated if v and v.isdigit()]
+                    )
+
+    async def _send(
+        self,
+        connection: Connection,
+        producer: AIOKafkaProducer,
+        entries: list[Record],
+        partitions: dict[str, int],
+    ) -> None:
+        deliveries, last = [], {}
+        for _, feed_type, golden_id, key, value in entries:
+            root = exact_json.dumps([PROVIDER, golden_id])
+            number = zlib.crc32(root) % partitions[feed_type]
+            headers = change_headers(root, key, exact_json.loads(value))
+            topic = self._topics.golden(feed_type)
+            last[feed_type, number] = delivery = await kafka.send(
+                producer, topic, value, key=key, partition=number, headers=headers
+            )
+            deliveries.append(delivery)
+        await asyncio.gather(*deliveries)
+        ends = ((*place, delivery.result().offset + 1) for place, delivery in last.items())
+        await sql.for_rows(connection, SQL["delivered"], ends, [entry[0] for entry in entries])

@@ -1,0 +1,91 @@
+-- name: add
+INSERT INTO matchwire.golden_queue (feed_type, is_follow_up, member, records)
+SELECT $1, false, * FROM unnest($2::text[], $3::integer[])
+
+-- name: follow_up
+INSERT INTO matchwire.golden_queue (feed_type, member, is_follow_up, records)
+SELECT feed_type, member, true, CASE feed_type WHEN 'odds' THEN 100 ELSE 10 END
+FROM matchwire.golden_root WHERE member = ANY($2) AND feed_type = ANY($1)
+
+-- name: take
+DELETE FROM matchwire.golden_queue WHERE member = ANY(ARRAY(
+    SELECT member FROM (
+        SELECT member, sum(records) OVER (ORDER BY is_follow_up, id) - records AS before FROM (
+            SELECT * FROM matchwire.golden_queue WHERE feed_type = $1
+            ORDER BY is_follow_up, id LIMIT $2) oldest) summed
+    WHERE before < $3))
+    -- Written so that the index on member is used.
+    AND feed_type || '' = $1
+RETURNING member, is_follow_up
+
+-- name: take_alarms
+DELETE FROM matchwire.golden_alarm WHERE feed_type = $1 AND golden_id = ANY(ARRAY(
+    SELECT golden_id FROM matchwire.golden_alarm WHERE feed_type = $1 AND due_at <= now() LIMIT $2))
+RETURNING golden_id
+
+-- name: set_alarms
+WITH cleared AS (
+    DELETE FROM matchwire.golden_alarm WHERE feed_type = $1 AND golden_id = ANY(ARRAY(
+        SELECT id FROM unnest($2::text[], $3::timestamptz[]) AS new (id, at) WHERE at IS NULL)))
+INSERT INTO matchwire.golden_alarm
+SELECT id, $1, at FROM unnest($2::text[], $3::timestamptz[]) AS new (id, at) WHERE at IS NOT NULL
+ON CONFLICT (golden_id, feed_type) DO UPDATE SET due_at = excluded.due_at
+
+-- name: survey
+-- Each streaming feed type. Its urgency is 0 with providers' changes or alarms, 1 with follow-ups.
+SELECT name, kind.version, layout.version AS laid_out, coalesce(revision, 0) AS revision,
+    least(
+        (SELECT is_follow_up::integer FROM matchwire.golden_queue WHERE feed_type = name
+        ORDER BY is_follow_up LIMIT 1),
+        (SELECT 0 FROM matchwire.golden_alarm WHERE feed_type = name AND due_at <= now() LIMIT 1)
+    ) AS urgency,
+    EXISTS (TABLE matchwire.ruled_member) OR EXISTS (
+        SELECT FROM matchwire.question JOIN matchwire.review_item ON id = item_id
+        WHERE NOT is_answered AND status <> 'open') AS has_decisions
+FROM matchwire.feed_type kind
+LEFT JOIN matchwire.golden_layout layout ON layout.feed_type = name
+LEFT JOIN matchwire.priority_rules rules ON rules.feed_type = name
+WHERE kind.partitions IS NOT NULL ORDER BY name
+
+-- name: try_turn
+-- Every statement of a turn goes by an index, however stale the planner's statistics are.
+SELECT pg_try_advisory_xact_lock(hashtext('matchwire.golden')),
+    set_config('enable_seqscan', 'off', true), set_config('enable_hashjoin', 'off', true),
+    set_config('enable_mergejoin', 'off', true), set_config('enable_bitmapscan', 'off', true)
+
+-- name: take_ruled
+DELETE FROM matchwire.ruled_member RETURNING kind, member
+
+-- name: place_roots
+-- Returns the golden ids that these roots had.
+WITH placed AS (
+    INSERT INTO matchwire.golden_root AS root
+    SELECT member, $1, golden_id FROM unnest($3::text[], $4::text[]) AS new (member, golden_id)
+    ON CONFLICT (member, feed_type) DO UPDATE SET golden_id = excluded.golden_id
+    WHERE root.golden_id <> excluded.golden_id)
+SELECT golden_id FROM matchwire.golden_root WHERE member = ANY($2) AND feed_type = $1
+
+-- name: roots
+SELECT member, golden_id FROM matchwire.golden_root WHERE golden_id = ANY($2) AND feed_type = $1
+ORDER BY member
+
+-- name: retired
+SELECT golden_id FROM matchwire.retired_id WHERE golden_id = ANY($1)
+
+-- name: retry
+INSERT INTO matchwire.golden_queue (feed_type, member, is_follow_up) VALUES ($1, $2, true)
+
+-- name: sink_position
+SELECT next_offset FROM matchwire.position WHERE reader = $1 AND partition = $2
+
+-- name: definitions
+SELECT name, kind.version, kind.definition, kind.partitions, layout.version AS laid_out,
+    layout.definition AS laid_out_as, rules
+FROM matchwire.feed_type kind
+LEFT JOIN matchwire.golden_layout layout ON layout.feed_type = name
+LEFT JOIN matchwire.priority_rules rules ON rules.feed_type = name
+WHERE kind.partitions IS NOT NULL ORDER BY layout.version IS DISTINCT FROM kind.version, name
+
+-- name: note_layout
+INSERT INTO matchwire.golden_layout VALUES ($1, $2, $3, $4)
+ON CONFLICT (feed_type) DO UPDATE SET version = excluded.version, definition = excluded.definition

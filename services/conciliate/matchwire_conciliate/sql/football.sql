@@ -1,0 +1,89 @@
+-- name: appearances
+SELECT source, kind, member, day, name, within, detail::text
+FROM matchwire.appearance WHERE source = ANY($1)
+
+-- name: drop_appearances
+DELETE FROM matchwire.appearance WHERE source = ANY($1)
+
+-- name: add_appearances
+INSERT INTO matchwire.appearance SELECT * FROM unnest(
+    $1::text[], $2::text[], $3::text[], $4::date[], $5::text[], $6::text[], $7::text[]::json[])
+
+-- name: sources
+SELECT DISTINCT source FROM matchwire.appearance WHERE kind = $1 AND member = ANY($2)
+
+-- name: latest_names
+SELECT wanted, name FROM unnest($2::text[]) wanted, LATERAL (
+    SELECT name FROM matchwire.appearance WHERE member = wanted AND kind = $1
+    ORDER BY day DESC, name LIMIT 1) latest
+
+-- name: team_summaries
+-- The latest comes first.
+SELECT member, name, within, detail::text, min(day) - date '1970-01-01', max(day) - date '1970-01-01'
+FROM matchwire.appearance WHERE kind = 'team' AND member = ANY($1)
+GROUP BY 1, 2, 3, 4 ORDER BY 6 DESC, 2, 4
+
+-- name: squad
+SELECT member, within, name, detail::text, array_agg(day) FROM matchwire.appearance
+WHERE kind = 'player' AND within = ANY($1) AND day BETWEEN $2 AND $3 GROUP BY 1, 2, 3, 4
+
+-- name: drop_meetings
+DELETE FROM matchwire.meeting WHERE match = ANY($1) OR other_match = ANY($1)
+RETURNING match, team, competition
+
+-- name: add_meetings
+INSERT INTO matchwire.meeting (
+    match, other_match, voice, other_voice, competition, other_competition, team, other_team,
+    likeness, opponent, opponent_likeness, is_convincing, support, fit, day)
+SELECT * FROM unnest(
+    $1::text[], $2::text[], $3::text[], $4::text[], $5::text[], $6::text[], $7::text[], $8::text[],
+    $9::integer[], $10::text[], $11::integer[], $12::boolean[], $13::integer[], $14::integer[],
+    $15::date[])
+
+-- name: rank_meetings
+UPDATE matchwire.meeting own SET is_best = NOT is_best
+WHERE (match = ANY($1) OR other_match = ANY($1)) AND is_best = (
+    EXISTS (
+        SELECT FROM matchwire.meeting
+        WHERE match = own.match AND other_voice = own.other_voice AND fit > own.fit OFFSET 0)
+    OR EXISTS (
+        SELECT FROM matchwire.meeting
+        WHERE match = own.other_match AND other_voice = own.voice AND fit > own.fit OFFSET 0))
+RETURNING match, team, competition
+
+-- name: best_meetings
+SELECT team, other_team, likeness, opponent, opponent_likeness, is_convincing, support, fit, day
+FROM matchwire.meeting WHERE team = ANY($1) AND is_best
+
+-- name: neighbouring_competitions
+WITH pair AS (
+    SELECT DISTINCT wanted AS a, other AS b
+    FROM unnest($1::text[]) wanted,
+    LATERAL (
+        SELECT member FROM matchwire.member_key
+        WHERE key = 'in ' || wanted AND kind = 'team' OFFSET 0) entry,
+    LATERAL (
+        SELECT kin, provider FROM matchwire.member
+        WHERE kind = 'team' AND member = entry.member OFFSET 0) team,
+    LATERAL (
+        SELECT json_array_elements_text(profile -> 'in') AS other FROM matchwire.member
+        WHERE kin = team.kin AND provider <> team.provider OFFSET 0) theirs)
+SELECT a, b,
+    (SELECT name FROM matchwire.member WHERE kind = 'competition' AND member = a),
+    (SELECT name FROM matchwire.member WHERE kind = 'competition' AND member = b),
+    shared.*
+FROM pair, LATERAL (
+    SELECT count(*) / 2, max(day) FROM (
+        SELECT day FROM matchwire.meeting
+        WHERE competition = a AND other_competition = b AND is_convincing AND is_best
+        ORDER BY day DESC LIMIT 200) latest) shared
+
+-- name: odds_of
+SELECT root.member FROM matchwire.golden_root root
+WHERE golden_id = ANY($1) AND feed_type = 'odds'
+
+-- name: last_heard
+SELECT wanted, (
+    SELECT finished_at FROM matchwire.outcome
+    WHERE provider = wanted AND feed_type = 'match' AND attempt = '' ORDER BY id DESC LIMIT 1)
+FROM unnest($1::text[]) wanted

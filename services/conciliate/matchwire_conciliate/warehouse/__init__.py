@@ -1,0 +1,1 @@
+"""Star schemas, kept from the golden records."""

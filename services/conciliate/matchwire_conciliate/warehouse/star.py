@@ -1,0 +1,108 @@
+"""A feed type's part of the warehouse."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from datetime import datetime, timedelta
+
+from matchwire import exact_json
+from matchwire.database import Connection
+from matchwire.feedtypes import FeedType, Table
+from matchwire.feedtypes.declarations import attribute_types
+from matchwire.feedtypes.golden_model import Dimension
+from matchwire.golden.sources import Row, Tree, read_rows
+from matchwire_conciliate import backlog, past
+from matchwire_conciliate.merging import Merger
+from matchwire_conciliate.warehouse.dimensions import DimensionTable, Observation, name_of
+from matchwire_conciliate.warehouse.facts import FactTable, items_of
+from matchwire_conciliate.warehouse.timeline import BEGINNING, moment
+
+
+class Star:
+    def __init__(self, dimensions: list[DimensionTable], facts: list[FactTable]) -> None:
+        self.dimensions, self.facts = dimensions, facts
+
+    async def update(
+        self,
+        connection: Connection,
+        merger: Merger,
+        trees: Mapping[str, Tree],
+        members: Mapping[str, list[str]],
+    ) -> None:
+        """Takes golden trees, and for each all the members that it has or had."""
+        left: dict[DimensionTable, set[int]] = defaultdict(set)
+        histories = None
+        for dimension in self.dimensions:
+            declared = dimension.declared
+            assert declared
+            if declared.sources:
+                seen = {each: _named_in(declared, merger.root, t) for each, t in trees.items()}
+            else:
+                histories = histories or await _histories(connection, merger.root, trees, members)
+                seen = {each: _lived(declared, each, merger, histories[each]) for each in trees}
+            left[dimension] |= await dimension.observe(connection, seen)
+        for fact in self.facts:
+            for dimension, keys in (await fact.update(connection, trees)).items():
+                left[dimension] |= keys
+        for dimension, keys in left.items():
+            await dimension.sweep(connection, keys)
+
+
+def stars_of(feed_types: Iterable[FeedType]) -> tuple[dict[str, Star], list[DimensionTable]]:
+    """Each feed type's star, and all dimensions. A fact may refer to any feed type's."""
+    kinds = list(feed_types)
+    dimensions = {
+        name: DimensionTable(name, declared, attribute_types(kind, declared))
+        for kind in kinds
+        for name, declared in kind.warehouse.dimensions.items()
+    }
+    stars = {
+        kind.name: Star(
+            [dimensions[name] for name in kind.warehouse.dimensions],
+            [
+                FactTable(kind, name, fact, dimensions)
+                for name, fact in kind.warehouse.facts.items()
+            ],
+        )
+        for kind in kinds
+    }
+    return stars, list(dimensions.values())
+
+
+def _named_in(declared: Dimension, root: Table, tree: Tree) -> set[Observation]:
+    """A later source's values replace an earlier one's."""
+    found: dict[tuple[str, datetime], Row] = defaultdict(dict)
+    for source in declared.sources:
+        for item in items_of(root, tree, source.collection):
+            if entity := name_of(item[source.id]):
+                stated = {n: item[f] for n, f in source.attributes.items() if item[f] is not None}
+                found[entity, moment(item, declared.effective) or BEGINNING] |= stated
+    return {Observation(*at, exact_json.dumps(row).decode()) for at, row in found.items()}
+
+
+async def _histories(
+    connection: Connection, root: Table, golden_ids: Iterable[str], members: Mapping[str, list[str]]
+) -> dict[str, dict[str, list[Row]]]:
+    """A retired id has none, since its members' pasts now belong to the survivor."""
+    retired = {each for (each,) in await connection.fetch(backlog.SQL["retired"], list(golden_ids))}
+    own = {each: [] if each in retired else members[each] for each in golden_ids}
+    rows = await read_rows(
+        connection, root, root, {m for each in own.values() for m in each}, history=True
+    )
+    return {each: {member: rows[member] for member in names} for each, names in own.items()}
+
+
+def _lived(
+    declared: Dimension, golden_id: str, merger: Merger, histories: Mapping[str, list[Row]]
+) -> set[Observation]:
+    """From the providers' history, so that it has every version however changes were batched."""
+    found: dict[datetime, Row | None] = {}
+    ended = None
+    for arrival, claims in past.replay(merger, histories):
+        ended = None if claims else arrival
+        if claims:
+            row = merger.record(merger.root, claims)
+            stated = [at for each in claims if (at := moment(each.row, declared.effective))]
+            found[max(stated, default=arrival)] = {name: row[name] for name in declared.attributes}
+    if ended:
+        found[max(ended, BEGINNING, *found) + timedelta(microseconds=1)] = None
+    return {Observation(golden_id, at, exact_json.dumps(r).decode()) for at, r in found.items()}

@@ -1,0 +1,1 @@
+"""What the conciliate service and the API share: tables, priority rules, merge and split."""
