@@ -7,12 +7,13 @@ values are cast to each field's type with UTC as the zone.
 import json
 import subprocess
 import sys
-import tempfile
 from collections import Counter, defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC
 from pathlib import Path
+
+from platformdirs import user_cache_path
 
 from benchmarks.suggest.cases import CASES, Case, evidence_without
 from benchmarks.suggest.judge import Output, Tally, judge, truth
@@ -77,7 +78,7 @@ def equal_names(flats: list[Flat]) -> list[dict[str, str]]:
 
 
 def coma(flats: list[Flat]) -> dict[str, list[dict[str, str]]]:
-    folder = Path(tempfile.gettempdir()) / "matchwire-suggest-peers"
+    folder = user_cache_path("matchwire") / "suggest-peers"
     python = folder / "bin" / "python"
     if not python.exists():
         subprocess.run([sys.executable, "-m", "venv", folder], check=True)

@@ -219,6 +219,10 @@ def _winner_by_team(column: Column, draft: Draft) -> Reading | None:
 
 def read_team_reference(column: Column, role: Role, draft: Draft) -> Reading | None:
     """An item's team, given by its id, its name, a word for its side or a flag."""
+    known = draft.parent.choices if draft.parent else {}
+    if not all(f"{side}_team_id" in known for side in SIDES):
+        is_named = {"team", "id"} <= set(column.words)
+        return Reading(rule_for(column), converted(column, str), 0.5, "ids") if is_named else None
     ids = [draft.parent_values(f"{side}_team_id") for side in SIDES]
 
     def reading(rule: Any, sides: list[str | None], fit: float, why: str) -> Reading:

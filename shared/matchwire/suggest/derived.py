@@ -8,6 +8,7 @@ from typing import Any
 from matchwire.suggest.drafts import Draft, converted, long_rule, rule_for
 from matchwire.suggest.relations import NOT_STARTED, winners
 from matchwire.suggest.sides import SIDES
+from matchwire.suggest.stand_ins import find_stand_ins
 from matchwire.suggest.trees import literal
 
 _STARTED = f"!match($record.status, '{'|'.join(NOT_STARTED)}')"
@@ -19,8 +20,9 @@ EXTRA_HALVES = [(105, "first_half_extratime"), (135, "second_half_extratime")]
 
 def complete_match(draft: Draft) -> None:
     """For the roots of `match` and `odds`."""
-    for name in [name for name in draft.choices if name.startswith("home_score")]:
+    for name in [name for name in draft.roles if name.startswith(("home_score", "home_team_id"))]:
         _drop_unless_paired(draft, name, name.replace("home", "away"))
+    find_stand_ins(draft)
     _kickoff_date(draft)
     _team_ids(draft)
     if "home_score" in draft.choices:
@@ -69,7 +71,6 @@ def _kickoff_date(draft: Draft) -> None:
 
 
 def _team_ids(draft: Draft) -> None:
-    _drop_unless_paired(draft, "home_team_id", "away_team_id")
     for side in SIDES:
         name = f"{side}_team_name"
         if f"{side}_team_id" not in draft.choices and name in draft.choices:
@@ -298,15 +299,17 @@ def _match_id(draft: Draft) -> None:
     def keys() -> list[Any]:
         return list(zip(draft.owners, *map(draft.values, parts), strict=True))
 
+    days = zip(keys(), draft.values("kickoff_date"), strict=True)
+    meetings = len(set(days)) if "kickoff_date" in draft.choices else len(draft.nodes)
     # The date comes last, since a key should outlive a moved kick-off.
     for more in ("round", "kickoff_date", "kickoff_time"):
-        is_enough = len(set(keys())) == len(draft.nodes) and "season" in parts
+        is_enough = len(set(keys())) == meetings and "season" in parts
         if more in draft.choices and not is_enough and "kickoff_date" not in parts:
             parts.append(more)
             if more != "round":
                 doubt = "the key holds the date, so a match that is moved becomes a new one"
     rule: dict[str, Any] = {"key": [f"$record.{name}" for name in parts]}
-    if len(set(keys())) < len(draft.nodes) and draft.table.name == "match":
+    if len(set(keys())) < meetings and draft.table.name == "match":
         rule["numbered"] = True
     reason = f"there is no id, so one is built from {', '.join(parts)}"
     draft.derive("match_id", rule, keys(), reason, *teams, doubt=doubt)

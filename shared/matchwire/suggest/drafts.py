@@ -110,6 +110,7 @@ class Draft:
         self.stored_rows: list[Mapping[str, Any] | None] = []
         """For each item, the same match as another provider delivered it."""
         self.looks_around = True
+        self.notes: list[str] = []
 
     @cached_property
     def columns(self) -> list[Column]:

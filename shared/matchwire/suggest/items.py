@@ -44,11 +44,8 @@ def complete_event(draft: Draft) -> None:
         _type_unknown(draft)
     team_by_path(draft)
     for find_team in (_team_by_filled_side, _team_by_running_score):
-        if (
-            "team_id" not in draft.choices
-            and draft.parent
-            and "home_team_id" in draft.parent.choices
-        ):
+        known = draft.parent.choices if draft.parent else {}
+        if "team_id" not in draft.choices and all(f"{side}_team_id" in known for side in SIDES):
             find_team(draft)
     _id_beside_name(draft)
     id_by_name(draft, "player")

@@ -91,7 +91,7 @@ def _follow(
         if (
             not is_key
             or not set(key.words) <= _REFERRED_TO | {"id", "name", "score"}
-            or "[" in key.path
+            or "[" in key.path.replace("['", "")
         ):
             continue
         rows = _rows(reference, key, holders)

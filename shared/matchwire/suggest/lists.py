@@ -50,7 +50,7 @@ def find_root(context: Context, table: Table) -> Draft | None:
         worth = sum(
             weights[name] * (1 + min(c.score, 4.5) / 6) for name, c in trial.choices.items()
         )
-        if worth or (place.is_list and (context.stored or table.name == "competition")):
+        if worth or (place.is_list and is_built_in(context.feed_type)):
             worth += 0.3 * place.is_list + 0.6 * _holds_collections(place, table, context)
             worth += 0.01 * min(len(trial.nodes), 10) - 0.01 * len(place.names) + 0.1
         if worth > most:
@@ -66,7 +66,7 @@ def _each(place: Place, context: Context) -> str:
 
 def _holds_collections(place: Place, table: Table, context: Context) -> float:
     words = context.vocabulary.meanings
-    inner = {name for one in places(spread(place.values, 5)) for name in one.names[:2]}
+    inner = {name for one in places(spread(place.values, 5)) for name in one.names[:3]}
     wanted = words(table.children) | ({"player"} if table.name == "match" else set())
     return bool(
         wanted & words(inner) - {"event"} or set(map(fold, table.children)) & set(map(fold, inner))

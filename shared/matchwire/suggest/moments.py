@@ -9,7 +9,7 @@ from matchwire.suggest.columns import OUTER, Column
 from matchwire.suggest.drafts import Draft, Reading, converted, long_rule, rule_for
 from matchwire.suggest.roles import Role
 from matchwire.suggest.shapes import share
-from matchwire.suggest.vocabulary import UNKNOWN, Vocabulary, fold
+from matchwire.suggest.vocabulary import UNKNOWN
 
 _ORDERS = ["%d %m %Y", "%m %d %Y", "%Y %m %d", "%d %m %y", "%m %d %y"]
 _NUMERIC_DAYS = [order.replace(" ", mark) for order in _ORDERS for mark in "/.-"]
@@ -26,20 +26,27 @@ _AS_OFFSET = [
     (r"([-+])(\d)(:\d\d)?$", r"\10\2\3"),
     (r"( .*[-+]\d\d)$", r"\1:00"),
 ]
+_MONTHS = "jan|ene|gen f[eé][bv] m(?:[aä]a?r|rt) a[bpv]r m(?:a[iyg]|ei) jui?n|giu jui?l|lug"
+_MONTHS += " a(?:ug|go|o[uû]) se[pt] o[ckut]t nov d[eéi][cz]"
+# From "3 de agosto de 2024" to 3/8/2024, in the languages of the vocabulary.
+_MONTH_EDITS = [
+    (rf"(?i)\.? (?:de )?(?:{month})\S* (?:de )?", f"/{number}/")
+    for number, month in enumerate(_MONTHS.split(), 1)
+]
 _UNITS = {10: "seconds", 9: "seconds", 13: "milliseconds", 12: "milliseconds", 16: "microseconds"}
 _CLOCK_WORDS = frozenset({"time", "start", "utc", "match", "event", "date", "formatted", OUTER})
 _clock_with_zone = re.compile(r"([0-9]{1,2}:[0-9]{2}) ?((?:UTC|GMT)[-+][0-9:]+)").fullmatch
 
 
 def read_day(column: Column, role: Role, draft: Draft) -> Reading | None:
-    reading = _parsed(column, draft.context.vocabulary)
+    reading = _parsed(column)
     if reading:
         reading.values = [_day(value) for value in reading.values]
     return reading
 
 
 def read_moment(column: Column, role: Role, draft: Draft) -> Reading | None:
-    reading = _parsed(column, draft.context.vocabulary)
+    reading = _parsed(column)
     if not reading:
         return None
     moments = [value for value in reading.values if isinstance(value, datetime)]
@@ -67,14 +74,14 @@ def _day(value: date | None) -> date | None:
     return value
 
 
-def _parsed(column: Column, vocabulary: Vocabulary) -> Reading | None:
+def _parsed(column: Column) -> Reading | None:
     texts = column.texts
     if share(texts, lambda text: 6 <= len(text) <= 50 and re.search("[0-9]{2}", text)) < 0.9:
         return None
     if share(texts, lambda text: (m := dates.read_iso(text)) and 1850 < m.year < 2100) >= 0.9:
         fit = 0 if texts[0].isdigit() else 1.8
         return Reading(rule_for(column), converted(column, dates.read_iso), fit, "ISO 8601 dates")
-    return _counted(column) or _formatted(column, vocabulary)
+    return _counted(column) or _formatted(column)
 
 
 def _counted(column: Column) -> Reading | None:
@@ -102,10 +109,10 @@ def _counted(column: Column) -> Reading | None:
     return Reading(rule_for(column, *steps, {"epoch": unit}), values, 1.6, f"{unit} since 1970")
 
 
-def _formatted(column: Column, vocabulary: Vocabulary) -> Reading | None:
+def _formatted(column: Column) -> Reading | None:
     if share(column.texts, re.compile(r"[0-9]{4}|[0-9][-./][0-9]|[-\s][0-9]{2}$").search) < 0.9:
         return None
-    for edits in ([], [(_WEEKDAY, "")], _month_edits(column, vocabulary)):
+    for edits in ([], [(_WEEKDAY, "")], [(_WEEKDAY, ""), *_MONTH_EDITS]):
         edited = {text: _edited(text, edits) for text in column.texts}
         if found := _formats(list(edited.values())):
             break
@@ -130,18 +137,6 @@ def _edited(text: str, edits: list[tuple[str, str]]) -> str:
     for old, new in edits:
         text = re.sub(old, new, text, flags=re.ASCII)
     return text
-
-
-def _month_edits(column: Column, vocabulary: Vocabulary) -> list[tuple[str, str]]:
-    """Turns `sábado, 3 de agosto de 2024` into 3/08/2024."""
-    months = vocabulary.codes["month"]
-    after_day = re.compile(r"[0-9]\.? (?:de )?([^\W\d]+)\.? (?:de )?[0-9]{4}")
-    seen = {word for text in column.texts for word in after_day.findall(text)}
-    return [(_WEEKDAY, "")] + [
-        (rf"\.? (de )?{word}\.? (de )?", f"/{months[fold(word)]}/")
-        for word in sorted(seen)[:12]
-        if fold(word) in months
-    ]
 
 
 def _formats(texts: list[str]) -> tuple[list[str], bool] | None:

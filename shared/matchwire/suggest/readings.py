@@ -116,7 +116,7 @@ def read_group(column: Column, role: Role, draft: Draft) -> Reading | None:
 
 def read_round(column: Column, role: Role, draft: Draft) -> Reading | None:
     if numbers := whole_numbers(column):
-        return _text(column, 0.5, "small numbers") if max(numbers) <= 500 else None
+        return _text(column, 0.5, "small numbers") if 0 < max(numbers) <= 500 else None
     words = draft.context.vocabulary.words
 
     def number(text: str) -> str:
@@ -138,6 +138,8 @@ def read_team(column: Column, role: Role, draft: Draft) -> Reading | None:
     if column.side is None and (both := _both_teams(column, role)):
         return both
     if not looks_like_names(column) or (column.twin and column.values == column.twin.values):
+        return None
+    if len(column.texts) == 1 and draft.context.vocabulary.words(column.texts[0]) == (column.side,):
         return None
     is_code = share(column.texts, lambda text: len(text) <= 4 and text.isupper()) > 0.8
     return _text(column, (-1.2 if is_code else 0.6) + 0.4 * bool(column.twin), "names")
@@ -280,7 +282,8 @@ def read_formation(column: Column, role: Role, draft: Draft) -> Reading | None:
 
 
 def number(text: str) -> Decimal | None:
-    return plain_number(text.removesuffix("%"))
+    found = plain_number(text.removesuffix("%"))
+    return found if found is not None and found.adjusted() < 20 else None
 
 
 def read_decimal(column: Column, role: Role, draft: Draft) -> Reading | None:
@@ -293,7 +296,7 @@ def read_decimal(column: Column, role: Role, draft: Draft) -> Reading | None:
         steps.append({"decimal_mark": ","})
 
     def read(text: str) -> Decimal | None:
-        return marked.get(text) or number(
+        return number(str(marked.get(text, ""))) or number(
             text.replace(".", "").replace(",", ".") if has_comma else text
         )
 

@@ -35,7 +35,7 @@ def relation_evidence(
         return (-5 if early > 0.1 * len(reading.values) else 0), ""
     if name == "winner":
         equal, count = agreement(reading.values, winners(draft))
-        if count >= 3:
+        if count:
             return (1.5, "it agrees with the scores") if equal >= 0.85 else (-8, "")
     return 0, ""
 

@@ -43,7 +43,7 @@ match: &match
   status:
     kind: code
     names: {status: 0.9, period: 0.5, "": 0.45}
-    allow: type name short full detail code time
+    allow: type name short full detail code time stage
   period: {kind: code, names: {period: 0.8}, allow: status current name, shares: true}
   minute: {kind: minute, names: {minute: 0.95}, allow: status time current full}
   venue_name:
@@ -62,7 +62,7 @@ match: &match
   team_id: {kind: id, names: {team id: 1, id: 0.95, team: 0.7, team code: 0.6, "": 0.5}, allow: time}
   team_name:
     kind: team
-    names: {team name: 1, name: 0.97, team: 0.95, "": 0.9, short name: 0.65, team detail: 0.8}
+    names: {team name: 1, name: 0.97, team: 0.95, "": 0.9, short name: 0.65, country: 0.55}
     allow: full team detail time  # Portuguese for team
   score:
     kind: score
@@ -167,9 +167,10 @@ odds.prices:
     allow: outer price
   market:
     kind: open_code
-    names: {market: 0.9, market id: 0.6, type: 0.55, name outer: 0.45}
+    names: {market: 0.9, market id: 0.7, type: 0.55, name outer: 0.45}
     allow: outer price name code detail type
   line: {kind: line, names: {line: 1, points: 0.85, total: 0.8}, allow: outer market value outcome, fills: true}
-  outcome: {kind: outcome, names: {outcome: 1, name: 0.85, value: 0.6, type: 0.6}, allow: name type}
+  outcome: {kind: outcome, names: {outcome: 1, name: 0.85, value: 0.6, type: 0.6, id: 0.6},
+            allow: name type}
   price: {kind: price, names: {price: 1, value: 0.8}, allow: value current}
   is_suspended: {kind: boolean, names: {suspended: 1}, allow: outer market}

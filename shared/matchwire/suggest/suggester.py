@@ -99,6 +99,7 @@ def suggest(
         ]
         if attempt == 2 or not any([*map(take_back, (root for root, _ in roots), own)]):
             break
+    notes += [note for root, _ in roots for note in root.notes]
     if problems:
         notes.append(f"On the samples, {len(problems)} values go to review: {problems[0].reason}.")
     results = [

@@ -23,6 +23,7 @@ names:
     event, incident, timeline, action, play, key event, evento, eventi, incidencia, suceso, lance,
     evenement, ereignis, ereignisse, gebeurtenis, gebeurtenissen
   id: id, uid, uuid, guid, fk, ref, identifier, identificador, identifiant, kennung, urn
+  match id: game pk
   code: code, key, codigo, cod, codice, slug, clave
   number: number, num, no, nr, numero, nummer
   name: name, nm, title, label, caption, nombre, nome, nom, naam, libelle, bezeichnung, titel
@@ -40,10 +41,10 @@ names:
     goal, scored, gol, goles, gols, golo, golos, reti, rete, but, buts, tor, tore, treffer, doelpunt,
     doelpunten, mal, bramki, gole
   halftime: >-
-    half time, ht, half, first half, 1st half, half 1, period 1, 1h, h1, p1, interval, descanso,
+    half time, ht, half, first half, 1st half, half 1, period 1, part 1, 1h, h1, p1, interval, descanso,
     medio tiempo, entretiempo, primer tiempo, intervalo, primeiro tempo, primo tempo, intervallo,
     mi temps, mt, halbzeit, hz, pause, rust, 1t, pt
-  second_half: second half, 2nd half, half 2, period 2, 2h, h2, segundo tiempo, secondo tempo, 2t
+  second_half: second half, 2nd half, half 2, period 2, part 2, 2h, h2, segundo tiempo, secondo tempo, 2t
   fulltime: full time, ft, tiempo completo
   final: final, finale, finais, eind
   final score: endergebnis, endstand, eindstand
@@ -69,6 +70,7 @@ names:
   unique: unique, template, parent, primary
   season: season, temporada, epoca, stagione, saison, spielzeit, seizoen, sezon, sasong, edition
   year: year, ano, anno, annee, jahr, jaar
+  month: month, mes, mese, mois, monat, maand
   stage: stage, phase, fase, etapa
   group: group, pool, grupo, gruppo, girone, groupe, poule, gruppe, groep
   round: >-
@@ -296,16 +298,3 @@ codes:
     Europe/Brussels: belgium, belgian
     Europe/Vienna: austria, austrian, osterreich
     Europe/Zurich: switzerland, swiss
-  month:
-    "01": enero, ene, janeiro, gennaio, gen, janvier, janv, januar, januari, jan, january
-    "02": febrero, fevereiro, fev, febbraio, fevrier, fevr, februar, februari, feb, february
-    "03": marzo, marco, mars, marz, maart, mrt, mar, march
-    "04": abril, abr, aprile, avril, avr, april, apr
-    "05": mayo, maio, maggio, mag, mai, mei, may
-    "06": junio, junho, giugno, giu, juin, juni, jun, june
-    "07": julio, julho, luglio, lug, juillet, juil, juli, jul, july
-    "08": agosto, ago, aout, august, augustus, aug
-    "09": septiembre, setembro, set, settembre, septembre, sept, september, sep
-    "10": octubre, outubro, out, ottobre, ott, octobre, oktober, okt, oct, october
-    "11": noviembre, novembro, novembre, november, nov
-    "12": diciembre, dic, dezembro, dez, dicembre, decembre, dezember, december, dec

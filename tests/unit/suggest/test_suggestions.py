@@ -190,3 +190,9 @@ def test_the_command_repairs_old_rules(tmp_path):
     for file in (old, new):
         (match,) = mapped(parse(RuleSet, load_yaml(result.stdout)), file.read_bytes())
         assert match["venue_name"] == "The Dell"
+
+
+def test_ids_stand_in_where_the_samples_name_no_teams():
+    suggestion, found = rules("id,team_h,team_a,kickoff", [(1, 14, 19, GAMES[0].iso)])
+    assert (found["home_team_name"].examples, found["home_team_name"].sure) == (["14"], False)
+    assert suggestion.notes == ["The samples name no teams, so their ids stand in for the names."]

@@ -211,3 +211,12 @@ def xml_with_attributes(games):
         )
         + "</sports-content>"
     )
+
+
+@style("kickoff_date")
+def a_row_for_each_team(games):
+    def rows(g):
+        day = (g.at.year, g.at.month, g.at.day)
+        return [(*day, "Home", g.h, g.a, g.away, g.home), (*day, "Away", g.a, g.h, g.home, g.away)]
+
+    return table("year,month,day,venue,gf,ga,opponent,team", [r for g in games for r in rows(g)])
