@@ -161,7 +161,7 @@ async def report_jump(
     client: AIOKafkaConsumer, partition: TopicPartition, expected: int, found: int
 ) -> None:
     """Says so loudly if a reader was moved because its offset is gone. Other gaps are harmless."""
-    if found < expected:
+    if found < expected and await end_offset(client, partition) < expected:
         metrics.OFFSETS_GONE.labels(*partition).inc()
         log.error("offset %d of %s[%d] is gone: the topic was made anew", expected, *partition)
     elif found > expected:

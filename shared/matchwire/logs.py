@@ -1,6 +1,7 @@
 """Logs, as one JSON object a line."""
 
 import logging
+import threading
 from datetime import UTC, datetime
 
 import orjson
@@ -11,6 +12,8 @@ _PASSING = (
     "not found in cluster metadata",
     "Marking the coordinator dead",
 )
+_REPEAT_SECONDS = 10
+_said_at: dict[tuple[str, int], float] = {}
 
 
 class _JsonLines(logging.Formatter):
@@ -35,7 +38,13 @@ class _JsonLines(logging.Formatter):
 def _is_news(record: logging.LogRecord) -> bool:
     """aiokafka reports as errors, many times a second, what every first start goes through."""
     if record.name.startswith("aiokafka."):
-        return not any(text in record.getMessage() for text in _PASSING)
+        if any(text in record.getMessage() for text in _PASSING):
+            return False
+        # While a broker is away, every client says so ten times a second.
+        line = record.name, record.lineno
+        if is_due := record.created > _said_at.get(line, 0) + _REPEAT_SECONDS:
+            _said_at[line] = record.created
+        return is_due
     # Faust's classes log each step of their lives under the module that extends them.
     return record.levelno > logging.INFO or not record.name.endswith(".faust_app")
 
@@ -47,6 +56,10 @@ def set_up_logs(service: str, level: str) -> None:
         handler.addFilter(_is_news)
     logging.basicConfig(
         level=level if level == "DEBUG" else "WARNING", handlers=[handler], force=True
+    )
+    logging.captureWarnings(True)
+    threading.excepthook = lambda failure: logging.error(
+        "a thread has failed", exc_info=failure.exc_value
     )
     for package in ("matchwire", "matchwire_api", f"matchwire_{service}"):
         logging.getLogger(package).setLevel(level)

@@ -92,7 +92,7 @@ class TopicMaker:
         """Gives a feed type's topics equally many partitions, and at least that many."""
         names = self._names
         # The raw topic comes last, since its partitions are what sets the workers off.
-        kinds = (names.golden, names.checkpoints, names.normalized, names.raw)
+        kinds = (names.checkpoints, names.normalized, names.raw)
         listed = await self._admin.list_topics()
         existing = [name for kind in kinds if (name := kind(feed_type)) in listed]
         described = await self._admin.describe_topics(existing) if existing else []

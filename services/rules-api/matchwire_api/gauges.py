@@ -11,7 +11,7 @@ from aiokafka import AIOKafkaConsumer, TopicPartition
 from matchwire import kafka, metrics
 from matchwire.topics import OUTCOME_DAYS
 from matchwire.waiting import OUTAGES
-from matchwire_api import editing, sql
+from matchwire_api import editing, feed_types, sql, status
 from matchwire_api.context import Context
 
 log = logging.getLogger(__name__)
@@ -48,12 +48,14 @@ async def _measure_database(context: Context) -> None:
 
 
 async def _measure_lags(context: Context, reader: AIOKafkaConsumer) -> None:
+    backlog = dict(map(tuple, await context.pool.fetch(status.SQL["backlog"])))
     async for stage, feed_type, positions, days in _stages(context):
         places = list(positions)
         firsts, ends = await reader.beginning_offsets(places), await reader.end_offsets(places)
         starts = {at: max(firsts[at], offset) for at, offset in positions.items()}
         ages = [await _age(reader, at, start, ends[at]) for at, start in starts.items()]
         behind = sum(max(0, ends[at] - start) for at, start in starts.items())
+        behind += backlog.get(feed_type, 0) if stage == "conciliate" else 0
         metrics.LAG.labels(stage, feed_type).set(behind)
         metrics.LAG_SECONDS.labels(stage, feed_type).set(max(ages, default=0))
         metrics.LAG_LIMIT.labels(stage, feed_type).set(days * _DAY_SECONDS)
@@ -72,7 +74,10 @@ async def _stages(context: Context) -> AsyncIterator[tuple[str, str, Positions, 
     topics, settings = context.topics, context.settings
     yield "journal", "all", await _stored(context, "journal", topics.outcomes, 1), OUTCOME_DAYS
     feeds = await context.pool.fetch(editing.SQL["streaming_feeds"])
-    for name, partitions in await context.pool.fetch(editing.SQL["streaming_feed_types"]):
+    for kind in await feed_types.listed(context.pool):
+        if not kind.partitions:
+            continue
+        name = kind.name
         relayed = [
             feed["own_topic"] or topics.incoming(feed["provider"], name)
             for feed in feeds
@@ -81,8 +86,10 @@ async def _stages(context: Context) -> AsyncIterator[tuple[str, str, Positions, 
         for stage, read in (("ingest", relayed), ("transform", [topics.raw(name)])):
             positions = await _committed(context, topics.group(stage, name), read)
             yield stage, name, positions, settings.raw_retention_days
-        positions = await _stored(context, f"sink.{name}", topics.normalized(name), partitions)
-        yield "sink", name, positions, settings.compaction_lag_days
+        for stage in ("sink", "conciliate") if kind.parsed().is_conciliated else ("sink",):
+            changes = topics.normalized(name)
+            positions = await _stored(context, f"{stage}.{name}", changes, kind.partitions)
+            yield stage, name, positions, settings.compaction_lag_days
 
 
 async def _stored(context: Context, reader: str, topic: str, partitions: int) -> Positions:

@@ -13,6 +13,7 @@ from aiokafka import ConsumerRecord
 from matchwire import database, exact_json, kafka, metrics
 from matchwire.change_records import ROOT_HEADER, VERSION_HEADER
 from matchwire.feedtypes import FeedType, root_table
+from matchwire.golden.members import member_name
 from matchwire.tailing import Tail
 from matchwire.waiting import until_it_works
 from matchwire_sink import refusals
@@ -35,7 +36,7 @@ ByTable = dict[str, list[ChangeValue]]
 class Loader:
     def __init__(self, pool: database.Pool, tail: Tail, feed_type: str) -> None:
         self._pool, self._tail, self._feed_type = pool, tail, feed_type
-        self._schema_version = 0
+        self._schema_version = self._root_width = 0
         self._writers: dict[str, TableWriter] = {}
         # An alert sees a counter rise only if it was there before.
         metrics.HISTORY_GAPS.labels(feed_type)
@@ -68,6 +69,13 @@ class Loader:
                 taken = await connection.fetch(refusals.SQL["take_decided"], self._feed_type)
                 by_table = await self._by_table(exact_json.loads(value) for (value,) in taken)
                 await self._write_around(connection, by_table)
+                # Conciliation passed these changes before the tables had them.
+                members = {
+                    member_name(key[0], key[1 : 1 + self._root_width])
+                    for name, writer in self._writers.items()
+                    for key in map(writer.key_of, by_table.get(name, ()))
+                }
+                await connection.execute(refusals.SQL["conciliate_again"], self._feed_type, members)
 
     async def _by_table(self, changes: Iterable[ChangeValue]) -> ByTable:
         by_table: ByTable = defaultdict(list)
@@ -120,6 +128,7 @@ class Loader:
                 lambda: self._pool.fetch(_FEED_TYPE, self._feed_type), "PostgreSQL"
             )
             root = root_table(FeedType.model_validate(definition))
+            self._root_width = len(root.key)
             self._writers = {table.name: TableWriter(table) for table in root.walk()}
             if self._schema_version < version:
                 log.warning("waiting for version %d of the feed type %s", version, self._feed_type)

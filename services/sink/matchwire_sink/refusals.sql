@@ -25,3 +25,8 @@ WHERE status = 'accepted' ORDER BY taken.id
 
 -- name: stop_sink
 SELECT FROM matchwire.position WHERE reader = 'sink.' || $1 ORDER BY partition FOR UPDATE
+
+-- name: conciliate_again
+INSERT INTO matchwire.golden_queue (feed_type, member, is_follow_up)
+SELECT feed_type, unnest($2::text[]), true FROM matchwire.golden_layout
+WHERE feed_type = $1 AND definition IS NOT NULL

@@ -76,7 +76,7 @@ class TableWriter:
 
     async def write(self, connection: Connection, changes: list[ChangeValue]) -> Written:
         """Applies, in order, each change whose version is above its record's."""
-        keys = [self._key(change) for change in changes]
+        keys = [self.key_of(change) for change in changes]
         latest = await self._latest(connection, list(dict.fromkeys(keys)))
         closed: list[tuple[Any, ...]] = []
         spans: list[list[Any]] = []
@@ -114,7 +114,7 @@ class TableWriter:
 
     async def write_current(self, connection: Connection, changes: list[ChangeValue]) -> None:
         """Sets current rows to the last of these changes, whatever history holds."""
-        last = {self._key(change): change for change in changes}
+        last = {self.key_of(change): change for change in changes}
         rows = [
             [key[0], *map(change["after"].get, self._table.columns), change["source"]["version"]]
             for key, change in last.items()
@@ -125,7 +125,7 @@ class TableWriter:
         if deleted := [key for key, change in last.items() if change["after"] is None]:
             await connection.execute(self._delete_current, *zip(*deleted, strict=True))
 
-    def _key(self, change: ChangeValue) -> Key:
+    def key_of(self, change: ChangeValue) -> Key:
         row = change["after"] or change["before"]
         return (change["source"]["provider"], *(row[column] for column in self._table.key))
 

@@ -10,11 +10,10 @@ DELETE FROM matchwire.outcome WHERE id IN (
     LIMIT 5000 FOR UPDATE SKIP LOCKED)
 
 -- name: review_items
--- Conciliation's items stay, since their decisions go on holding.
 DELETE FROM matchwire.review_item WHERE id IN (
     SELECT id FROM matchwire.review_item item
     WHERE status <> 'open' AND NOT is_standing AND decided_at < now() - $1::interval
-        AND (problem IS NOT NULL OR cause = 'refused_row')
+        AND NOT EXISTS (SELECT FROM matchwire.question WHERE item_id = item.id AND NOT is_answered)
         AND NOT EXISTS (SELECT FROM matchwire.hold WHERE item_id = item.id)
         AND NOT EXISTS (SELECT FROM matchwire.refused_change WHERE item_id = item.id)
         AND NOT EXISTS (SELECT FROM matchwire.job WHERE id = job_id AND finished_at IS NULL)
