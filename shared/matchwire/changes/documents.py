@@ -1,5 +1,6 @@
 """Standard documents: a root with its collections nested, as previews and exports show them."""
 
+import logging
 import time
 from collections.abc import Callable, Iterable, Set
 from dataclasses import dataclass
@@ -12,7 +13,9 @@ from matchwire.changes.drift import find_drift
 from matchwire.changes.state import FeedState, MemoryState, RootState, Row
 from matchwire.feedtypes import Table
 from matchwire.rules import Mapper, Meta, Problem
-from matchwire.rules.records import Key, Mapped
+from matchwire.rules.records import Items, Key, Mapped
+
+log = logging.getLogger(__name__)
 
 RowsUnder = Callable[[Table, Key], Iterable[tuple[Key, Row]]]
 """Gives a table's rows, each with its own key, under the parent that has this whole key."""
@@ -24,12 +27,45 @@ class Preview:
     problems: list[Problem]
 
 
+class _StorageFailed(Exception):
+    def __init__(self, error: Exception) -> None:
+        self.error = error
+
+
+class _Storage:
+    """Tells the state's own failures from a document's: an outage must not reach review."""
+
+    def __init__(self, state: FeedState) -> None:
+        self._state = state
+
+    def root(self, key: Key) -> RootState:
+        try:
+            return self._state.root(key)
+        except Exception as error:
+            raise _StorageFailed(error) from error
+
+    def root_keys(self) -> Iterable[Key]:
+        return self._state.root_keys()
+
+
 def apply_bytes(
     mapper: Mapper, data: bytes, meta: Meta | None, state: FeedState, arrival: Arrival
 ) -> tuple[Mapped, Difference]:
-    """Maps a document, looks for drift, and brings the state up to date."""
-    mapped, tree = mapper.map_with_tree(data, meta)
-    drift = find_drift(mapper, data, meta, mapped, tree, state)
+    """Maps a document, looks for drift, and brings the state up to date.
+
+    No document makes it raise. A failure of the state's storage does, so that the caller can wait.
+    """
+    try:
+        mapped, tree = mapper.map_with_tree(data, meta)
+        drift = find_drift(mapper, data, meta, mapped, tree, _Storage(state))
+    except _StorageFailed as failed:
+        raise failed.error from None
+    except Exception as error:
+        # This depends on nothing but the document, so it would fail again on every restart.
+        log.exception("mapping failed")
+        reason = f"Matchwire failed on this document with {type(error).__name__}"
+        problem = Problem("unreadable_document", reason, "failure", "the service's log has more")
+        mapped, drift = Mapped(None, Items(), [problem]), None
     difference = apply_document(mapper, mapped, state, arrival)
     if drift:
         drift.settle(difference)

@@ -21,6 +21,7 @@ from matchwire.changes.state import FEED, FeedState, Row
 from matchwire.changes.trials import Edit, Effect, Reading, Trials, stored_beside, stored_row
 from matchwire.feedtypes import Table
 from matchwire.rules import Mapper, Meta, Problem
+from matchwire.rules.mapper import is_partial
 from matchwire.rules.mentions import mentions
 from matchwire.rules.records import Mapped, Record
 from matchwire.rules.renames import Place, place_text
@@ -200,7 +201,7 @@ class Drift:
         if size > (0 if is_suspect else allowed):
             hint = "Accept if it is really gone, or change the rule; until then, stored values stay"
             return self._hold("vanished", reason, place, lost, hint)
-        if (nulls or lost) and member.known.always:
+        if (nulls or lost) and member.known.always and not is_partial(self.trials.meta):
             self.notices[place] = self._problem("vanished", reason, place, nulls + lost)
         return []
 
@@ -220,8 +221,8 @@ class Drift:
             self.settled_with_it |= {effect.field for effect in refused}
             hint = "change the rule, or Accept to map it as it is; until then, stored values stay"
             return self._hold("changed_type", reason, place, lost, hint)
-        if effects or refused:
-            self.notices[place] = self._problem("changed_type", reason, place, refused or effects)
+        if effects := refused or effects or self._mentions(place):
+            self.notices[place] = self._problem("changed_type", reason, place, effects)
         return []
 
     def _effects(self, edit: Edit) -> list[Effect]:

@@ -27,7 +27,7 @@ class Header(NamedTuple):
 
 def fold(name: str) -> str:
     """A name without the differences that a reader of it would overlook."""
-    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+    return "".join(unicodedata.normalize("NFC", name).casefold().replace("_", "").split())
 
 
 def find_header(sample: Sequence[Row], expected_names: frozenset[str]) -> Header:

@@ -10,7 +10,7 @@ from matchwire.formats.limits import check_table_size
 from matchwire.formats.numbers import Record
 
 _RULE = re.compile(r":?[-=_]{3,}:?|```\w*")
-_TOTAL_LABELS = {"total", "totals", "grand total", "sum"}
+_TOTAL_LABELS = {"total", "totals", "grandtotal", "sum"}
 _FIGURE = re.compile(r"[-+]?[\d.,\s]*")
 
 

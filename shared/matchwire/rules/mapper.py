@@ -76,6 +76,8 @@ class Mapper:
         if roots is None:
             return None
         merge_repeats(roots, collector.problems)
+        if is_partial(meta):
+            _not_whole(roots)
         return Mapped(layout.name, roots, collector.problems)
 
     def read(self, compiled: CompiledLayout, data: bytes) -> object:
@@ -112,6 +114,18 @@ class Mapper:
         if not trees and candidates[0] in ("json", "xml"):
             # Broken markup is the better diagnosis, even where no layout takes this format.
             formats.read(data, candidates[0], formats.ReadOptions(), frozenset())
+
+
+def is_partial(meta: Meta | None) -> bool:
+    """A pull plan could not fetch all items, so those that are absent are not gone."""
+    return bool(meta and meta.get("partial"))
+
+
+def _not_whole(items: Items) -> None:
+    items.whole = False
+    for record in items.records:
+        for collection in record.collections.values():
+            _not_whole(collection)
 
 
 def _no_layout(data: bytes) -> Problem:

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from matchwire import exact_json
 from matchwire.changes import drift, shapes
 from matchwire.changes.state import FEED
 from matchwire.packs import pack
@@ -240,6 +241,13 @@ def test_the_stored_shape_has_a_limit(monkeypatch):
     for number in range(40):
         feed.send(games(**{f"x{number}_{inner}": 1 for inner in range(9)}))
     assert len(json.dumps(feed.state.root(FEED).watermarks(), separators=",:")) < 2000
+
+
+def test_the_deepest_document_has_a_shape_that_can_be_stored():
+    feed, deep = started(), json.loads('{"a":' * 96 + "1" + "}" * 96)
+    assert len(feed.send(games(deep=deep)).notices) == 1
+    assert exact_json.dumps(feed.state.root(FEED).watermarks())
+    assert not feed.send(games(deep=deep)).notices
 
 
 @pytest.mark.parametrize("name", ['a"b\\', "\0", "\ud800", "x" * 5000, "__class__"])

@@ -163,3 +163,18 @@ def test_a_record_too_large_for_kafka_is_refused_alone(feed):
     result = feed.send([{"id": "g", "name": "x" * 1_000_001}, {"id": "h"}])
     assert changes(result) == [("c", "h")]
     assert "at most 1,000,000 characters" in result.problems[0].reason
+
+
+def failing(*_):
+    raise OSError("no space left")
+
+
+def test_a_fault_in_the_engine_holds_only_its_document(feed, monkeypatch):
+    monkeypatch.setattr(feed.mapper, "map_with_tree", failing)
+    assert [problem.kind for problem in feed.send([{"id": "g"}]).problems] == ["failure"]
+
+
+def test_a_full_disk_sends_nothing_to_review(feed, monkeypatch):
+    monkeypatch.setattr(feed.state, "root", failing)
+    with pytest.raises(OSError, match="no space left"):
+        feed.send([{"id": "g"}])

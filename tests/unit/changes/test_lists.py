@@ -61,3 +61,9 @@ def test_a_line_of_text_is_no_empty_table():
     mapper = mapper_of({"layouts": [layout]}, FEED_TYPE)
     assert causes(mapper.map(b"Too many requests")) == ["no_layout"]
     assert causes(mapper.map(b"id,home\n")) == []
+
+
+def test_a_partial_document_deletes_nothing():
+    feed = started(2, RULES.replace("format: json", "format: json\n    complete: true"))
+    assert changes(feed.send(games(goals=[]), meta={"partial": True})) == []
+    assert len(changes(feed.send(games(goals=[])))) == 3

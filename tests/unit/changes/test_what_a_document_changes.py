@@ -102,8 +102,9 @@ def test_a_missing_container_or_root_deletes_nothing(mode, document):
 
 @pytest.mark.parametrize("value", ["n/a", 0, 1.5, False])
 def test_a_single_value_in_a_lists_place_is_no_empty_list(value):
+    assert causes(empty_feed().send(game(goals=value))) == ["bad_value"]
     result = started().send(game(goals=value))
-    assert (changes(result), causes(result)) == ([], ["bad_value"])
+    assert (changes(result), [p.kind for p in result.problems]) == ([], ["changed_type"])
 
 
 def test_an_xml_container_empties_its_list_unless_it_is_missing_or_nil():

@@ -121,3 +121,15 @@ def test_a_line_of_text_is_no_empty_season(feed_type):
     for text in (b"Service temporarily unavailable", b"Error,Date\n"):
         assert [p.cause for p in problems("football-data-co-uk", feed_type, text)] == ["no_layout"]
     assert documents("football-data-co-uk", feed_type, b"Div,Date,HomeTeam,AwayTeam,FTHG\n") == []
+
+
+@pytest.mark.parametrize("feed_type", ["match", "odds"])
+def test_a_teams_column_may_be_spelled_in_words_but_not_missing(feed_type):
+    clean = sample("football-data-co-uk", f"{feed_type}-season.csv")
+    in_words = clean.replace(b"HomeTeam,AwayTeam", b"Home Team,away_team")
+    assert documents("football-data-co-uk", feed_type, in_words) == documents(
+        "football-data-co-uk", feed_type, clean
+    )
+    found = problems("football-data-co-uk", feed_type, clean.replace(b"HomeTeam", b"Club"))
+    assert found
+    assert all("HomeTeam" in problem.hint for problem in found)

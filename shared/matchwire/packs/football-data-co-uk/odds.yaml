@@ -41,7 +41,8 @@ layouts:
           - sum: [$year, value: -1]
     fields:
       match_id:
-        when: $home != null && $away != null
+        note: Each row needs a home and an away team, in the columns HomeTeam and AwayTeam.
+        when: length($home) > 0 && length($away) > 0
         key: [$division, $season, $home, $away]
         numbered: true
       competition_name: {first: [{from: Div, steps: [lookup: division]}, {from: League, steps: [trim]}]}
