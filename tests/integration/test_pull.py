@@ -11,9 +11,11 @@ import psutil
 import pytest
 from aiohttp import web
 from lxml import etree
+from typer.testing import CliRunner
 
 from matchwire.definitions import load_yaml
 from matchwire_cli.local.service import LocalService
+from matchwire_cli.main import app
 from tests.corpus import corpus
 from tests.examples.test_taxi_dispatch import DISPATCH, TRIP, example_in
 from tests.made_up import RULES, game
@@ -42,6 +44,12 @@ async def mw(own_system):
             for each in await user.get(f"/api/{kind}"):
                 if each["is_on"]:
                     await switch(user, kind, each["name"], on=False)
+
+
+async def matchwire(*arguments, env):
+    result = await asyncio.to_thread(CliRunner().invoke, app, list(map(str, arguments)), env=env)
+    assert result.exit_code == 0, result.output
+    return result.stdout
 
 
 async def switch(mw, kind, name, *, on=True):
@@ -139,6 +147,10 @@ async def test_the_api_football_plan_feeds_postgresql(mw):
     lineups = await mw.rows("feed.match_lineups", "api-football")
     assert sum(player["is_starter"] for player in lineups) == 22
     assert not await mw.review("api-football")
+    listed = await matchwire("plans", "runs", "api-football", env=mw.stack.env)
+    assert listed.count(" complete ") == 2
+    steps = await matchwire("plans", "timeline", "api-football", first["id"], env=mw.stack.env)
+    assert "Too many requests" in steps
 
 
 async def test_the_football_data_plan_follows_a_live_match_into_postgresql(mw):
@@ -293,9 +305,12 @@ async def test_the_taxi_plan_runs_on_demand_stores_nothing_and_learns(mw, tmp_pa
             ("sources", "learn", tmp_path / "history.csv"),
             ("plans", "import", plan),
         ):
-            assert (await mw.cli(*command)).code == 0
+            await matchwire(*command, env=mw.stack.env)
         before = await traces()
-        assert json.loads((await mw.cli("plans", "run", "taxi-dispatch", *TRIP)).out) == DISPATCH
+        assert (
+            json.loads(await matchwire("plans", "run", "taxi-dispatch", *TRIP, env=mw.stack.env))
+            == DISPATCH
+        )
         answer = await mw.api.post(f"{url}/run?format=xml", json={"input": trip})
         run = etree.XML(answer.content)
         assert (run.findtext("status"), run.findtext("document/taxi")) == ("complete", "TX-103")

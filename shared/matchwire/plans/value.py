@@ -19,7 +19,7 @@ class Term(BaseModel):
     """Where the value and the coefficient come from."""
 
     def product(self) -> str:
-        factors = (self.unit_cost, self.value, self.coefficient)
+        factors = [self.unit_cost, self.value] + [self.coefficient] * (self.coefficient != 1)
         return "unknown" if self.value is None else " x ".join(map(figure, factors))
 
 

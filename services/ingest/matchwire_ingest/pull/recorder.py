@@ -44,9 +44,12 @@ class Recorder:
         self.status, self._ended = status, self._now()
 
     def timeline(self) -> Timeline:
-        """Of a long run, it has all errors before any other step."""
+        """A call's attempts stand together. Where steps must be left out, errors are kept."""
         telling = sorted(self.steps, key=lambda step: step.state != "error")[:MAX_SHOWN_STEPS]
         shown = set(map(id, telling))
+        together: dict[tuple[str, str], list[Step]] = defaultdict(list)
+        for step in self.steps:
+            together[step.task, step.item].append(step)
         return Timeline(
             status=self.status,
             started_at=self._started_at,
@@ -54,7 +57,7 @@ class Recorder:
             requests=sum("sent" in step.times for step in self.steps),
             delivered=sum(step.document_id is not None for step in self.steps),
             problems=self.problems[:MAX_SHOWN_PROBLEMS],
-            steps=[step for step in self.steps if id(step) in shown],
+            steps=[step for steps in together.values() for step in steps if id(step) in shown],
             steps_left_out=len(self.steps) - len(shown),
         )
 

@@ -1,0 +1,1 @@
+"""How near a run comes to the longest chain of its delays."""
