@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.async_api import async_playwright
 
-from tests.browser.studio import visitor
+from tests.browser.studio import NO_CALLS_HOME, visitor
 
 
 @pytest.fixture
@@ -18,7 +18,8 @@ async def browser():
         if not Path(program).exists():  # noqa: ASYNC240
             give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
             give_up("there is no Chromium: install your system's, or `playwright install chromium`")
-        async with await playwright.chromium.launch(executable_path=program) as launched:
+        launching = playwright.chromium.launch(executable_path=program, args=NO_CALLS_HOME)
+        async with await launching as launched:
             yield launched
 
 

@@ -7,6 +7,13 @@ from playwright.async_api import expect
 
 from tests.system import PATIENCE_SECONDS, unique
 
+NO_CALLS_HOME = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-first-run",
+]
+
 expect.set_options(timeout=PATIENCE_SECONDS * 1000 / 2)
 
 

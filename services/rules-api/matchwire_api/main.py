@@ -11,6 +11,7 @@ from matchwire_api.context import connected
 from matchwire_api.gauges import keep_measuring
 from matchwire_api.job_runner import run_jobs
 from matchwire_api.journal import Journal
+from matchwire_api.proposals import keep_proposing
 from matchwire_api.retention import keep_sweeping
 from matchwire_api.setup import set_up
 from matchwire_api.studio.mounting import mount_studio
@@ -28,6 +29,7 @@ def main(settings: Settings) -> NoReturn:
             app.state.context = context
             tasks.create_task(Journal(context).run())
             tasks.create_task(run_jobs(context))
+            tasks.create_task(keep_proposing(context))
             tasks.create_task(keep_measuring(context))
             tasks.create_task(keep_sweeping(context.pool, settings))
 

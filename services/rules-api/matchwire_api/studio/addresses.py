@@ -11,5 +11,5 @@ THEME_COOKIE = "matchwire_theme"
 def path(*parts: object, **query: object) -> str:
     """Each part stays one part. A query value of None is left out."""
     steps = "".join(f"/{quote(str(part), safe='').replace('.', '%2E')}" for part in parts)
-    stated = urlencode({name: value for name, value in query.items() if value is not None})
+    stated = urlencode({name: one for name, one in query.items() if one is not None}, doseq=True)
     return f"{steps}?{stated}" if stated else steps

@@ -40,6 +40,10 @@ def mount_studio(api: FastAPI) -> None:
     )
     app.add_middleware(Gate, api=api)
 
+    @app.get("/")
+    async def first_page() -> Response:
+        return RedirectResponse(f"{BASE}/live", 303)
+
     @api.get("/", include_in_schema=False)
     async def studio() -> Response:
         return RedirectResponse(f"{BASE}/", 303)

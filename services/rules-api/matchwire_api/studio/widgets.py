@@ -174,7 +174,7 @@ async def kept_fresh(
     load: Callable[[], Awaitable[Any]], draw: Callable[[Any], Any], seconds: float = 3
 ) -> Callable[[], Awaitable[None]]:
     """Draws what `load` gives, and again whenever that differs. Returns a way to look at once."""
-    area, outage = box("stack"), notice("", "warn")
+    area = box("stack")
     drawn: object = area
 
     async def look() -> None:
@@ -183,6 +183,14 @@ async def kept_fresh(
             drawn = found
             with area.clear():
                 draw(found)
+
+    await every(seconds, look)
+    return look
+
+
+async def every(seconds: float, look: Callable[[], Awaitable[None]]) -> None:
+    """Looks now, and then again and again. While that fails, the page says so."""
+    outage = notice("", "warn").classes("outage")
 
     async def look_again() -> None:
         try:
@@ -193,7 +201,6 @@ async def kept_fresh(
 
     await look()
     ui.timer(seconds, look_again, immediate=False)
-    return look
 
 
 def ago(timestamp: str | None) -> str:

@@ -1,0 +1,59 @@
+"""Each feed's example: the document that its rules are made with."""
+
+import time
+import uuid
+
+from matchwire import database, kafka
+from matchwire.envelope import Envelope
+from matchwire.formats import MAX_DOCUMENT_BYTES
+from matchwire_api import audit, sql
+from matchwire_api.access import Caller
+from matchwire_api.context import Context
+from matchwire_api.errors import Conflict, NotFound, TooLarge
+from matchwire_api.feeds import FeedSummary
+
+SQL = sql.named("examples")
+
+
+async def keep(
+    context: Context, caller: Caller, feed: FeedSummary, filename: str, content: bytes
+) -> None:
+    if len(content) > MAX_DOCUMENT_BYTES:
+        raise TooLarge(f"a document can have at most {MAX_DOCUMENT_BYTES // 2**20} MiB")
+    async with database.transaction(context.pool) as connection:
+        await connection.execute(SQL["keep"], feed.provider, feed.feed_type, filename, content)
+        await audit.record(connection, caller, "set example", feed.name, filename)
+
+
+async def forget(context: Context, caller: Caller, feed: FeedSummary) -> None:
+    async with database.transaction(context.pool) as connection:
+        await connection.execute(SQL["forget"], feed.provider, feed.feed_type)
+        await audit.record(connection, caller, "delete example", feed.name)
+
+
+async def get(context: Context, feed: FeedSummary) -> tuple[str, bytes]:
+    if not (row := await context.pool.fetchrow(SQL["example"], feed.provider, feed.feed_type)):
+        raise NotFound(f"{feed.name} has no example")
+    return row["filename"], row["content"]
+
+
+async def send(context: Context, caller: Caller, feed: FeedSummary) -> str:
+    """Only as a feed's first data: later, an old example would overwrite what is live."""
+    filename, content = await get(context, feed)
+    if not feed.version or len(feed.partitions or ()) != 1:
+        raise Conflict(f"{feed.name} needs published rules and keys, and must not be sharded")
+    if await context.pool.fetchval(SQL["has_records"], feed.provider, feed.feed_type):
+        raise Conflict(f"{feed.name} has data already, which its example could overwrite")
+    envelope = Envelope(
+        provider=feed.provider,
+        document_id=str(uuid.uuid4()),
+        arrival=time.time_ns() // 1000,
+        rules_version=feed.version,
+        meta={"filename": filename},
+    )
+    async with database.transaction(context.pool) as connection:
+        await audit.record(connection, caller, "send example", feed.name, envelope.document_id)
+    where = {"partition": (feed.partitions or [])[0], "headers": envelope.headers()}
+    topic = context.topics.raw(feed.feed_type)
+    await (await kafka.send_or_end(context.producer, topic, content, **where))
+    return envelope.document_id

@@ -1,0 +1,1 @@
+"""The mapper's widgets. Its logic is in `mapping`."""

@@ -1,0 +1,140 @@
+"""Each kind of step: its name in plain words, and what its form asks for."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from matchwire_api.studio.mapping.source import as_text
+from matchwire_api.studio.mapping.view import CannotEdit
+
+Step = str | dict[str, Any]
+
+TYPES = {
+    "text": "Text",
+    "integer": "Whole number",
+    "decimal": "Number",
+    "boolean": "Yes or no",
+    "date": "Date",
+    "timestamp": "Date and time",
+}
+DATE_FORMATS = {
+    "%d/%m/%Y": "31/12/2031",
+    "%m/%d/%Y": "12/31/2031",
+    "%d/%m/%y": "31/12/31",
+    "%d.%m.%Y": "31.12.2031",
+    "%d-%m-%Y": "31-12-2031",
+    "%Y%m%d": "20311231",
+    "%d/%m/%Y %H:%M": "31/12/2031 19:45",
+    "%m/%d/%Y %H:%M": "12/31/2031 19:45",
+    "%d.%m.%Y %H:%M": "31.12.2031 19:45",
+    "%d %b %Y": "31 Dec 2031",
+}
+
+
+@dataclass(frozen=True)
+class Kind:
+    label: str
+    words: str
+    """`{}` stands for its setting."""
+    initial: Any = None
+    """None for a step that has no setting."""
+    asks: str = ""
+    form: Literal["text", "value", "values", "number", "choice", "own"] = "text"
+    choices: dict[Any, str] = field(default_factory=dict)
+
+
+def _choice(label: str, words: str, asks: str, choices: dict[Any, str]) -> Kind:
+    return Kind(label, words, next(iter(choices)), asks, "choice", choices)
+
+
+KINDS = {
+    "lookup": Kind("Translate codes with a lookup", "translated by the lookup {}", "", form="own"),
+    "default": Kind("Use a value when it is empty", "or {} when empty", "", "Value", "value"),
+    "null_if": Kind(
+        "Treat some values as empty", "empty if {}", [], "Values, with commas between", "values"
+    ),
+    "trim": Kind("Trim spaces", "trimmed"),
+    "lower": Kind("Make small letters", "in small letters"),
+    "upper": Kind("Make capitals", "in capitals"),
+    "split": Kind("Split into parts", "split at {}", "-", "Split at"),
+    "take": _choice(
+        "Take one part",
+        "the {} part",
+        "Which",
+        {0: "first", 1: "second", 2: "third", 3: "fourth", -1: "last"},
+    ),
+    "match_minute": Kind("Take the minute: 90 from 90+4", "as a match minute"),
+    "added_minutes": Kind("Take the added time: 4 from 90+4", "as added time"),
+    "date": Kind("Read a date or time", "read as a date", {}, form="own"),
+    "epoch": _choice(
+        "Read a time counted from 1970",
+        "read as {} since 1970",
+        "Counted in",
+        {unit: unit for unit in ("seconds", "milliseconds", "microseconds", "days")},
+    ),
+    "date_part": _choice(
+        "Take part of a date", "its {}", "Which", {part: part for part in ("year", "month", "day")}
+    ),
+    "decimal_mark": _choice(
+        "Read a number", "read like {}", "Written like", {",": "1.234,5", ".": "1,234.5"}
+    ),
+    "multiply": Kind("Multiply", "times {}", 100, "By", "number"),
+    "round": Kind("Round", "rounded to {} places", 0, "Decimal places", "number"),
+    "odds": _choice(
+        "Turn into decimal odds",
+        "read as {} odds",
+        "From",
+        {"fractional": "fractional", "american": "American"},
+    ),
+    "as": _choice("Convert", "as {}", "To", {kind: name.lower() for kind, name in TYPES.items()}),
+    "extract": Kind("Keep what fits a pattern", "only a part of it", r"\d+", "Regular expression"),
+    "replace": Kind(
+        "Replace what fits a pattern", "with a part replaced", {"pattern": ""}, form="own"
+    ),
+}
+
+
+def kind_of(step: Step) -> str:
+    return step if isinstance(step, str) else next(iter(step))
+
+
+def new_step(name: str) -> Step:
+    initial = KINDS[name].initial
+    if initial is None:
+        return name
+    return {name: initial.copy() if isinstance(initial, dict | list) else initial}
+
+
+def setting_text(setting: Any) -> str:
+    return ", ".join(map(as_text, setting)) if isinstance(setting, list) else as_text(setting)
+
+
+def step_words(step: Step) -> str:
+    name = kind_of(step)
+    if name not in KINDS or isinstance(step, str):
+        return KINDS[name].words if name in KINDS else name.replace("_", " ")
+    kind, setting = KINDS[name], step[name]
+    if kind.form == "choice":
+        return kind.words.format(kind.choices.get(setting, setting))
+    text = setting_text(setting)
+    return kind.words.format(text if kind.form == "number" else f"“{text}”")
+
+
+def typed(text: str) -> Any:
+    """A whole number, true or false where that loses nothing; otherwise the text."""
+    if re.fullmatch(r"0|-?[1-9][0-9]{0,17}", text):
+        return int(text)
+    return {"true": True, "false": False}.get(text, text)
+
+
+def setting_from(name: str, text: str) -> Any:
+    match KINDS[name].form:
+        case "value":
+            return typed(text)
+        case "values":
+            return [typed(part.strip()) for part in text.split(",")]
+        case "number" if not re.fullmatch(r"-?[0-9]{1,9}(\.[0-9]{1,6})?", text.strip()):
+            raise CannotEdit(f"“{KINDS[name].label}” needs a number, such as 2 or 0.5")
+        case "number":
+            return float(text) if "." in text else int(text)
+    return text

@@ -1,0 +1,191 @@
+"""Lookups: the tables that turn providers' codes into standard values."""
+
+import re
+from functools import partial
+from typing import Any
+
+from nicegui import ui
+
+from matchwire.feedtypes import FeedType, root_table
+from matchwire_api.studio import publishing
+from matchwire_api.studio.addresses import path
+from matchwire_api.studio.dialogs import actions, confirm, dialog
+from matchwire_api.studio.frame import page
+from matchwire_api.studio.lookup_form import LookupForm
+from matchwire_api.studio.mapping.edits import lookups_in
+from matchwire_api.studio.mapping.view import View, long_form
+from matchwire_api.studio.session import Refusal, Session
+from matchwire_api.studio.widgets import (
+    box,
+    button,
+    card,
+    choice,
+    empty,
+    field,
+    heading,
+    link,
+    notice,
+    shown,
+    table,
+    tell,
+    text,
+)
+
+Json = dict[str, Any]
+
+
+@page("/lookups", "Lookups", icon="swap_horiz", order=70)
+async def lookups(session: Session, feed_type: str = "match", provider: str = "") -> None:
+    kinds = {one["name"]: one for one in await session.get("/api/feed-types")}
+    feeds = await session.get("/api/feeds")
+    own = [
+        f["provider"]
+        for f in feeds
+        if f["feed_type"] == feed_type and (f["version"] or f["has_draft"])
+    ]
+    kind = await session.get(path("api", "feed-types", feed_type))
+    scope = _Lookups(session, FeedType.model_validate(kind["definition"]), provider)
+
+    def go(name: str, whose: str) -> None:
+        ui.navigate.to(path("lookups", feed_type=name, provider=whose or None))
+
+    with heading("Lookups", "What each of a provider's codes means in the standard."):
+        choice("Feed type", list(kinds), feed_type, on_change=lambda e: go(e.value, "")).classes(
+            "filter"
+        )
+        owners = {"": "All providers (global)"} | {name: name for name in (*own, provider) if name}
+        choice("Of", owners, provider, on_change=lambda e: go(feed_type, e.value)).classes("filter")
+        if session.may("editor"):
+            button("Add a lookup", partial(scope.edit, None), icon="add", kind="primary")
+    await scope.build()
+    if not provider and own:
+        with card("Providers' own lookups"), box("line wrap"):
+            for name in own:
+                link(name, path("lookups", feed_type=feed_type, provider=name), "button")
+
+
+class _Lookups:
+    """Those of one feed, or with no provider the global ones. Changes go to the draft."""
+
+    def __init__(self, session: Session, feed_type: FeedType, provider: str) -> None:
+        self._session, self._feed_type, self._provider = session, feed_type, provider
+        self._url = path("api", "feed-types", feed_type.name, "global-rules")
+        if provider:
+            self._url = path("api", "feeds", provider, feed_type.name)
+        self._stored: Json = {}
+
+    @property
+    def _published(self) -> Json:
+        return self._stored["rule_set" if self._provider else "rules"] or {}
+
+    @property
+    def _rules(self) -> Json:
+        return self._published if self._stored["draft"] is None else self._stored["draft"]
+
+    async def build(self) -> None:
+        self._area = box("stack")
+        await self._reload()
+
+    async def _reload(self, _: object = None) -> None:
+        self._stored = await self._session.get(self._url)
+        with self._area.clear():
+            if self._stored["draft"] is not None:
+                with box("line"):
+                    notice(
+                        "There is a draft. It takes effect once it is published.", "accent"
+                    ).classes("grow")
+                    if self._session.may("editor"):
+                        button("Publish", self._publish, kind="primary")
+            with card():
+                if found := self._rules.get("lookups"):
+                    table(
+                        ("Name", "Values", "For example", ""),
+                        (self._row(*one) for one in found.items()),
+                    )
+                else:
+                    advice = "The mapper makes one when codes need translating, or you can add one."
+                    empty("swap_horiz", "No lookups here", advice)
+
+    def _row(self, name: str, lookup: Json) -> tuple[object, ...]:
+        def buttons() -> None:
+            with box("line end"):
+                may_edit = self._session.may("editor")
+                button("Edit" if may_edit else "Show", partial(self.edit, name), kind="small")
+                if may_edit:
+                    button("Delete", partial(self._delete, name), kind="small")
+
+        values = lookup.get("values", {})
+        some = ", ".join(
+            f"{code} → {shown(to)[:40] or 'empty'}" for code, to in list(values.items())[:3]
+        )
+        return partial(text, name, "strong"), len(values), some, buttons
+
+    def _allowed(self, name: str) -> list[str] | None:
+        """The standard's values, if all that the lookup fills are fields that list them."""
+        found = []
+        for layout in self._rules.get("layouts", ()):
+            view = View(self._rules, layout["name"], root_table(self._feed_type))
+            for target in view.paired():
+                rule = long_form(view.rule(target) or "@")
+                if name in lookups_in(rule):
+                    found.append(view.definition(target).values)
+        return found[0] if found and all(one == found[0] for one in found) else None
+
+    def edit(self, name: str | None) -> None:
+        async def save() -> None:
+            wanted = name or "_".join(new_name.value.lower().split())
+            if not re.fullmatch(r"[a-z][a-z0-9_]{0,49}", wanted):
+                raise Refusal("a name starts with a letter, and has only letters, digits and _")
+            if not name and wanted in known:
+                raise Refusal(f"there is a lookup “{wanted}” already")
+            body = {"revision": self._stored["revision"], "lookup": form.read()}
+            try:
+                await self._session.send(
+                    "PUT", f"{self._url}/draft{path('lookups', wanted)}", **body
+                )
+            except Refusal as refusal:
+                if refusal.status != 409:
+                    raise
+                raise Refusal(
+                    "someone has changed these rules meanwhile; reload the page"
+                ) from None
+            await self._reload()
+
+        known = self._rules.get("lookups", {})
+        with dialog(f"Lookup {name}" if name else "Add a lookup", wide=True) as window:
+            new_name = field("Name").props("autofocus").set_visibility(not name)
+            if about := known.get(name, {}).get("description"):
+                text(about, "muted", "p")
+            form = LookupForm(known.get(name, {}), self._allowed(name) if name else None)
+            if self._session.may("editor"):
+                actions(window, "Save to the draft", save)
+
+    async def _delete(self, name: str) -> None:
+        if name in lookups_in(self._rules):
+            raise Refusal(f"a rule uses the lookup “{name}”; take that step out first")
+        if await confirm(
+            f"Delete the lookup {name}?", "It goes from the draft.", "Delete", danger=True
+        ):
+            own = path("lookups", name, revision=self._stored["revision"])
+            await self._session.send("DELETE", f"{self._url}/draft{own}")
+            await self._reload()
+
+    async def _publish(self) -> None:
+        if self._provider:
+            await publishing.publish(self._session, self._stored, self._reload)
+            return
+
+        async def publish() -> None:
+            await self._session.send(
+                "POST", f"{self._url}/publish", revision=self._stored["revision"]
+            )
+            await self._reload()
+            tell("The global rules are live.")
+
+        runs = await self._session.send("POST", f"{self._url}/dry-run")
+        with dialog(f"Publish for all providers of {self._feed_type.name}", wide=True) as window:
+            publishing.show_differences(self._published, self._rules)
+            for run in (run for run in runs if run["documents"]):
+                text(f"Dry run for {run['provider']}", "", "h3")
+                publishing.show_dry_run(run)
+            actions(window, "Publish now", publish)
