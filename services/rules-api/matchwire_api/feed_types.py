@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from matchwire.database import Connection, Pool
 from matchwire.feedtypes import FeedType, Table, can_stream, root_table
+from matchwire.feedtypes.declarations import warehouse_clash
 from matchwire.feedtypes.evolution import losses
 from matchwire.table_schema import drop_tables, migrate_tables
 from matchwire.web import unavailable
@@ -106,6 +107,9 @@ async def _lay_out(edit: Edit, feed_type: FeedType) -> None:
     for other in await listed(connection):
         if other.name != root.name and (shared := own & {t.name for t in other.root().walk()}):
             raise Conflict(f'the table "{min(shared)}" belongs to the feed type {other.name}')
+    others = (other.parsed() for other in await listed(connection))
+    if clash := warehouse_clash(feed_type, others):
+        raise Conflict(clash)
     if taken := await connection.fetchval(SQL["taken_names"], list(own)):
         raise Conflict(f'the name "{taken}" is in use in the database; choose another')
     if not can_stream(root):
