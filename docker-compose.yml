@@ -67,6 +67,7 @@ services:
     <<: *service
     command: [run, rules-api]
     ports: ["127.0.0.1:8000:8000"]
+    volumes: ["rules-api:/var/lib/matchwire"]
     environment:
       <<: *addresses
       MATCHWIRE_DATABASE_URL: *database-url
@@ -81,6 +82,8 @@ services:
     command: [run, ingest]
     ports: ["127.0.0.1:8001:8000"]
     volumes: ["ingest:/var/lib/matchwire"]
+    # MATCHWIRE_SOURCE_SECRET_<NAME>=... lines, for pull plans.
+    env_file: [{path: .env.sources, required: false}]
     environment:
       <<: *addresses
       MATCHWIRE_SERVICE_KEY: *service-key
@@ -106,7 +109,18 @@ services:
       MATCHWIRE_SERVICE_KEY: *service-key
     depends_on: [rules-api]
 
+  conciliate:
+    <<: *service
+    command: [run, conciliate]
+    ports: ["127.0.0.1:8004:8000"]
+    environment:
+      <<: *addresses
+      MATCHWIRE_DATABASE_URL: *database-url
+      MATCHWIRE_SERVICE_KEY: *service-key
+    depends_on: [rules-api]
+
 volumes:
+  rules-api:
   kafka:
   postgres:
   ingest:

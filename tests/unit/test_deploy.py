@@ -1,41 +1,43 @@
 """The deployment files, against their published schemas and the project's own defaults."""
 
+import json
 import re
 import subprocess
 import sys
 import tomllib
-from pathlib import Path
+from importlib import import_module
 
 import kubernetes_validate
 import pytest
 import yaml
+from prometheus_client import REGISTRY
 
+from matchwire.settings import Settings
 from matchwire_cli.local.kafka import BROKER_SETTINGS
 from matchwire_cli.local.kafka_jars import KAFKA_VERSION
 from matchwire_cli.local.postgres_install import POSTGRES_VERSION
 from matchwire_cli.local.stack import SERVICE_PORTS
+from tests.deployment import (
+    BASE,
+    COMPOSE,
+    OVERLAY,
+    RESOURCES,
+    ROOT,
+    SERVICES,
+    kustomization,
+    production_settings,
+    workload,
+)
 
-ROOT = Path(__file__).parents[2]
-K8S = ROOT / "deploy" / "k8s"
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-COMPOSE = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
-MANIFESTS = yaml.safe_load((K8S / "kustomization.yaml").read_text())["resources"]
-RESOURCES = {
-    (resource["kind"], resource["metadata"]["name"]): resource
-    for manifest in MANIFESTS
-    for resource in yaml.safe_load_all((K8S / manifest).read_text())
-}
+MONITORING = ROOT / "deploy" / "monitoring"
+ALERTS = yaml.safe_load((MONITORING / "alerts.yml").read_text())["groups"][0]["rules"]
 SECRET = re.compile(r"(PASSWORD|KEY|DATABASE_URL)$")
 
 
 def check_compose_schema(path):
     command = [sys.executable, "-m", "check_jsonschema", "--builtin-schema", "vendor.compose-spec"]
     return subprocess.run([*command, path], capture_output=True, text=True)
-
-
-def workload(service):
-    kind = "StatefulSet" if service == "transform" else "Deployment"
-    return RESOURCES[kind, f"matchwire-{service}"]["spec"]
 
 
 def test_compose_fits_its_schema():
@@ -73,8 +75,14 @@ def test_compose_runs_the_servers_that_the_tests_use():
         assert COMPOSE["kafka"]["environment"][variable] == str(BROKER_SETTINGS[name])
 
 
-def test_the_kustomization_lists_every_manifest():
-    assert {path.name for path in K8S.glob("*.yaml")} == {*MANIFESTS, "kustomization.yaml"}
+@pytest.mark.parametrize("folder", [BASE, OVERLAY], ids=["base", "overlay"])
+def test_a_kustomization_lists_every_manifest(folder):
+    listed = {*kustomization(folder)["resources"], "kustomization.yaml"} - {"../../base"}
+    assert {path.name for path in folder.glob("*.yaml")} == listed
+
+
+def test_every_service_of_the_local_stack_is_deployed():
+    assert set(SERVICE_PORTS) <= set(SERVICES) <= set(COMPOSE)
 
 
 @pytest.mark.parametrize("version", ["1.30", "1.37"])
@@ -89,7 +97,7 @@ def test_the_kubernetes_schema_notices_a_typo():
         kubernetes_validate.validate(typo, "1.37", strict=True)
 
 
-@pytest.mark.parametrize("service", SERVICE_PORTS)
+@pytest.mark.parametrize("service", SERVICES)
 def test_a_service_is_probed_bounded_and_reachable(service):
     template = workload(service)["template"]
     [container] = template["spec"]["containers"]
@@ -101,9 +109,13 @@ def test_a_service_is_probed_bounded_and_reachable(service):
     assert template["spec"]["securityContext"]["runAsNonRoot"]
     selector = RESOURCES["Service", f"matchwire-{service}"]["spec"]["selector"]
     assert selector == template["metadata"]["labels"]
+    budget = RESOURCES["PodDisruptionBudget", f"matchwire-{service}"]["spec"]
+    assert budget["selector"]["matchLabels"] == selector
+    scaler = RESOURCES.get(("HorizontalPodAutoscaler", f"matchwire-{service}"))
+    assert (scaler["spec"]["minReplicas"] if scaler else workload(service)["replicas"]) >= 2
 
 
-@pytest.mark.parametrize("service", SERVICE_PORTS)
+@pytest.mark.parametrize("service", SERVICES)
 def test_a_pod_takes_its_secrets_by_reference(service):
     [container] = workload(service)["template"]["spec"]["containers"]
     referenced = {variable["valueFrom"]["secretKeyRef"]["key"] for variable in container["env"]}
@@ -132,3 +144,45 @@ def test_constraints_hold_every_pin_and_no_address():
     wanted = {pin(requirement) for group in groups for requirement in group}
     assert wanted - constraints == set(), "run: make constraints"
     assert [line for line in constraints if not re.fullmatch(r"[\w.-]+==[\w.]+", line)] == []
+
+
+def test_just_the_pods_with_a_database_url_may_reach_the_database():
+    [selected] = RESOURCES["NetworkPolicy", "matchwire-database"]["spec"]["podSelector"][
+        "matchExpressions"
+    ]
+    assert set(selected["values"]) == {
+        f"matchwire-{name}"
+        for name in (*SERVICES, "migrate")
+        for variable in workload(name)["template"]["spec"]["containers"][0]["env"]
+        if variable["name"] == "MATCHWIRE_DATABASE_URL"
+    }
+
+
+def test_the_manifests_hold_no_secret_and_no_unknown_setting():
+    settings = production_settings()
+    assert not any(map(SECRET.search, settings))
+    assert "Secret" not in {kind for kind, _ in RESOURCES}
+    own = {
+        name.removeprefix("MATCHWIRE_").lower() for name in settings if not name.startswith("PG")
+    }
+    assert own <= set(Settings.model_fields)
+
+
+def test_alerts_the_dashboard_and_the_autoscalers_name_real_metrics():
+    for module in ("matchwire.metrics", "matchwire_ingest.pull.metrics"):
+        import_module(module)
+    suffixes = {"counter": "_total", "histogram": "_bucket"}
+    real = {metric.name + suffixes.get(metric.type, "") for metric in REGISTRY.collect()}
+    panels = json.loads((MONITORING / "dashboard.json").read_text())["panels"]
+    queries = [each["expr"] for each in ALERTS + [t for p in panels for t in p["targets"]]]
+    text = " ".join([*queries, (BASE / "autoscaling.yaml").read_text()])
+    named = set(re.findall(r"matchwire_\w+", text))
+    assert len(named) > 10
+    assert named - real == set()
+
+
+def test_the_docs_cover_every_alert_and_setting():
+    operations = (ROOT / "docs" / "operations.md").read_text()
+    assert [alert["alert"] for alert in ALERTS if alert["alert"] not in operations] == []
+    documented = (ROOT / "docs" / "settings.md").read_text()
+    assert [n for n in Settings.model_fields if f"`MATCHWIRE_{n.upper()}`" not in documented] == []

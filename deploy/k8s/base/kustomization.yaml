@@ -1,12 +1,17 @@
-# An overlay names the image and Kafka. The Secret is made apart: see docs/deployment.md.
+# An overlay names the image and Kafka. The Secrets are made apart: see docs/deployment.md.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
-  - settings.yaml
+  - migrate.yaml
   - rules-api.yaml
   - ingest.yaml
   - transform.yaml
   - sink.yaml
+  - conciliate.yaml
+  - autoscaling.yaml
+  - network.yaml
+configMapGenerator:
+  - {name: matchwire, envs: [settings.env]}
 labels:
   - pairs:
       app.kubernetes.io/part-of: matchwire

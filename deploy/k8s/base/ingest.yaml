@@ -1,37 +1,47 @@
 apiVersion: apps/v1
-kind: StatefulSet
+kind: Deployment
 metadata:
-  name: matchwire-transform
+  name: matchwire-ingest
 spec:
-  replicas: 1
-  serviceName: matchwire-transform
+  replicas: 2
   selector:
     matchLabels:
-      app.kubernetes.io/name: matchwire-transform
+      app.kubernetes.io/name: matchwire-ingest
   template:
     metadata:
       labels:
-        app.kubernetes.io/name: matchwire-transform
+        app.kubernetes.io/name: matchwire-ingest
     spec:
       automountServiceAccountToken: false
       # The links would be MATCHWIRE_* variables, and so pass for settings.
       enableServiceLinks: false
+      terminationGracePeriodSeconds: 30
+      topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: matchwire-ingest
       securityContext:
         runAsNonRoot: true
         fsGroup: 10001
         seccompProfile: {type: RuntimeDefault}
       containers:
-        - name: transform
+        - name: ingest
           image: matchwire:0.1.0
-          args: [run, transform]
-          ports:
-            - {name: http, containerPort: 8000}
+          args: [run, ingest]
           envFrom:
             - configMapRef: {name: matchwire}
+            - secretRef: {name: matchwire-kafka, optional: true}
+            - prefix: MATCHWIRE_SOURCE_SECRET_
+              secretRef: {name: matchwire-sources, optional: true}
           env:
             - name: MATCHWIRE_SERVICE_KEY
               valueFrom:
                 secretKeyRef: {name: matchwire, key: MATCHWIRE_SERVICE_KEY}
+          ports:
+            - {name: http, containerPort: 8000}
           startupProbe:
             httpGet: {path: /healthz, port: http}
             periodSeconds: 2
@@ -39,14 +49,17 @@ spec:
           livenessProbe:
             httpGet: {path: /healthz, port: http}
             timeoutSeconds: 5
-            failureThreshold: 6
+            failureThreshold: 12
           readinessProbe:
             httpGet: {path: /readyz, port: http}
             periodSeconds: 5
             timeoutSeconds: 5
+          lifecycle:
+            # Requests still come for a moment after the pod has left its Service.
+            preStop: {sleep: {seconds: 5}}
           resources:
-            requests: {cpu: 500m, memory: 512Mi}
-            limits: {memory: 2Gi}
+            requests: {cpu: 250m, memory: 256Mi}
+            limits: {memory: 1Gi}
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
@@ -54,23 +67,30 @@ spec:
           volumeMounts:
             - {name: tmp, mountPath: /tmp}
             - {name: state, mountPath: /var/lib/matchwire}
+            - {name: ca, mountPath: /etc/matchwire/ca, readOnly: true}
       volumes:
         - {name: tmp, emptyDir: {}}
-  volumeClaimTemplates:
-    - metadata:
-        name: state
-      spec:
-        accessModes: [ReadWriteOnce]
-        resources:
-          requests: {storage: 10Gi}
+        - {name: state, emptyDir: {}}
+        - name: ca
+          configMap: {name: matchwire-ca, optional: true}
 ---
 apiVersion: v1
 kind: Service
 metadata:
-  name: matchwire-transform
+  name: matchwire-ingest
 spec:
-  clusterIP: None
   selector:
-    app.kubernetes.io/name: matchwire-transform
+    app.kubernetes.io/name: matchwire-ingest
   ports:
     - {name: http, port: 8000, targetPort: http}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: matchwire-ingest
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: matchwire-ingest

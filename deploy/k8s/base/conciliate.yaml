@@ -1,42 +1,48 @@
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  name: matchwire-rules-api
+  name: matchwire-conciliate
 spec:
-  replicas: 1
+  replicas: 2
   selector:
     matchLabels:
-      app.kubernetes.io/name: matchwire-rules-api
+      app.kubernetes.io/name: matchwire-conciliate
   template:
     metadata:
       labels:
-        app.kubernetes.io/name: matchwire-rules-api
+        app.kubernetes.io/name: matchwire-conciliate
     spec:
       automountServiceAccountToken: false
       # The links would be MATCHWIRE_* variables, and so pass for settings.
       enableServiceLinks: false
+      terminationGracePeriodSeconds: 30
+      topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: matchwire-conciliate
       securityContext:
         runAsNonRoot: true
         fsGroup: 10001
         seccompProfile: {type: RuntimeDefault}
       containers:
-        - name: rules-api
+        - name: conciliate
           image: matchwire:0.1.0
-          args: [run, rules-api]
-          ports:
-            - {name: http, containerPort: 8000}
+          args: [run, conciliate]
           envFrom:
             - configMapRef: {name: matchwire}
+            - secretRef: {name: matchwire-kafka, optional: true}
           env:
             - name: MATCHWIRE_DATABASE_URL
               valueFrom:
                 secretKeyRef: {name: matchwire, key: MATCHWIRE_DATABASE_URL}
-            - name: MATCHWIRE_API_KEY
-              valueFrom:
-                secretKeyRef: {name: matchwire, key: MATCHWIRE_API_KEY}
             - name: MATCHWIRE_SERVICE_KEY
               valueFrom:
                 secretKeyRef: {name: matchwire, key: MATCHWIRE_SERVICE_KEY}
+          ports:
+            - {name: http, containerPort: 8000}
           startupProbe:
             httpGet: {path: /healthz, port: http}
             periodSeconds: 2
@@ -44,13 +50,13 @@ spec:
           livenessProbe:
             httpGet: {path: /healthz, port: http}
             timeoutSeconds: 5
-            failureThreshold: 6
+            failureThreshold: 12
           readinessProbe:
             httpGet: {path: /readyz, port: http}
             periodSeconds: 5
             timeoutSeconds: 5
           resources:
-            requests: {cpu: 100m, memory: 256Mi}
+            requests: {cpu: 250m, memory: 256Mi}
             limits: {memory: 1Gi}
           securityContext:
             allowPrivilegeEscalation: false
@@ -58,15 +64,32 @@ spec:
             capabilities: {drop: [ALL]}
           volumeMounts:
             - {name: tmp, mountPath: /tmp}
+            - {name: state, mountPath: /var/lib/matchwire}
+            - {name: ca, mountPath: /etc/matchwire/ca, readOnly: true}
       volumes:
         - {name: tmp, emptyDir: {}}
+        - {name: state, emptyDir: {}}
+        - name: ca
+          configMap: {name: matchwire-ca, optional: true}
 ---
 apiVersion: v1
 kind: Service
 metadata:
-  name: matchwire-rules-api
+  name: matchwire-conciliate
 spec:
+  clusterIP: None
   selector:
-    app.kubernetes.io/name: matchwire-rules-api
+    app.kubernetes.io/name: matchwire-conciliate
   ports:
     - {name: http, port: 8000, targetPort: http}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: matchwire-conciliate
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: matchwire-conciliate

@@ -3,7 +3,7 @@ kind: Deployment
 metadata:
   name: matchwire-sink
 spec:
-  replicas: 1
+  # Its autoscaler sets the replicas.
   selector:
     matchLabels:
       app.kubernetes.io/name: matchwire-sink
@@ -15,6 +15,14 @@ spec:
       automountServiceAccountToken: false
       # The links would be MATCHWIRE_* variables, and so pass for settings.
       enableServiceLinks: false
+      terminationGracePeriodSeconds: 30
+      topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: matchwire-sink
       securityContext:
         runAsNonRoot: true
         fsGroup: 10001
@@ -23,10 +31,9 @@ spec:
         - name: sink
           image: matchwire:0.1.0
           args: [run, sink]
-          ports:
-            - {name: http, containerPort: 8000}
           envFrom:
             - configMapRef: {name: matchwire}
+            - secretRef: {name: matchwire-kafka, optional: true}
           env:
             - name: MATCHWIRE_DATABASE_URL
               valueFrom:
@@ -34,6 +41,8 @@ spec:
             - name: MATCHWIRE_SERVICE_KEY
               valueFrom:
                 secretKeyRef: {name: matchwire, key: MATCHWIRE_SERVICE_KEY}
+          ports:
+            - {name: http, containerPort: 8000}
           startupProbe:
             httpGet: {path: /healthz, port: http}
             periodSeconds: 2
@@ -41,7 +50,7 @@ spec:
           livenessProbe:
             httpGet: {path: /healthz, port: http}
             timeoutSeconds: 5
-            failureThreshold: 6
+            failureThreshold: 12
           readinessProbe:
             httpGet: {path: /readyz, port: http}
             periodSeconds: 5
@@ -55,15 +64,32 @@ spec:
             capabilities: {drop: [ALL]}
           volumeMounts:
             - {name: tmp, mountPath: /tmp}
+            - {name: state, mountPath: /var/lib/matchwire}
+            - {name: ca, mountPath: /etc/matchwire/ca, readOnly: true}
       volumes:
         - {name: tmp, emptyDir: {}}
+        - {name: state, emptyDir: {}}
+        - name: ca
+          configMap: {name: matchwire-ca, optional: true}
 ---
 apiVersion: v1
 kind: Service
 metadata:
   name: matchwire-sink
 spec:
+  clusterIP: None
   selector:
     app.kubernetes.io/name: matchwire-sink
   ports:
     - {name: http, port: 8000, targetPort: http}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: matchwire-sink
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: matchwire-sink

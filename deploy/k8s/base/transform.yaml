@@ -1,36 +1,47 @@
 apiVersion: apps/v1
-kind: Deployment
+kind: StatefulSet
 metadata:
-  name: matchwire-ingest
+  name: matchwire-transform
 spec:
-  replicas: 1
+  # Its autoscaler sets the replicas.
+  serviceName: matchwire-transform
+  podManagementPolicy: Parallel
   selector:
     matchLabels:
-      app.kubernetes.io/name: matchwire-ingest
+      app.kubernetes.io/name: matchwire-transform
   template:
     metadata:
       labels:
-        app.kubernetes.io/name: matchwire-ingest
+        app.kubernetes.io/name: matchwire-transform
     spec:
       automountServiceAccountToken: false
       # The links would be MATCHWIRE_* variables, and so pass for settings.
       enableServiceLinks: false
+      terminationGracePeriodSeconds: 30
+      topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: matchwire-transform
       securityContext:
         runAsNonRoot: true
         fsGroup: 10001
         seccompProfile: {type: RuntimeDefault}
       containers:
-        - name: ingest
+        - name: transform
           image: matchwire:0.1.0
-          args: [run, ingest]
-          ports:
-            - {name: http, containerPort: 8000}
+          args: [run, transform]
           envFrom:
             - configMapRef: {name: matchwire}
+            - secretRef: {name: matchwire-kafka, optional: true}
           env:
             - name: MATCHWIRE_SERVICE_KEY
               valueFrom:
                 secretKeyRef: {name: matchwire, key: MATCHWIRE_SERVICE_KEY}
+          ports:
+            - {name: http, containerPort: 8000}
           startupProbe:
             httpGet: {path: /healthz, port: http}
             periodSeconds: 2
@@ -38,14 +49,14 @@ spec:
           livenessProbe:
             httpGet: {path: /healthz, port: http}
             timeoutSeconds: 5
-            failureThreshold: 6
+            failureThreshold: 12
           readinessProbe:
             httpGet: {path: /readyz, port: http}
             periodSeconds: 5
             timeoutSeconds: 5
           resources:
-            requests: {cpu: 100m, memory: 256Mi}
-            limits: {memory: 1Gi}
+            requests: {cpu: 500m, memory: 512Mi}
+            limits: {memory: 2Gi}
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
@@ -53,16 +64,37 @@ spec:
           volumeMounts:
             - {name: tmp, mountPath: /tmp}
             - {name: state, mountPath: /var/lib/matchwire}
+            - {name: ca, mountPath: /etc/matchwire/ca, readOnly: true}
       volumes:
         - {name: tmp, emptyDir: {}}
-        - {name: state, emptyDir: {}}
+        - name: ca
+          configMap: {name: matchwire-ca, optional: true}
+  volumeClaimTemplates:
+    - metadata:
+        name: state
+      spec:
+        accessModes: [ReadWriteOnce]
+        resources:
+          requests: {storage: 20Gi}
 ---
 apiVersion: v1
 kind: Service
 metadata:
-  name: matchwire-ingest
+  name: matchwire-transform
 spec:
+  clusterIP: None
   selector:
-    app.kubernetes.io/name: matchwire-ingest
+    app.kubernetes.io/name: matchwire-transform
   ports:
     - {name: http, port: 8000, targetPort: http}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: matchwire-transform
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: matchwire-transform
