@@ -50,7 +50,11 @@ async def _connected(
     options |= connection_options(settings)
 
     async def close(client: Client) -> None:
-        await (client.close() if isinstance(client, AIOKafkaAdminClient) else client.stop())
+        # A consumer's stop() can let its own tasks' cancellation out, which is not ours.
+        closing = client.close() if isinstance(client, AIOKafkaAdminClient) else client.stop()
+        await asyncio.wait([task := asyncio.create_task(closing)])
+        if task.cancelled() and isinstance(client, AIOKafkaConsumer):
+            await client._client.close()
 
     async def connect() -> Client:
         client = kind(**options)

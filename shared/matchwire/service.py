@@ -48,7 +48,10 @@ def run_service(app: FastAPI, work: Work, settings: Settings, default_port: int)
 async def _run(server: uvicorn.Server, work: Work) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
-    serving, working = asyncio.create_task(server.serve()), asyncio.create_task(work())
+    serving, working = (
+        asyncio.create_task(server.serve()),
+        asyncio.create_task(or_end_process(work())),
+    )
     signalled = asyncio.create_task(stopping.wait())
     await asyncio.wait([serving, working, signalled], return_when=asyncio.FIRST_COMPLETED)
     if not stopping.is_set():
@@ -86,6 +89,11 @@ async def keep_tasks(
 async def or_end_process(work: Coroutine[Any, Any, None]) -> None:
     try:
         await work
+    except asyncio.CancelledError as error:
+        # One that nobody asked for would end the work silently.
+        if not (task := asyncio.current_task()) or not task.cancelling():
+            end_process(error)
+        raise
     except Exception as error:
         end_process(error)
 
