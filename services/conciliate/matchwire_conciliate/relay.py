@@ -82,6 +82,8 @@ class Relay:
         """A former leader may have sent entries without living to delete them."""
         noted = {(name, number): at for name, number, at in await connection.fetch(SQL["noted"])}
         waiting = {entry["feed_type"] for entry in await connection.fetch(SQL["oldest"])}
+        if not waiting.intersection(name for name, _ in places):
+            return
         async with kafka.consumer(self._settings) as reader:
             for place, at in ((p, at) for p, at in places.items() if p[0] in waiting):
                 end = await kafka.end_offset(reader, at)
