@@ -24,6 +24,7 @@ MAX_MESSAGE_BYTES = 20 * 2**20
 
 # A partition whose records wait to be read is left out of the next fetch, for up to this long.
 FETCH_WAIT_MS = 200
+_STOP_SECONDS = 3
 
 Headers = list[tuple[str, bytes]]
 Client = TypeVar("Client", AIOKafkaProducer, AIOKafkaConsumer, AIOKafkaAdminClient)
@@ -43,6 +44,16 @@ def connection_options(settings: Settings) -> dict[str, Any]:
     return options
 
 
+async def _stop_consumer(client: AIOKafkaConsumer) -> None:
+    """Its stop() can let its own tasks' cancellation out, and can hang just after unsubscribe()."""
+    await asyncio.sleep(0)
+    stopping = asyncio.create_task(client.stop())
+    while not (await asyncio.wait([stopping], timeout=_STOP_SECONDS))[0]:
+        stopping.cancel()
+    if stopping.cancelled() or stopping.exception():
+        await client._client.close()
+
+
 @asynccontextmanager
 async def _connected(
     kind: type[Client], settings: Settings, **options: Any
@@ -50,11 +61,10 @@ async def _connected(
     options |= connection_options(settings)
 
     async def close(client: Client) -> None:
-        # A consumer's stop() can let its own tasks' cancellation out, which is not ours.
-        closing = client.close() if isinstance(client, AIOKafkaAdminClient) else client.stop()
-        await asyncio.wait([task := asyncio.create_task(closing)])
-        if task.cancelled() and isinstance(client, AIOKafkaConsumer):
-            await client._client.close()
+        if isinstance(client, AIOKafkaConsumer):
+            await _stop_consumer(client)
+        else:
+            await (client.close() if isinstance(client, AIOKafkaAdminClient) else client.stop())
 
     async def connect() -> Client:
         client = kind(**options)
