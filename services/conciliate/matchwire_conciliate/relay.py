@@ -3,13 +3,14 @@
 import asyncio
 import time
 import zlib
+from contextlib import suppress
 
+import asyncpg
 from aiokafka import AIOKafkaProducer, TopicPartition
 from asyncpg import Record
 
 from matchwire import database, exact_json, kafka
 from matchwire.change_records import VERSION_HEADER, change_headers
-from matchwire.database import Connection
 from matchwire.fence import RENEWAL_SECONDS, Fence
 from matchwire.service import wait_at_most
 from matchwire.settings import Settings
@@ -41,18 +42,27 @@ class Relay:
             await asyncio.sleep(2 * _POLL_SECONDS)
 
     async def _try_to_lead(self) -> None:
-        async with self._pool.acquire() as connection:
-            if await connection.fetchval(SQL["try_to_lead"]):
-                try:
-                    timeout_ms = int(1000 * self._settings.session_timeout_seconds)
-                    await connection.execute(SQL["yield_if_frozen"], str(timeout_ms))
-                    await self._lead(connection)
-                finally:
-                    connection.terminate()  # The lock goes with the session.
+        """The lock is a session's, and PostgreSQL ends that if this process stops calling."""
+        async with self._pool.acquire() as session:
+            if not await session.fetchval(SQL["try_to_lead"]):
+                return
+            patience, leading = (
+                self._settings.session_timeout_seconds,
+                asyncio.create_task(self._lead()),
+            )
+            try:
+                while not leading.done():
+                    await session.execute(SQL["yield_if_frozen"], str(int(1000 * patience)))
+                    await asyncio.wait([leading], timeout=patience / 10)
+                leading.result()
+            finally:
+                leading.cancel()
+                with suppress(asyncpg.InterfaceError):
+                    session.terminate()
 
-    async def _lead(self, connection: Connection) -> None:
+    async def _lead(self) -> None:
         """Returns when the fence must be put up anew: for a new feed type, or before it lapses."""
-        partitions = dict(await connection.fetch(SQL["partitions"]))
+        partitions = dict(await self._pool.fetch(SQL["partitions"]))
         if not partitions:
             return
         places = {
@@ -62,26 +72,23 @@ class Relay:
         }
         await make_topics(self._settings, partitions)
         async with kafka.producer(self._settings, compressed=True) as producer:
-            await connection.execute("SELECT")  # Only a replica that still leads may claim.
             await Fence(producer, self._topics.group("golden"), list(places.values())).claim()
-            await self._drop_delivered(connection, places)
+            await self._drop_delivered(places)
             renewal = time.monotonic() + RENEWAL_SECONDS
             while time.monotonic() < renewal:
                 self._has_written.clear()
-                entries = await connection.fetch(SQL["oldest"])
+                entries = await self._pool.fetch(SQL["oldest"])
                 if any(entry["feed_type"] not in partitions for entry in entries):
                     return
                 if entries:
-                    await self._send(connection, producer, entries, partitions)
+                    await self._send(producer, entries, partitions)
                 else:
                     await wait_at_most(self._has_written, _POLL_SECONDS)
 
-    async def _drop_delivered(
-        self, connection: Connection, places: dict[tuple[str, int], TopicPartition]
-    ) -> None:
+    async def _drop_delivered(self, places: dict[tuple[str, int], TopicPartition]) -> None:
         """A former leader may have sent entries without living to delete them."""
-        noted = {(name, number): at for name, number, at in await connection.fetch(SQL["noted"])}
-        waiting = {entry["feed_type"] for entry in await connection.fetch(SQL["oldest"])}
+        noted = {(name, number): at for name, number, at in await self._pool.fetch(SQL["noted"])}
+        waiting = {entry["feed_type"] for entry in await self._pool.fetch(SQL["oldest"])}
         if not waiting.intersection(name for name, _ in places):
             return
         async with kafka.consumer(self._settings) as reader:
@@ -89,13 +96,12 @@ class Relay:
                 end = await kafka.end_offset(reader, at)
                 async for records in kafka.read_range(reader, at, noted.get(place, 0), end):
                     stated = (kafka.header(record, VERSION_HEADER) for record in records)
-                    await connection.execute(
+                    await self._pool.execute(
                         SQL["drop"], [int(v) for v in stated if v and v.isdigit()]
                     )
 
     async def _send(
         self,
-        connection: Connection,
         producer: AIOKafkaProducer,
         entries: list[Record],
         partitions: dict[str, int],
@@ -112,4 +118,4 @@ class Relay:
             deliveries.append(delivery)
         await asyncio.gather(*deliveries)
         ends = ((*place, delivery.result().offset + 1) for place, delivery in last.items())
-        await sql.for_rows(connection, SQL["delivered"], ends, [entry[0] for entry in entries])
+        await sql.for_rows(self._pool, SQL["delivered"], ends, [entry[0] for entry in entries])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from matchwire.database import Connection, queries
+from matchwire.database import Connection, Pool, queries
 
 
 def named(area: str) -> dict[str, str]:
@@ -10,7 +10,7 @@ def named(area: str) -> dict[str, str]:
 
 
 async def for_rows(
-    connection: Connection, statement: str, rows: Iterable[Sequence[object]], *first: object
+    connection: Connection | Pool, statement: str, rows: Iterable[Sequence[object]], *first: object
 ) -> None:
     """Runs a statement that takes `first` and then an array for each column, if there are rows."""
     if columns := list(zip(*rows, strict=True)):

@@ -11,7 +11,7 @@ SELECT $1, * FROM unnest($2::bigint[], $3::text[], $4::bytea[], $5::bytea[])
 SELECT pg_try_advisory_lock(hashtext('matchwire.golden_outbox'))
 
 -- name: yield_if_frozen
-SELECT set_config('idle_session_timeout', $1, false), set_config('enable_seqscan', 'off', false)
+SELECT set_config('idle_session_timeout', $1, false)
 
 -- name: partitions
 SELECT feed_type, partitions FROM matchwire.golden_layout WHERE definition IS NOT NULL
