@@ -1,6 +1,5 @@
 """From one raw record to its changes and its outcome. It does no I/O but for the state's disk."""
 
-import hashlib
 import time
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -77,7 +76,7 @@ def process(
         counts=difference.counts,
         orphans=difference.orphans,
         findings=findings_of(difference),
-        coverage=_coverage(mapper, mapped) if mapper and not difference.counts.late else None,
+        coverage=difference.coverage,
     )
     return Processed(changes, outcome, touched)
 
@@ -91,23 +90,3 @@ def _refused(envelope: Envelope, mapper: Mapper | None) -> Mapped:
         hint = "publish rules for it, then Accept this to apply the documents that have come"
         problems.append(Problem("no_rules", "this feed has no published rules yet", hint=hint))
     return Mapped(None, Items(), problems)
-
-
-def _coverage(mapper: Mapper, mapped: Mapped) -> str | None:
-    """What a snapshot speaks of. A newer one with the same coverage wholly supersedes it."""
-    if mapped.layout is None or mapped.roots.unidentified:
-        return None
-    layout = mapper.layouts[mapped.layout].layout
-    if layout.mode != "snapshot" or layout.action is not None:
-        return None
-    spoken_of = []
-    for root in mapped.roots.records:
-        for name, items in root.collections.items():
-            is_flat = not mapper.root.children[name].children
-            if (items.records or items.unidentified) and not (items.whole and is_flat):
-                return None
-        spoken_of.append(
-            repr((root.key, [n for n, items in root.collections.items() if items.whole]))
-        )
-    text = "".join([layout.name, *sorted(spoken_of)])
-    return hashlib.blake2b(text.encode(), digest_size=16).hexdigest()

@@ -7,16 +7,22 @@ from weakref import WeakSet
 
 from matchwire import exact_json
 from matchwire.change_records import root_name
-from matchwire.changes.state import RootState, Stored
+from matchwire.changes.state import RootState, Stored, is_root
 from matchwire.feedtypes import Table
 from matchwire.rules.records import Key
 from matchwire_transform import watermarks
 from matchwire_transform.disk import Disk, Log
 
-# For all of a process's partitions: 1,000 matches with their incidents, line-ups and statistics.
-RECORDS_IN_MEMORY = 100_000
+# For all of a process's partitions: 1,000 matches with every player's statistics.
+RECORDS_IN_MEMORY = 700_000
+_BYTES_A_RECORD = 600
 
 _partitions: "WeakSet[PartitionState]" = WeakSet()
+
+
+def is_roll(name: bytes) -> bool:
+    """A roll's watermark speaks for roots, so it must be stored after those that have left it."""
+    return name.partition(b'",')[2].startswith(b"null,")
 
 
 @dataclass(slots=True)
@@ -51,12 +57,15 @@ class PartitionState:
     def root_keys(self, provider: str) -> Iterable[Key]:
         stored = self._disk.roots(root_name(provider, ())[:-1] + b",")
         keys = {tuple(exact_json.loads(name)[1:]) for name in stored}
-        return sorted(keys | {key for owner, key in self._cached if owner == provider and key})
+        keys |= {key for owner, key in self._cached if owner == provider}
+        return sorted(filter(is_root, keys))
 
     def trim(self, on_disk: int) -> None:
         """Frees memory, given the number of the last batch that is on disk."""
         for cached in self._used.values():
             size = 1 + sum(len(group.records) for group in cached.state.groups.values())
+            if register := cached.state.register:
+                size += register.size // _BYTES_A_RECORD
             self._size += size - cached.size
             cached.size = size
         self._used.clear()

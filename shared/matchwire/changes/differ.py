@@ -1,15 +1,17 @@
 """Compares a mapped document with what was last emitted, and brings the state up to date."""
 
+from collections.abc import Set
 from dataclasses import dataclass
 from typing import Any
 
 from matchwire.changes.clocks import AsOf, change_version
 from matchwire.changes.difference import Change, Difference
+from matchwire.changes.rolls import leave_seat, register_of
 from matchwire.changes.state import FEED, FeedState, Group, Marks, RootState, Row, Stored, advance
 from matchwire.feedtypes import Table
 from matchwire.rules import Mapper, Problem
 from matchwire.rules.checks import Failure
-from matchwire.rules.records import Items, Key, Mapped, Record
+from matchwire.rules.records import Items, Key, Mapped, Record, size
 from matchwire.rules.tree import location
 
 # One wrong clock must not make every later document about a root look late.
@@ -29,11 +31,16 @@ class Arrival:
 
 
 def apply_document(
-    mapper: Mapper, mapped: Mapped, state: FeedState, arrival: Arrival
+    mapper: Mapper,
+    mapped: Mapped,
+    state: FeedState,
+    arrival: Arrival,
+    left_out: Set[Key] = frozenset(),
 ) -> Difference:
+    """`left_out` are roots that the document has, though they were not mapped."""
     if mapped.layout is None:
         return Difference(problems=list(mapped.problems))
-    return _Differ(mapper, mapped.layout, state, arrival).apply(mapped)
+    return _Differ(mapper, mapped.layout, state, arrival).apply(mapped, left_out)
 
 
 class _Differ:
@@ -45,8 +52,13 @@ class _Differ:
         self.root = RootState()
         self.emitted_already = False
         """Inside a record that was applied before a crash: only watermarks are left to do."""
+        self.register = register_of(state)
+        self.lists: list[tuple[str, Key]] = []
+        """The root's collections whose watermarks the document has moved."""
+        self.is_settled = False
+        """So far, the same document would do nothing more to this root if it came again."""
 
-    def apply(self, mapped: Mapped) -> Difference:
+    def apply(self, mapped: Mapped, left_out: Set[Key]) -> Difference:
         table, roots = self.mapper.root, mapped.roots
         self.result.problems += mapped.problems
         self.counts.held += roots.unidentified + roots.repeated
@@ -54,7 +66,7 @@ class _Differ:
         # Complete sets are ordered by arrival, since each root has a provider's time of its own.
         arrived = self.as_of
         superseded = self._any_newer(complete_sets)
-        gone = self._missing_roots(roots) if roots.whole and not superseded else []
+        gone = self._missing_roots(roots, left_out) if roots.whole and not superseded else []
         if gone is None:
             self._hold_all(roots.records)
             return self.result
@@ -69,9 +81,9 @@ class _Differ:
                 self._report(record, Failure("updated_at", "future", reason, holds_record=True))
                 self._hold_all([record])
             elif superseded and not _exists(group, record.key):
-                self.counts.late += _size([record])
+                self.counts.late += size([record])
             else:
-                self._record(table, group, (), record, listed=False)
+                self._root(table, group, record)
         for key in gone:
             group = self._enter(key)
             self.as_of = self._time_of_removal(group.marks.get(key, {}))
@@ -80,6 +92,15 @@ class _Differ:
             self.result.roots[FEED] = None
             advance(complete_sets, self.layout, arrived)
         return self.result
+
+    def _root(self, table: Table, group: Group, record: Record) -> None:
+        self.lists, self.is_settled = [], not record.deletes
+        kept_back = self.counts.late + self.counts.held
+        self._record(table, group, (), record, listed=False)
+        if self.is_settled and kept_back == self.counts.late + self.counts.held:
+            self.result.settled[record.key] = tuple(self.lists)
+        else:
+            self.result.settled.pop(record.key, None)
 
     def _time_of_removal(self, marks: Marks) -> AsOf:
         """A root that a complete set leaves out has no provider's time, so its last one stands."""
@@ -91,23 +112,32 @@ class _Differ:
     def _enter(self, key: Key) -> Group:
         self.result.roots[key] = None
         self.root = self.state.root(key)
+        leave_seat(self.state, self.mapper.root.name, key, self.root)
+        if self.register.existing is not None:
+            self.register.existing[key] = None
         return self.root.group(self.mapper.root.name, ())
 
-    def _missing_roots(self, roots: Items) -> list[Key] | None:
+    def _missing_roots(self, roots: Items, left_out: Set[Key]) -> list[Key] | None:
         """The roots that a complete set deletes; None if a person must confirm that first."""
         if roots.unidentified:
             return []
+        if self.register.existing is None:
+            self.register.existing = dict.fromkeys(self.state.root_keys())
         name, listed = self.mapper.root.name, {record.key for record in roots.records}
-        groups = ((key, self.state.root(key).group(name, ())) for key in self.state.root_keys())
-        existing = {
-            key: max((mark.arrival for mark in group.marks.get(key, {}).values()), default=0)
-            for key, group in groups
-            if _exists(group, key)
-        }
-        gone = [k for k, seen in existing.items() if k not in listed and seen <= self.arrival.time]
-        if 2 * len(gone) <= len(existing) or self.arrival.deletion_confirmed:
-            return gone
-        reason = f"this complete set would delete {len(gone)} of the feed's {len(existing)} roots"
+        existing, gone = len(left_out), []
+        for key in [key for key in self.register.existing if key not in left_out]:
+            root = self.state.root(key)
+            if not _exists(group := root.group(name, ()), key):
+                del self.register.existing[key]
+                continue
+            existing += 1
+            if key not in listed:
+                marks = (self._enter(key) if root.seat else group).marks.get(key, {})
+                if all(mark.arrival <= self.arrival.time for mark in marks.values()):
+                    gone.append(key)
+        if 2 * len(gone) <= existing or self.arrival.deletion_confirmed:
+            return sorted(gone)
+        reason = f"this complete set would delete {len(gone)} of the feed's {existing} roots"
         hint = "Accept it if the provider has really removed them"
         self.result.problems.append(Problem("mass_deletion", reason, hint=hint, layout=self.layout))
         return None
@@ -123,8 +153,9 @@ class _Differ:
         if marks := group.marks.get(key):
             newer += [layout for layout, mark in marks.items() if mark > as_of]
         existed = _exists(group, key)
+        self.is_settled &= not newer
         if newer and (not existed or record.deletes or _EVERY_LAYOUT in newer):
-            self.counts.late += _size([record])
+            self.counts.late += size([record])
             if existed and record.deletes and not record.held:
                 advance(group.marks.setdefault(key, {}), _EVERY_LAYOUT, as_of)
                 self.counts.deleted += self._delete_older(table, above + key, record.position)
@@ -153,7 +184,7 @@ class _Differ:
             self._collections(table, above + key, record)
         else:
             for items in record.collections.values():
-                self.result.orphans += _size(items.records)
+                self.result.orphans += size(items.records)
                 self._hold_all(items.records)
 
     def _rewritten_further_on(self, stored: Stored | None, record: Record) -> bool:
@@ -175,6 +206,7 @@ class _Differ:
             and stored.version >= self.arrival.version
             and stored.version >= change_version(self.arrival.version, record.position)
         ):
+            self.is_settled = False
             # Its problems may not have outlived the crash.
             if before is not None and not values.items() <= before.items():
                 self._check(table, dict.fromkeys(table.columns) | before | values, before, record)
@@ -227,12 +259,33 @@ class _Differ:
                 items = Items(whole=True)  # No rule fills it any more, so it is emptied.
             group = self.root.group(child.name, above)
             self.counts.held += items.unidentified + items.repeated
-            for record in items.records:
+            records = self._maybe_changed(child, group, items)
+            for record in records:
                 self._record(child, group, above, record, items.whole)
+            self.is_settled &= not items.in_sequence and (items.whole or not records)
             if items.whole:
-                if not items.unidentified:
+                self.lists.append((child.name, above))
+                if not items.unidentified and (records or len(group.records) > len(items.records)):
                     self._delete_unlisted(child, group, above, items, parent.position)
                 advance(group.listed, self.layout, self.as_of)
+
+    def _maybe_changed(self, table: Table, group: Group, items: Items) -> list[Record]:
+        """Counts off the commonest case by far: a listed record that is as it was stored."""
+        is_plain = items.whole and not (items.in_sequence or table.children or self.emitted_already)
+        if not is_plain or any(map(self._any_newer, (group.listed, *group.marks.values()))):
+            return items.records
+        find, version = group.records.get, self.arrival.version
+        others = [
+            record
+            for record in items.records
+            if (stored := find(record.key)) is None
+            or (row := stored[1]) is None
+            or not record.values.items() <= row.items()
+            or stored[0] >= version
+            or record.held
+        ]
+        self.counts.unchanged += len(items.records) - len(others)
+        return others
 
     def _delete_unlisted(
         self, table: Table, group: Group, above: Key, items: Items, at: int
@@ -241,6 +294,7 @@ class _Differ:
         listed = {record.key for record in items.records}
         for key in [key for key in group.records if key not in listed]:
             stored = group.records[key]
+            self.is_settled &= not newer and not self._any_newer(group.marks.get(key, {}))
             if not self._speaks_of(self.layout, table, stored.row) or any(
                 self._speaks_of(layout, table, stored.row) for layout in newer
             ):
@@ -264,6 +318,7 @@ class _Differ:
         stored = group.records.get(key)
         version = change_version(self.arrival.version, at)
         if not stored or stored.row is None or stored.version >= version or self.emitted_already:
+            self.is_settled = False
             return int(stored is not None and stored.version == version)
         gone = 1
         for child in table.children.values():
@@ -305,7 +360,7 @@ class _Differ:
         )
 
     def _hold_all(self, records: list[Record]) -> None:
-        self.counts.held += _size(records)
+        self.counts.held += size(records)
 
     def _report(self, record: Record, failure: Failure) -> None:
         self.result.problems.append(
@@ -326,9 +381,3 @@ class _Differ:
 def _exists(group: Group, key: Key) -> bool:
     stored = group.records.get(key)
     return stored is not None and stored.row is not None
-
-
-def _size(records: list[Record]) -> int:
-    """How many records these are, with all that they hold."""
-    below = (items for record in records for items in record.collections.values())
-    return len(records) + sum(_size(i.records) + i.unidentified + i.repeated for i in below)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from matchwire.changes.state import Row
+from matchwire.changes.state import Lists, Row
 from matchwire.feedtypes import Table
 from matchwire.rules import Problem
 from matchwire.rules.records import Key, Record
@@ -53,3 +53,6 @@ class Difference:
     """Records that came before their parent, and updates that came before their record."""
     roots: dict[Key, None] = field(default_factory=dict)
     """The roots whose state was touched, in order."""
+    settled: dict[Key, Lists] = field(default_factory=dict)
+    """The roots for which the same document, sent again, would only move these watermarks."""
+    coverage: str | None = None

@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from matchwire.changes.clocks import document_version
+from matchwire.changes.coverage import coverage_of
 from matchwire.changes.differ import Arrival, apply_document
 from matchwire.changes.difference import Difference
 from matchwire.changes.drift import find_drift
+from matchwire.changes.roll_call import RollCall
 from matchwire.changes.state import FeedState, MemoryState, RootState, Row
 from matchwire.feedtypes import Table
 from matchwire.rules import Mapper, Meta, Problem
@@ -54,10 +56,16 @@ def apply_bytes(
     """Maps a document, looks for drift, and brings the state up to date.
 
     No document makes it raise. A failure of the state's storage does, so that the caller can wait.
+    What is returned as mapped may lack the roots whose bytes are unchanged.
     """
+    storage = _Storage(state)
+    call, drift, tree = RollCall(mapper, data, meta, storage, arrival), None, None
     try:
-        mapped, tree = mapper.map_with_tree(data, meta)
-        drift = find_drift(mapper, data, meta, mapped, tree, _Storage(state))
+        if changed := call.map_changed():
+            mapped, tree = changed
+        else:
+            mapped, tree = mapper.map_with_tree(data, meta)
+            drift = find_drift(mapper, data, meta, mapped, tree, storage)
     except _StorageFailed as failed:
         raise failed.error from None
     except Exception as error:
@@ -66,9 +74,16 @@ def apply_bytes(
         reason = f"Matchwire failed on this document with {type(error).__name__}"
         problem = Problem("unreadable_document", reason, "failure", "the service's log has more")
         mapped, drift = Mapped(None, Items(), [problem]), None
-    difference = apply_document(mapper, mapped, state, arrival)
+    call.state = state
+    call.open(mapped)
+    difference = apply_document(mapper, mapped, state, arrival, call.left_out.keys)
     if drift:
         drift.settle(difference)
+        if difference.problems:
+            difference.settled.clear()
+    call.close(mapped, tree, difference)
+    if not difference.counts.late:
+        difference.coverage = coverage_of(mapper, mapped, call.left_out.coverage)
     return mapped, difference
 
 

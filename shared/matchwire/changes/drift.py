@@ -47,20 +47,28 @@ def find_drift(
     mapper: Mapper, data: bytes, meta: Meta | None, mapped: Mapped, tree: Any, state: FeedState
 ) -> "Drift | None":
     """None for a familiar document. Otherwise it has taken out of `mapped` what must wait."""
-    if mapped.layout is None:
+    if mapped.layout is None or is_familiar(mapper, mapped, tree, state):
         return None
-    format_ = mapper.layouts[mapped.layout].layout.format
-    if format_ == "fixed_width":  # Its shape is in the rules.
-        return None
-    if format_ == "table":
-        tree = [dict.fromkeys(tree.header, "text")] if tree else []
-    known = state.root(FEED).shapes.get(mapped.layout)
-    empties_many = _empties_many(mapper, mapped, state)
-    if known and not empties_many and known.covers(tree):
-        return None
-    drift = Drift(Trials(mapper, mapped.layout, formats.unpack(data), meta), mapped, tree, state)
-    drift.judge(optional_too=empties_many)
+    trials = Trials(mapper, mapped.layout, formats.unpack(data), meta)
+    drift = Drift(trials, mapped, _as_surveyed(tree), state)
+    drift.judge(optional_too=_empties_many(mapper, mapped, state))
     return drift
+
+
+def is_familiar(mapper: Mapper, mapped: Mapped, tree: Any, state: FeedState) -> bool:
+    if mapped.layout and mapper.layouts[mapped.layout].layout.format == "fixed_width":
+        return True  # Its shape is in the rules.
+    known = state.root(FEED).shapes.get(mapped.layout or "")
+    return bool(known and known.covers(_as_surveyed(tree))) and not _empties_many(
+        mapper, mapped, state
+    )
+
+
+def _as_surveyed(tree: Any) -> Any:
+    """A table's shape is its header."""
+    if isinstance(tree, formats.Rows):
+        return [dict.fromkeys(tree.header, "text")] if tree else []
+    return tree
 
 
 def _empties_many(mapper: Mapper, mapped: Mapped, state: FeedState) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 from matchwire.changes.clocks import change_version
 from matchwire.changes.differ import Arrival
 from matchwire.changes.difference import Change, Difference
+from matchwire.changes.rolls import leave_seat
 from matchwire.changes.state import FEED, FeedState, RootState, Stored
 from matchwire.feedtypes import Table
 from matchwire.rules import Bundle, Mapper
@@ -139,6 +140,7 @@ def clear_tables(
     result, version = Difference(), change_version(arrival.version, 0)
     for key in [*state.root_keys(), FEED]:
         result.roots[key] = None
+        leave_seat(state, mapper.root.name, key, state.root(key))
         for table in children_first:
             _clear(table, state.root(key), version, result)
     return result

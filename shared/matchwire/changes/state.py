@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from matchwire.changes.clocks import AsOf
 from matchwire.changes.familiar import KnownShape
 from matchwire.changes.shapes import restored
 from matchwire.rules.records import Key
+
+if TYPE_CHECKING:
+    from matchwire.changes.rolls import Register
 
 Row = dict[str, Any]
 Marks = dict[str, AsOf]
@@ -15,6 +18,27 @@ Marks = dict[str, AsOf]
 
 FEED: Key = ()
 """Stands for a root in the state that holds the feed's shapes and its complete sets' watermark."""
+
+
+def roll_key(name: str) -> Key:
+    """Stands for a root in the state that holds a roll's watermark. No real key has a null."""
+    return (None, name)
+
+
+def is_root(key: Key) -> bool:
+    return bool(key) and key[0] is not None
+
+
+Lists = tuple[tuple[str, Key], ...]
+"""Collections, each by its table and its parents' key."""
+
+
+class Seat(NamedTuple):
+    """A root's place on a roll, whose watermark then speaks for it and for these collections."""
+
+    roll: str
+    stated: int | None
+    lists: Lists
 
 
 class Stored(NamedTuple):
@@ -39,6 +63,9 @@ class RootState:
     """By table and the parents' key."""
     shapes: dict[str, KnownShape] = field(default_factory=dict)
     """Only in FEED: for each layout, the shape of its documents so far."""
+    register: "Register | None" = None
+    """Only in FEED, and only in memory."""
+    seat: Seat | None = None
 
     def group(self, table: str, parent_key: Key) -> Group:
         found = self.groups.get((table, parent_key))
@@ -49,7 +76,9 @@ class RootState:
     def watermarks(self) -> list[Any]:
         """What change records cannot carry, as plain data."""
         shapes = {layout: known.shape.plain() for layout, known in self.shapes.items()}
-        return ([shapes] if shapes else []) + [
+        seat = self.seat and list(self.seat)
+        own = {name: part for name, part in (("shapes", shapes), ("seat", seat)) if part}
+        return ([own] if own else []) + [
             [
                 table,
                 parent_key,
@@ -63,7 +92,11 @@ class RootState:
     def restore_watermarks(self, plain: list[Any]) -> None:
         for entry in plain:
             if isinstance(entry, dict):
-                self.shapes = {name: KnownShape(restored(shape)) for name, shape in entry.items()}
+                for name, shape in entry.get("shapes", {}).items():
+                    self.shapes[name] = KnownShape(restored(shape))
+                if "seat" in entry:
+                    roll, stated, lists = entry["seat"]
+                    self.seat = Seat(roll, stated, tuple((name, tuple(k)) for name, k in lists))
                 continue
             table, parent_key, listed, marks = entry
             group = self.group(table, tuple(parent_key))
@@ -103,7 +136,7 @@ class MemoryState:
         self.roots: dict[Key, RootState] = {}
 
     def root(self, key: Key) -> RootState:
-        return self.roots.setdefault(key, RootState())
+        return self.roots.get(key) or self.roots.setdefault(key, RootState())
 
     def root_keys(self) -> Iterable[Key]:
-        return [key for key in self.roots if key != FEED]
+        return list(filter(is_root, self.roots))

@@ -42,13 +42,16 @@ class Collector:
         self.problems: list[Problem] = []
         self._refused: list[tuple[Site, Refusal]] = []
         self._numbered: list[tuple[dict[str, int], str]] = []
-        self._position = 0
+        self.position = 0
+        self.is_busy = False
+        """The item at hand has refusals or numbered keys, which `record` or `drop` must settle."""
 
     def refuse(self, site: Site, refusal: Refusal) -> Any:
         """What a refused field gets: its correction, or HELD."""
         if site.corrections and refusal.value is not None and refusal.value in site.corrections:
             return site.corrections[refusal.value]
         self._refused.append((site, refusal))
+        self.is_busy = True
         return HELD
 
     def number(self, key: Any, seen: dict[str, int]) -> Any:
@@ -57,6 +60,7 @@ class Collector:
             return key
         seen[key] = seen.get(key, 0) + 1
         self._numbered.append((seen, key))
+        self.is_busy = True
         return f"{key}:{seen[key]}"
 
     def drop(self) -> None:
@@ -65,6 +69,7 @@ class Collector:
             seen[key] -= 1
         self._numbered.clear()
         self._refused.clear()
+        self.is_busy = False
 
     def refuse_list(
         self, site: Site, refusal: Refusal, node: Node, into: Items, parent: Record | None
@@ -108,9 +113,10 @@ class Collector:
         names = origin.table.definition.key
         index = len(into.records) + into.unidentified
         key = tuple([values[name] for name in names]) if names else (index,)
-        self._position += 1
+        self.position += 1
         self._numbered.clear()
-        record = Record(key, values, node, origin, parent, index, self._position)
+        self.is_busy = False
+        record = Record(key, values, node, origin, parent, index, self.position)
         if self._refused:
             identified = HELD not in key
             label = record.label() if identified or parent else None
@@ -201,10 +207,22 @@ def deletes(action: Any) -> bool:
 
 def merge_repeats(into: Items, problems: list[Problem]) -> None:
     """Makes one record of those that share a key. A contradiction is reported, never lost."""
+    records = into.records
+    if not into.in_sequence and len({record.key for record in records}) < len(records):
+        records = into.records = _merged(into, problems)
+        into.merged = True
+    if records and records[0].origin.table.children:
+        for record in records:
+            for collection in record.collections.values():
+                if collection.records:
+                    merge_repeats(collection, problems)
+
+
+def _merged(into: Items, problems: list[Problem]) -> list[Record]:
     first: dict[Any, Record] = {}
     merged = []
     for record in into.records:
-        kept = record if into.in_sequence else first.setdefault(record.key, record)
+        kept = first.setdefault(record.key, record)
         if kept is record:
             merged.append(record)
             continue
@@ -219,10 +237,7 @@ def merge_repeats(into: Items, problems: list[Problem]) -> None:
             gathered.records += more.records
             gathered.whole |= more.whole
             gathered.unidentified += more.unidentified
-    into.records = merged
-    for record in merged:
-        for collection in record.collections.values():
-            merge_repeats(collection, problems)
+    return merged
 
 
 def _contradiction(kept: Record, other: Record, name: str) -> Problem:

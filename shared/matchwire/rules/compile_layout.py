@@ -8,7 +8,7 @@ from typing import Any
 from matchwire.definitions import DefinitionError
 from matchwire.feedtypes import Table
 from matchwire.rules import collector
-from matchwire.rules.casts import MAX_INTEGER, exact, field_cast, to_utc
+from matchwire.rules.casts import MAX_INTEGER, Cast, exact, field_cast, to_utc
 from matchwire.rules.checks import Row, record_condition
 from matchwire.rules.collector import Collector, FailedLet, Site
 from matchwire.rules.compile_paths import PathCompiler, Scope
@@ -27,12 +27,14 @@ from matchwire.rules.tree import MISSING, Node, header_nodes
 
 _RESERVED = ("item", "previous", "meta", "header", "record", "parent")
 
+MapFunction = Callable[[Node, Node, Collector], Items | None]
+"""Takes the document and `$meta`. Gives None if the layout does not fit."""
+
 
 @dataclass(frozen=True)
 class CompiledLayout:
     layout: Layout
-    map: Callable[[Node, Node, Collector], Items | None]
-    """Takes the document and `$meta`. Gives None if the layout does not fit."""
+    map: MapFunction
     names: frozenset[str]
     """The member names that its paths mention."""
     written: dict[str, frozenset[str]]
@@ -49,7 +51,7 @@ class CompiledLayout:
 
 
 @dataclass(frozen=True)
-class _Owner:
+class Owner:
     """The record whose collection is being compiled, by its names in the code."""
 
     record: str = "None"
@@ -58,15 +60,19 @@ class _Owner:
 
 
 class LayoutCompiler:
-    def __init__(self, layout: Layout, plan: Plan, steps: StepContext) -> None:
+    value_compiler = ValueCompiler
+
+    def __init__(
+        self, layout: Layout, plan: Plan, steps: StepContext, source: Source | None = None
+    ) -> None:
         self.layout = layout
         self.plan = plan
         self.zone = steps.zone
-        self.source = Source()
+        self.source = source or Source()
         self.paths = PathCompiler(
             self.source, xml=layout.format == "xml", untyped=not layout.is_typed
         )
-        self.values = ValueCompiler(self.paths, steps, layout)
+        self.values = self.value_compiler(self.paths, steps, layout)
         self.written: dict[str, frozenset[str]] = {}
         self.rules: dict[str, dict[str, str | Rule]] = {}
         self.covers: dict[str, list[Callable[[Row], bool]]] = {}
@@ -83,7 +89,7 @@ class LayoutCompiler:
                     source.line(f"if not {self.values.condition(layout.when, scope)}: return None")
             source.line(f"roots = {self._new_items([layout])}")
             origin = Origin(self.plan.root, layout.name, layout.name)
-            there = self._list(layout, origin, scope, "roots", _Owner())
+            there = self._list(layout, origin, scope, "roots", Owner())
             # A layout fits if it finds any of its lists, but is a complete set only with them all.
             source.line(f"roots.whole = {bool(layout.complete)} and all({there})")
             source.line(f"return roots if any({there}) else None")
@@ -95,6 +101,10 @@ class LayoutCompiler:
     def _in_sequence(self, lists: list[Block]) -> bool:
         return self.layout.mode == "patch" or any(block.action is not None for block in lists)
 
+    def _is_complete(self, lists: list[Block]) -> bool:
+        usually = not self._in_sequence(lists)
+        return all(usually if block.complete is None else block.complete for block in lists)
+
     def _new_items(self, lists: list[Block]) -> str:
         return self.source.call(Items, f"in_sequence={self._in_sequence(lists)}")
 
@@ -104,19 +114,37 @@ class LayoutCompiler:
             yield
         self.source.line(f"except {self.source.constant(Refusal)} as refusal: {on_refusal}")
 
-    def _list(self, block: Block, origin: Origin, outer: Scope, into: str, owner: _Owner) -> str:
+    def _list(self, block: Block, origin: Origin, outer: Scope, into: str, owner: Owner) -> str:
         """Emits the loop over a list. The variable returned says which containers are there."""
         source = self.source
-        nodes, there, item, previous = map(source.variable, ("nodes", "there", "item", "previous"))
+        item, previous = source.variable("item"), source.variable("previous")
         outer = replace(
             outer, records={"parent": (owner.values, owner.fields)} if owner.values else {}
         )
         scope = replace(outer, current=item).with_variables(item=f"({item},)")
-        site = source.constant(Site(origin, "each"))
         counters = source.reserve_line()
         outer_counters, self.values.counters = self.values.counters, []
 
-        source.line(f"{nodes}, {there}, {previous} = [], [False], ()")
+        nodes, there = self._chosen(block, origin, outer, into, owner)
+        source.line(f"{previous} = ()")
+        with source.block(f"for {item} in {nodes}"):
+            source.line(f"if {item}[0] is None: continue")
+            self._record(block, origin, scope.with_variables(previous=previous), into, owner)
+            source.line(f"{previous} = ({item},)")
+
+        counters("; ".join(f"{name} = {{}}" for name in self.values.counters))
+        self.values.counters = outer_counters
+        return there
+
+    def _chosen(
+        self, block: Block, origin: Origin, outer: Scope, into: str, owner: Owner
+    ) -> tuple[str, str]:
+        """The variables with a list's items, in order, and with which containers are there."""
+        source = self.source
+        nodes, there, item = map(source.variable, ("nodes", "there", "item"))
+        scope = replace(outer, current=item).with_variables(item=f"({item},)")
+        site = source.constant(Site(origin, "each"))
+        source.line(f"{nodes}, {there} = [], [False]")
         with source.block("try"):
             refuse = (
                 f"collector.refuse_list({site}, refusal, {outer.current}, {into}, {owner.record})"
@@ -129,14 +157,7 @@ class LayoutCompiler:
             source.line(
                 f"{nodes} = collector.choose({site}, {nodes}, {chosen}, {into}, {owner.record})"
             )
-        with source.block(f"for {item} in {nodes}"):
-            source.line(f"if {item}[0] is None: continue")
-            self._record(block, origin, scope.with_variables(previous=previous), into, owner)
-            source.line(f"{previous} = ({item},)")
-
-        counters("; ".join(f"{name} = {{}}" for name in self.values.counters))
-        self.values.counters = outer_counters
-        return there
+        return nodes, there
 
     def _items(self, block: Block, scope: Scope, nodes: str, there: str) -> None:
         source, containers = self.source, []
@@ -182,7 +203,7 @@ class LayoutCompiler:
             inner = self._lets(lets_needed(block.let, uses), replace(scope, variables=early))
             yield scope.with_variables(**inner.variables)
 
-    def _record(self, block: Block, origin: Origin, scope: Scope, into: str, owner: _Owner) -> None:
+    def _record(self, block: Block, origin: Origin, scope: Scope, into: str, owner: Owner) -> None:
         source, table = self.source, origin.table
         values, record, deletes = map(source.variable, ("values", "record", "deletes"))
         plan = self.plan.block(self.layout, table, block, set(owner.fields))
@@ -216,9 +237,9 @@ class LayoutCompiler:
                 source.line(f"{record}.values = {record}.values | {source.constant(hidden)}")
             with source.block(f"if not {deletes}"):
                 source.line("pass")
-                self._collections(block, origin, scope, _Owner(record, values, frozenset(rules)))
+                self._collections(block, origin, scope, Owner(record, values, frozenset(rules)))
 
-    def _collections(self, block: Block, origin: Origin, scope: Scope, owner: _Owner) -> None:
+    def _collections(self, block: Block, origin: Origin, scope: Scope, owner: Owner) -> None:
         source = self.source
         for name, lists in block.collections.items():
             table = origin.table.children[name]
@@ -234,8 +255,7 @@ class LayoutCompiler:
                     with located("covers"):
                         covers = record_condition(inner.covers, table)
                     self.covers.setdefault(table.name, []).append(covers)
-            usually = not self._in_sequence(lists)
-            if all(usually if inner.complete is None else inner.complete for inner in lists):
+            if self._is_complete(lists):
                 source.line(f"{into}.whole = all({' + '.join(present)})")
 
     def _lets(self, lets: dict[str, str | Rule], scope: Scope) -> Scope:
@@ -272,21 +292,28 @@ class LayoutCompiler:
     def _time(self, value: Any) -> int | None:
         return None if value in (None, MISSING, "") else microseconds(to_utc(value, self.zone))
 
-    def _field(self, origin: Origin, name: str, rule: Rule, scope: Scope, values: str) -> None:
-        source, table = self.source, origin.table
-        definition, is_key = table.definition.fields[name], name in table.definition.key
-        cast = remembering(field_cast(definition, self.zone, is_key=is_key))
+    def _site(self, origin: Origin, name: str, rule: Rule) -> tuple[Site, Cast]:
+        """A field's rule as problems know it, and its last step."""
+        table = origin.table
+        definition = table.definition.fields[name]
+        cast = field_cast(definition, self.zone, is_key=name in table.definition.key)
         corrections = self.plan.bundle.rule_set.corrections.get(table.field_path(name), {})
         try:
             corrected = {old: cast(exact(new)) for old, new in corrections.items()}
         except Refusal as refusal:
             raise DefinitionError(f"a correction does not fit: {refusal.reason}") from None
         site = Site(origin, name, _sole_path(rule), corrected, definition.mandatory, note=rule.note)
+        return site, cast
+
+    def _field(self, origin: Origin, name: str, rule: Rule, scope: Scope, values: str) -> None:
+        source, table = self.source, origin.table
+        definition, is_key = table.definition.fields[name], name in table.definition.key
+        site, cast = self._site(origin, name, rule)
         slot, missing = f"{values}[{source.constant(name)}]", source.constant(MISSING)
 
         with self._refusable(f"{slot} = collector.refuse({source.constant(site)}, refusal)"):
             self._read(rule, scope)
-            result = source.call(cast, f"None if value is {missing} else value")
+            result = source.call(remembering(cast), f"None if value is {missing} else value")
             if definition.type == "integer":
                 fits = f"type(value) is int and {-MAX_INTEGER} <= value <= {MAX_INTEGER}"
                 result = f"value if {fits} else {result}"

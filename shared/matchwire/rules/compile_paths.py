@@ -61,7 +61,7 @@ class PathCompiler:
         self.xml = xml
         self.names: set[str] = set()
         """Every member name that the compiled paths mention."""
-        self._comparisons = (
+        self.comparisons = (
             (conditions.untyped_equal, conditions.untyped_less, conditions.untyped_at_most)
             if untyped
             else (conditions.equal, conditions.less, conditions.at_most)
@@ -143,7 +143,7 @@ class PathCompiler:
     def _comparison(self, operator: str, left: Expression, right: Expression, scope: Scope) -> str:
         if operator.startswith(">"):
             left, right, operator = right, left, operator.replace(">", "<")
-        equal, less, at_most = self._comparisons
+        equal, less, at_most = self.comparisons
         function = {"==": equal, "!=": equal, "<": less, "<=": at_most}[operator]
         code = self.source.call(function, self._operand(left, scope), self._operand(right, scope))
         return f"(not {code})" if operator == "!=" else code

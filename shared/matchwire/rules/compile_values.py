@@ -1,6 +1,6 @@
 """Compiles one rule to a Python expression."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
 from typing import Any
@@ -16,24 +16,24 @@ from matchwire.rules.steps import StepContext, build_step
 from matchwire.rules.tree import MISSING, Node
 
 
-def _nothing(parts: list[Any]) -> Any:
+def _nothing(parts: Sequence[Any]) -> Any:
     """Parts that the document does not mention must not make a patch erase the field."""
     return None if any(part is not MISSING for part in parts) else MISSING
 
 
-def _joined(separator: str, parts: list[Any]) -> Any:
+def joined(separator: str, parts: Sequence[Any]) -> Any:
     texts = [to_text(part) for part in parts if part not in (None, MISSING, "")]
     return separator.join(texts) or _nothing(parts)
 
 
-def _key(parts: list[Any]) -> Any:
+def built_key(parts: Sequence[Any]) -> Any:
     texts = ["" if part is None or part is MISSING else to_text(part) for part in parts]
     if not any(texts):
         return _nothing(parts)
     return ":".join(text.replace("\\", "\\\\").replace(":", "\\:") for text in texts)
 
 
-def _sum(parts: list[Any]) -> Any:
+def total(parts: Sequence[Any]) -> Any:
     if any(part is None or is_blank(part) for part in parts):
         return None
     if MISSING in parts:
@@ -70,7 +70,7 @@ class ValueCompiler:
         self.steps = steps
         self.counters: list[str] = []
         """What numbered keys count in. The caller makes them anew for each list."""
-        self._unmark = _unmarker(layout)
+        self.unmark = _unmarker(layout)
 
     def value(self, written: str | Rule, scope: Scope) -> str:
         rule = long_form(written)
@@ -125,17 +125,20 @@ class ValueCompiler:
         if rule.first:
             return self._first(rule.first, scope, places=False)
         if rule.join:
-            return source.call(_joined, source.constant(rule.with_), self._parts(rule.join, scope))
+            return source.call(joined, source.constant(rule.with_), self._parts(rule.join, scope))
         if rule.sum:
-            return source.call(_sum, self._parts(rule.sum, scope))
+            return source.call(total, self._parts(rule.sum, scope))
         if rule.key:
             parts = ", ".join(self.value(part, scope) for part in rule.key)
-            key = source.call(_key, f"[{parts}]")
+            key = source.call(built_key, f"[{parts}]")
             if not rule.numbered:
                 return key
-            self.counters.append(seen := source.variable("seen"))
-            return f"collector.number({key}, {seen})"
+            return f"collector.number({key}, {self.counter(rule)})"
         return source.constant(exact(rule.value))
+
+    def counter(self, rule: Rule) -> str:
+        self.counters.append(seen := self.source.variable("seen"))
+        return seen
 
     def _last(self, path: str, order_by: list[str | Rule], scope: Scope) -> str:
         item = self.source.variable("node")
@@ -144,7 +147,7 @@ class ValueCompiler:
         return self.source.call(greatest, nodes, f"lambda {item}: [{ranks}]")
 
     def _unmarked(self, code: str) -> str:
-        return self.source.call(self._unmark, code) if self._unmark else code
+        return self.source.call(self.unmark, code) if self.unmark else code
 
     def _parts(self, parts: list[str | Rule], scope: Scope) -> str:
         """A bare path gives every value that it finds."""

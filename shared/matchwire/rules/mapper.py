@@ -1,16 +1,22 @@
 """The one mapping engine: a bundle, compiled, from a document's bytes to its records."""
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from functools import cache, partial
+from itertools import takewhile
 from typing import Any
 
 from matchwire import formats
 from matchwire.feedtypes import Table, root_table
 from matchwire.rules.checks import Checks
 from matchwire.rules.collector import Collector, merge_repeats
-from matchwire.rules.compile_layout import CompiledLayout, LayoutCompiler
+from matchwire.rules.compile_layout import CompiledLayout, LayoutCompiler, MapFunction
 from matchwire.rules.dates import stated_zone
+from matchwire.rules.fast.layout import compile_fast
+from matchwire.rules.fast.runtime import Surprise
 from matchwire.rules.model import Bundle
+from matchwire.rules.pieces import Cut, cut_of
 from matchwire.rules.plan import Plan
 from matchwire.rules.problems import DocumentRefused, Problem, Refusal, shown
 from matchwire.rules.records import Items, Mapped
@@ -18,13 +24,16 @@ from matchwire.rules.renames import parse_place, parse_renames
 from matchwire.rules.respelling import in_rules_spelling
 from matchwire.rules.source import located
 from matchwire.rules.steps import StepContext
-from matchwire.rules.tree import document_node
+from matchwire.rules.tree import Node, document_node
 
 Meta = Mapping[str, Any]
 """What `$meta` holds: `filename`, `headers`, `query` and `key`, where the document has them."""
 
 
 class Mapper:
+    fast_after = 2000
+    """How many records a layout maps carefully before a second compilation is worth its time."""
+
     def __init__(self, bundle: Bundle) -> None:
         """Raises DefinitionError, which names the rule at fault."""
         self.bundle = bundle
@@ -41,20 +50,30 @@ class Mapper:
         with located("unwatched"):
             self.unwatched = frozenset(map(parse_place, rule_set.unwatched))
         self.layouts: dict[str, CompiledLayout] = {}
+        self.fast: dict[str, Callable[[], MapFunction | None]] = {}
+        """For each layout, gives its fast function, which is compiled when first wanted."""
+        self._mapped = Counter[str]()
+        self._cuts: dict[str, Cut | None] = {}
         for layout in rule_set.layouts:
             steps = StepContext(self.lookups, zone, is_table=layout.format == "table")
             with located(f"layout {layout.name}"):
                 self.layouts[layout.name] = LayoutCompiler(layout, self.plan, steps).compile()
+            self.fast[layout.name] = cache(partial(compile_fast, layout, self.plan, steps))
 
     def map(self, data: bytes, meta: Meta | None = None) -> Mapped:
         """Never raises for bad input: what cannot be mapped comes back as problems."""
         return self.map_with_tree(data, meta)[0]
 
-    def map_with_tree(self, data: bytes, meta: Meta | None = None) -> tuple[Mapped, object]:
-        """Also gives the tree that the fitting layout read, or None."""
+    def map_with_tree(
+        self, data: bytes, meta: Meta | None = None, read: Mapping[str, object] | None = None
+    ) -> tuple[Mapped, object]:
+        """Also gives the tree that the fitting layout read, or None.
+
+        `read` has the trees of the layouts that need not read the document again.
+        """
         try:
             data = formats.unpack(data)
-            for layout, tree in self._readings(data):
+            for layout, tree in self._readings(data, read or {}):
                 with suppress(Refusal):
                     if mapped := self.map_tree(layout, tree, meta):
                         return mapped, tree
@@ -65,12 +84,12 @@ class Mapper:
 
     def map_tree(self, compiled: CompiledLayout, tree: object, meta: Meta | None) -> Mapped | None:
         """None if the layout does not fit."""
-        collector, layout = Collector(), compiled.layout
+        layout = compiled.layout
         # Any line of text, such as an error reply, is a table with no rows.
         if isinstance(tree, formats.Rows) and not tree and compiled.names.isdisjoint(tree.header):
             return None
         try:
-            roots = compiled.map(document_node(tree), (dict(meta or {}), None, None), collector)
+            roots, collector = self._run(compiled, document_node(tree), meta)
         except DocumentRefused as refused:
             return Mapped(None, Items(), [refused.problem])
         if roots is None:
@@ -78,7 +97,27 @@ class Mapper:
         merge_repeats(roots, collector.problems)
         if is_partial(meta):
             _not_whole(roots)
-        return Mapped(layout.name, roots, collector.problems)
+        return Mapped(layout.name, roots, collector.problems, collector.position)
+
+    def _run(
+        self, compiled: CompiledLayout, document: Node, meta: Meta | None
+    ) -> tuple[Items | None, Collector]:
+        name, meta_node = compiled.layout.name, (dict(meta or {}), None, None)
+        if self._mapped[name] >= self.fast_after and (fast := self.fast[name]()):
+            with suppress(Surprise, Refusal):
+                return fast(document, meta_node, collector := Collector()), collector
+        roots = compiled.map(document, meta_node, collector := Collector())
+        self._mapped[name] += collector.position
+        return roots, collector
+
+    def cut(self, name: str) -> Cut | None:
+        """How a layout's documents fall into pieces, if they do."""
+        if name not in self._cuts:
+            layouts = self.bundle.rule_set.layouts
+            earlier = takewhile(lambda layout: layout.name != name, layouts)
+            can_cut = name in self.layouts and self.root.key and not self._renames
+            self._cuts[name] = cut_of(self.layouts[name], earlier) if can_cut else None
+        return self._cuts[name]
 
     def read(self, compiled: CompiledLayout, data: bytes) -> object:
         """A new tree of an unpacked document, spelled as the layout's rules spell it."""
@@ -90,7 +129,9 @@ class Mapper:
             rename.undo(tree)
         return tree
 
-    def _readings(self, data: bytes) -> Iterator[tuple[CompiledLayout, object]]:
+    def _readings(
+        self, data: bytes, read: Mapping[str, object]
+    ) -> Iterator[tuple[CompiledLayout, object]]:
         """The document as each layout of its format reads it. Raises if none of them can."""
         candidates = formats.candidate_formats(data)
         trees: dict[object, object] = {}
@@ -101,6 +142,9 @@ class Mapper:
             way = (layout.format, layout.read, names, layout.ignore_case and compiled.names)
             as_json = layout.format == "xml" and layout.read.json_too and candidates[0] == "json"
             if (layout.format not in candidates and not as_json) or way in errors:
+                continue
+            if layout.name in read:
+                yield compiled, read[layout.name]
                 continue
             try:
                 if way not in trees:

@@ -145,13 +145,20 @@ def _read_by_collections(block: Block) -> set[str]:
     read: set[str] = set()
     for name, lists in block.collections.items():
         for inner in lists:
-            for place, rule in _rules_of(inner):
+            for place, rule in rules_of(inner):
                 with located(f"{name}: {place}"):
                     read |= fields_used(rule, "parent")
     return read
 
 
-def _rules_of(block: Block) -> Iterator[tuple[str, str | Rule]]:
+def blocks_within(block: Block) -> Iterator[Block]:
+    yield block
+    for lists in block.collections.values():
+        for inner in lists:
+            yield from blocks_within(inner)
+
+
+def rules_of(block: Block) -> Iterator[tuple[str, str | Rule]]:
     yield from block.fields.items()
     yield from ((f"let {name}", rule) for name, rule in block.let.items())
     yield from (("each", rule) for rule in block.each)

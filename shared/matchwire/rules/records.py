@@ -65,6 +65,8 @@ class Items:
     """Items whose key was refused. Any stored record might be one of them."""
     repeated: int = 0
     """Items that contradict an earlier one with the same key."""
+    merged: bool = False
+    """Some items had the same key."""
 
 
 @dataclass(frozen=True)
@@ -72,3 +74,11 @@ class Mapped:
     layout: str | None
     roots: Items
     problems: list[Problem]
+    positions: int = 0
+    """The last position that was given out."""
+
+
+def size(records: list[Record]) -> int:
+    """How many records these are, with all that they hold."""
+    below = (items for record in records for items in record.collections.values())
+    return len(records) + sum(size(i.records) + i.unidentified + i.repeated for i in below)

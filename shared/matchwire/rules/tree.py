@@ -20,6 +20,8 @@ class Absent(Enum):
     MISSING = "the document has nothing there"
     HELD = "the value was refused"
 
+    __hash__ = object.__hash__  # Enum's own is written in Python.
+
 
 MISSING: Final = Absent.MISSING
 HELD: Final = Absent.HELD
