@@ -31,6 +31,7 @@ POLICY = {
         (r"GET /metrics", VIEWERS | {"service"}),
         (r"\w+ /api/catalog.*", ADMINS | {"service"}),
         (r"\w+ /api/(keys|users|audit).*|PUT /api/feeds/.*/topic", ADMINS),
+        (r"(PUT|POST|DELETE) /api/(sources|ready-plans)/.*", ADMINS),
         (r"GET /api/documents/\{document_id\}", VIEWERS | {"provider"}),
         (r"POST /api/(logout|login-links|transform|suggest)", VIEWERS),
         (r"GET .*", VIEWERS),

@@ -1,13 +1,15 @@
 """The AsyncAPI document of the topics that consumers read."""
 
+from collections.abc import Iterable
 from importlib.metadata import version
 from typing import Any
 
 from matchwire.change_records import ROOT_HEADER, VERSION_HEADER
 from matchwire.feedtypes import Table
+from matchwire.feedtypes.declarations import FOOTBALL
 from matchwire_api import feed_types
 from matchwire_api.context import Context
-from matchwire_api.schemas import change_key, change_value
+from matchwire_api.schemas import Schema, change_key, change_value, golden_key
 
 _HEADERS = {
     "content-type": "application/json",
@@ -22,15 +24,20 @@ _HEADERS = {
 
 
 async def asyncapi_document(context: Context) -> dict[str, Any]:
-    kinds = [kind for kind in await feed_types.listed(context.pool) if kind.partitions]
-    settings, channels = context.settings, {}
-    for kind in kinds:
+    settings, topics, channels, messages = context.settings, context.topics, {}, {}
+    for kind in (kind for kind in await feed_types.listed(context.pool) if kind.partitions):
         root, name = kind.root(), kind.name
-        topic = context.topics.normalized(name)
-        channels[f"normalized.{name}"] = _channel(root, topic, "Each provider's changes")
+        own = {table.name: _message(table, change_key(table)) for table in root.walk()}
+        summary = "Each provider's changes"
+        channels[f"normalized.{name}"] = _channel(own, topics.normalized(name), summary)
+        messages |= own
         if kind.parsed().is_conciliated:
-            topic = context.topics.golden(name)
-            channels[f"golden.{name}"] = _channel(root, topic, "Changes of the conciliated data")
+            # Football's key fields hold golden ids, so its messages serve both topics.
+            if name not in FOOTBALL:
+                own = {f"golden.{t.name}": _message(t, golden_key(root, t)) for t in root.walk()}
+                messages |= own
+            summary = "Changes of the conciliated data"
+            channels[f"golden.{name}"] = _channel(own, topics.golden(name), summary)
     protocol = "kafka" if settings.kafka_protocol == "PLAINTEXT" else "kafka-secure"
     headers = {name: {"type": "string", "description": text} for name, text in _HEADERS.items()}
     return {
@@ -51,27 +58,27 @@ async def asyncapi_document(context: Context) -> dict[str, Any]:
             for name in channels
         },
         "components": {
-            "messages": {t.name: _message(t) for kind in kinds for t in kind.root().walk()},
+            "messages": messages,
             "schemas": {"headers": {"type": "object", "properties": headers}},
         },
     }
 
 
-def _channel(root: Table, topic: str, summary: str) -> dict[str, Any]:
+def _channel(messages: Iterable[str], topic: str, summary: str) -> dict[str, Any]:
     return {
         "address": topic,
         "summary": summary,
         "description": "All records of one document share a partition, and come in order.",
-        "messages": {t.name: {"$ref": f"#/components/messages/{t.name}"} for t in root.walk()},
+        "messages": {name: {"$ref": f"#/components/messages/{name}"} for name in messages},
         "bindings": {"kafka": {"topicConfiguration": {"cleanup.policy": ["compact"]}}},
     }
 
 
-def _message(table: Table) -> dict[str, Any]:
+def _message(table: Table, key: Schema) -> dict[str, Any]:
     return {
         "name": table.name,
         "summary": table.definition.description,
         "headers": {"$ref": "#/components/schemas/headers"},
         "payload": change_value(table),
-        "bindings": {"kafka": {"key": change_key(table)}},
+        "bindings": {"kafka": {"key": key}},
     }

@@ -1,5 +1,6 @@
 """Rules versions: making a bundle, reading a published one, and comparing two."""
 
+import asyncio
 import difflib
 from datetime import datetime
 from functools import lru_cache
@@ -72,7 +73,8 @@ async def stored(db: Connection | Pool, provider: str, feed_type: str, version: 
 async def published(db: Connection | Pool, feed: FeedSummary, version: int | None = None) -> Mapper:
     """The rules in force, or those of `version`."""
     wanted = feed.version if version is None else version
-    return _compiled(await stored(db, feed.provider, feed.feed_type, wanted))
+    content = await stored(db, feed.provider, feed.feed_type, wanted)
+    return await asyncio.to_thread(_compiled, content)
 
 
 @lru_cache(maxsize=64)

@@ -64,7 +64,7 @@ Problems = dict[object, Problem]
 
 async def dry_run(context: Context, feed: FeedSummary, proposed: Bundle) -> DryRun:
     """Raises DefinitionError for rules that do not compile."""
-    new = Mapper(proposed)
+    new = await asyncio.to_thread(Mapper, proposed)
     old = await bundles.published(context.pool, feed) if feed.version else None
     documents = await retained.latest(context, feed, _DOCUMENTS)
     return await asyncio.to_thread(_compare, old, new, documents)

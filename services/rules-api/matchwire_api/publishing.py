@@ -1,5 +1,6 @@
 """Publishing: every change to what maps a feed makes a new bundle, with a higher version."""
 
+import asyncio
 import hashlib
 from dataclasses import dataclass
 
@@ -8,7 +9,7 @@ from pydantic import BaseModel
 from matchwire.changes.rebuild import key_changes
 from matchwire.database import Connection, quoted
 from matchwire.definitions import DefinitionError, parse
-from matchwire.rules import Mapper, RuleSet
+from matchwire.rules import Bundle, Mapper, RuleSet
 from matchwire_api import bundles, feeds, jobs
 from matchwire_api.editing import Edit
 from matchwire_api.errors import Conflict, Invalid
@@ -36,10 +37,13 @@ async def publish(edit: Edit, feed: Feed, rule_set: RuleSet, options: Options) -
     connection = edit.connection
     feeds.check_belongs(rule_set, feed)
     bundle = await bundles.next_bundle(connection, feed, rule_set)
-    Mapper(bundle)
     rekeyed: list[str] = []
+    # Compiling all of a feed type's rules takes seconds, in which the journal must go on.
     if feed.version and feed.partitions:
-        rekeyed = key_changes((await bundles.published(connection, feed)).bundle, bundle)
+        old = await bundles.stored(connection, feed.provider, feed.feed_type, feed.version)
+        rekeyed = await asyncio.to_thread(key_changes, Bundle.model_validate_json(old), bundle)
+    else:
+        await asyncio.to_thread(Mapper, bundle)
     if rekeyed and not options.rebuild and await _has_records(connection, feed):
         raise Conflict(
             f"this changes the keys of {', '.join(rekeyed)} for {feed.provider}, so it needs a "

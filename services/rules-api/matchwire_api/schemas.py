@@ -7,6 +7,7 @@ for keys alone, since a feed type can gain fields while older records are still 
 from typing import Any, Literal
 
 from matchwire.feedtypes import FieldDefinition, FieldType, Table
+from matchwire.feedtypes.golden_model import GOLDEN_ID
 
 Schema = dict[str, Any]
 Subject = Literal["document", "change", "key"]
@@ -32,7 +33,15 @@ def schema_of(root: Table, subject: Subject) -> Schema:
 
 
 def change_key(table: Table) -> Schema:
-    fields = {name: _field(table.columns[name], is_key=True) for name in table.key}
+    return _key(table, {}, table.key)
+
+
+def golden_key(root: Table, table: Table) -> Schema:
+    return _key(table, {GOLDEN_ID: {"type": "string"}}, table.key[len(root.key) :])
+
+
+def _key(table: Table, first: dict[str, Schema], names: tuple[str, ...]) -> Schema:
+    fields = first | {name: _field(table.columns[name], is_key=True) for name in names}
     return _object(
         {"provider": {"type": "string"}, "table": {"const": table.name}, "key": _object(fields)}
     )

@@ -41,9 +41,8 @@ async def transform(
     """`input_json` is a file in any supported format."""
     feed = await feeds.get(api.pool, provider_name, feed_type)
     if draft:
-        mapper = Mapper(
-            await bundles.next_bundle(api.pool, feed, parse(RuleSet, feed.latest_rules()))
-        )
+        bundle = await bundles.next_bundle(api.pool, feed, parse(RuleSet, feed.latest_rules()))
+        mapper = await asyncio.to_thread(Mapper, bundle)
     else:
         mapper = await bundles.published(api.pool, feed)
     if len(content := await input_json.read()) > MAX_DOCUMENT_BYTES:
