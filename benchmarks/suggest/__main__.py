@@ -10,7 +10,7 @@ from benchmarks.suggest.cases import CASES, CORPUS, Case, evidence_without
 from benchmarks.suggest.judge import Tally, core_fields, judge, run, truth
 from matchwire.suggest import suggest
 
-QUICK_BYTES = 26_000
+QUICK_BYTES = 20_000
 TIMED = [
     Case("api-football/epl_2024-25_fixtures.json"),
     Case("football-data-co-uk/epl_2024-25.csv"),

@@ -3,12 +3,12 @@
 import csv
 import io
 import json
+import os
 import random
 import string
 import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -91,15 +91,15 @@ def _megabyte(case: Case) -> bytes:
 
 
 def speed(case: Case, runs: int) -> tuple[int, float, float]:
-    """The size, and the best times of `suggest` and of `transform` with the provider's pack."""
+    """The size, and the least CPU time of `suggest` and of `transform` with the pack."""
 
     def best(*arguments: object) -> float:
         command = [sys.executable, "-m", "matchwire_cli", *arguments, "--feed-type", case.kind]
         times = []
         for _ in range(runs):
-            start = time.perf_counter()
+            start = sum(os.times()[2:4])
             subprocess.run(command, capture_output=True, check=True)
-            times.append(time.perf_counter() - start)
+            times.append(sum(os.times()[2:4]) - start)
         return min(times)
 
     with tempfile.TemporaryDirectory() as folder:

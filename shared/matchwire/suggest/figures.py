@@ -49,7 +49,10 @@ def figures_in(place: Place, table: Table, parent: Draft, *, paired: bool = Fals
         choose_fields(draft)
         name = draft.choices.get("name")
         labels = set(zip(draft.owners, draft.values("name"), strict=True))
-        if name and len(labels) > 2 * len(set(draft.owners)) and (found := _listed(draft)):
+        # Two names for each match are more likely the teams', unless a `value` goes with them.
+        has_value = any(column.leaf == ("value",) for column in draft.columns)
+        is_listed = name and (has_value or len(labels) > 2 * len(set(draft.owners)))
+        if is_listed and (found := _listed(draft)):
             return found
     return _members(place, draft)
 

@@ -38,9 +38,8 @@ def find_root(context: Context, table: Table) -> Draft | None:
     if is_built_in(context.feed_type) and "home_team_name" in weights:
         weights = {name: worth for name, worth in _MATCH_CORE.items() if name in weights}
     best, most = None, 0.0
-    for place in sorted(found, key=lambda place: not place.is_list and place.path != "@")[
-        :_MAX_TRIED
-    ]:
+    found.sort(key=lambda place: not place.is_list and place.path != "@")
+    for place in found[:_MAX_TRIED]:
         if place.path == "@" and isinstance(documents[0], list):
             continue
         trial = Draft(context, table, [_each(place, context)], None, place.names, _TRIAL_ROWS)
@@ -168,42 +167,35 @@ def _standings(inner: list[Place], table: Table, parent: Draft) -> list[Draft]:
     return [draft for draft in found if len(draft.choices) > 3]
 
 
+def _may_hold_events(place: Place, context: Context) -> bool:
+    words = context.vocabulary.meanings
+    own, last = words(names_in(spread(place.values, 50))), words(place.names[-1:])
+    named = words(place.names[-2:]) & {"event", "goal", "card", "substitution", "scorer"}
+    if words(place.names) & {"statistic", "starter", "price"} or last & {"period", "comment"}:
+        return False
+    if last & {"competition", "team"} and not named:
+        return False
+    return bool(own & {"minute", "time"} or (place.is_list and (named or "type" in own)))
+
+
 def _events(inner: list[Place], table: Table, parent: Draft) -> list[Draft]:
-    words = parent.context.vocabulary.meanings
     drafts: list[Draft] = []
-    for place in _lists(inner, parent.context):
-        own = words(names_in(spread(place.values, 50)))
-        named = words(place.names[-2:]) & {"event", "goal", "card", "substitution", "scorer"}
-        is_other = (not named and words(place.names[-1:]) & {"competition", "team"}) or words(
-            place.names
-        ) & {"statistic", "period", "starter", "comment", "price"}
-        is_inside = any(
-            place.path.startswith(draft.each[0].removesuffix("[*]") + end)
-            for draft in drafts
-            for end in ".["
-        )
-        if (
-            is_other
-            or is_inside
-            or len(drafts) > 2 * _MAX_BLOCKS
-            or not (own & {"minute", "time"} or (place.is_list and (named or "type" in own)))
-        ):
+    likely = [one for one in _lists(inner, parent.context) if _may_hold_events(one, parent.context)]
+    for place in likely[:_MAX_TRIED]:
+        taken = (draft.each[0].removesuffix("[*]") + end for draft in drafts for end in ".[")
+        if place.path.startswith(tuple(taken)):
             continue
         draft = _filled(place, table, parent)
-        minute = draft.choices.get("minute")
-        if (
-            "type" in draft.choices
-            and minute
-            and minute.column
-            and OUTER not in minute.column.words
-            and minute.column.filled
-        ):
+        clock = draft.choices["minute"].column if "minute" in draft.choices else None
+        if "type" in draft.choices and clock and clock.filled and OUTER not in clock.words:
             drafts.append(draft)
+
+    def variety(draft: Draft) -> tuple[int, float]:
+        return len(set(draft.values("type")) - {"other"}), _worth(draft)
+
     chosen: list[Draft] = []
     seen: set[tuple[object, ...]] = set()
-    for draft in sorted(
-        drafts, key=lambda one: (-len(set(one.values("type")) - {"other"}), -_worth(one))
-    ):
+    for draft in sorted(drafts, key=variety, reverse=True):
         # A provider may list its goals both by themselves and among all incidents.
         rows = zip(draft.owners, *map(draft.values, ("type", "minute", "team_id")), strict=True)
         known = {row for row in rows if row[1] != "other"}
@@ -213,22 +205,25 @@ def _events(inner: list[Place], table: Table, parent: Draft) -> list[Draft]:
     return sorted(chosen, key=drafts.index)
 
 
+def _may_hold_players(place: Place, context: Context) -> bool:
+    words = context.vocabulary.meanings
+    own = words(names_in(spread(place.values, 50)))
+    named = words(place.names[-2:]) & {"lineup", "starter", "bench", "player", "start"}
+    is_other = words(place.names) & {"statistic", "event", "goal", "card"}
+    is_incident = "minute" in own and not own & {"jersey", "number", "position"}
+    is_detail = words(place.names[-1:]) == {"detail"}
+    return bool(place.is_list and named and not (is_other or is_incident or is_detail))
+
+
 def _lineups(inner: list[Place], table: Table, parent: Draft) -> list[Draft]:
-    words = parent.context.vocabulary.meanings
+    likely = [place for place in inner if _may_hold_players(place, parent.context)]
+    drafts = [
+        draft
+        for draft in (_filled(place, table, parent) for place in likely[:_MAX_TRIED])
+        if has_key(draft)
+        if len(set(draft.values("player_id"))) > len(set(draft.values("team_id")))
+    ]
     chosen: list[Draft] = []
-    drafts = []
-    for place in inner:
-        named = words(place.names[-2:]) & {"lineup", "starter", "bench", "player", "start"}
-        is_other = words(place.names) & {"statistic", "event", "goal", "card", "detail"}
-        if (
-            place.is_list
-            and named
-            and not is_other
-            and "minute" not in words(names_in(place.values))
-        ):
-            draft = _filled(place, table, parent)
-            is_crowd = len(set(draft.values("player_id"))) > len(set(draft.values("team_id")))
-            drafts += [draft] if has_key(draft) and is_crowd else []
     seen: set[tuple[object, ...]] = set()
     for draft in sorted(
         drafts, key=lambda one: (not one.words & {"lineup", "starter", "bench"}, -_worth(one))

@@ -1,6 +1,7 @@
 """Odds: a list with one price in each item, or one column for each outcome."""
 
 import re
+from functools import reduce
 from itertools import takewhile
 from typing import Any
 
@@ -83,8 +84,7 @@ def prices_by_column(holder: Draft, table: Table, parent: Draft, path: str) -> l
     table_of = {column.names[-1]: bet for column, bet in bets.items()}
     if len(table_of) < len(bets):
         return []
-    each = [_members(path, list(bets))]
-    draft = Draft(holder.context, table, each, parent, most_rows=1)
+    draft = Draft(holder.context, table, _members(path, list(bets)), parent, most_rows=1)
     draft.settings["where"] = "@ != null && @ != 0 && @ != ''"
     draft.settings["let"] = {"bet": {"from": "~", "steps": [{"lookup": "bet"}]}}
     for name in ("bookmaker", "market", "line", "phase", "outcome"):
@@ -111,12 +111,11 @@ def prices_by_column(holder: Draft, table: Table, parent: Draft, path: str) -> l
     return [draft]
 
 
-def _members(path: str, columns: list[Column]) -> str:
-    around = path
-    for name in columns[0].names[:-1]:
-        around = child_path(around, name)
-    names = [c.names[-1] for c in columns if c.names[:-1] == columns[0].names[:-1]]
-    return f"{around}[{', '.join(map(literal, names[:120]))}]"
+def _members(path: str, columns: list[Column]) -> list[str]:
+    """Paths to the columns, each short enough for the engine."""
+    around = reduce(child_path, columns[0].names[:-1], path)
+    names = [literal(c.names[-1]) for c in columns if c.names[:-1] == columns[0].names[:-1]]
+    return [f"{around}[{', '.join(names[at : at + 9])}]" for at in range(0, len(names), 9)][:40]
 
 
 def _bets(columns: dict[str, Column]) -> dict[Column, dict[str, Any]]:
@@ -155,30 +154,17 @@ def _handicaps(
     prices: list[Column], holder: Draft
 ) -> tuple[dict[Column, dict[str, Any]], list[dict[str, Any]]]:
     """Prices for home and away without a draw, after a column of lines. Also the line's rules."""
-    by_name = {column.path.lower(): column for column in prices if len(column.names) == 1}
+    by_name = {column.names[0].lower(): column for column in prices if len(column.names) == 1}
     bets: dict[Column, dict[str, Any]] = {}
     line, lines = None, {}
-    for column in holder.columns:
-        numbers = [number(text) for text in column.texts if len(column.names) == 1]
-        if numbers and all(n is not None and abs(n) < 9 and not n * 4 % 1 for n in numbers):
-            line = column if any(text.startswith("-") for text in column.texts) else line
-        name = column.names[-1] if column.names else ""
-        away = (
-            next(
-                (c for c in by_name.values() if c.names[0].lower() == f"{name[:-1]}a".lower()), None
-            )
-            if name[-1:] in ("h", "H")
-            else None
-        )
-        if line and away and column in prices:
+    for column in (column for column in holder.columns if len(column.names) == 1):
+        line = column if _holds_lines(column) else line
+        stem = column.names[0][:-1]
+        home, away = (by_name.get(stem.lower() + initial) for initial in "ha")
+        if line and away and column is home:
             lines[line.names[0]] = line
-            for outcome, own in (("home", column), ("away", away)):
-                bets[own] = {
-                    "market": "handicap",
-                    "outcome": outcome,
-                    "bookmaker": name[:-1],
-                    "line_in": line.names[0],
-                }
+            bet = {"market": "handicap", "bookmaker": stem, "line_in": line.names[0]}
+            bets |= {column: bet | {"outcome": "home"}, away: bet | {"outcome": "away"}}
     # What all their names end in stands for the market.
     endings = zip(*(bet["bookmaker"][::-1] for bet in bets.values()), strict=False)
     market = len(list(takewhile(lambda letters: len(set(letters)) == 1, endings)))
@@ -188,6 +174,13 @@ def _handicaps(
         {"when": f"$bet.line_in == {literal(name)}", "from": below("^", column.path)}
         for name, column in lines.items()
     ]
+
+
+def _holds_lines(column: Column) -> bool:
+    """Quarters of a goal, some of them negative."""
+    if not any(text.startswith("-") for text in column.texts):
+        return False
+    return all(n is not None and abs(n) < 9 and not n * 4 % 1 for n in map(number, column.texts))
 
 
 def _mark_closing(bets: list[dict[str, Any]]) -> None:

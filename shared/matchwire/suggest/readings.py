@@ -180,6 +180,7 @@ def read_score(column: Column, role: Role, draft: Draft) -> Reading | None:
             1.6 if looks_like_goals(column) else 1.2 if len(numbers) < 8 and max(numbers) < 8 else 0
         )
         fit -= 4 * (role.kind == "score" and len(numbers) > 3 and sum(numbers) > 4.5 * len(numbers))
+        fit -= 2 * (role.kind == "score" and min(numbers) > 7)
         values = converted(column, lambda text: whole(text) if whole(text) >= 0 else None)
         rule = rule_for(column, *([{"null_if": -1}] if is_unplayed else []))
         return Reading(rule, values, fit + 0.3 * bool(column.twin), "small whole numbers")

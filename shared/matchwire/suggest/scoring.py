@@ -14,7 +14,7 @@ from matchwire.suggest.vocabulary import UNKNOWN
 
 # The log-odds of a column are _PRIOR + _NAME * its name's fit, plus each other piece of evidence.
 _PRIOR, _NAME = -3.3, 6.0
-_EQUAL_NAME, _OLD_RULE, _REFUSED = 2.0, 2.5, -8.0
+_EQUAL_NAME, _OLD_RULE, _REFUSED = 4.0, 2.5, -1.5
 _WORTH_READING = 0.1
 _WORTH_SHOWING = -2.5
 _CLOSE = 0.8
@@ -88,11 +88,12 @@ def weigh(
     if column.is_first_of_several:
         doubt = doubt or "it takes the first item of a list that has several"
     if is_equal:
-        score = max(score, 1) + 2 * _EQUAL_NAME if role.is_custom else score + _EQUAL_NAME / 4
+        # In a built-in feed type, a name such as `id` or `round` may mean something else.
+        score = max(score, 1) + _EQUAL_NAME if role.is_custom else score + _EQUAL_NAME / 8
     learned = context.ranker.log_odds(role.target, column.path)
     score += 0.5 * learned
-    if context.ranker.refuses(role.target, column.path) and not (is_equal and role.is_custom):
-        score = min(score, 0) + _REFUSED / 8 + learned / 4
+    if context.ranker.refuses(role.target, column.path) and not is_equal:
+        score = min(score, 0) + _REFUSED
         reasons.append("people have ignored this suggestion before")
     elif learned > 0.5:
         reasons.append("confirmed rules use such a source for this field")
@@ -110,6 +111,8 @@ def weigh(
         if why:
             reasons.append(why)
             doubt, lacks_side = reading.doubt, False
+    if is_equal and score <= 0 and any(reading.values):
+        score, doubt = 0.5, doubt or "the names are equal, but the values look wrong"
     return None if lacks_side else Choice(reading, score, reasons, column, doubt)
 
 

@@ -2,11 +2,14 @@
 
 import json
 import random
+from importlib.resources import files
 
 import pytest
 from typer.testing import CliRunner
 
+from matchwire import exact_json
 from matchwire.definitions import load_yaml, parse
+from matchwire.packs import pack
 from matchwire.rules import RuleSet
 from matchwire.suggest import CannotSuggest, as_yaml, suggest
 from matchwire_cli.main import app
@@ -196,3 +199,18 @@ def test_ids_stand_in_where_the_samples_name_no_teams():
     suggestion, found = rules("id,team_h,team_a,kickoff", [(1, 14, 19, GAMES[0].iso)])
     assert (found["home_team_name"].examples, found["home_team_name"].sure) == (["14"], False)
     assert suggestion.notes == ["The samples name no teams, so their ids stand in for the names."]
+
+
+@pytest.mark.parametrize(
+    ("provider", "feed_type", "sample"),
+    [
+        ("api-football", MATCH, "match-details.json"),
+        ("football-data-org", COMPETITION, "competition-standings.json"),
+        ("the-odds-api", ODDS, "odds-events.json"),
+    ],
+)
+def test_standard_documents_map_to_themselves(provider, feed_type, sample):
+    data = files("matchwire.packs").joinpath(provider, "samples", sample).read_bytes()
+    standard = mapped(pack(provider, feed_type.name).rule_set, data, feed_type)
+    data = exact_json.dumps(standard)
+    assert mapped(suggest([data], feed_type).rule_set, data, feed_type) == standard

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from matchwire.definitions import ProviderName
 from matchwire.suggest import SuggestedRule, Unmapped, Verdict, as_yaml
 from matchwire_api import suggestions
-from matchwire_api.access import Editor, Viewer
+from matchwire_api.access import Editor
 from matchwire_api.context import Api
 from matchwire_api.routes.common import Body
 
@@ -37,7 +37,7 @@ class DecidedRule(Body):
 @router.post("/api/suggest")
 async def suggest(
     api: Api,
-    _: Viewer,
+    _: Editor,
     samples: list[UploadFile],
     feed_type: Annotated[str, Form()] = "match",
     provider: Annotated[
