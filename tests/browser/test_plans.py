@@ -5,10 +5,11 @@ from playwright.async_api import expect
 from matchwire.plans.history import read_history
 from tests.browser.studio import connected, press, serious_violations, visit
 from tests.examples.test_taxi_dispatch import example_in
+from tests.pulling import tidy_mocks
 
 
 async def test_the_taxi_plan_is_drawn_run_and_ranked(page, mw, tmp_path):
-    async with example_in(tmp_path) as plan:
+    async with example_in(tmp_path) as plan, tidy_mocks(mw):
         sources = {f"/api/sources/{file.stem}": file for file in tmp_path.glob("sources/*")}
         for url, file in sources.items():
             await mw.call("PUT", url, definition=file.read_text())
@@ -50,8 +51,6 @@ async def test_the_taxi_plan_is_drawn_run_and_ranked(page, mw, tmp_path):
         await expect(page.locator(".plan-trial pre")).to_contain_text('"taxi":"TX-103"')
         await expect(page.locator(".plan-timeline .plan-span.sent")).to_have_count(9)
         assert not await serious_violations(page)
-        for url in sources:
-            await mw.call("PUT", f"{url}/switch", on=False)
 
     await visit(page, "/plans/ranking/providers")
     await expect(page.get_by_text("Nothing to rank yet")).to_be_visible()

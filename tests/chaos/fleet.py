@@ -24,10 +24,8 @@ async def until(holds, what, pause=0.3):
 
 
 class Replica(LocalService):
-    def __init__(self, name, directory, without):
-        script = [str(Path(__file__).with_name("unguarded.py")), without]
-        program = script if without else ["-m", "matchwire_cli"]
-        super().__init__(name, directory, [sys.executable, *program, "run"], port=0)
+    def __init__(self, name, directory, command):
+        super().__init__(name, directory, command, port=0)
         self.is_wanted = False
         self.reserve_port()
 
@@ -64,12 +62,18 @@ class Fleet:
         self.settings = {}
         self.replicas = {}
         self.ended_by_itself = Counter()
-        self._directory, self._without, self._made = directory, without, Counter()
+        self._directory, self._made = directory, Counter()
+        unguarded = [str(Path(__file__).with_name("unguarded.py")), without]
+        self._command = [
+            sys.executable,
+            *(unguarded if without else ["-m", "matchwire_cli"]),
+            "run",
+        ]
 
     def add(self, service):
         self._made[service] += 1
         folder = self._directory / f"{service}-{self._made[service]}"
-        replica = Replica(service, folder, self._without)
+        replica = Replica(service, folder, self._command)
         replica.settings = self.settings
         self.replicas.setdefault(service, []).append(replica)
         return replica

@@ -1,6 +1,6 @@
 """One run: the providers play, the faults come, and the checker looks at what is left."""
 
-from tests.chaos import checker
+from tests.chaos import checker, golden_checker
 from tests.chaos.faults import Faults
 from tests.chaos.providers import Producing, Pushing, Sharded, Shuffled, Unkeyed
 
@@ -12,11 +12,12 @@ async def play_through(world, seed, plan, at_once):
     faults = Faults(world, seed)
     await faults.run(plan, at_once)
     await world.final_whistle()
-    found = await checker.check(world)
+    found = await checker.check(world) + await golden_checker.check(world)
     documents = sum(len(provider.accepted) + provider.produced for provider in world.providers)
     print(
         f"seed {seed}: {faults.done.total()} faults, {documents} documents, "
-        f"{len(world.changes('normalized'))} changes, {len(found)} findings\n"
+        f"{len(world.changes('normalized'))} changes, "
+        f"{len(world.changes('golden'))} golden changes, {len(found)} findings\n"
         f"faults: {dict(faults.done)}\n"
         f"ended by themselves and restarted: {dict(world.fleet.ended_by_itself)}",
         *(finding[:300] for finding in found[:20]),

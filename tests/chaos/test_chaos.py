@@ -9,16 +9,16 @@ from matchwire_cli.local.postgres import LocalPostgres
 from tests.chaos.cluster import three_brokers
 from tests.chaos.runs import play_through
 from tests.chaos.world import running_world
+from tests.deployment import SERVICES
 
 pytestmark = [pytest.mark.chaos, pytest.mark.timeout(7200)]
 
 SEED = os.environ.get("CHAOS_SEED", "1")
 FAULTS = int(os.environ.get("CHAOS_FAULTS", 200))
-SERVICES = ("rules-api", "ingest", "transform", "sink")
 
 ROUND = [
     *((fault, service) for service in SERVICES for fault in ("kill", "rolling_restart", "freeze")),
-    *(("scale", service) for service in ("ingest", "transform", "sink")),
+    *(("scale", service) for service in SERVICES[1:]),
     *[("kill", "transform"), ("kill", "sink"), ("freeze", "transform")] * 2,
     ("lose_disk", "transform"),
     ("lose_disk", "ingest"),

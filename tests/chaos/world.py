@@ -19,6 +19,7 @@ from tests.system import new_database, unique, without_settings
 
 SESSION_SECONDS = 5
 _PAUSE_SECONDS = 0.4
+_GOLDEN_BACKLOG = "SELECT FROM matchwire.golden_queue UNION SELECT FROM matchwire.golden_outbox"
 
 
 class World:
@@ -85,7 +86,7 @@ class World:
             await replica.bring_up()
         for replica in fleet.all():
             await replica.ready()
-        self.recorder.subscribe([self.topic("normalized")])
+        self.recorder.subscribe([self.topic("normalized"), self.topic("golden")])
         self._background.append(self.tasks.create_task(self._record()))
         self.playing.set()
 
@@ -168,6 +169,9 @@ class World:
                 and await self._has_stored("journal", f"{self.prefix}.outcomes")
                 and await self._has_stored("sink.match", self.topic("normalized"))
                 and await self._has_recorded(self.topic("normalized"))
+                and await self._has_stored("conciliate.match", self.topic("normalized"))
+                and not await self.query(_GOLDEN_BACKLOG)
+                and await self._has_recorded(self.topic("golden"))
             )
 
     async def _has_read(self, service, topic):

@@ -6,11 +6,12 @@ from tests.chaos import checker
 from tests.chaos.runs import play_through
 from tests.chaos.world import running_world
 
-REPLICAS = {"rules-api": 1, "ingest": 1, "transform": 2, "sink": 1}
+REPLICAS = {"rules-api": 1, "ingest": 1, "transform": 2, "sink": 1, "conciliate": 1}
 PLAN = [
     ("kill", "transform"),
     ("kill", "sink"),
     ("kill", "ingest"),
+    ("kill", "conciliate"),
     ("refuse_writes", "postgres"),
     ("publish", "rules"),
     ("freeze_compact_and_start_cold", "all"),
@@ -45,7 +46,7 @@ async def test_faults_in_mid_stream_leave_the_tables_and_history_of_an_undisturb
     kafka, postgres, tmp_path
 ):
     async with running_world(kafka, postgres, tmp_path, REPLICAS) as world:
-        found = await play_through(world, "short", PLAN, at_once=5)
+        found = await play_through(world, "short", PLAN, at_once=6)
         provider = world.providers[0]
         evidence = await checker.gather(world, provider)
     assert found == []

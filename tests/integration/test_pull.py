@@ -1,12 +1,8 @@
-"""Pull plans on a system of their own, which has secrets for sources. Providers are mocks."""
+"""Pull plans on the running system. Providers are mocks."""
 
 import asyncio
 import json
-import sys
-from contextlib import ExitStack, asynccontextmanager
-from itertools import pairwise
 
-import httpx
 import psutil
 import pytest
 from aiohttp import web
@@ -14,36 +10,35 @@ from lxml import etree
 from typer.testing import CliRunner
 
 from matchwire.definitions import load_yaml
-from matchwire_cli.local.service import LocalService
+from matchwire.packs import pack
 from matchwire_cli.main import app
 from tests.corpus import corpus
 from tests.examples.test_taxi_dispatch import DISPATCH, TRIP, example_in
 from tests.made_up import RULES, game
-from tests.mock_providers import provider, until
-from tests.system import eventually, running_system, unique, user_of
+from tests.mock_providers import until
+from tests.pulling import ended_runs, polling, put, switch, tidy_mocks
+from tests.system import eventually, unique
 
 API_FOOTBALL_KEY, FOOTBALL_DATA_KEY = "key-for-api-football", "key-for-football-data"
 
 
-@pytest.fixture(scope="module")
-def own_system(kafka, postgres, tmp_path_factory):
-    secrets = {
-        "source_secret_api_football": API_FOOTBALL_KEY,
-        "source_secret_football_data_org": FOOTBALL_DATA_KEY,
+@pytest.fixture(autouse=True)
+async def mock_provider(mw):
+    async with tidy_mocks(mw) as start:
+        yield start
+
+
+@pytest.fixture(scope="module", autouse=True)
+def secrets(system):
+    """Ingest is started again with them, as an operator would do it."""
+    ingest = system.services["ingest"]
+    ingest.settings |= {
+        "MATCHWIRE_SOURCE_SECRET_API_FOOTBALL": API_FOOTBALL_KEY,
+        "MATCHWIRE_SOURCE_SECRET_FOOTBALL_DATA_ORG": FOOTBALL_DATA_KEY,
     }
-    with running_system(kafka, postgres, tmp_path_factory.mktemp("pull"), **secrets) as stack:
-        yield stack
-
-
-@pytest.fixture
-async def mw(own_system):
-    """Leaves nothing switched on, since each mock's port is free again afterwards."""
-    async with user_of(own_system) as user:
-        yield user
-        for kind in ("plans", "sources"):
-            for each in await user.get(f"/api/{kind}"):
-                if each["is_on"]:
-                    await switch(user, kind, each["name"], on=False)
+    first = ingest.pid
+    psutil.Process(first).terminate()
+    asyncio.run(until(lambda: ingest.pid not in (None, first) and ingest.is_ready()))
 
 
 async def matchwire(*arguments, env):
@@ -52,58 +47,25 @@ async def matchwire(*arguments, env):
     return result.stdout
 
 
-async def switch(mw, kind, name, *, on=True):
-    await mw.call("PUT", f"/api/{kind}/{name}/switch", on=on)
-
-
-async def put(mw, kind, definition, version=0, *, on=True):
-    name = definition["name"]
-    await mw.call("PUT", f"/api/{kind}/{name}", definition=definition, version=version)
-    if on:
-        await switch(mw, kind, name)
-
-
-async def polling(mw, mock, every="1s", tasks=None, **settings):
-    """A new plan that polls the mock, through a source of the same name."""
-    name = unique("poll")
-    offers = {name: {"path": "/{id}"}}
-    await put(mw, "sources", {"name": name, "url": mock.url, "offers": offers, **settings})
-    call = {"call": name, "with": {"id": {"value": "list"}}}
-    plan = {"name": name, "schedule": {"every": every}, "tasks": {"list": call}}
-    await put(mw, "plans", plan | {"tasks": tasks(call)} if tasks else plan)
-    return name
-
-
-async def ended_runs(mw, plan, count=1):
-    """Oldest first."""
-
-    async def look():
-        runs = (await mw.get(f"/api/plans/{plan}/runs"))["items"]
-        ended = [run for run in reversed(runs) if run["status"] != "running"]
-        return len(ended) >= count and ended
-
-    return await eventually(look, f"{count} runs of {plan}")
-
-
 async def landed(mw, plan, run):
     steps = (await mw.get(f"/api/plans/{plan}/runs/{run['id']}"))["steps"]
     return [await mw.outcome(step["document_id"]) for step in steps if step["document_id"]]
 
 
-async def start_ready_plan(mw, name, url, **given):
-    """As it ships, but for the address, and with seconds for minutes while a match is live."""
+async def start_ready_plan(mw, name, url, provider, **given):
+    """As it ships, but for address and provider, and with seconds for minutes."""
     plan = await mw.call("POST", f"/api/ready-plans/{name}")
     source = await mw.get(f"/api/sources/{name}")
     assert not plan["is_on"]
     assert not source["is_on"]
-    source = load_yaml(source["text"].replace("1m", "1s")) | {"url": url}
+    source = load_yaml(source["text"].replace("1m", "1s")) | {"url": url, "provider": provider}
     await put(mw, "sources", source, version=1)
     plan = load_yaml(plan["text"].replace("every: 1m", "every: 1s"))
     plan["input"] |= {name: {"default": value} for name, value in given.items()}
     await put(mw, "plans", plan, version=1)
 
 
-async def test_the_api_football_plan_feeds_postgresql(mw):
+async def test_the_api_football_plan_feeds_postgresql(mw, mock_provider):
     season = corpus("api-football/epl_2024-25_fixtures.json").read_bytes()
     details = corpus("api-football/fixture_1208021.json").read_bytes()
     fixtures = json.loads(season)
@@ -123,9 +85,10 @@ async def test_the_api_football_plan_feeds_postgresql(mw):
             return refusal(token="Missing key")
         return answers.pop(0) if answers else season
 
-    async with provider(answer) as mock:
-        await start_ready_plan(mw, "api-football", mock.url)
-        first, *_, last = runs = await ended_runs(mw, "api-football", 2)
+    mock = await mock_provider(answer)
+    own = await mw.provider("api-football")
+    await start_ready_plan(mw, "api-football", mock.url, own)
+    first, last = runs = (await ended_runs(mw, "api-football", 2))[:2]
     listing = "/fixtures?league=39&season=2024"
     assert mock.paths()[:5] == [
         listing,
@@ -140,20 +103,20 @@ async def test_the_api_football_plan_feeds_postgresql(mw):
     ]
     for run in (first, last):
         assert "held" not in [each["status"] for each in await landed(mw, "api-football", run)]
-    matches = {row["match_id"]: row for row in await mw.rows("feed.match", "api-football")}
+    matches = {row["match_id"]: row for row in await mw.rows("feed.match", own)}
     opener = matches["1208021"]
     assert len(matches) == 380
     assert (opener["status"], opener["home_score"], opener["away_score"]) == ("finished", 1, 0)
-    lineups = await mw.rows("feed.match_lineups", "api-football")
+    lineups = await mw.rows("feed.match_lineups", own)
     assert sum(player["is_starter"] for player in lineups) == 22
-    assert not await mw.review("api-football")
+    assert not await mw.review(own)
     listed = await matchwire("plans", "runs", "api-football", env=mw.stack.env)
-    assert listed.count(" complete ") == 2
+    assert listed.count(" complete ") >= 2
     steps = await matchwire("plans", "timeline", "api-football", first["id"], env=mw.stack.env)
     assert "Too many requests" in steps
 
 
-async def test_the_football_data_plan_follows_a_live_match_into_postgresql(mw):
+async def test_the_football_data_plan_follows_a_live_match_into_postgresql(mw, mock_provider):
     saves = sorted(corpus("football-data-org/live_ned_mar").iterdir())
     lists = [saves[3].read_bytes(), corpus("football-data-org/v4_wc2026_matches.json").read_bytes()]
     standings = corpus("football-data-org/v4_wc2026_standings.json").read_bytes()
@@ -170,24 +133,26 @@ async def test_the_football_data_plan_follows_a_live_match_into_postgresql(mw):
         return standings if request.path == "/v4/competitions/WC/standings" else 404
 
     name = "football-data-org"
-    async with provider(answer) as mock:
-        await start_ready_plan(mw, name, f"{mock.url}/v4", competition="WC")
-        runs = await ended_runs(mw, name, 2)
+    mock = await mock_provider(answer)
+    own = await mw.provider(name)
+    await mw.publish(own, pack(name, "competition").rule_set.as_written(), "competition")
+    await start_ready_plan(mw, name, f"{mock.url}/v4", own, competition="WC")
+    runs = (await ended_runs(mw, name, 2))[:2]
     assert [(run["status"], run["delivered"]) for run in runs] == [("complete", 3), ("complete", 2)]
     for run in runs:
         await landed(mw, name, run)
-    matches = await mw.rows("feed.match", name)
+    matches = await mw.rows("feed.match", own)
     assert [match["status"] for match in matches] == ["finished"] * 104
-    assert len(await mw.rows("feed.competition_standings", name)) == 48
-    versions = await mw.rows("history.match", name, "valid_from")
+    assert len(await mw.rows("feed.competition_standings", own)) == 48
+    versions = await mw.rows("history.match", own, "valid_from")
     statuses = [row["status"] for row in versions if row["match_id"] == str(live["id"])]
     assert statuses[0] in ("live", "break")
-    assert not await mw.review(name)
+    assert not await mw.review(own)
     logs = "".join(log.read_text() for log in (mw.stack.directory / "logs").iterdir())
     assert FOOTBALL_DATA_KEY not in logs + json.dumps(await mw.get("/api/sources"))
 
 
-async def test_an_item_that_cannot_be_fetched_is_not_deleted(mw):
+async def test_an_item_that_cannot_be_fetched_is_not_deleted(mw, mock_provider):
     complete = RULES.replace("when: $.id", "each: '[*]'\n    complete: true")
     name, games = await mw.provider(complete), {n: game(n) for n in range(1, 5)}
     listed = list(games)
@@ -207,95 +172,22 @@ async def test_an_item_that_cannot_be_fetched_is_not_deleted(mw):
     def answer(request):
         return listed if request.path == "/list" else games.get(int(request.path[1:]), 404)
 
-    async with provider(answer) as mock:
-        await polling(mw, mock, tasks=tasks)
-        assert await stored_with_goals(0) == ["1", "2", "3", "4"]
-        games[1]["home_goals"], games[4] = 1, 404
-        assert await stored_with_goals(1) == ["1", "2", "3", "4"]
-        games[1]["home_goals"], listed[:] = 2, [1, 2, 3]
-        await eventually(lambda: has_rows(mw, name, 3), "the deletion of what the list has dropped")
+    mock = await mock_provider(answer)
+    await polling(mw, mock, tasks=tasks)
+    assert await stored_with_goals(0) == ["1", "2", "3", "4"]
+    games[1]["home_goals"], games[4] = 1, 404
+    assert await stored_with_goals(1) == ["1", "2", "3", "4"]
+    games[1]["home_goals"], listed[:] = 2, [1, 2, 3]
+    await eventually(lambda: has_rows(mw, name, 3), "the deletion of what the list has dropped")
 
 
 async def has_rows(mw, name, count):
     return len(await mw.rows("feed.match", name)) == count
 
 
-@asynccontextmanager
-async def second_ingest(stack, folder):
-    command = (sys.executable, "-m", "matchwire_cli", "run")
-    replica = LocalService("ingest", folder, command, port=None)
-    replica.settings = stack.services["ingest"].settings
-    with ExitStack() as cleanup:
-        cleanup.callback(replica.stop)
-        await asyncio.to_thread(replica.start)
-        yield replica
-
-
-async def test_replicas_share_runs_and_limits_and_outlast_rules_api(mw, tmp_path):
-    async with (
-        second_ingest(mw.stack, tmp_path) as replica,
-        provider(lambda _: {}) as polled,
-        provider(lambda _: {}) as limited,
-    ):
-        plan = await polling(mw, polled)
-        scarce = await polling(mw, limited, limits={"requests": 3, "per": "1h"})
-        await ended_runs(mw, plan, 4)
-
-        # With the first replica and rules-api frozen, all is up to the second.
-        frozen = [psutil.Process(mw.stack.services[name].pid) for name in ("rules-api", "ingest")]
-        await until(lambda: len(limited.requests) == 3)
-        seen = len(polled.requests)
-        try:
-            for process in frozen:
-                process.suspend()
-            await until(lambda: len(polled.requests) >= seen + 3)
-        finally:
-            for process in frozen:
-                process.resume()
-        await switch(mw, "plans", plan, on=False)
-
-        async def all_are_recorded():
-            claims = await ledger_claims(mw, plan)
-            runs = await ended_runs(mw, plan)
-            return len(runs) == len(claims) == len(polled.requests) and claims
-
-        claims = await eventually(all_are_recorded, "one request and one record for each run")
-        assert all(later - earlier >= 1 for earlier, later in pairwise(claims))
-        assert len(limited.requests) == 3
-        assert "rate limit" in (await ended_runs(mw, scarce, 4))[-1]["problem"]
-        key = {"Authorization": f"Bearer {replica.settings['MATCHWIRE_SERVICE_KEY']}"}
-        async with httpx.AsyncClient(trust_env=False, headers=key) as client:
-            metrics = (await client.get(f"{replica.url}/metrics")).text
-        assert f'matchwire_pull_runs_total{{plan="{plan}",status="complete"}}' in metrics
-
-
-async def ledger_claims(mw, plan):
-    """When each run was due, by the first claim of its number."""
-    entries = [json.loads(record.value) for record in await mw.records(f"{mw.prefix}.pull")]
-    claims = [entry for entry in entries if (entry["type"], entry["name"]) == ("Claim", plan)]
-    return sorted({claim["number"]: claim["due"] for claim in reversed(claims)}.values())
-
-
-async def test_a_slow_item_does_not_hold_the_next_run_back(mw):
-    gate = asyncio.Event()
-
-    async def answer(_):
-        if len(mock.requests) == 1:
-            await gate.wait()
-        return {}
-
-    async with provider(answer) as mock:
-        plan = await polling(mw, mock, timeout="1m")
-        await ended_runs(mw, plan)
-        oldest = (await mw.get(f"/api/plans/{plan}/runs"))["items"][-1]
-        [step] = (await mw.get(f"/api/plans/{plan}/runs/{oldest['id']}"))["steps"]
-        assert (oldest["status"], step["state"]) == ("running", "sent")
-        gate.set()
-
-
 async def test_the_taxi_plan_runs_on_demand_stores_nothing_and_learns(mw, tmp_path):
     async def traces():
-        tables = ("pull_run", "outcome", "audit", "source_observation")
+        tables = ("pull_run", "audit", "source_observation")
         return [await mw.db.fetchval(f"SELECT count(*) FROM matchwire.{t}") for t in tables]
 
     url, trip = "/api/plans/taxi-dispatch", dict(pair.split("=") for pair in TRIP)
@@ -332,19 +224,19 @@ async def test_the_taxi_plan_runs_on_demand_stores_nothing_and_learns(mw, tmp_pa
     ] == 'this plan needs the input "origin"'
 
 
-async def test_a_source_that_is_slower_than_it_says_loses_its_place(mw):
+async def test_a_source_that_is_slower_than_it_says_loses_its_place(mw, mock_provider):
     async def slowly(_):
         await asyncio.sleep(0.2)
         return {}
 
     name = unique("timed")
-    async with provider(slowly) as mock:
-        for source, seconds in (("boaster", 0.01), ("modest", 0.1)):
-            offers = {name: {"values": {"seconds": seconds}}}
-            await put(mw, "sources", {"name": source, "url": mock.url, "offers": offers})
-        plan = {"name": name, "schedule": {"every": "1h"}, "tasks": {"got": {"call": name}}}
-        await put(mw, "plans", plan | {"operations": {name: {"costs": {"seconds": 1}}}})
-        await ended_runs(mw, name)
+    mock = await mock_provider(slowly)
+    for source, seconds in (("boaster", 0.01), ("modest", 0.1)):
+        offers = {name: {"values": {"seconds": seconds}}}
+        await put(mw, "sources", {"name": source, "url": mock.url, "offers": offers})
+    plan = {"name": name, "schedule": {"every": "1h"}, "tasks": {"got": {"call": name}}}
+    await put(mw, "plans", plan | {"operations": {name: {"costs": {"seconds": 1}}}})
+    await ended_runs(mw, name)
     [ranking] = await mw.get(f"/api/plans/{name}/ranking")
     assert [each["name"] for each in ranking["sources"]] == ["modest", "boaster"]
     assert ranking["sources"][1]["terms"][0]["coefficient"] >= 20

@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from tests.made_up import RULES, game
+from tests.system import eventually
 
 
 async def accept(mw, item, **body):
@@ -21,6 +22,22 @@ async def events(mw, provider):
 async def held_bytes(mw, provider):
     query = "SELECT count(*) FROM matchwire.held_document WHERE provider = $1"
     return await mw.db.fetchval(query, provider)
+
+
+def renamed(match_id, ground, **fields):
+    document = game(match_id, stadium=ground, **fields)
+    del document["ground"]
+    return document
+
+
+async def venues(mw, provider):
+    return [row["venue_name"] for row in await mw.rows("feed.match", provider, "match_id")]
+
+
+async def start_draft(mw, provider, rules):
+    feed = await mw.get(url := f"/api/feeds/{provider}/match")
+    await mw.call("PUT", f"{url}/draft", revision=feed["revision"], rule_set=rules)
+    return url
 
 
 async def test_an_unknown_code_costs_one_accept(mw):
@@ -69,11 +86,6 @@ async def test_accepting_a_goal_that_has_been_removed_creates_nothing(mw, as_lis
 
 
 async def test_a_renamed_field_keeps_its_column_and_proposes_the_new_path(mw):
-    def renamed(match_id, ground, **fields):
-        document = game(match_id, stadium=ground, **fields)
-        del document["ground"]
-        return document
-
     provider = await mw.provider(RULES)
     await mw.send(provider, game(1))
     await mw.send(provider, renamed(1, "Quay Park", home_goals=1))
@@ -86,8 +98,7 @@ async def test_a_renamed_field_keeps_its_column_and_proposes_the_new_path(mw):
 
     await accept(mw, item)
     await mw.push(provider, game(3, ground="Old Spelling Lane"))
-    rows = await mw.rows("feed.match", provider, "match_id")
-    assert [row["venue_name"] for row in rows] == ["Quay Park", "Brindle Road", "Old Spelling Lane"]
+    assert await venues(mw, provider) == ["Quay Park", "Brindle Road", "Old Spelling Lane"]
     assert await mw.review(provider) == []
 
 
@@ -212,3 +223,83 @@ async def test_ten_thousand_repeats_are_one_item(mw):
     await mw.outcome(outcome)
     [item] = await mw.review(provider)
     assert (item["count"], item["held_documents"]) == (10_000, 10)
+
+
+async def test_a_rename_that_is_ignored_from_now_on_is_a_missing_field(mw):
+    provider = await mw.provider(RULES)
+    await mw.send(provider, game(1))
+    await mw.push(provider, renamed(1, "Quay Park"))
+    [item] = await mw.review(provider)
+    url = await start_draft(mw, provider, RULES + "description: at work")
+
+    ignored = await mw.call("POST", f"/api/review/{item['id']}/ignore", always=True)
+    await mw.finish(ignored["job_id"])
+    assert (await venues(mw, provider), await held_bytes(mw, provider)) == ([None], 0)
+    feed = await mw.get(url)
+    assert feed["rule_set"]["unwatched"] == feed["draft"]["unwatched"] == ["$.ground"]
+
+    await mw.call("DELETE", f"/api/review/{item['id']}/ignore")
+    feed = await mw.get(url)
+    assert "unwatched" not in feed["rule_set"] | feed["draft"]
+    assert feed["draft"]["description"] == "at work"
+
+
+@pytest.mark.parametrize("is_published", [True, False])
+async def test_accept_spares_a_rule_that_follows_the_rename_already(mw, is_published):
+    provider = await mw.provider(RULES)
+    await mw.send(provider, game(1))
+    await mw.push(provider, renamed(1, "New Quay Park"))
+    [item] = await mw.review(provider)
+    url = await start_draft(mw, provider, RULES.replace(": ground", ": stadium"))
+
+    if not is_published:
+        await accept(mw, item)
+    await mw.call("POST", f"{url}/publish", revision=(await mw.get(url))["revision"])
+    if is_published:
+        await accept(mw, item)
+    await mw.push(provider, renamed(2, "Brindle Road"))
+    assert await venues(mw, provider) == ["New Quay Park", "Brindle Road"]
+
+
+async def test_accept_spares_a_lookup_entry_that_was_added_meanwhile(mw):
+    provider = await mw.provider(RULES)
+    await mw.push(provider, game(1, [(1, "P-G", 10)]))
+    [item] = await mw.review(provider)
+    assert item["fix"]["value"] == "other"
+    await mw.publish(provider, RULES.replace("G: goal", "G: goal, P-G: penalty_goal, PG: var"))
+    await accept(mw, item)
+    assert await events(mw, provider) == [("1", "1", "penalty_goal")]
+
+
+async def with_a_proposed_rule(mw, provider):
+    async def proposed():
+        return [i for i in await mw.review(provider) if i["fix"] and i["fix"]["kind"] == "rule"]
+
+    [item] = await eventually(proposed, "the suggester's proposal")
+    return item
+
+
+async def test_a_vanished_field_gets_the_path_that_has_carried_its_values_all_along(mw):
+    """The provider sent both for a while, so the new one is no longer new."""
+    grounds = ["Quay Park", "Brindle Road", "The Maltings", "Fen Lane", "Kiln Field", "Weir Side"]
+    provider = await mw.provider(RULES.replace("when: $.id", "each: games[*]"))
+    both = [game(n, ground=name, place={"stadium": name}) for n, name in enumerate(grounds)]
+    await mw.send(provider, {"games": both})
+    later = [*both, game(6, place={"stadium": "Osier Meadow"})]
+    await mw.push(provider, {"games": [{n: g[n] for n in g if n != "ground"} for g in later]})
+    assert await venues(mw, provider) == [*grounds, None]
+
+    item = await with_a_proposed_rule(mw, provider)
+    assert (item["problem"]["kind"], item["fix"]["value"]) == ("vanished", "place.stadium")
+    await accept(mw, item)
+    assert await venues(mw, provider) == [*grounds, "Osier Meadow"]
+    assert await mw.review(provider) == []
+
+
+async def test_a_new_field_that_the_standard_has_gets_a_rule(mw):
+    provider = await mw.provider(RULES)
+    await mw.send(provider, game())
+    await mw.push(provider, game(referee="Ines Marlow"))
+    await accept(mw, await with_a_proposed_rule(mw, provider))
+    await mw.push(provider, game(referee="Ines Marlow"))
+    assert [row["referee_name"] for row in await mw.rows("feed.match", provider)] == ["Ines Marlow"]

@@ -31,6 +31,8 @@ class Stored(BaseModel):
     description: str
     is_on: bool
     """A plan that is on keeps its schedule. A source that is off is never called."""
+    changed_at: datetime
+    """When it was last saved or switched."""
     author: str
     saved_at: datetime
     text: str

@@ -134,7 +134,12 @@ async def book(context: Context) -> Book:
         plans, sources = await PLANS.listed(connection), await SOURCES.listed(connection)
         return Book(
             revision=await connection.fetchval(CATALOG["revision"]),
-            plans={p.name: PlanVersion(version=p.version, text=p.text) for p in plans if p.is_on},
+            plans={p.name: _in_book(p) for p in plans if p.is_on},
             sources={source.name: source.text for source in sources if source.is_on},
             lessons=await source_history.lessons(connection),
         )
+
+
+def _in_book(plan: Stored) -> PlanVersion:
+    edition = int(plan.changed_at.timestamp() * 1000)
+    return PlanVersion(version=plan.version, text=plan.text, edition=edition)

@@ -101,7 +101,7 @@ class Loader:
             async with database.transaction(self._pool) as connection:
                 await self._tail.advance(connection, last)
                 written = [
-                    await writer.write(connection, by_table[name])
+                    await writer.write(connection, by_table[name], copy=True)
                     for name, writer in self._writers.items()
                     if name in by_table
                 ]

@@ -16,6 +16,7 @@ from matchwire_transform.disk import Disk, Log
 # For all of a process's partitions: 1,000 matches with every player's statistics.
 RECORDS_IN_MEMORY = 700_000
 _BYTES_A_RECORD = 600
+_RECORDS_A_GROUP = 3
 
 _partitions: "WeakSet[PartitionState]" = WeakSet()
 
@@ -63,7 +64,7 @@ class PartitionState:
     def trim(self, on_disk: int) -> None:
         """Frees memory, given the number of the last batch that is on disk."""
         for cached in self._used.values():
-            size = 1 + sum(len(group.records) for group in cached.state.groups.values())
+            size = 1 + sum(_RECORDS_A_GROUP + len(g.records) for g in cached.state.groups.values())
             if register := cached.state.register:
                 size += register.size // _BYTES_A_RECORD
             self._size += size - cached.size

@@ -5,6 +5,7 @@ CREATE TABLE matchwire.pull_definition (
     version integer NOT NULL,
     description text NOT NULL,
     is_on boolean NOT NULL DEFAULT false,
+    changed_at timestamptz NOT NULL DEFAULT clock_timestamp(),
     PRIMARY KEY (kind, name)
 );
 

@@ -10,6 +10,8 @@ from matchwire.plans.history import Lessons
 class PlanVersion(BaseModel):
     version: int
     text: str
+    edition: int
+    """Rises when the plan is changed or switched, which starts a run."""
 
 
 class Book(BaseModel):

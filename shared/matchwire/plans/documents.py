@@ -11,10 +11,13 @@ import orjson
 from lxml import etree
 from lxml.etree import _Element as Element
 
+from matchwire.plans.expressions import Failed
 from matchwire.rules.casts import to_text
 from matchwire.rules.patterns import is_text
 from matchwire.rules.tree import Siblings, content, is_null
 
+_MAX_BYTES = 64 * 2**20
+_BYTES_OF_A_VALUE = 32
 NIL = "{http://www.w3.org/2001/XMLSchema-instance}nil"
 _is_element_name = re.compile(r"[A-Za-z_][A-Za-z0-9_.-]*").fullmatch
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -28,8 +31,23 @@ def root_element(value: object) -> Element | None:
     return value if type(value) is Element else None
 
 
+def check_size(value: object) -> None:
+    """Raises Failed. Tasks share values, so a small run can name one that is huge written out."""
+    pending, size = [value], 0
+    while pending:
+        part = pending.pop()
+        size += _BYTES_OF_A_VALUE + (len(part) if isinstance(part, str) else 0)
+        if size > _MAX_BYTES:
+            raise Failed(f"written out, it would be larger than {_MAX_BYTES // 2**20} MiB")
+        if type(part) is Element:
+            size += len(etree.tostring(part))
+        elif isinstance(part, dict | list):
+            pending.extend(part.values() if isinstance(part, dict) else part)
+
+
 def as_bytes(value: object) -> bytes:
-    """In the format that it came in."""
+    """In the format that it came in. Raises Failed."""
+    check_size(value)
     return as_json(value) if root_element(value) is None else as_xml(value)
 
 

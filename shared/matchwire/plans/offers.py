@@ -9,7 +9,7 @@ from typing import Any
 from matchwire import formats
 from matchwire.definitions import DefinitionError, load_yaml, parse
 from matchwire.plans import addresses
-from matchwire.plans.documents import as_json
+from matchwire.plans.documents import as_json, check_size
 from matchwire.plans.expressions import Compiler, Expression, Failed, Variables, node
 from matchwire.plans.paging import Pager
 from matchwire.plans.source_model import Offer, Source
@@ -98,7 +98,8 @@ class CompiledOffer:
         if offer.body is None:
             return Request(url, self._headers, None)
         headers = {"Content-Type": "application/json"} | self._headers
-        return Request(url, headers, as_json(addresses.filled_body(offer.body, given)))
+        check_size(body := addresses.filled_body(offer.body, given))
+        return Request(url, headers, as_json(body))
 
     def read(self, body: bytes) -> Any:
         """Raises Failed."""

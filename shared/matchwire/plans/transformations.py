@@ -10,7 +10,7 @@ from matchwire.changes.documents import preview
 from matchwire.definitions import DefinitionError, advice
 from matchwire.feedtypes import built_in_feed_types
 from matchwire.packs import pack
-from matchwire.plans.documents import as_bytes, as_xml
+from matchwire.plans.documents import as_bytes, as_xml, check_size
 from matchwire.plans.expressions import Compiler, Failed, Variables, node
 from matchwire.plans.model import Transformation
 from matchwire.plans.xslt import Stylesheet
@@ -56,6 +56,7 @@ class Transformer:
         if self._mapper:
             return await _mapped(self._mapper, originals.get(id(read[0])) or as_bytes(read[0]))
         if self._stylesheet:
+            check_size(read[0])
             return Transformed(_read(await self._stylesheet.apply(as_xml(read[0]))))
         if self._each:
             items = self._each(variables, read)

@@ -148,7 +148,7 @@ def _terms(operation: Operation, offer: Offer, learned: Mapping[str, Learned]) -
             basis = "no value is stated, and there is no history"
         else:
             whose = "that all sources estimated" if lesson.is_shared else "of its own"
-            basis = f"the value is its mean estimate in {lesson.estimates:,} cases {whose}"
+            basis = f"the value is from its estimates in {lesson.estimates:,} cases {whose}"
         if lesson.outcomes:
             basis += f"; outcomes were {lesson.coefficient:.2f} times its estimates"
             basis += f" in {lesson.outcomes:,} cases"

@@ -8,7 +8,9 @@ from urllib.parse import quote
 import pytest
 from aiohttp import web
 
-from tests.mock_providers import SECRET
+from matchwire.plans.expressions import Failed
+from matchwire_ingest.pull.secrets import Secret
+from tests.mock_providers import ENVIRON, SECRET
 
 IN_HEADER = {"key": {"secret": "MOCK", "header": "Authorization", "prefix": "Bearer "}}
 IN_QUERY = {"key": {"secret": "MOCK", "query": "token"}}
@@ -138,3 +140,17 @@ async def test_only_the_secrets_set_aside_can_be_named(bench, name):
     [problem] = (await bench.call()).problems
     assert problem == f"got: one: its secret is missing: set MATCHWIRE_SOURCE_SECRET_{name}"
     assert not mock.requests
+
+
+@pytest.mark.parametrize(
+    "spelled",
+    ["s3cret%2fwith%2bsigns", r"s3cret\/with\u002Bsigns", "s3cret%252Fwith&#43;signs"],
+)
+def test_a_key_is_found_however_it_is_escaped(spelled):
+    assert Secret(ENVIRON, "MOCK").hidden_in_text(f"bad key {spelled}.") == "bad key HIDDEN."
+
+
+@pytest.mark.parametrize("text", ["123", "two\nlines of text"])
+def test_a_secret_that_could_not_be_hidden_is_refused(text):
+    with pytest.raises(Failed, match="one line of at least 8"):
+        Secret({"MATCHWIRE_SOURCE_SECRET_A": text}, "A")

@@ -221,3 +221,25 @@ async def test_an_answer_is_delivered_byte_for_byte(bench):
     await started.going
     [parcel] = bench.parcels
     assert (parcel.provider, parcel.feed_type, parcel.document) == ("opta", "odds", body)
+
+
+async def test_a_document_that_repeats_a_large_value_is_refused(bench):
+    await bench.source("one", lambda _: {"items": [1] * 100, "text": "x" * 10**6}, "list: {}")
+    run = await bench.run("""
+tasks:
+  list: {call: list}
+  all:
+    each: $list.items
+    tasks: {copy: {transform: {from: $list}}}
+    deliver: {provider: p, feed_type: match}
+result: list
+""")
+    assert run.problems == ["all: not delivered: written out, it would be larger than 64 MiB"]
+
+
+async def test_a_run_whose_calls_all_fail_has_failed(bench):
+    run = await bench.run("tasks: {day: {transform: {from: $now.today}}, list: {call: list}}")
+    assert (run.status, run.problems) == (
+        "failed",
+        ["list: no source that is switched on offers list"],
+    )

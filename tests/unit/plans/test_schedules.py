@@ -1,14 +1,19 @@
-"""When a run is due."""
+"""When a run is due, and what a replica knows without rules-api."""
+
+import asyncio
 
 import pytest
 
+from matchwire.catalog import CatalogFollower
 from matchwire.definitions import parse
 from matchwire.plans.model import Schedule
+from matchwire.settings import Settings
 from matchwire_ingest.pull.ledger import LastRun
 from matchwire_ingest.pull.scheduler import due_claim
+from matchwire_ingest.pull.shelf import Shelf
 
 SCHEDULE = parse(Schedule, {"every": "10m", "live": {"when": "$list", "every": "15s"}})
-ENDED = {"number": 4, "ended": 4, "due": 1000}
+ENDED = {"number": 4, "ended": 4, "due": 1000, "edition": 7}
 OPEN = ENDED | {"ended": 3, "held_until": 1020}
 
 
@@ -17,6 +22,7 @@ OPEN = ENDED | {"ended": 3, "held_until": 1020}
     [
         ({}, 5000, (1, 5000, False)),
         (ENDED, 1599, None),
+        (ENDED | {"edition": 6}, 1001, (5, 1001, False)),
         (ENDED, 1600.2, (5, 1600, False)),
         (ENDED, 9000, (5, 9000, False)),
         (ENDED | {"is_live": True}, 1015, (5, 1015, False)),
@@ -29,6 +35,7 @@ OPEN = ENDED | {"ended": 3, "held_until": 1020}
     ids=[
         "a new plan starts at once",
         "not before its time",
+        "unless it has been changed",
         "the beat is kept",
         "missed runs are not made up for",
         "quicker while live",
@@ -40,5 +47,21 @@ OPEN = ENDED | {"ended": 3, "held_until": 1020}
     ],
 )
 def test_the_next_claim(last, now, claim):
-    found = due_claim("plan", SCHEDULE, LastRun(**last), now)
+    found = due_claim("plan", 7, SCHEDULE, LastRun(**last), now)
     assert (found and (found.number, found.due, found.is_second_try)) == claim
+
+
+async def test_a_replica_that_starts_while_rules_api_is_away_has_its_plans(bench, tmp_path):
+    text = "name: p\nschedule: {every: 1m}\ntasks: {a: {call: get}}"
+    api = await bench.provider(
+        lambda _: {"plans": {"p": {"version": 1, "text": text, "edition": 1}}}
+    )
+    follower = CatalogFollower(Settings(api_url=api.url, service_key="k" * 20, state_dir=tmp_path))
+    async with follower.client:
+        await Shelf(follower, tmp_path, list).refresh()
+        api.answer = lambda _: 503
+        restarted = Shelf(follower, tmp_path, list)
+        following = asyncio.create_task(restarted.follow())
+        await restarted.in_use.wait()
+        following.cancel()
+    assert list(restarted.plans) == ["p"]

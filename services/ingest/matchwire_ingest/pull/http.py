@@ -52,8 +52,11 @@ class Http:
                 reply = await self._following_redirects(source, secret, request, answering)
         except TimeoutError:
             raise NoReply(f"no whole answer within {spoken(source.timeout)}") from None
+        except aiohttp.ClientConnectorError as error:
+            raise NoReply(hidden(str(error))) from None
         except (aiohttp.ClientError, OSError) as error:
-            raise NoReply(hidden(f"the connection failed: {error or type(error)}")) from None
+            # Its text may quote the answer, cut off in the middle of a key.
+            raise NoReply(f"the connection failed: {type(error).__name__}") from None
         except (Failed, ValueError) as error:
             raise Failed(hidden(str(error))) from None
         headers = {name: hidden(text) for name, text in reply.headers.items()}

@@ -47,6 +47,7 @@ class Claim(Entry):
     due: float
     until: float
     is_second_try: bool
+    edition: int
 
 
 class Renewal(Entry):
@@ -76,6 +77,7 @@ _decoder = msgspec.json.Decoder(Claim | Renewal | End | Turn | Pause)
 @dataclass
 class LastRun:
     number: int = 0
+    edition: int = 0
     due: float = 0
     held_until: float = 0
     """Until its replica must have shown a sign of life."""
@@ -163,10 +165,11 @@ class Ledger(Pace):
                 return self.take_turn(source, limits, earliest, latest)
             case Pause(source, until):
                 self.note_pause(source, until)
-            case Claim(plan, number, due, until, is_second_try) if number > self.runs[plan].number:
+            case Claim(plan, number) if number > self.runs[plan].number:
                 run = self.runs[plan]
-                run.number, run.due, run.held_until = number, due, until
-                run.is_second_try, run.is_queueing = is_second_try, True
+                run.number, run.due, run.held_until = number, entry.due, entry.until
+                run.is_second_try, run.is_queueing = entry.is_second_try, True
+                run.edition = max(run.edition, entry.edition)
                 return True
             case Renewal(plan, number, until, is_queueing) if number == self.runs[plan].number:
                 self.runs[plan].held_until, self.runs[plan].is_queueing = until, is_queueing

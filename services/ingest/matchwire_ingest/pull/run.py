@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from matchwire.plans.documents import as_bytes
+from matchwire.plans.documents import as_bytes, check_size
 from matchwire.plans.expressions import Failed, Variables, node
 from matchwire.plans.graph import CompiledPlan, CompiledTask
 from matchwire.plans.runs import Step
@@ -104,13 +104,25 @@ class Run:
             has_failed = results[plan.written.result].has_failed
             self.document = results[plan.written.result].value
         else:
-            has_failed = all(results[name].has_failed for name in started)
+            fetching = [name for name, task in plan.tasks.items() if not task.transformer]
+            has_failed = all(results[name].has_failed for name in fetching or started)
             found = {name: results[name].value for name in started if results[name].nodes}
             self.document = None if has_failed else found
+        if not self._deliver:
+            has_failed |= not self._fits_an_answer()
         if plan.is_live and not any(results[name].has_failed for name in plan.live_reads):
             self._judge_liveness(results)
         has_problems = bool(self.recorder.problems)
         self.recorder.end("failed" if has_failed else "partial" if has_problems else "complete")
+
+    def _fits_an_answer(self) -> bool:
+        try:
+            check_size(self.document)
+        except Failed as failure:
+            self.document = None
+            self.recorder.problem(Step(task="result", kind="transformation"), str(failure))
+            return False
+        return True
 
     def _judge_liveness(self, results: Mapping[str, Result]) -> None:
         assert self._plan.is_live
@@ -143,16 +155,15 @@ class Run:
             scope[task.name].set_result(Result(has_failed=True))
             return
         variables = {name: result.nodes for name, result in inputs.items()}
-        result, answer = Result(), None
+        origin, result, answer = _made_of(None, inputs.values()), Result(), None
         try:
             if task.when and not task.when(variables):
                 self.recorder.enter(step, "finished", "skipped")
             elif task.written.call:
                 answer = await self._call(task, task.written.call, step, variables)
-                result = Result([node(answer.value)], as_of=answer.sent_at)
+                result = Result([node(answer.value)], False, origin.is_partial, answer.sent_at)
             else:
                 self.recorder.enter(step, "processing")
-                origin = _made_of(None, inputs.values())
                 if task.transformer:
                     result = await self._transform(task.transformer, step, variables, origin)
                 else:

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 import uuid
+from collections.abc import Awaitable
 from contextlib import suppress
 from functools import partial
 from statistics import fmean
@@ -27,7 +28,9 @@ _NEWS_SECONDS = 2
 _HOLD_SECONDS = 10
 
 
-def due_claim(name: str, schedule: Schedule, last: LastRun, now: float) -> Claim | None:
+def due_claim(
+    name: str, edition: int, schedule: Schedule, last: LastRun, now: float
+) -> Claim | None:
     """Missed runs are not made up for. One whose replica has died is, once.
 
     A slow item does not hold the next run back. A rate limit does, or the queue would only grow.
@@ -38,15 +41,23 @@ def due_claim(name: str, schedule: Schedule, last: LastRun, now: float) -> Claim
     is_second_try = is_open and not is_alive and not last.is_second_try
     every = _interval(schedule, last)
     due = last.due + every
-    if now < due and not is_second_try:
+    if now < due and not is_second_try and edition <= last.edition:
         return None
     # A run that starts on time keeps the beat; a late one sets a new one.
     due = due if 0 <= now - due < min(every / 2, 1) else now
-    return Claim(name, last.number + 1, due, now + _HOLD_SECONDS, is_second_try)
+    return Claim(name, last.number + 1, due, now + _HOLD_SECONDS, is_second_try, edition)
 
 
 def _interval(schedule: Schedule, last: LastRun) -> float:
     return schedule.live.every if schedule.live and last.is_live else schedule.every
+
+
+async def _logged(run: Awaitable[None]) -> None:
+    """A fault in one plan's run must not end pushes, the relay and the other plans."""
+    try:
+        await run
+    except Exception:
+        log.exception("a scheduled run failed")
 
 
 class Scheduler:
@@ -63,11 +74,13 @@ class Scheduler:
             while True:
                 book = self._shelf.book
                 for name, plan in self._shelf.plans.items():
-                    schedule = plan.written.schedule
-                    claim = schedule and due_claim(name, schedule, ledger.runs[name], time.time())
-                    if schedule and claim and await self._wins(claim):
-                        pulse = min(_NEWS_SECONDS, _interval(schedule, ledger.runs[name]) / 2)
-                        tasks.create_task(self._run(plan, book.plans[name].version, claim, pulse))
+                    if not (schedule := plan.written.schedule):
+                        continue
+                    stored, last = book.plans[name], ledger.runs[name]
+                    claim = due_claim(name, stored.edition, schedule, last, time.time())
+                    if claim and await self._wins(claim):
+                        pulse = min(_NEWS_SECONDS, _interval(schedule, last) / 2)
+                        tasks.create_task(_logged(self._run(plan, stored.version, claim, pulse)))
                 await asyncio.sleep(_LOOK_SECONDS)
 
     async def _wins(self, claim: Claim) -> bool:

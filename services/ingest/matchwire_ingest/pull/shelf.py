@@ -59,8 +59,11 @@ class Shelf:
         async with self._refreshing:
             answer = (await self._follower.client.get("/api/catalog/plans")).raise_for_status()
             if (book := Book.model_validate_json(answer.content)) != self.book:
-                write_atomically(self._file, answer.content)
                 self._adopt(book)
+                try:
+                    write_atomically(self._file, answer.content)
+                except OSError as error:
+                    log.warning("cannot keep the plans for the next start: %s", error)
 
     def _adopt(self, book: Book) -> None:
         texts = {name: plan.text for name, plan in book.plans.items()}

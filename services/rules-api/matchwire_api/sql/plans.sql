@@ -1,5 +1,5 @@
 -- name: definitions
-SELECT name, version, description, is_on, author, saved_at, text
+SELECT name, version, description, is_on, changed_at, author, saved_at, text
 FROM matchwire.pull_definition JOIN matchwire.pull_version USING (kind, name, version)
 WHERE kind = $1 AND coalesce(name = $2, true) ORDER BY name
 
@@ -13,14 +13,16 @@ SELECT version FROM matchwire.pull_definition WHERE kind = $1 AND name = $2
 WITH saved AS (
     INSERT INTO matchwire.pull_definition AS old (kind, name, version, description)
     VALUES ($1, $2, 1, $3)
-    ON CONFLICT (kind, name) DO UPDATE SET version = old.version + 1, description = $3
+    ON CONFLICT (kind, name) DO UPDATE
+    SET version = old.version + 1, description = $3, changed_at = DEFAULT
     RETURNING version
 )
 INSERT INTO matchwire.pull_version (kind, name, version, text, author, note)
 SELECT $1, $2, version, $4, $5, $6 FROM saved RETURNING version
 
 -- name: switch
-UPDATE matchwire.pull_definition SET is_on = $3 WHERE kind = $1 AND name = $2
+UPDATE matchwire.pull_definition SET is_on = $3, changed_at = DEFAULT
+WHERE kind = $1 AND name = $2 AND is_on <> $3
 
 -- name: delete
 WITH runs AS (DELETE FROM matchwire.pull_run WHERE $1 = 'plan' AND plan = $2)

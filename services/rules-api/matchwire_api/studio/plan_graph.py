@@ -8,7 +8,7 @@ from typing import Any
 
 from matchwire_api.studio.widgets import badge, box, icon, text
 
-_WIDTH, _HEIGHT, _COLUMN_GAP, _ROW_GAP = 190, 66, 46, 14
+_WIDTH, _HEIGHT, _COLUMN_GAP, _ROW_GAP = 228, 66, 42, 14
 _ICONS = {"operation": "cloud_download", "loop": "repeat", "transformation": "transform"}
 
 Task = dict[str, Any]

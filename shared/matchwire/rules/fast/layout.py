@@ -196,7 +196,7 @@ class FastCompiler(LayoutCompiler):
         self, block: Block, origin: Origin, scope: FastScope, record: str
     ) -> None:
         code = self.code
-        # Records in a circle would wait for the garbage collector, at a third of the mapping's cost.
+        # Records in a circle would have to wait for the garbage collector, which is slow.
         parent = code.assign(code.call(runtime.childless, record), "parent")
         for name, lists in block.collections.items():
             table = origin.table.children[name]

@@ -146,7 +146,7 @@ class Panel:
                 badge(*(("sure", "good") if offer.is_sure else ("check it", "warn")))
                 if is_needed:
                     badge("mandatory", "bad")
-            text(offer.words, "from")
+            text(f"From {offer.words}", "from")
             if offer.examples:
                 text(f"Gives {', '.join(offer.examples)}", "small clip")
             text(offer.reason, "muted small")

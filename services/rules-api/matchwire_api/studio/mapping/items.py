@@ -91,5 +91,7 @@ def _marks(
                 path = step.step_from(path)
             rank = (not is_telling, not recurs, len(repeated) / len(seen), len(seen))
             found.append((rank, path, {value: first[value] for value in usable[:_VALUES]}))
+    # Where there is something better, a team's name is no way to pick the home side.
+    found = [mark for mark in found if not all(mark[0][:2])] or found
     found.sort(key=lambda mark: mark[0])
     return [(path, by_value) for _, path, by_value in found[:_MARKS]]

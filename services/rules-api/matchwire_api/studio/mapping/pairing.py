@@ -202,7 +202,7 @@ def _pair_field(pairing: Pairing, source: SourceField) -> None:
         if listed is source and not source.holds_values:
             return "[*]"
         options = {
-            one.selector: f"{one.words}: {one.example[:60]}" if one.example else one.words
+            one.selector: f"{one.words} → {one.example[:60]}" if one.example else one.words
             for one in items_of(listed, source, target.field or "")
         }
         options |= {"count": "How many items there are"} if can_count and listed is source else {}

@@ -80,7 +80,8 @@ class SourceField:
             up_to = "up to " if min(map(len, self.lists)) < most else ""
             return f"List of {up_to}{most:,} item{'s' * (most != 1)}" if most else "Empty list"
         if not self.distinct:
-            return f"Group of {len(self.children)} fields" if self.children else "Empty here"
+            count = len(self.children)
+            return f"Group of {count} field{'s' * (count > 1)}" if count else "Empty here"
         texts = [as_text(value) for value in self.distinct[:50]]
         fitting = (k for k, form in _KINDS.items() if all(re.fullmatch(form, t) for t in texts))
         return next(fitting, "Text")
@@ -95,7 +96,7 @@ class SourceField:
 
     def walk(self) -> "Iterator[SourceField]":
         yield self
-        for child in self.children:
+        for child in sorted(self.children, key=lambda one: one.is_own_name):
             yield from child.walk()
 
     def step_from(self, path: str) -> str:

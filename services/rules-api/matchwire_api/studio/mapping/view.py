@@ -219,8 +219,8 @@ def _moved(
             found += [(one, False) for one in named]
         elif not in_item and (selector != Wildcard(dotted=True) if is_xml else node.is_list):
             found.append((node, True))
-        elif node.is_list and node.children[:1] and node.children[-1].name is None:
-            found.append((node.children[-1], True))
+        elif nested := [one for one in inner if one.name is None and one.is_list]:
+            found += [(one, True) for one in nested]
         else:
             found += [(one, is_xml) for one in inner if not one.is_own_name]
     return found

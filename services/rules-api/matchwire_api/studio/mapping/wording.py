@@ -1,5 +1,6 @@
 """Rules, paths and conditions in plain words."""
 
+import re
 from typing import Any
 
 from matchwire.definitions import DefinitionError
@@ -16,7 +17,7 @@ _OPERATORS = {
     "<=": "is at most",
     ">": "is more than",
     ">=": "is at least",
-    "match": "fits the pattern",
+    "match": "is",
     "search": "contains",
     "&&": "and",
     "||": "or",
@@ -97,7 +98,9 @@ def short_words(rule: WrittenRule) -> str:
         except DefinitionError:
             return "unreadable"
         names = [name for name in map(paths.only_name, path.segments) if name is not None]
-        return names[-1] if names and path.start not in _STARTS else _path(path)
+        if names and path.start in ("record", "parent"):
+            return f"= {names[-1]}"
+        return names[-1] if names else _path(path)
     kinds = {"first": "worked out", "key": "built id", "sum": "a sum", "join": "joined"}
     return next((words for kind, words in kinds.items() if kind in rule), source_words(rule))
 
@@ -138,6 +141,10 @@ def _test(expression: paths.Expression, within: str = "") -> str:
         case paths.Operation("&&" | "||" as name, operands):
             words = f" {_OPERATORS[name]} ".join(_test(one, name) for one in operands)
             return f"({words})" if within not in ("", name) else words
+        case paths.Operation("match" | "search" as name, (left, paths.Constant(str(pattern)))):
+            if not re.fullmatch(r"[\w |-]+", pattern):
+                return f"{_operand(left)} has a certain form"
+            return f"{_operand(left)} {_OPERATORS[name]} {' or '.join(map(value_words, pattern.split('|')))}"
         case paths.Operation(name, (left, right)):
             return f"{_operand(left)} {_OPERATORS[name]} {_operand(right)}"
     return _operand(expression)

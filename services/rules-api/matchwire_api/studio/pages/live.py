@@ -56,7 +56,7 @@ async def live(session: Session, feed_type: str = "match", provider: str = "") -
     def only(which: str) -> None:
         where[:] = ["status=live", "status=break"] * (which == "playing")
 
-    with heading("Live", f"The {_LATEST} records that changed last, as they are stored now."):
+    with heading("Live", "What changed last, as it is stored now."):
         if feed_type == "match":
             tabs({"all": "All", "playing": "Playing now"}, "all", only)
         choice("Feed type", kinds, feed_type, on_change=lambda e: go(e.value, "")).classes("filter")

@@ -1,0 +1,1 @@
+"""The delay from a push to its commit, against a bare relay."""

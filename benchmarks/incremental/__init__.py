@@ -1,0 +1,1 @@
+"""Loading complete snapshots of which a part has changed."""

@@ -1,0 +1,1 @@
+"""Mapping, and the way from bytes to change records, in one process."""

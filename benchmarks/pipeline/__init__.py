@@ -1,0 +1,1 @@
+"""From Kafka to PostgreSQL, against programs written by hand."""

@@ -1,0 +1,1 @@
+"""The sink against COPY, dlt, pygrametl and Debezium."""

@@ -1,0 +1,1 @@
+"""A worker's memory and restart time with many stored matches."""

@@ -1,0 +1,188 @@
+"""Starts the services with the commands and settings of the Compose file and the manifests.
+
+Only what a container or a cluster would provide is replaced: addresses, mounts and secrets.
+"""
+
+import asyncio
+import os
+import secrets
+import ssl
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import asyncpg
+import pytest
+from aiokafka import AIOKafkaProducer
+from aiokafka.client import AIOKafkaClient
+from aiokafka.errors import KafkaConnectionError, KafkaError
+from aiokafka.protocol.admin import CreateAclsRequest
+
+from matchwire.kafka import connection_options
+from matchwire.settings import Settings
+from matchwire_cli.local.server import wait_until_ready
+from tests.chaos.fleet import Replica
+from tests.deployment import SERVICES, compose_container, production_container, production_settings
+from tests.made_up import RULES, game
+from tests.secured import SecuredKafka, SecuredPostgres, certificate
+from tests.system import eventually, new_database, unique, user_of
+from tests.unsupervised import started
+
+PATH = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.defpath}"}
+KEYS = {f"MATCHWIRE_{name}_KEY": secrets.token_hex() for name in ("API", "SERVICE")}
+
+
+def replaced(environment, addresses):
+    def replace(text):
+        for deployed, local in addresses.items():
+            text = text.replace(deployed, local)
+        return text
+
+    return PATH | {name: replace(text) for name, text in environment.items()}
+
+
+def replicas(containers, directory, addresses, host_of):
+    services = {
+        container.command[-1]: Replica(container.command[-1], directory, container.command[:-1])
+        for container in containers
+    }
+    addresses = addresses | {f"http://{host_of(n)}:8000": each.url for n, each in services.items()}
+    for container, service in zip(containers, services.values(), strict=True):
+        service.settings = replaced(container.environment, addresses)
+    return services
+
+
+async def assert_a_goal_arrives(mw, provider, goals):
+    await mw.push(provider, game(home_goals=goals))
+    assert [row["home_score"] for row in await mw.rows("feed.match", provider)] == [goals]
+
+
+async def test_the_services_of_the_compose_file_work_together(kafka, postgres, tmp_path):
+    password = secrets.token_hex()
+    containers = [compose_container(n, KEYS | {"POSTGRES_PASSWORD": password}) for n in SERVICES]
+    addresses = {
+        "kafka:19092": kafka,
+        f"postgresql://matchwire:{password}@postgres:5432/matchwire": new_database(postgres),
+    }
+    services, prefix = replicas(containers, tmp_path, addresses, str), unique("mw")
+    for service in services.values():
+        service.settings["MATCHWIRE_PREFIX"] = prefix  # Other tests share this Kafka.
+    with started(services) as system:
+        async with user_of(system) as mw:
+            await assert_a_goal_arrives(mw, await mw.provider(RULES), 1)
+        assert await asyncio.gather(*(each.drain() for each in services.values())) == [0] * 5
+
+
+async def allow_as_documented(broker):
+    topic, group, transactional_id, prefixed, allow = 2, 3, 5, 4, 3
+    read, write, create, alter = 3, 4, 5, 7
+    client = AIOKafkaClient(bootstrap_servers=broker.own_listener)
+    await client.bootstrap()
+    for kind, operations in {
+        topic: (read, write, create, alter),
+        group: (read,),
+        transactional_id: (write,),
+    }.items():
+        for operation in operations:
+            acl = (kind, "matchwire.", prefixed, "User:matchwire", "*", operation, allow)
+            answer = await client.send(client.get_random_node(), CreateAclsRequest(*acl))
+            assert answer.creation_responses[0][0] == 0
+    await client.close()
+
+
+@pytest.fixture(scope="module")
+def servers(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("secured")
+    postgres = SecuredPostgres(folder / "postgres", *certificate(folder, "postgres"))
+    kafka = SecuredKafka(folder / "kafka", *certificate(folder, "kafka"))
+    with postgres, kafka:
+        asyncio.run(allow_as_documented(kafka))
+        yield SimpleNamespace(kafka=kafka, postgres=postgres, ca=folder)
+
+
+@pytest.fixture(scope="module")
+def production(servers, tmp_path_factory):
+    login = {
+        "MATCHWIRE_KAFKA_USERNAME": "matchwire",
+        "MATCHWIRE_KAFKA_PASSWORD": servers.kafka.password,
+    }
+    given = {
+        "matchwire": KEYS | {"MATCHWIRE_DATABASE_URL": servers.postgres.url},
+        "matchwire-kafka": login,
+    }
+    addresses = {
+        production_settings()["MATCHWIRE_KAFKA"]: servers.kafka.bootstrap_servers,
+        "/etc/matchwire/ca": str(servers.ca),
+    }
+    job, *containers = (production_container(name, given) for name in ("migrate", *SERVICES))
+    for container in (job, *containers):
+        container.environment["MATCHWIRE_KAFKA_REPLICAS"] = "1"  # Here there is one broker.
+    done = subprocess.run(
+        job.command, env=replaced(job.environment, addresses), capture_output=True
+    )
+    assert done.returncode == 0, done.stderr.decode()
+    folder = tmp_path_factory.mktemp("production")
+    with started(replicas(containers, folder, addresses, "matchwire-{}".format)) as system:
+        yield system
+
+
+async def test_the_production_overlay_works_with_tls_scram_and_the_documented_acls(production):
+    async with user_of(production) as mw:
+        provider = await mw.provider(RULES)
+        await assert_a_goal_arrives(mw, provider, 1)
+        await eventually(lambda: mw.db.fetch("TABLE golden.match"), "the golden record")
+        sessions = "SELECT DISTINCT ssl FROM pg_stat_ssl"
+        assert [tuple(row) for row in await mw.db.fetch(sessions)] == [(True,)]
+
+        # Faust logs in by a way of its own.
+        transform = production.services["transform"]
+        assert await transform.drain() == 0
+        transform.settings["MATCHWIRE_KAFKA_MECHANISM"] = "PLAIN"
+        transform.launch()
+        wait_until_ready([transform])
+        await assert_a_goal_arrives(mw, provider, 2)
+
+
+async def log_in(servers, **changes):
+    settings = {
+        "kafka": servers.kafka.bootstrap_servers,
+        "kafka_protocol": "SASL_SSL",
+        "kafka_username": "matchwire",
+        "kafka_password": servers.kafka.password,
+        "kafka_ca_file": servers.ca / "kafka.pem",
+    }
+    client = AIOKafkaProducer(**connection_options(Settings(**settings | changes)))
+    try:
+        await client.start()
+        return len(client.client.cluster.brokers())
+    finally:
+        await client.stop()
+
+
+@pytest.mark.parametrize("mechanism", ["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"])
+async def test_kafka_takes_the_right_password_alone(servers, mechanism):
+    assert await log_in(servers, kafka_mechanism=mechanism) == 1
+    with pytest.raises(KafkaError):
+        await log_in(servers, kafka_mechanism=mechanism, kafka_password="wrong")
+
+
+async def test_a_server_with_an_unknown_certificate_is_refused(servers):
+    with pytest.raises(KafkaConnectionError):
+        await log_in(servers, kafka_ca_file=servers.ca / "postgres.pem")
+    with pytest.raises(ssl.SSLCertVerificationError):
+        await asyncpg.connect(
+            f"{servers.postgres.url}?sslmode=verify-full&sslrootcert={servers.ca}/kafka.pem"
+        )
+
+
+async def test_ingest_answers_503_while_kafka_is_away(servers, production):
+    async with user_of(production) as mw:
+        provider = await mw.provider(RULES)
+        await assert_a_goal_arrives(mw, provider, 0)
+        servers.kafka.kill()
+        for _ in range(2):
+            answer = await mw.ingest.post(f"/feeds/{provider}/match", json=game(home_goals=1))
+            assert (answer.status_code, answer.headers["retry-after"]) == (503, "5")
+        assert answer.json()["detail"] == "Kafka is away"
+        assert all(service.pid for service in production.services.values())

@@ -1,0 +1,224 @@
+"""Faults and repairs that an operator meets, on a system whose services are stopped by hand."""
+
+import asyncio
+import itertools
+import json
+import re
+import subprocess
+from pathlib import Path
+
+import httpx
+import pytest
+from aiokafka import TopicPartition
+from aiokafka.admin import AIOKafkaAdminClient, RecordsToDelete
+
+from matchwire_cli.local.postgres_install import postgres_programs
+from tests.chaos import match_day
+from tests.made_up import RULES, game
+from tests.system import eventually, user_of
+from tests.unsupervised import logged, unsupervised_system
+
+
+@pytest.fixture(scope="module")
+def system(kafka, postgres, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("faults")
+    with unsupervised_system(kafka, postgres, folder, push_rates='{"Hasty": 0.01}') as running:
+        yield running
+
+
+@pytest.fixture
+async def mw(system):
+    async with user_of(system) as user:
+        yield user
+
+
+async def up(*services):
+    for service in services:
+        await service.bring_up()
+    for service in services:
+        await service.ready()
+
+
+async def scores(mw, provider, schema="feed"):
+    return [row["home_score"] for row in await mw.rows(f"{schema}.match", provider, "_version")]
+
+
+async def reaches(mw, provider, expected):
+    async def has():
+        return await scores(mw, provider) == expected
+
+    await eventually(has, f"the scores {expected}")
+
+
+async def tables(mw, provider):
+    """Without the columns that say when and by which document."""
+    found = {}
+    for schema, (table, key) in itertools.product(("feed", "history"), match_day.KEYS.items()):
+        rows = await mw.rows(f"{schema}.{table}", provider, ", ".join([*key, "_version"]))
+        found[schema, table] = [
+            {n: v for n, v in row.items() if not re.match("_|valid_|provider", n)}
+            | {"is_open": not row.get("valid_to")}
+            for row in rows
+        ]
+    return found
+
+
+async def test_killing_transform_and_sink_in_mid_stream_changes_nothing(mw, system):
+    documents = list(itertools.islice(match_day.snapshots(7), 240))
+    calm, disturbed = [await mw.provider(match_day.rules(1, has_clock=False)) for _ in range(2)]
+    await mw.outcome([await mw.send(calm, document) for document in documents][-1])
+
+    victims = {80: system.services["sink"], 160: system.services["transform"]}
+    for number, document in enumerate(documents):
+        last = await mw.send(disturbed, document)
+        if number in victims:
+            victims[number].kill()
+            await victims[number].bring_up()
+    await mw.outcome(last)
+
+    expected = await tables(mw, calm)
+    assert len(expected["history", "match"]) > 50
+    assert await tables(mw, disturbed) == expected
+
+
+async def test_without_rules_api_the_cache_serves_and_with_no_cache_transform_waits(mw, system):
+    api, transform = system.services["rules-api"], system.services["transform"]
+    provider = await mw.provider(RULES)
+    await mw.push(provider, game(home_goals=1))
+    await api.crash()
+    assert await transform.drain() == 0
+    await up(transform)
+    await mw.send(provider, game(home_goals=2))
+    await reaches(mw, provider, [2])
+
+    assert await transform.drain() == 0
+    transform.lose_disk()
+    waiting = await mw.send(provider, game(home_goals=3))
+    await transform.bring_up()
+
+    async def has_found_no_cache():
+        return "no cached rules" in transform._output() and "does not answer" in transform._output()
+
+    await eventually(has_found_no_cache)
+    assert not transform.is_ready()
+    assert await scores(mw, provider) == [2]
+    await up(api)
+    assert (await mw.outcome(waiting))["status"] == "applied"
+    assert await scores(mw, provider, "history") == [1, 2, 3]
+    assert await mw.review(provider) == []
+
+
+def peak_megabytes(service):
+    status = Path(f"/proc/{service.pid}/status").read_text()
+    return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
+
+
+@pytest.mark.skipif(not Path("/proc/self/status").exists(), reason="reads memory from /proc")
+async def test_a_backlog_of_large_documents_fills_no_memory_and_a_lost_offset_is_loud(mw, system):
+    ingest, transform = system.services["ingest"], system.services["transform"]
+    provider = await mw.provider(RULES)
+    await mw.push(provider, game())
+    usual = {service: peak_megabytes(service) for service in (ingest, transform)}
+    assert await transform.drain() == 0
+
+    raw = TopicPartition(f"{mw.prefix}.raw.match", 0)
+    for _ in range(3):
+        await mw.send(provider, game(home_goals=9))
+    admin = AIOKafkaAdminClient(bootstrap_servers=mw.kafka)
+    await admin.start()
+    await admin.delete_records({raw: RecordsToDelete(before_offset=-1)})
+    await admin.close()
+
+    large = json.dumps(game(town="x" * 2**21)).encode()
+    await asyncio.gather(*(mw.send(provider, large) for _ in range(200)))
+    await transform.bring_up()
+    await mw.push(provider, game(home_goals=1))
+
+    assert await scores(mw, provider, "history") == [0, 1]
+    # The backlog has 400 MB.
+    assert all(peak_megabytes(service) < before + 200 for service, before in usual.items())
+    [gone] = [e["message"] for e in logged(transform, "ERROR") if "is gone" in e["message"]]
+    assert gone.endswith(f"of {raw.topic}[0] is gone: 3 records expired unread")
+
+
+async def test_a_provider_past_its_rate_gets_429_and_holds_up_no_other(mw):
+    await mw.call("POST", "/api/providers", name="hasty")
+    await mw.publish("hasty", RULES)
+    await mw.send("hasty", game())
+    answer = await mw.ingest.post("/feeds/hasty/match", json=game())
+    assert answer.status_code == httpx.codes.TOO_MANY_REQUESTS
+    assert 0 < int(answer.headers["retry-after"]) <= 100
+    assert (await mw.push(await mw.provider(RULES), game()))["status"] == "applied"
+
+
+async def test_a_row_that_postgresql_refuses_goes_to_review_and_holds_up_nothing(mw, system):
+    provider = await mw.provider(RULES)
+    await mw.db.execute("ALTER TABLE feed.match ADD CONSTRAINT sane CHECK (home_score < 50)")
+    refused = await mw.send(provider, game(1, home_goals=77))
+    await mw.push(provider, game(2, home_goals=2))
+    assert await scores(mw, provider) == await scores(mw, provider, "history") == [2]
+    [item] = await mw.review(provider)
+    assert item["cause"] == "refused_row"
+    assert '"sane"' in item["message"]
+    assert refused in [
+        entry.get("document_id") for entry in logged(system.services["sink"], "ERROR")
+    ]
+
+    await mw.db.execute("ALTER TABLE feed.match DROP CONSTRAINT sane")
+    await mw.call("POST", f"/api/review/{item['id']}/accept")
+    await reaches(mw, provider, [77, 2])
+
+
+async def test_one_command_rebuilds_the_feed_tables_from_the_change_log(mw):
+    provider = await mw.provider(match_day.rules(1, has_clock=False))
+    documents = list(itertools.islice(match_day.snapshots(8), 60))
+    await mw.outcome([await mw.send(provider, document) for document in documents[:-1]][-1])
+    expected = await tables(mw, provider)
+    await mw.db.execute("UPDATE feed.match SET home_score = 40; DROP TABLE feed.match_events")
+    await mw.db.execute(
+        "INSERT INTO feed.match (provider, match_id, _version) VALUES ($1, 'x', '9')", provider
+    )
+
+    done = await mw.cli("rebuild-tables")
+    assert done.code == 0, done.err
+    assert await tables(mw, provider) == expected
+    await mw.push(provider, documents[-1] | {"id": "later"})
+    assert "later" in [row["match_id"] for row in await mw.rows("feed.match", provider)]
+
+
+async def test_added_partitions_serve_new_feeds_and_move_no_old_one(mw):
+    old = await mw.provider(RULES)
+    await mw.push(old, game(home_goals=1))
+    assert (await mw.cli("partitions", "match", 2)).code == 0
+    new = await mw.provider(RULES)
+    for provider, partition in ((old, 0), (new, 1)):
+        await mw.push(provider, game(home_goals=2))
+        assert (await mw.get(f"/api/feeds/{provider}/match"))["partitions"] == [partition]
+    assert [await scores(mw, p, "history") for p in (old, new)] == [[1, 2], [2]]
+
+
+async def test_a_restored_backup_catches_up_though_it_lacks_the_latest_rules(mw, system, tmp_path):
+    url, dump = system.env["MATCHWIRE_DATABASE_URL"], tmp_path / "backup"
+
+    def run(program, *arguments):
+        subprocess.run([postgres_programs() / program, f"--dbname={url}", *arguments], check=True)
+
+    provider = await mw.provider(RULES)
+    await mw.push(provider, game(home_goals=1))
+    run("pg_dump", "--format=custom", f"--file={dump}")
+    await mw.publish(provider, RULES.replace("venue_name: ground", "venue_name: town"))
+    await mw.push(provider, game(home_goals=2))
+
+    stopped = [system.services[name] for name in ("rules-api", "sink")]
+    await asyncio.gather(*(service.drain() for service in stopped))
+    run("pg_restore", "--clean", "--single-transaction", dump)
+    await up(*stopped)
+    await mw.db.expire_connections()
+    await mw.push(provider, game(home_goals=3))
+
+    history = await mw.rows("history.match", provider, "valid_from")
+    assert [(row["home_score"], row["venue_name"]) for row in history] == [
+        (1, "Quay Park"),
+        (2, "Alder"),
+        (3, "Quay Park"),
+    ]
