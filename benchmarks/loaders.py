@@ -47,7 +47,10 @@ class Dlt:
         how["validity_column_names"] = ["valid_from", "valid_to"]
         resources = [
             dlt.resource(
-                [rows], name=name, write_disposition=how, merge_key=None if complete else f"{name}_id"
+                [rows],
+                name=name,
+                write_disposition=how,
+                merge_key=None if complete else f"{name}_id",
             ).add_map(add_row_hash_to_table("row_hash"))
             for name, rows in tables.items()
         ]
@@ -127,10 +130,14 @@ class Petl:
 
     def snapshot(self, files: dict[str, Path]) -> None:
         for table, file in files.items():
-            current = f'SELECT {", ".join(star.COLUMNS[table])} FROM "{table}" WHERE valid_to IS NULL'
+            current = (
+                f'SELECT {", ".join(star.COLUMNS[table])} FROM "{table}" WHERE valid_to IS NULL'
+            )
             old = petl.fromdb(self._connection, current).tupleoftuples()
             new = petl.fromcsv(file).convert(star.readers(table)).tupleoftuples()
-            close = f'UPDATE "{table}" SET valid_to = now() WHERE {table}_id = %s AND valid_to IS NULL'
+            close = (
+                f'UPDATE "{table}" SET valid_to = now() WHERE {table}_id = %s AND valid_to IS NULL'
+            )
             with self._connection.cursor() as cursor:
                 execute_batch(cursor, close, petl.hashcomplement(old, new).cut(0).data())
             petl.appenddb(petl.hashcomplement(new, old), self._connection, table, commit=False)
@@ -139,7 +146,9 @@ class Petl:
 
 def main() -> None:
     parser = argparse.ArgumentParser()
-    parser.add_argument("tool", choices=(tools := {"dlt": Dlt, "pygrametl": Pygrametl, "petl": Petl}))
+    parser.add_argument(
+        "tool", choices=(tools := {"dlt": Dlt, "pygrametl": Pygrametl, "petl": Petl})
+    )
     parser.add_argument("url")
     parser.add_argument("--batch", type=int)
     arguments = parser.parse_args()

@@ -63,7 +63,10 @@ class Sender:
     async def _push(self, id_: int, minute: int, document: bytes, due: float) -> float:
         mark = f"{id_}:{minute}"
         # A provider sends one match's snapshots in order.
-        async with self._turns[id_], self._http.post(self._url, data=document, params={"mark": mark}) as answer:
+        async with (
+            self._turns[id_],
+            self._http.post(self._url, data=document, params={"mark": mark}) as answer,
+        ):
             assert answer.status == 202, await answer.text()
         return await self._commits[mark] - due
 

@@ -36,7 +36,10 @@ def peak_megabytes() -> float:
 
 def apart(function: Callable[[int, Path], list], size: int) -> list:
     """In a process of its own, so that the memory is this work's alone."""
-    with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(1, get_context("fork")) as pool:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        ProcessPoolExecutor(1, get_context("fork")) as pool,
+    ):
         return pool.submit(function, size, Path(folder)).result()
 
 
@@ -46,8 +49,16 @@ def longer_list(matches: int, folder: Path) -> list:
     engine, document = Engine(mapper, folder), next(snapshots)
     before = peak_megabytes()
     first = timed(engine.process_and_store, document)
-    later = median(timed(engine.process_and_store, d) for d in islice(snapshots, 2 if QUICK else 15))
-    return [matches, len(document) // 1000, first / matches, later / matches, peak_megabytes() - before]
+    later = median(
+        timed(engine.process_and_store, d) for d in islice(snapshots, 2 if QUICK else 15)
+    )
+    return [
+        matches,
+        len(document) // 1000,
+        first / matches,
+        later / matches,
+        peak_megabytes() - before,
+    ]
 
 
 def more_matches(matches: int, folder: Path) -> list:

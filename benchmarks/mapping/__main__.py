@@ -13,8 +13,8 @@ from benchmarks import by_hand, peers, replay
 from benchmarks.engine import Engine, comparable, running_mapper
 from benchmarks.measure import arguments_of, interleaved, print_table
 from matchwire import exact_json
-from matchwire.rules.records import Record
 from matchwire.garbage import tune_collector
+from matchwire.rules.records import Record
 
 HERE = Path(__file__).parent
 XML = ("opta/f9_live_790722.xml", "opta/f7_1009316.xml", "goalserve/brazil_commentaries.xml")

@@ -89,7 +89,9 @@ async def check_alike(user: User, provider: str) -> None:
         pairs += [(f"history.{table.name}", f"quix.history_{table.name}")] * bool(RIVALS)
         for ours, theirs in pairs:
             a, b = f"SELECT {columns} FROM {ours} {own}", f"SELECT {columns} FROM {theirs}"
-            odd = await user.db.fetch(f"({a} EXCEPT ALL {b}) UNION ALL ({b} EXCEPT ALL {a}) LIMIT 2")
+            odd = await user.db.fetch(
+                f"({a} EXCEPT ALL {b}) UNION ALL ({b} EXCEPT ALL {a}) LIMIT 2"
+            )
             assert not odd, f"{ours} and {theirs} differ: {odd}"
 
 

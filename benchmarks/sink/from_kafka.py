@@ -46,7 +46,9 @@ def connect_jars() -> Path | None:
 
 
 @contextmanager
-def _connect(jars: Path, kafka: str, url: str, topic: str, folder: Path) -> Iterator[psutil.Process]:
+def _connect(
+    jars: Path, kafka: str, url: str, topic: str, folder: Path
+) -> Iterator[psutil.Process]:
     parts = urlsplit(url)
     worker = {
         "bootstrap.servers": kafka,
@@ -74,7 +76,9 @@ def _connect(jars: Path, kafka: str, url: str, topic: str, folder: Path) -> Iter
     for name, settings in (("worker", worker), ("connector", connector)):
         (folder / name).write_text("".join(f"{key}={value}\n" for key, value in settings.items()))
     main = ["org.apache.kafka.connect.cli.ConnectStandalone", "worker", "connector"]
-    with subprocess.Popen(["java", "-Xms256m", "-Xmx2g", "-cp", f"{jars}/*", *main], cwd=folder) as java:
+    with subprocess.Popen(
+        ["java", "-Xms256m", "-Xmx2g", "-cp", f"{jars}/*", *main], cwd=folder
+    ) as java:
         try:
             yield psutil.Process(java.pid)
         finally:
@@ -110,7 +114,13 @@ async def compare(kafka: str, postgres: str, size: int, rounds: int, jars: Path,
                 rows = sales.mixed(size) if number else sales.new(size // 2)
                 ours = ((m.key, m.value, m.headers) for m in sales.messages(rows))
                 for way, process, to, records, table in (
-                    ("Matchwire", processes["sink"], f"{user.prefix}.normalized.sale", ours, "feed.sale"),
+                    (
+                        "Matchwire",
+                        processes["sink"],
+                        f"{user.prefix}.normalized.sale",
+                        ours,
+                        "feed.sale",
+                    ),
                     ("Debezium", connect, topic, map(_for_connect, rows), "debezium"),
                 ):
                     with paused(process):

@@ -15,7 +15,9 @@ WORDS = ("Harbour", "Winter", "Glass", "Orchard", "Signal", "River", "Lantern", 
 class Bookstore:
     def __init__(self, rows: int = 60_000) -> None:
         self._random = Random(rows)
-        self._sizes = {n: max(rows * share // sum(SHARES.values()), 4) for n, share in SHARES.items()}
+        self._sizes = {
+            n: max(rows * share // sum(SHARES.values()), 4) for n, share in SHARES.items()
+        }
         self._ids = {name: count(1) for name in SHARES}
         self.tables = {
             name: [self._new(name) for _ in range(size)] for name, size in self._sizes.items()

@@ -35,7 +35,9 @@ def test_each_export_changes_just_the_rows_in_which_it_differs(tmp_path):
             assert not difference.problems
             assert {(change.op, *change.key) for change in difference.changes} == expected
             before = now
-        stored = {key: [str(v).lower() for v in row.values()] for (_, key), row in feed.rows().items()}
+        stored = {
+            key: [str(v).lower() for v in row.values()] for (_, key), row in feed.rows().items()
+        }
         assert stored == {key: [v.lower() for v in row.values()] for key, row in before.items()}
 
 
@@ -44,5 +46,9 @@ def test_the_readme_has_the_counts_of_its_exports(tmp_path):
     printed = re.findall(r"in PostgreSQL \((.*)\)", (EXAMPLE / "README.md").read_text())
     for line, before, now in zip(printed, [{}, *sales[:-1]], sales, strict=True):
         same = sum(row == before.get(key) for key, row in now.items())
-        counts = {"changed": len(now) - same, "deleted": len(before.keys() - now), "unchanged": same}
+        counts = {
+            "changed": len(now) - same,
+            "deleted": len(before.keys() - now),
+            "unchanged": same,
+        }
         assert line == ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)

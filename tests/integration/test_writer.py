@@ -12,7 +12,12 @@ from matchwire.table_schema import migrate_tables
 from matchwire_sink.writer import SESSION_SETTINGS, TableWriter
 from tests.system import new_database
 
-FIELDS = {"id": {}, "day": {"type": "date"}, "at": {"type": "timestamp"}, "sum": {"type": "decimal"}}
+FIELDS = {
+    "id": {},
+    "day": {"type": "date"},
+    "at": {"type": "timestamp"},
+    "sum": {"type": "decimal"},
+}
 
 
 async def writer_of(connection, name):
@@ -25,7 +30,12 @@ def change(number, id_, *, deletes=False, day="2031-02-03"):
     row = {"id": str(id_), "day": day, "at": day and f"{day}T00:00:00Z", "sum": number}
     source = {"provider": "p", "version": f"{number:08}", "previous_version": None}
     source |= {"document_id": "d", "rules_version": 1, "rule": "r", "path": None}
-    return {"before": row, "after": None if deletes else row, "ts_ms": number // 50, "source": source}
+    return {
+        "before": row,
+        "after": None if deletes else row,
+        "ts_ms": number // 50,
+        "source": source,
+    }
 
 
 @pytest.fixture

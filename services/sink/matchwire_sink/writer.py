@@ -47,7 +47,9 @@ class TableWriter:
         lineage = {f"_{n}": "integer" if n == "rules_version" else "text" for n in _LINEAGE}
         span = row | lineage | _SPAN
         self._row_columns, self._span_columns = list(row), list(span)
-        self._dates = [(at, _READERS[sql]) for at, sql in enumerate(row.values()) if sql in _READERS]
+        self._dates = [
+            (at, _READERS[sql]) for at, sql in enumerate(row.values()) if sql in _READERS
+        ]
         same_key = " AND ".join(f"stored.{quoted(n)} = new.{quoted(n)}" for n in key)
         self._find_latest = f"""
             SELECT new._place, stored.* FROM {_rows(key, numbered=True)}, LATERAL (
