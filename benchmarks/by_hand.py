@@ -1,4 +1,4 @@
-"""API-Football's matches, mapped by hand to the rows that its pack gives, as fast as plain code goes.
+"""API-Football's matches, mapped by hand to its pack's rows, as fast as plain code goes.
 
 It trusts the document: nothing is checked, and no row knows where it came from.
 """

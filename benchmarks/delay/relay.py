@@ -1,6 +1,6 @@
 """The same hops with no work on them: HTTP, Kafka, a consumer, Kafka, a consumer, PostgreSQL.
 
-It never reads a document. Only the match's id and minute, from the URL, travel beyond the first topic.
+It never reads a document. Only the URL's match id and minute travel beyond the first topic.
 """
 
 import asyncio

@@ -84,7 +84,8 @@ async def more_rows(url: str) -> list[list]:
             await sink.pool.execute("VACUUM ANALYZE")
             costs = [await sink.write(sink.sales.scattered(load // 3)) for _ in range(5)]
             disk = await sink.pool.fetchval(
-                "SELECT pg_total_relation_size('feed.sale') + pg_total_relation_size('history.sale')"
+                "SELECT pg_total_relation_size('feed.sale')"
+                " + pg_total_relation_size('history.sale')"
             )
             cost = median(sum(cost.values()) for cost in costs)
             rows.append([size, 1e6 * cost / (load // 3), disk / 1e6])

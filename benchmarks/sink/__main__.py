@@ -1,4 +1,4 @@
-"""The sink, with half of the rows updates: against COPY, dlt and pygrametl, and against Debezium."""
+"""The sink, with half of the rows updates: against COPY, dlt, pygrametl and Debezium."""
 
 import asyncio
 import tempfile

@@ -50,7 +50,8 @@ async def test_the_world_cup_from_two_providers(gold):
     await gold.push("statsbomb", corpus("statsbomb/wc2018_matches.json").read_bytes())
     await gold.push("openfootball", corpus("openfootball/wc2018.json").read_bytes())
     await caught_up(gold)
-    counts = """SELECT count(DISTINCT match_id), count(DISTINCT team), count(DISTINCT (team, provider))
+    counts = """
+        SELECT count(DISTINCT match_id), count(DISTINCT team), count(DISTINCT (team, provider))
         FROM golden.match, unnest(ARRAY[home_team_id, away_team_id]) team
         JOIN golden.xref ON golden_id = team WHERE season = 2018"""
     assert await tuples(gold.db, counts) == [(64, 32, 64)]

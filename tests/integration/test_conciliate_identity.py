@@ -224,7 +224,8 @@ async def test_a_table_joins_the_matches_teams_and_competition(desk):
         "standings": standings,
     }
     await desk.send("b", table, feed_type="competition")
-    joined = """SELECT home_team_name, points FROM golden.match JOIN golden.competition_standings own
+    joined = """SELECT home_team_name, points FROM golden.match
+        JOIN golden.competition_standings own
         ON (own.competition_id, team_id) = (match.competition_id, home_team_id)"""
     assert await desk.rows(joined) == [("Alder", 3)]
 

@@ -24,7 +24,9 @@ _HEADERS = {
 
 
 async def asyncapi_document(context: Context) -> dict[str, Any]:
-    settings, topics, channels, messages = context.settings, context.topics, {}, {}
+    settings, topics = context.settings, context.topics
+    channels: dict[str, Any] = {}
+    messages: dict[str, Any] = {}
     for kind in (kind for kind in await feed_types.listed(context.pool) if kind.partitions):
         root, name = kind.root(), kind.name
         own = {table.name: _message(table, change_key(table)) for table in root.walk()}

@@ -102,9 +102,10 @@ class _TableSplit:
         self, mapper: Mapper, layout: str, data: bytes, meta: Meta | None, tree: Any
     ) -> None:
         self._mapper, self._layout, self._data, self._meta = mapper, layout, data, meta
-        self._rows: Any = mapper.read(mapper.layouts[layout], data) if tree is None else tree
+        rows: Any = mapper.read(mapper.layouts[layout], data) if tree is None else tree
+        self._rows = rows
         options = orjson.OPT_PASSTHROUGH_SUBCLASS
-        self.contents = [orjson.dumps([*row.values()], _marked, options) for row in self._rows]
+        self.contents = [orjson.dumps([*row.values()], _marked, options) for row in rows]
 
     def map_only(self, wanted: Sequence[int]) -> tuple[Mapped, Any] | None:
         kept: list[Any] = [None] * len(self._rows)

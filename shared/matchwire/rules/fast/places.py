@@ -191,7 +191,7 @@ class Walker:
             for selector in first.selectors:
                 yield from self._in_xml(place, selector, rest, scope, items)
             return
-        names = []
+        names: list[str] = []
         while len(names) < len(segments) and (name := only_name(segments[len(names)])) is not None:
             names.append(name)
         if names:

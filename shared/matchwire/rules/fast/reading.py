@@ -3,7 +3,7 @@
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
-from typing import Any
+from typing import Any, TypeGuard
 
 from matchwire.formats import NIL_ATTRIBUTE
 from matchwire.rules import conditions, tree
@@ -121,7 +121,8 @@ class Reader:
                 if operator == "!=":
                     return code.assign(f"not ({self._compared('==', *both)})", "holds")
                 if operator.startswith(">"):
-                    operator, both = operator.replace(">", "<"), (both[1], both[0])
+                    turned = self._compared(operator.replace(">", "<"), both[1], both[0])
+                    return code.assign(turned, "holds")
                 return code.assign(self._compared(operator, *both), "holds")
         raise Unsupported
 
@@ -164,5 +165,5 @@ class Reader:
         return self.code.remembered(lambda both: compare(*both), left, right).code
 
 
-def _is_small_whole(number: Any) -> bool:
+def _is_small_whole(number: Any) -> TypeGuard[Decimal]:
     return type(number) is Decimal and -(10**9) < number < 10**9 and number == int(number)

@@ -9,7 +9,7 @@ from matchwire.rules import tree
 from matchwire.rules.records import Record
 from matchwire.rules.tree import MISSING, Absent, Siblings
 
-PLAIN = frozenset({str, int, type(None), Absent})
+PLAIN: frozenset[type] = frozenset({str, int, type(None), Absent})
 """The types whose equal values are alike in every way. 1 equals True, and 1.0 equals 1.00."""
 
 _MAX_LENGTH = 64

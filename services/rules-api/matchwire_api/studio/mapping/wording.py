@@ -144,7 +144,8 @@ def _test(expression: paths.Expression, within: str = "") -> str:
         case paths.Operation("match" | "search" as name, (left, paths.Constant(str(pattern)))):
             if not re.fullmatch(r"[\w |-]+", pattern):
                 return f"{_operand(left)} has a certain form"
-            return f"{_operand(left)} {_OPERATORS[name]} {' or '.join(map(value_words, pattern.split('|')))}"
+            choices = " or ".join(map(value_words, pattern.split("|")))
+            return f"{_operand(left)} {_OPERATORS[name]} {choices}"
         case paths.Operation(name, (left, right)):
             return f"{_operand(left)} {_OPERATORS[name]} {_operand(right)}"
     return _operand(expression)
