@@ -4,6 +4,7 @@ import os
 import secrets
 import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -68,9 +69,19 @@ class SecuredPostgres(LocalPostgres):
 
     _locale = ()
 
-    def __init__(self, directory, public, private):
-        super().__init__(directory)
+    def __init__(self, public, private):
+        # Before version 16 it enters its folder by the full path, and pytest's are closed to it.
+        self._folder = tempfile.TemporaryDirectory(prefix="matchwire-tls-")
+        super().__init__(self._folder.name)
         self._files = {"server.crt": public, "server.key": private}
+
+    def stop(self):
+        super().stop()
+        self._folder.cleanup()
+
+    def _prepare(self, lock):
+        self.directory.chmod(0o711)
+        return super()._prepare(lock)
 
     def _programs(self):
         found = [*sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")), shutil.which("initdb")]

@@ -94,7 +94,7 @@ async def allow_as_documented(broker):
 @pytest.fixture(scope="module")
 def servers(tmp_path_factory):
     folder = tmp_path_factory.mktemp("secured")
-    postgres = SecuredPostgres(folder / "postgres", *certificate(folder, "postgres"))
+    postgres = SecuredPostgres(*certificate(folder, "postgres"))
     kafka = SecuredKafka(folder / "kafka", *certificate(folder, "kafka"))
     with postgres, kafka:
         asyncio.run(allow_as_documented(kafka))
