@@ -37,7 +37,7 @@ class _JsonLines(logging.Formatter):
 
 def _is_news(record: logging.LogRecord) -> bool:
     """aiokafka reports as errors, many times a second, what every first start goes through."""
-    if record.name.startswith("aiokafka."):
+    if record.name.startswith("aiokafka"):
         if any(text in record.getMessage() for text in _PASSING):
             return False
         # While a broker is away, every client says so ten times a second.
