@@ -10,10 +10,11 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from benchmarks.identity.made_up import built_in_mapper
+from benchmarks.identity.made_up import as_they_are, built_in_mapper
 from benchmarks.identity.rig import new_rig
 from matchwire import database
 from matchwire.definitions import parse
+from matchwire.feedtypes import built_in_feed_types
 from matchwire.golden import rulings
 from matchwire.golden.priority_model import PriorityRules
 from matchwire_cli.main import app
@@ -39,6 +40,11 @@ def golden_system(kafka, postgres, tmp_path_factory):
 async def gold(golden_system):
     async with user_of(golden_system) as user:
         yield user
+
+
+async def providers(user, count=2):
+    rules = as_they_are(built_in_feed_types()["match"])
+    return sorted([await user.provider(rules) for _ in range(count)])
 
 
 async def caught_up(user):

@@ -5,25 +5,19 @@ import os
 import signal
 from collections import defaultdict
 
-from benchmarks.identity.made_up import as_they_are
-from matchwire.feedtypes import built_in_feed_types
 from tests.conciliation import (
     caught_up,
     check_the_league,
     command,
     load_the_league,
     match,
+    providers,
     tuples,
 )
 from tests.corpus import corpus
 from tests.system import eventually
 
 pytest_plugins = ["tests.conciliation"]
-
-
-async def providers(user, count=2):
-    rules = as_they_are(built_in_feed_types()["match"])
-    return sorted([await user.provider(rules) for _ in range(count)])
 
 
 async def golden_ids(user, kind, search):
@@ -120,7 +114,7 @@ async def test_a_person_compares_prioritises_splits_and_merges(gold):
     assert await attendance(original) == (100, first, [100])
     assert await attendance(new) == (200, second, [200])
     alone = await command(gold, "golden", "split", "match", new, second)
-    assert (alone.exit_code, "must stay" in alone.output) == (1, True)
+    assert (alone.exit_code, "must stay" in alone.output) == (2, True)
 
     assert (await command(gold, "golden", "merge", "match", new, original)).exit_code == 0
     assert await attendance(original) == (200, second, [100, 200])

@@ -41,6 +41,38 @@ async def test_the_schedule_links_teams_whatever_they_are_called(desk):
     assert await desk.rows("SELECT count(*) FROM warehouse.dim_team") == [(4,)]
 
 
+async def test_clubs_that_the_corpus_lacks_link_as_providers_write_them(desk):
+    """A town's rivals are in one league, all play at once, and one provider gives no time."""
+    clubs = [
+        ("Ath Madrid", "Club Atlético de Madrid", "Atletico Madrid"),
+        ("Real Madrid", "Real Madrid CF", "Real Madrid"),
+        ("Ath Bilbao", "Athletic Club", "Athletic Bilbao"),
+        ("Barcelona", "FC Barcelona", "Barça"),
+        ("Espanol", "RCD Espanyol de Barcelona", "Espanyol"),
+        ("Inter", "FC Internazionale Milano", "Inter Milan"),
+        ("Milan", "AC Milan", "AC Milan"),
+        ("Paris SG", "Paris Saint-Germain FC", "PSG"),
+        ("Paris FC", "Paris FC", "Paris"),
+        ("Sheffield Weds", "Sheffield Wednesday FC", "Sheff Wed"),
+        ("Sheffield United", "Sheffield United FC", "Sheff Utd"),
+        ("Dundee", "Dundee FC", "Dundee"),
+        ("Dundee United", "Dundee United FC", "Dundee Utd"),
+        ("Sp Lisbon", "Sporting Clube de Portugal", "Sporting CP"),
+        ("Rennes", "Stade Rennais FC 1901", "Rennes"),
+        ("FC Koln", "1. FC Köln", "Cologne"),
+    ]
+    for provider, names in zip("abc", zip(*clubs, strict=True), strict=True):
+        games = made_up.season(2029, list(names))[:48]
+        for game in games:
+            game["kickoff_time"] = None if provider == "a" else f"{game['kickoff_date']}T15:00:00Z"
+            game["competition_name"] = {"a": "X1"}.get(provider, "Coast League")
+        await desk.send(provider, *games)
+    teams, matches = await desk.linked("team"), await desk.linked("match")
+    assert all(len({name[2:] for name in group}) == 1 for group in teams + matches)
+    assert ([*map(len, teams)], [*map(len, matches)]) == ([3] * 16, [3] * 48)
+    assert await desk.review() == []
+
+
 @pytest.mark.parametrize(
     "other",
     [

@@ -123,6 +123,7 @@ CREATE TABLE matchwire.meeting (
     other_team text NOT NULL,
     likeness integer NOT NULL,
     opponent text NOT NULL,
+    other_opponent text NOT NULL,
     opponent_likeness integer NOT NULL,
     is_convincing boolean NOT NULL,
     support integer NOT NULL,

@@ -1,7 +1,7 @@
 """What counts as evidence that two matches or two teams are one. Pure code."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import date, timedelta
 from typing import NamedTuple
 
@@ -29,6 +29,8 @@ class Meeting(NamedTuple):
     other_team: str
     likeness: int
     opponent: str
+    other_opponent: str
+    """The opponents come in the order of their names, whichever team is first."""
     opponent_likeness: int
     is_convincing: bool
     """The two matches are one, by themselves."""
@@ -36,6 +38,10 @@ class Meeting(NamedTuple):
     """A point each for close kick-offs and one competition, and a third for one instant too."""
     fit: int
     day: date
+
+    @property
+    def opponents(self) -> Pair:
+        return self.opponent, self.other_opponent
 
 
 def meetings(one: Sighting, other: Sighting, ruled: Mapping[Pair, bool]) -> list[Meeting]:
@@ -61,8 +67,8 @@ def meetings(one: Sighting, other: Sighting, ruled: Mapping[Pair, bool]) -> list
         max(one.day, other.day),
     )
     return [
-        Meeting(a.team, b.team, grade, min(side.team for side in opponents), theirs, *shared)
-        for (a, b), grade, opponents, theirs in zip(
+        Meeting(a.team, b.team, grade, min(x.team, y.team), max(x.team, y.team), theirs, *shared)
+        for (a, b), grade, (x, y), theirs in zip(
             pairs, grades, pairs[::-1], grades[::-1], strict=True
         )
     ]
@@ -95,6 +101,16 @@ def link_by_schedule(met: Sequence[Meeting]) -> Link | None:
     when = f"on {len(counted)} days, last on {last}" if len(counted) > 1 else f"on {last}"
     reason = f"They meet the same opponent {when}"
     return link(met[0].team, met[0].other_team, is_sure, weight, reason)
+
+
+def knowing_opponents(met: Iterable[Meeting], known: Collection[Pair]) -> list[Meeting]:
+    """Opponents that their own schedule links count as if they had one name."""
+    return [
+        each._replace(opponent_likeness=Likeness.SAME, is_convincing=each.support > 0)
+        if each.opponents in known and each.opponent_likeness < Likeness.ALIKE
+        else each
+        for each in met
+    ]
 
 
 def link_namesakes(one: Member, other: Member) -> Link | None:

@@ -62,7 +62,7 @@ def _link(a: SquadMember, b: SquadMember, grade: int, *, is_unique: bool) -> Lin
     names = ("unlike names", "similar names", "like names", "one name")[grade]
     shirt = " and one shirt number" if same_shirt else " and other shirt numbers" * other_shirt
     reason = f"They play for one team, with {names}{shirt}"
-    return link(a.member, b.member, is_sure, (grade + 2 * same_shirt, together), reason)
+    return link(a.member, b.member, is_sure, (grade + 2 * same_shirt, int(together)), reason)
 
 
 async def relink(players: Registry, teams: Registry, squads: set[tuple[str, int]]) -> None:

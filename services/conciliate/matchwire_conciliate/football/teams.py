@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from itertools import chain
 from typing import Any
 
 import orjson
@@ -10,7 +11,7 @@ from matchwire_conciliate import sql
 from matchwire_conciliate.football import evidence
 from matchwire_conciliate.football.appearances import SQL
 from matchwire_conciliate.football.evidence import Meeting
-from matchwire_conciliate.football.names import same_competition
+from matchwire_conciliate.football.names import Likeness, same_competition
 from matchwire_conciliate.football.sightings import Sighting, name_keys, sighted, voice_of
 from matchwire_conciliate.identity.grouping import Link, Member, Pair, link
 from matchwire_conciliate.identity.registry import Registry
@@ -95,18 +96,43 @@ def _keys(team: Member) -> list[str]:
 
 
 async def relink_teams(teams: Registry, names: Collection[str]) -> None:
-    if not (own := await teams.get(names)):
+    if not names:
         return
-    met: dict[Pair, list[Meeting]] = defaultdict(list)
-    for row in await teams.connection.fetch(SQL["best_meetings"], list(own)):
-        met[row[0], row[1]].append(Meeting(*row))
-    links = [evidence.link_by_schedule(each) for each in met.values()]
+    met = await _best_meetings(teams, names)
+    # Where these teams' names differ, their opponents' links may rest on theirs.
+    resting = {
+        opponent
+        for each in chain(*met.values())
+        if each.likeness < Likeness.ALIKE
+        for opponent in each.opponents
+    }.difference(names)
+    met |= await _best_meetings(teams, resting)
+    own = await teams.get(resting.union(names))
+    known = await _known_opponents(teams, chain(*met.values()))
+    links = [evidence.link_by_schedule(evidence.knowing_opponents(m, known)) for m in met.values()]
     namesakes: dict[str, list[Member]] = defaultdict(list)
     for team in (await teams.holding(map(_name_key, own.values()))).values():
         namesakes[_name_key(team)].append(team)
     for team in own.values():
         links += [evidence.link_namesakes(team, other) for other in namesakes[_name_key(team)]]
     await teams.replace_links(own, filter(None, links))
+
+
+async def _best_meetings(teams: Registry, names: Collection[str]) -> dict[Pair, list[Meeting]]:
+    met: dict[Pair, list[Meeting]] = defaultdict(list)
+    for row in await teams.connection.fetch(SQL["best_meetings"], list(names)) if names else ():
+        met[row[0], row[1]].append(Meeting(*row))
+    return met
+
+
+async def _known_opponents(teams: Registry, met: Iterable[Meeting]) -> set[Pair]:
+    """Those with unlike names that their own schedule links, unless a person has parted them."""
+    pairs = {each.opponents for each in met if each.opponent_likeness < Likeness.ALIKE}
+    if not (names := {first for first, _ in pairs}):
+        return set()
+    theirs, ruled = await _best_meetings(teams, names), await teams.rulings_on(names)
+    links = (evidence.link_by_schedule(theirs[pair]) for pair in pairs if ruled.get(pair, True))
+    return {(each.a, each.b) for each in links if each and each.is_sure}
 
 
 async def relink_competitions(competitions: Registry, names: Collection[str]) -> None:

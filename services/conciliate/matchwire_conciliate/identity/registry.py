@@ -97,7 +97,10 @@ class Registry:
         wanted = set(links)
         gone, new = stored.keys() - wanted, wanted - stored.keys()
         await sql.for_rows(self.connection, SQL["unlink"], ((stored[each],) for each in gone))
-        rows = (each._replace(weight=str(list(each.weight))[1:-1]) for each in new)  # type: ignore[arg-type]
+        rows = (
+            (a, b, is_sure, ",".join(f"{part:d}" for part in weight), reason, scope)
+            for a, b, is_sure, weight, reason, scope in new
+        )
         await sql.for_rows(self.connection, SQL["link"], rows, self.kind)
         self.unsettled.update(name for each in gone | new for name in (each.a, each.b))
 

@@ -34,11 +34,11 @@ RETURNING match, team, competition
 -- name: add_meetings
 INSERT INTO matchwire.meeting (
     match, other_match, voice, other_voice, competition, other_competition, team, other_team,
-    likeness, opponent, opponent_likeness, is_convincing, support, fit, day)
+    likeness, opponent, other_opponent, opponent_likeness, is_convincing, support, fit, day)
 SELECT * FROM unnest(
     $1::text[], $2::text[], $3::text[], $4::text[], $5::text[], $6::text[], $7::text[], $8::text[],
-    $9::integer[], $10::text[], $11::integer[], $12::boolean[], $13::integer[], $14::integer[],
-    $15::date[])
+    $9::integer[], $10::text[], $11::text[], $12::integer[], $13::boolean[], $14::integer[],
+    $15::integer[], $16::date[])
 
 -- name: rank_meetings
 UPDATE matchwire.meeting own SET is_best = NOT is_best
@@ -52,7 +52,8 @@ WHERE (match = ANY($1) OR other_match = ANY($1)) AND is_best = (
 RETURNING match, team, competition
 
 -- name: best_meetings
-SELECT team, other_team, likeness, opponent, opponent_likeness, is_convincing, support, fit, day
+SELECT team, other_team, likeness, opponent, other_opponent, opponent_likeness, is_convincing,
+    support, fit, day
 FROM matchwire.meeting WHERE team = ANY($1) AND is_best
 
 -- name: neighbouring_competitions
