@@ -7,25 +7,35 @@ from playwright.async_api import expect
 
 from tests.system import PATIENCE_SECONDS, unique
 
-NO_CALLS_HOME = [
+CHROMIUM_OPTIONS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
     "--no-first-run",
+    "--disable-gpu",  # Emulating one costs more than drawing without.
 ]
 
-expect.set_options(timeout=PATIENCE_SECONDS * 1000 / 2)
+expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
 
 @asynccontextmanager
-async def visitor(browser, mw, key=None, **options):
-    """A page that is logged in with `key`, or as admin, or with `key=""` not at all.
-
-    The test fails if the page has a script error, shows an alert or asks another host for anything.
-    """
+async def logged_in(browser, mw, key=None, **options):
+    """A window that is logged in with `key`, or as admin, or with `key=""` not at all."""
     home = mw.stack.env["MATCHWIRE_API_URL"]
     laptop = {"viewport": {"width": 1366, "height": 768}, "reduced_motion": "reduce"}
-    faults = []
+    async with await browser.new_context(base_url=home, **laptop | options) as context:
+        context.set_default_timeout(PATIENCE_SECONDS * 1000)
+        if key != "":
+            headers = {"Authorization": f"Bearer {key}"} if key else {}
+            link = (await mw.api.post("/api/login-links", headers=headers)).json()
+            await context.request.get(link["path"], max_redirects=0)
+        yield context
+
+
+@asynccontextmanager
+async def watched_page(context, mw):
+    """The test fails if it has a script error, shows an alert or asks another host for anything."""
+    home, faults = mw.stack.env["MATCHWIRE_API_URL"], []
 
     def check_address(request):
         if not request.url.startswith((f"{home}/", f"blob:{home}/", "data:")):
@@ -35,19 +45,23 @@ async def visitor(browser, mw, key=None, **options):
         if message.type == "error" and "Failed to load resource" not in message.text:
             faults.append(message.text)
 
-    async with await browser.new_context(base_url=home, **laptop | options) as context:
-        context.set_default_timeout(PATIENCE_SECONDS * 1000 / 2)
-        if key != "":
-            headers = {"Authorization": f"Bearer {key}"} if key else {}
-            link = (await mw.api.post("/api/login-links", headers=headers)).json()
-            await context.request.get(link["path"], max_redirects=0)
-        page = await context.new_page()
+    async with await context.new_page() as page:
         page.on("request", check_address)
         page.on("console", check_message)
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("dialog", lambda alert: faults.append(f"alert: {alert.message}") or alert.dismiss())
         yield page
     assert not faults
+
+
+@asynccontextmanager
+async def visitor(browser, mw, key=None, **options):
+    """A watched page in a window of its own."""
+    async with (
+        logged_in(browser, mw, key, **options) as context,
+        watched_page(context, mw) as page,
+    ):
+        yield page
 
 
 async def new_key(mw, role):

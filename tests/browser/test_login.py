@@ -3,14 +3,14 @@
 import re
 
 import httpx
-import pytest
+import pytest_asyncio
 from playwright.async_api import expect
 
 from tests.browser.studio import choose, connected, press, serious_violations, visit, visitor
 from tests.system import unique
 
 
-@pytest.fixture
+@pytest_asyncio.fixture(loop_scope="session")
 async def stranger(mw):
     async with httpx.AsyncClient(base_url=mw.api.base_url, trust_env=False) as client:
         yield client

@@ -118,11 +118,7 @@ async def test_a_new_provider_is_live_within_twelve_clicks_and_its_text_stays_te
     assert await serious_violations(page) == []
     await accept_all.click()
     await expect(partner(page, "match_id")).not_to_contain_text("auto_awesome")
-    for _ in range(await page.locator(".offered .badge.bad").count()):
-        await (first := page.locator(".offered:has(.badge.bad)").first).hover()
-        label = await first.get_attribute("data-label")
-        await use_tool(page, label, "Accept")
-        await expect(row(page, "standard", label)).to_have_class(re.compile("paired"))
+    await pair(page, "matches.teams.name", "home_team_name")
     await press(page, "Publish")
     await confirm(page, "Publish now")
     await press(page, "Send the example and watch it in Live")
@@ -136,7 +132,7 @@ async def test_a_new_provider_is_live_within_twelve_clicks_and_its_text_stays_te
 
 
 async def test_a_large_file_is_mapped_by_search_keyboard_and_dragging(page, mw):
-    await open_mapper(page, mw, unique("p"))
+    await open_mapper(page, mw, await mw.provider())
     await upload(page, corpus("opta/f24_1009316.xml"))
     await expect(row(page, "source", "Games", "Game", "Event")).to_contain_text(
         re.compile(r"List of 1,\d{3}")

@@ -4,7 +4,7 @@ from lxml import etree
 from playwright.async_api import expect
 
 from tests.browser.mapper import confirm, downloaded
-from tests.browser.studio import choose, connected, press, serious_violations, visit, visitor
+from tests.browser.studio import choose, connected, press, serious_violations, visit
 from tests.made_up import RULES, game
 from tests.system import unique
 
@@ -28,27 +28,27 @@ async def test_an_unknown_code_is_accepted_and_its_incident_appears(page, mw):
     await expect(events.get_by_role("row", name="2 second_yellow_card 61")).to_be_visible()
 
 
-async def test_a_score_changes_in_live_and_has_a_history(browser, mw):
+async def test_a_score_changes_in_live_and_has_a_history(page, mw):
     provider = await mw.provider(RULES)
     await mw.push(provider, game(7))
-    async with visitor(browser, mw, color_scheme="dark") as page:
-        await visit(page, f"/live?provider={provider}")
-        scores = page.locator(".scoreboard .score")
-        await expect(scores).to_have_text(["0", "0"])
-        await mw.push(provider, game(7, [(1, "G", 10)], home_goals=1))
-        await expect(scores).to_have_text(["1", "0"])
-        await page.get_by_role("link", name="Alder Quay").click()
-        await page.wait_for_url("**/live/match/**")
-        await connected(page)
-        timeline = page.get_by_role("group", name="Timeline")
-        await expect(timeline.get_by_role("row", name="home_score 0 1")).to_be_visible()
-        assert await serious_violations(page) == []
-        await press(timeline, "home_score")
-        history = page.get_by_role("dialog")
-        await expect(history.locator(".entry-card h2")).to_have_text(["1", "0"])
-        await expect(history).to_contain_text("Rule: home_goals")
-        latest = history.locator(".entry-card").first
-        assert b'"home_goals": 1' in await downloaded(page, "Download its document", latest)
+    await page.emulate_media(color_scheme="dark")
+    await visit(page, f"/live?provider={provider}")
+    scores = page.locator(".scoreboard .score")
+    await expect(scores).to_have_text(["0", "0"])
+    await mw.push(provider, game(7, [(1, "G", 10)], home_goals=1))
+    await expect(scores).to_have_text(["1", "0"])
+    await page.get_by_role("link", name="Alder Quay").click()
+    await page.wait_for_url("**/live/match/**")
+    await connected(page)
+    timeline = page.get_by_role("group", name="Timeline")
+    await expect(timeline.get_by_role("row", name="home_score 0 1")).to_be_visible()
+    assert await serious_violations(page) == []
+    await press(timeline, "home_score")
+    history = page.get_by_role("dialog")
+    await expect(history.locator(".entry-card h2")).to_have_text(["1", "0"])
+    await expect(history).to_contain_text("Rule: home_goals")
+    latest = history.locator(".entry-card").first
+    assert b'"home_goals": 1' in await downloaded(page, "Download its document", latest)
 
 
 async def test_the_diagram_opens_down_to_the_steps_and_exports_as_bpmn(page, mw):

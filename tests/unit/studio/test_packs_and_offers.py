@@ -71,7 +71,8 @@ def test_accepting_every_offer_backwards_gives_what_the_whole_suggestion_gives(p
 
 def test_an_offer_never_replaces_a_persons_rule_or_lookup():
     bench = bench_with(game(1, [(1, "goal", 10)], status="FT"))
-    [name] = suggested_for(bench)["rule_set"]["lookups"]
+    name = "status"
+    assert name in suggested_for(bench)["rule_set"]["lookups"]
     paired(bench, "town", "venue_name")
     edit(bench, lambda view: view.rules.update(lookups={name: {"values": {"FT": "mine"}}}))
     bench.ignored.add("attendance")

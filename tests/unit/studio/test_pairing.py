@@ -1,7 +1,5 @@
 """Pairing at any depths. Each test says what the example must then give."""
 
-from datetime import UTC, datetime
-
 import pytest
 
 from matchwire.feedtypes import FeedType
@@ -61,7 +59,8 @@ def test_a_list_of_values_is_picked_from_by_position(bench):
 
 
 def test_a_list_of_groups_asks_for_the_field_too_or_is_counted(bench):
-    assert paired(bench, "games/teams", "venue_name", "name:", "away") == ["away 1", "away 2"]
+    names = paired(bench, "games/teams", "venue_name", "name:", "side is “away”")
+    assert names == ["away 1", "away 2"]
     assert paired(bench, "games/teams", "attendance", "How many") == [2, 2]
 
 
@@ -132,7 +131,7 @@ def test_an_item_is_picked_by_a_value_with_quotes_in_it():
 
 def test_a_time_with_no_zone_asks_for_one(bench):
     kickoffs = paired(bench, "games/at", "kickoff_time", "Europe/Berlin")
-    assert kickoffs == [datetime(2031, 8, 2, 13, tzinfo=UTC)] * 2
+    assert kickoffs == ["2031-08-02T13:00:00Z"] * 2
 
 
 def test_a_second_source_can_replace_join_or_stand_in(bench):

@@ -57,11 +57,11 @@ async def lookups(session: Session, feed_type: str = "match", provider: str = ""
         choice("Of", owners, provider, on_change=lambda e: go(feed_type, e.value)).classes("filter")
         if session.may("editor"):
             button("Add a lookup", partial(scope.edit, None), icon="add", kind="primary")
-    await scope.build()
     if not provider and own:
         with card("Providers' own lookups"), box("line wrap"):
             for name in own:
                 link(name, path("lookups", feed_type=feed_type, provider=name), "button")
+    await scope.build()
 
 
 class _Lookups:
@@ -102,9 +102,12 @@ class _Lookups:
                         ("Name", "Values", "For example", ""),
                         (self._row(*one) for one in found.items()),
                     )
-                else:
+                elif self._provider:
                     advice = "The mapper makes one when codes need translating, or you can add one."
-                    empty("swap_horiz", "No lookups here", advice)
+                    empty("swap_horiz", f"{self._provider} has no lookups", advice)
+                else:
+                    advice = "Add one for codes that several providers share, such as countries."
+                    empty("swap_horiz", "No global lookups", advice)
 
     def _row(self, name: str, lookup: Json) -> tuple[object, ...]:
         def buttons() -> None:
