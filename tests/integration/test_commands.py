@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from matchwire_cli.main import app
 from tests.made_up import RULES, game
-from tests.system import unique
+from tests.system import PIPELINE, unique
 
 
 @pytest.fixture
@@ -58,7 +58,9 @@ async def test_rules_go_from_a_file_to_stored_rows_and_back(mw, run, tmp_path):
         'updated: venue_name "Quay Park" -> "Alder"',
         'updated: venue_name "Alder" -> "Quay Park"',
     ]
-    assert "NOT WORKING" not in await run("status")
+    # The shared system runs no conciliation.
+    states = [line.split(maxsplit=1) for line in (await run("status", code=1)).splitlines()[1:6]]
+    assert dict(states) == dict.fromkeys(PIPELINE, "working") | {"conciliate": "NOT WORKING"}
 
 
 async def test_importing_an_export_changes_nothing(mw, run, tmp_path):

@@ -215,8 +215,9 @@ http.server.HTTPServer(address, Handler).serve_forever()
 STAND_IN_COMMAND = [sys.executable, "-c", STAND_IN]
 UP = f"""
 import functools, typer
+from matchwire_cli import foreground
 from matchwire_cli.commands import up
-up.Stack = functools.partial(up.Stack, service_command={STAND_IN_COMMAND!r})
+foreground.Stack = functools.partial(foreground.Stack, service_command={STAND_IN_COMMAND!r})
 typer.run(up.up)
 """
 
@@ -300,7 +301,7 @@ def test_a_service_that_cannot_start_stops_the_rest(tmp_path, other_servers):
     stack = stand_in_stack(tmp_path, other_servers | {"BROKEN": "transform"})
     with pytest.raises(LocalStackError, match=r"(?s)no such luck.*logs/transform\.log"), stack:
         pass
-    assert [service.pid for service in stack.services.values()] == [None] * 4
+    assert [service.pid for service in stack.services.values()] == [None] * len(SERVICE_PORTS)
     assert not stack.env_file.exists()
 
 

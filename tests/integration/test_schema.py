@@ -11,9 +11,10 @@ from pathlib import Path
 import psutil
 import pytest
 from aiokafka import AIOKafkaProducer
-from aiokafka.admin import AIOKafkaAdminClient, NewTopic
+from aiokafka.admin import NewTopic
 
 from matchwire import database
+from matchwire.kafka import admin as kafka_admin
 from matchwire.settings import Settings
 from matchwire_api import review
 from matchwire_api.paging import Window
@@ -195,7 +196,7 @@ async def test_a_page_of_100_000_review_items_reads_little_of_them(mw):
 async def test_a_stalled_stream_fills_no_memory_and_a_shutdown_ends_streams_cleanly(mw):
     """The backlog lies on the golden topic, which no service of this system reads."""
     topic, service = f"{mw.prefix}.golden.match", mw.stack.services["rules-api"]
-    async with AIOKafkaAdminClient(bootstrap_servers=mw.kafka) as admin:
+    async with kafka_admin(Settings(kafka=mw.kafka)) as admin:
         await admin.create_topics([NewTopic(topic, 1, 1)])
     key = b'{"provider": "golden", "table": "match"}'
     async with AIOKafkaProducer(bootstrap_servers=mw.kafka, max_batch_size=2**19) as producer:

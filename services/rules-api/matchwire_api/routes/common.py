@@ -50,6 +50,13 @@ class Yaml(Response):
     media_type = "application/yaml"
 
 
+# FastAPI would describe the body as one string, but YAML is read like JSON.
+AS_YAML: dict[str, Any] = {
+    "response_class": Yaml,
+    "responses": {200: {"content": {Yaml.media_type: {"schema": {"type": "object"}}}}},
+}
+
+
 class Document(Response):
     """A provider's bytes, which no browser may take for a page."""
 

@@ -14,6 +14,16 @@ from matchwire_api.context import Api
 
 router = APIRouter(prefix="/api", tags=["Consumers"])
 
+_EVENT = {
+    "type": "object",
+    "properties": {
+        "event": {"enum": ["change", "position"]},
+        "id": {"type": "string"},
+        "data": {"type": "string", "contentMediaType": "application/json"},
+    },
+    "required": ["event", "id", "data"],
+}
+
 
 @router.get("/asyncapi.json")
 async def read_asyncapi(api: Api, _: Viewer) -> dict[str, Any]:
@@ -44,7 +54,11 @@ async def _changes(
         yield found
 
 
-@router.get("/stream/{feed_type}", response_class=EventStream)
+@router.get(
+    "/stream/{feed_type}",
+    response_class=EventStream,
+    responses={200: {"content": {EventStream.media_type: {"schema": _EVENT}}}},
+)
 async def stream_changes(
     api: Api, key: BearerKey, source: Annotated[Changes, Depends(_changes)]
 ) -> EventStream:

@@ -15,7 +15,7 @@ from matchwire_api.editing import editing
 from matchwire_api.errors import Invalid
 from matchwire_api.feed_types import StoredFeedType
 from matchwire_api.routes import common
-from matchwire_api.routes.common import Revision, Written, Yaml
+from matchwire_api.routes.common import AS_YAML, Revision, Written, Yaml
 
 router = APIRouter(prefix="/api/feed-types", tags=["Feed types"])
 
@@ -56,7 +56,7 @@ async def read_feed_type(api: Api, _: Viewer, feed_type: str) -> StoredFeedType:
     return await feed_types.get(api.pool, feed_type)
 
 
-@router.get("/{feed_type}/definition.yaml", response_class=Yaml)
+@router.get("/{feed_type}/definition.yaml", **AS_YAML)
 async def export_feed_type(api: Api, _: Viewer, feed_type: str) -> Yaml:
     return Yaml(dump_yaml((await feed_types.get(api.pool, feed_type)).definition))
 

@@ -17,7 +17,7 @@ from matchwire_api.global_rules import StoredGlobalRules
 from matchwire_api.paging import Page, Paged
 from matchwire_api.publishing import Published
 from matchwire_api.routes import common
-from matchwire_api.routes.common import Revision, Written, Yaml
+from matchwire_api.routes.common import AS_YAML, Revision, Written, Yaml
 from matchwire_api.routes.rules import OptionalVersion
 
 router = APIRouter(prefix="/api/feed-types/{feed_type}/global-rules", tags=["Global rules"])
@@ -106,7 +106,7 @@ async def list_global_versions(api: Api, stored: Stored, window: Paged) -> Page[
     return await global_rules.versions(api.pool, stored.feed_type, window)
 
 
-@router.get("/rules.yaml", response_class=Yaml)
+@router.get("/rules.yaml", **AS_YAML)
 async def export_global_rules(
     api: Api, stored: Stored, version: OptionalVersion = None, draft: bool = False
 ) -> Yaml:

@@ -11,7 +11,7 @@ from matchwire_api.context import Api
 from matchwire_api.editing import editing
 from matchwire_api.paging import Page, Paged
 from matchwire_api.plan_store import SOURCES, SavedVersion, Store, Stored
-from matchwire_api.routes.common import Body, Note, Revision, Written, Yaml
+from matchwire_api.routes.common import AS_YAML, Body, Note, Revision, Written, Yaml
 
 
 class Saving(Body):
@@ -67,7 +67,7 @@ def add_store_routes(router: APIRouter, store: Store, role: Role) -> None:
         async with editing(api, caller) as edit:
             return await store.switch(edit, name, on=body.on)
 
-    @router.get(base + "/{name}/definition.yaml", response_class=Yaml, **named("export_{}"))
+    @router.get(base + "/{name}/definition.yaml", **AS_YAML, **named("export_{}"))
     async def export(
         api: Api, _: Viewer, name: str, version: Annotated[int | None, Query(ge=0, lt=2**31)] = None
     ) -> Yaml:

@@ -17,7 +17,7 @@ from matchwire_api.feeds import Feed
 from matchwire_api.paging import Page, Paged
 from matchwire_api.publishing import Published
 from matchwire_api.routes import common
-from matchwire_api.routes.common import Revision, VersionNumber, Written, Yaml
+from matchwire_api.routes.common import AS_YAML, Revision, VersionNumber, Written, Yaml
 from matchwire_api.routes.feeds import FEED, NamedFeed
 
 router = APIRouter(prefix=f"/api{FEED}", tags=["Rules"])
@@ -106,7 +106,7 @@ async def read_version(api: Api, feed: NamedFeed, version: VersionNumber) -> dic
     return (await bundles.published(api.pool, feed, version)).bundle.as_written()
 
 
-@router.get("/rules.yaml", response_class=Yaml)
+@router.get("/rules.yaml", **AS_YAML)
 async def export_rules(
     api: Api, feed: NamedFeed, version: OptionalVersion = None, draft: bool = False
 ) -> Yaml:
