@@ -13,6 +13,7 @@ import uvloop
 from fastapi import FastAPI
 
 from matchwire.settings import Settings
+from matchwire.web import refusing_when_cut_short
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +34,7 @@ class _Server(uvicorn.Server):
 
 def run_service(app: FastAPI, work: Work, settings: Settings, default_port: int) -> NoReturn:
     config = uvicorn.Config(
-        app,
+        refusing_when_cut_short(app),
         settings.host,
         settings.port or default_port,
         log_config=None,

@@ -1,5 +1,6 @@
 """What every service's HTTP side shares: problem documents, health checks and metrics."""
 
+import asyncio
 from collections.abc import Callable
 from http import HTTPStatus
 from importlib.metadata import version
@@ -13,6 +14,7 @@ from fastapi_offline import FastAPIOffline
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from matchwire import waiting
 from matchwire.metrics import READY
@@ -41,6 +43,28 @@ def unauthorized(detail: str = "send a valid key as Authorization: Bearer") -> H
 
 def unavailable(detail: str) -> HTTPException:
     return HTTPException(503, detail, {"Retry-After": "5"})
+
+
+def refusing_when_cut_short(app: ASGIApp) -> ASGIApp:
+    """uvicorn answers 500 to a request that outlasts the drain, and its sender might give up."""
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        is_unanswered = scope["type"] == "http"
+
+        async def answer(message: Message) -> None:
+            nonlocal is_unanswered
+            is_unanswered = False
+            await send(message)
+
+        try:
+            await app(scope, receive, answer)
+        except asyncio.CancelledError:
+            if not is_unanswered:
+                raise
+            refusal = unavailable("this replica is stopping")
+            await problem(503, refusal.detail, refusal.headers)(scope, receive, send)
+
+    return serve
 
 
 async def _bearer(
