@@ -78,7 +78,8 @@ class Faults:
         for replica in self.fleet.replicas[service]:
             await replica.ready()
             await self._rush(dice)
-            assert await replica.drain() == 0, f"no clean end on SIGTERM: see {replica.log}"
+            if await replica.drain() != 0:
+                self.world.complaints.append(f"no clean end on SIGTERM: see {replica.log}")
             await self._restore(replica)
 
     async def scale(self, service, dice):

@@ -71,8 +71,8 @@ class Pushing(Provider):
                 if answer.status_code == httpx.codes.ACCEPTED:
                     self.accepted[answer.json()["document_id"]] = document
                     return
-                assert answer.status_code == 503, answer.text
-                assert answer.headers["retry-after"]
+                if answer.status_code != 503 or "retry-after" not in answer.headers:
+                    self.world.complaints.append(f"wrong answer: {answer} {answer.text}")
             await asyncio.sleep(0.3)
 
 

@@ -12,7 +12,7 @@ async def play_through(world, seed, plan, at_once):
     faults = Faults(world, seed)
     await faults.run(plan, at_once)
     await world.final_whistle()
-    found = await checker.check(world) + await golden_checker.check(world)
+    found = await checker.check(world) + await golden_checker.check(world) + world.complaints
     documents = sum(len(provider.accepted) + provider.produced for provider in world.providers)
     print(
         f"seed {seed}: {faults.done.total()} faults, {documents} documents, "

@@ -19,25 +19,25 @@ FAULTS = int(os.environ.get("CHAOS_FAULTS", 200))
 ROUND = [
     *((fault, service) for service in SERVICES for fault in ("kill", "rolling_restart", "freeze")),
     *(("scale", service) for service in SERVICES[1:]),
-    *[("kill", "transform"), ("kill", "sink"), ("freeze", "transform")] * 2,
+    *((fault, service) for service in SERVICES[1:] for fault in ("kill", "freeze")),
     ("lose_disk", "transform"),
     ("lose_disk", "ingest"),
     ("all_down", "sink"),
     ("all_down", "rules-api"),
-    *[("publish", "rules"), ("kill_broker", "kafka")] * 3,
-    *((fault, "postgres") for fault in ("restart_postgres", "cut_off_postgres", "refuse_writes")),
-    ("freeze_compact_and_start_cold", "all"),
+    *[("publish", "rules"), ("kill_broker", "kafka")] * 2,
+    *[(name, "postgres") for name in ("restart_postgres", "cut_off_postgres", "refuse_writes")] * 2,
 ]
 
 
 def plan(count):
-    """Every kind of fault comes once in each round."""
+    """Round after round, shuffled. The two slowest faults come twice in all."""
     dice = random.Random(SEED)
     faults = [
         fault for _ in range(count // len(ROUND) + 1) for fault in dice.sample(ROUND, len(ROUND))
     ]
-    for third in (1, 2):
-        faults.insert(third * count // 3, ("add_partitions", "rules"))
+    for turn in (1, 2):
+        faults.insert(turn * count // 4, ("add_partitions", "rules"))
+        faults.insert(turn * count // 3, ("freeze_compact_and_start_cold", "all"))
     return faults[:count]
 
 
@@ -48,7 +48,7 @@ async def test_a_match_day_survives_every_fault(tmp_path):
         async with running_world(
             kafka, server.url, tmp_path, replicas, brokers=brokers, server=server
         ) as world:
-            assert await play_through(world, SEED, plan(FAULTS), at_once=4) == []
+            assert await play_through(world, SEED, plan(FAULTS), at_once=6) == []
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from tests.chaos.proxy import Proxy
 from tests.system import new_database, unique, without_settings
 
 SESSION_SECONDS = 5
-_PAUSE_SECONDS = 0.4
+_PAUSE_SECONDS = 1
 _GOLDEN_BACKLOG = "SELECT FROM matchwire.golden_queue UNION SELECT FROM matchwire.golden_outbox"
 
 
@@ -28,6 +28,8 @@ class World:
         self.postgres_url, self.postgres_server = postgres, postgres_server
         self.database_url, self.prefix = new_database(postgres), unique("mw")
         self.providers, self.deliveries = [], []
+        self.complaints = []
+        """Findings from during the run, which goes on."""
         self.recorded = defaultdict(list)
         """By topic: every record, as a consumer saw it before any compaction."""
         self.playing = asyncio.Event()
@@ -96,7 +98,9 @@ class World:
         async def answered():
             with suppress(httpx.TransportError):
                 answer = await self.api.request(method, url, json=body or None)
-                return answer.status_code != 503 and answer
+                if answer.is_server_error and answer.status_code != 503:
+                    self.complaints.append(f"wrong answer: {method} {url}: {answer}")
+                return not answer.is_server_error and answer
 
         answer = await until(answered, f"{method} {url}")
         if answer.status_code == allow:
