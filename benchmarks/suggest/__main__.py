@@ -6,9 +6,10 @@ from collections import defaultdict
 from itertools import permutations
 
 from benchmarks.suggest import baselines, trials
-from benchmarks.suggest.cases import CASES, CORPUS, Case, evidence_without
-from benchmarks.suggest.judge import Tally, core_fields, judge, run, truth
-from matchwire.suggest import suggest
+from benchmarks.suggest.cases import CASES, CORPUS, Case
+from benchmarks.suggest.judge import Output, Tally, core_fields, judge, run, truth
+from benchmarks.suggest.left_out import evidence_without
+from matchwire.suggest import CannotSuggest, suggest
 
 QUICK_BYTES = 20_000
 TIMED = [
@@ -28,28 +29,36 @@ def share(what: str, right: int, count: int) -> None:
 
 def accuracy(cases: list[Case], *, with_peers: bool, verbose: bool) -> None:
     by_provider: defaultdict[str, Tally] = defaultdict(Tally)
-    core, sure = [], []
+    core, sure, sure_unjudged = [], [], 0
     for case in cases:
-        suggestion = suggest([case.data], case.feed_type, evidence_without(case))
-        tally = judge(run(suggestion.rule_set, case), truth(case))
+        try:
+            suggestion = suggest([case.data], case.feed_type, evidence_without(case))
+            ours, rules = run(suggestion.rule_set, case), suggestion.rules
+        except CannotSuggest:
+            ours, rules = Output({}), []
+        tally = judge(ours, truth(case))
         by_provider[case.provider] += tally
         core += [name in tally.right for name in core_fields(truth(case))]
-        marked = {rule.target for rule in suggestion.rules if rule.sure}
-        sure += [name in tally.right for name in tally.right + tally.wrong if name in marked]
+        marked = {rule.target for rule in rules if rule.sure}
+        judged = tally.right + tally.wrong + tally.missed
+        sure += [name in tally.right for name in judged if name in marked]
+        sure_unjudged += len(marked.intersection(tally.unjudged))
         if verbose:
             print(f"{case.file}: wrong {tally.wrong}, missed {tally.missed}")
+            print(f"  marked as sure: {sorted(marked.intersection(tally.wrong + tally.missed))}")
 
+    total = sum(by_provider.values(), Tally())
+    share("Match id, kick-off, teams and scores that are right", sum(core), len(core))
+    share("Sure rules that are right", sum(sure), len(sure))
+    print(f"Not judged, as the pack has no rule: {len(total.unjudged)}, {sure_unjudged} sure\n")
     print(f"{f'{len(cases)} files':28} fields precision recall     F1")
     for provider, tally in by_provider.items():
         row(f"  {provider}", tally)
-    row("Matchwire", total := sum(by_provider.values(), Tally()))
+    row("Matchwire", total)
     flats = baselines.flatten(cases)
     peers = baselines.coma(flats) if with_peers else {}
     for name, matches in ({"Equal names": baselines.equal_names(flats)} | peers).items():
         row(name, baselines.score(cases, flats, matches))
-    print(f"\nNot judged, since the pack has no rule for them: {len(total.unjudged)} fields")
-    share("Match id, kick-off, teams and scores that are right", sum(core), len(core))
-    share("Sure rules that are right", sum(sure), len(sure))
 
 
 def main() -> None:

@@ -15,8 +15,9 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from benchmarks.suggest.cases import CASES, Case, evidence_without
+from benchmarks.suggest.cases import CASES, Case
 from benchmarks.suggest.judge import Output, Tally, judge, truth
+from benchmarks.suggest.left_out import evidence_without
 from matchwire.feedtypes import root_table
 from matchwire.rules.casts import field_cast
 from matchwire.rules.problems import Refusal

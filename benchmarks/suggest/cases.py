@@ -1,15 +1,9 @@
-"""The real files, and what the suggester may know when their provider is left out."""
+"""The real files."""
 
-import re
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 from matchwire.feedtypes import FeedType, built_in_feed_types
-from matchwire.suggest import Evidence, Ranker, pack_rule_sets
-from matchwire.suggest.samples import read_sample
-from matchwire.suggest.trees import Trees
-from matchwire.suggest.vocabulary import Vocabulary, built_in_vocabulary, fold, phrases, tokens
 
 CORPUS = Path(__file__).resolve().parents[3] / "shared" / "corpus"
 
@@ -62,60 +56,3 @@ CASES = [
     Case("statsbomb/wc2018_matches.json"),
     Case("the-odds-api/epl_2024-08_series/01_e046fcc.json", "odds"),
 ]
-
-
-@cache
-def _texts(file: str) -> frozenset[str]:
-    """A file's names, and its values that are short enough to be codes."""
-    trees = Trees([read_sample((CORPUS / file).read_bytes())])
-    found, pending = set(), [trees.plain(trees.documents[0])]
-    while pending:
-        value = pending.pop()
-        if isinstance(value, dict):
-            found.update(value)
-            pending += value.values()
-        elif isinstance(value, list):
-            pending += value
-        elif isinstance(value, str) and len(value) <= 30 and re.search("[A-Za-z]", value):
-            found.add(value)
-    return frozenset(found)
-
-
-@cache
-def _spellings(provider: str) -> frozenset[str]:
-    """Every spelling that a provider's files use: alone, in a phrase or inside a compound."""
-    texts = {text for case in CASES if case.provider == provider for text in _texts(case.file)}
-    whole = {part for text in texts for part in phrases(tokens(text))}
-    whole |= {part.removesuffix("s") for part in whole}
-    vocabulary = built_in_vocabulary()
-    words = {token for text in texts for token in tokens(text)}
-    compounds = " ".join(word for word in words if vocabulary.words(word)[1:])
-    return frozenset(whole | {one for one in vocabulary.names if len(one) > 2 and one in compounds})
-
-
-@cache
-def _standard_words() -> frozenset[str]:
-    """The standard's own words are no synonyms."""
-    names = []
-    for feed_type in built_in_feed_types().values():
-        for record in (feed_type, *feed_type.collections.values()):
-            names += [feed_type.name, *record.collections, *record.fields]
-            names += [value for field in record.fields.values() for value in field.values or ()]
-    for field in ("statistic", "position", "market", "outcome"):
-        names += built_in_vocabulary().codes[field].values()
-    parts = {part for name in names for part in phrases(tokens(name))}
-    return frozenset(parts | {part.removesuffix("s") for part in parts} | set(map(fold, names)))
-
-
-@cache
-def vocabulary_without(provider: str) -> Vocabulary:
-    others = {case.provider for case in CASES} - {provider}
-    own = _spellings(provider).difference(_standard_words(), *map(_spellings, others))
-    return built_in_vocabulary().without(own)
-
-
-def evidence_without(case: Case, **more) -> Evidence:
-    """Neither the provider's packs nor any spelling that only its files use."""
-    vocabulary = vocabulary_without(case.provider)
-    others = [rules for name, rules in pack_rule_sets(case.kind).items() if name != case.provider]
-    return Evidence(Ranker(others, vocabulary=vocabulary), vocabulary=vocabulary, **more)

@@ -187,7 +187,9 @@ class Flattener:
             labels = self._labels(flat, lists, side, of=at.leaf)
             yield from self._filtered(at, lists, [one for one in (labels, side) if one])
         is_row = not at.path and not any(type(item) is dict for item in items)
-        if side is None and (longest <= 3 or is_row) and not (keyed and longest > 1):
+        # A side's list of scores starts with the total or with a period, so its first is a guess.
+        is_short = longest <= 3 or ("score" in at.leaf and all(map(is_scalar, items)))
+        if side is None and (is_short or is_row) and not (keyed and longest > 1):
             is_pair = longest == 2 and all(len(found) in (0, 2) for found in lists)
             # Two objects are two sides only if they are teams.
             is_pair &= type(items[0]) is not dict or bool({"team", "period"} & set(at.leaf))
@@ -222,7 +224,7 @@ class Flattener:
             value: _SIDE_CODES.get(text) or " ".join(sorted(set(self.words(text)) - {"team"}))
             for value, text in texts.items()
         }
-        by_number = longest == 2 and set(column.words) <= {"number", "order", "team"}
+        by_number = longest == 2 and set(column.words) <= {"number", "order", "position", "team"}
         if set(meant.values()) == {"home", "away"} or (
             by_number and set(meant.values()) == {"1", "2"}
         ):

@@ -5,13 +5,13 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
-from matchwire.suggest.drafts import Draft, converted, long_rule, rule_for
-from matchwire.suggest.relations import NOT_STARTED, winners
+from matchwire.suggest.drafts import Draft, converted, guard, long_rule, rule_for
+from matchwire.suggest.relations import winners
 from matchwire.suggest.sides import SIDES
 from matchwire.suggest.stand_ins import find_stand_ins
+from matchwire.suggest.statuses import complete_status
 from matchwire.suggest.trees import literal
 
-_STARTED = f"!match($record.status, '{'|'.join(NOT_STARTED)}')"
 _KNOCKOUT = {"final", "?semi", "?quarter", "?knockout", "?playoff"}
 _SEASON_IN_NAME = r" (19|20)\d\d([/-]\d+)?$"
 HALVES = [(45, "first_half"), (90, "second_half")]
@@ -28,7 +28,7 @@ def complete_match(draft: Draft) -> None:
     if "home_score" in draft.choices:
         _no_shootout(draft)
         _extra_time(draft)
-        _status(draft)
+        complete_status(draft)
         _regular_score(draft)
         _winner(draft)
     _clock(draft)
@@ -38,15 +38,6 @@ def complete_match(draft: Draft) -> None:
     _match_id(draft)
     for side in SIDES:
         draft.choices.pop(f"{side}_score_extratime", None)
-
-
-def guard(draft: Draft, name: str, condition: str, holds: list[bool]) -> None:
-    """Gives a field its value only where the condition holds."""
-    choice = draft.choices[name]
-    rule = long_rule(choice.reading.rule)
-    rule = {"when": condition} | ({"first": [rule]} if "when" in rule else rule)
-    values = [v if kept else None for v, kept in zip(choice.reading.values, holds, strict=True)]
-    choice.reading = replace(choice.reading, rule=rule, values=values)
 
 
 def _drop_unless_paired(draft: Draft, *names: str) -> None:
@@ -126,27 +117,6 @@ def _extra_time(draft: Draft) -> None:
             rule = {"first": [extra.reading.rule, before.rule]}
             final.reading = replace(before, rule=rule, values=values)
             final.reasons.append("the score after extra time goes first")
-
-
-def _status(draft: Draft) -> None:
-    scores = draft.values("home_score")
-    status = draft.choices.get("status")
-    if not status:
-        when = "$record.home_score != null"
-        draft.derive(
-            "status",
-            {"first": [{"when": when, "value": "finished"}, {"value": "scheduled"}]},
-            ["scheduled" if score is None else "finished" for score in scores],
-            "no status was found, so a match with a score counts as finished",
-            doubt="that is wrong for a feed of live matches",
-        )
-        return
-    started = [value not in NOT_STARTED for value in status.reading.values]
-    early = {score for score, is_on in zip(scores, started, strict=True) if not is_on} - {None}
-    if early == {0} and not (status.doubt and status.reading.why == "a flag"):
-        for name in [name for name in draft.choices if "_score" in name]:
-            guard(draft, name, _STARTED, started)
-            draft.choices[name].reasons.append("a match that has not started gets no score")
 
 
 def _regular_score(draft: Draft) -> None:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -177,3 +177,12 @@ def converted(column: Column, convert: Any) -> list[Any]:
     """Applies a function once to each distinct text."""
     table = {text: convert(text) for text in column.texts}
     return [table.get(as_text(value)) if value is not None else None for value in column.values]
+
+
+def guard(draft: Draft, name: str, condition: str, holds: list[bool]) -> None:
+    """Gives a field its value only where the condition holds."""
+    choice = draft.choices[name]
+    rule = long_rule(choice.reading.rule)
+    rule = {"when": condition} | ({"first": [rule]} if "when" in rule else rule)
+    values = [v if kept else None for v, kept in zip(choice.reading.values, holds, strict=True)]
+    choice.reading = replace(choice.reading, rule=rule, values=values)

@@ -6,8 +6,17 @@ from itertools import compress, permutations
 from typing import Any
 
 from matchwire.suggest.codes import looked_up
-from matchwire.suggest.derived import EXTRA_HALVES, HALVES, guard, period_by_minute
-from matchwire.suggest.drafts import SURE, Choice, Draft, Reading, converted, long_rule, rule_for
+from matchwire.suggest.derived import EXTRA_HALVES, HALVES, period_by_minute
+from matchwire.suggest.drafts import (
+    SURE,
+    Choice,
+    Draft,
+    Reading,
+    converted,
+    guard,
+    long_rule,
+    rule_for,
+)
 from matchwire.suggest.incidents import type_by_list
 from matchwire.suggest.readings import added_minutes, read_id
 from matchwire.suggest.shapes import looks_like_names, whole, whole_numbers

@@ -58,9 +58,16 @@ class Joiner:
                 and place.lists_above <= 1
                 and place.names
                 and len(place.values) <= _MAX_ENTRIES
-                and (_REFERRED_TO | {"score"}) & set(self.flattener.words(place.names[-1]))
+                and (_REFERRED_TO | {"score"}) & self._kind(place)
             ]
         return self._directories[key]
+
+    def _kind(self, place: Place) -> set[str]:
+        """What a list holds, by its name or, where that says nothing, by its items' `type`."""
+        words = self.flattener.words
+        named = {word for word in words(place.names[-1]) if not word.startswith(UNKNOWN)}
+        types = (item.get("type") for item in place.values if isinstance(item, dict))
+        return named or {word for one in types if isinstance(one, str) for word in words(one)}
 
     def _described(self, place: Place, around: Iterable[Node]) -> list[Column]:
         nodes = [entry for node in around for entry in self.flattener.trees.find(place.path, node)]

@@ -7,7 +7,7 @@ from matchwire.feedtypes import Table
 from matchwire.suggest import items
 from matchwire.suggest.columns import OUTER
 from matchwire.suggest.derived import complete_match
-from matchwire.suggest.drafts import Context, Draft
+from matchwire.suggest.drafts import SURE, Context, Draft
 from matchwire.suggest.figures import figures_by_side, figures_in
 from matchwire.suggest.prices import complete_price, prices_by_column
 from matchwire.suggest.roles import is_built_in
@@ -246,9 +246,14 @@ def _figures(inner: list[Place], table: Table, parent: Draft) -> list[Draft]:
         if not is_near and (found := figures_in(place, table, parent)):
             chosen += found
             taken.append(place.path)
-    return chosen or (
-        [] if "player_id" in table.definition.fields else figures_by_side(table, parent)
-    )
+    if not chosen and "player_id" not in table.definition.fields:
+        chosen = figures_by_side(table, parent)
+    for draft in chosen:
+        if (name := draft.choices.get("name")) and (name.doubt or name.score < SURE):
+            for choice in draft.choices.values():
+                if choice is not name:
+                    choice.doubt = choice.doubt or "it is not sure which statistics these are"
+    return chosen
 
 
 def _prices(inner: list[Place], table: Table, parent: Draft) -> list[Draft]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
@@ -137,8 +138,12 @@ def read_round(column: Column, role: Role, draft: Draft) -> Reading | None:
 def read_team(column: Column, role: Role, draft: Draft) -> Reading | None:
     if column.side is None and (both := _both_teams(column, role)):
         return both
-    if not looks_like_names(column) or (column.twin and column.values == column.twin.values):
+    if column.twin and column.values == column.twin.values:
         return None
+    if not looks_like_names(column):
+        if not (column.twin and looks_like_names(column.twin)):
+            return None
+        return replace(_text(column, 0), doubt="only the other side's values look like names")
     if len(column.texts) == 1 and draft.context.vocabulary.words(column.texts[0]) == (column.side,):
         return None
     is_code = share(column.texts, lambda text: len(text) <= 4 and text.isupper()) > 0.8

@@ -81,18 +81,24 @@ def _is_unqualified(column: Column) -> bool:
 
 
 def _as_final(reading: Reading, column: Column, draft: Draft) -> tuple[float, str]:
+    has_half = False
     for other in draft.columns if column.side else ():
         if other.side != column.side or other is column or not whole_numbers(other):
             continue
         pairs = _pairs(reading.values, converted(other, whole))
-        if looks_like_goals(other) and _is_about_half(pairs):
-            return -1.5, ""
+        if looks_like_goals(other) and _is_unqualified(other):
+            if _is_about_half(pairs):
+                return -1.5, ""
+            has_half |= len(pairs) >= 20 and _is_about_half([(b, a) for a, b in pairs])
         is_peer = other.names[-1:] == column.names[-1:] and "score" in other.words
         is_less = all(a <= b for a, b in pairs) and any(a < b for a, b in pairs)
         if is_peer and is_less and _is_unqualified(other):
             return -0.5, ""
     filled = sum(value is not None for value in reading.values)
-    return 0.8 * filled / len(reading.values) - 0.6, ""
+    fit = 0.8 * filled / len(reading.values) - 0.6
+    if has_half and looks_like_goals(column) and _is_unqualified(column):
+        return fit + 1.5, "another column is never above it, as a half-time score would be"
+    return fit, ""
 
 
 def _names_one_team(reading: Reading, names: list[Any]) -> tuple[float, str]:

@@ -1,13 +1,10 @@
 """What each target field is called and looks like, and how well a column's name fits it."""
 
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
-from importlib.resources import files
-from typing import Any
+from functools import lru_cache
 
 from rapidfuzz import fuzz
 
-from matchwire.definitions import load_yaml
 from matchwire.feedtypes import FeedType, FieldDefinition, Table, built_in_feed_types
 from matchwire.suggest.columns import OUTER, Column
 from matchwire.suggest.sides import SIDES
@@ -39,11 +36,6 @@ class Role:
     is_custom: bool = False
 
 
-@cache
-def _profiles() -> dict[str, dict[str, Any]]:
-    return dict(load_yaml(files(__package__).joinpath("roles.yaml").read_bytes()))
-
-
 def is_built_in(feed_type: FeedType) -> bool:
     """Also true of a built-in feed type to which users have added."""
     standard = built_in_feed_types().get(feed_type.name)
@@ -53,7 +45,7 @@ def is_built_in(feed_type: FeedType) -> bool:
 def roles_of(feed_type: FeedType, table: Table, vocabulary: Vocabulary) -> dict[str, Role]:
     fields = dict(table.definition.fields)
     if is_built_in(feed_type):
-        profiles = _profiles().get(".".join((feed_type.name, *table.path)), {})
+        profiles = vocabulary.roles.get(".".join((feed_type.name, *table.path)), {})
         if "home_score" in fields:
             fields |= dict.fromkeys(EXTRA_TIME, FieldDefinition(type="integer"))
     else:
@@ -63,7 +55,7 @@ def roles_of(feed_type: FeedType, table: Table, vocabulary: Vocabulary) -> dict[
         side = next((side for side in SIDES if name.startswith(f"{side}_")), None)
         profile = profiles.get(name.removeprefix(f"{side}_"))
         if profile is None and _is_as_in_match(name, field) and not table.path:
-            profile = _profiles()["match"][name.removeprefix(f"{side}_")]
+            profile = vocabulary.roles["match"][name.removeprefix(f"{side}_")]
         if profile is None:
             roles[name] = _custom_role(name, field, table, vocabulary)
             continue

@@ -172,5 +172,5 @@ odds.prices:
   line: {kind: line, names: {line: 1, points: 0.85, total: 0.8}, allow: outer market value outcome, fills: true}
   outcome: {kind: outcome, names: {outcome: 1, name: 0.85, value: 0.6, type: 0.6, id: 0.6},
             allow: name type}
-  price: {kind: price, names: {price: 1, value: 0.8}, allow: value current}
+  price: {kind: price, names: {price: 1, value: 0.8, "": 0.55}, allow: value current}
   is_suspended: {kind: boolean, names: {suspended: 1}, allow: outer market}

@@ -12,7 +12,14 @@ SIDES = ("home", "away")
 Axis = tuple[str, str]
 """The words that stand for home and for away."""
 
-_USUAL: tuple[Axis, ...] = (SIDES, ("?h", "?a"), ("1", "2"), ("?a", "?b"), ("?one", "?two"))
+_USUAL: tuple[Axis, ...] = (
+    SIDES,
+    ("?h", "?a"),
+    ("?h", "?v"),
+    ("1", "2"),
+    ("?a", "?b"),
+    ("?one", "?two"),
+)
 _OF_GOALS = frozenset({"score", "goal", "halftime", "fulltime", "final", "1", "2"})
 _BY_ORDER = "nothing says which side is at home, so the first was taken"
 

@@ -43,7 +43,7 @@ class Evidence:
             Trees(samples),
             self.vocabulary or built_in_vocabulary(),
             self.ranker or pack_ranker(feed_type.name),
-            Ranker([self.previous] if self.previous else []),
+            Ranker([self.previous] if self.previous else [], vocabulary=self.vocabulary),
             self.stored,
         )
 

@@ -1,9 +1,10 @@
 """Reads a provider's names as meanings: `strHomeTeam` and `Heimmannschaft` both give home, team."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 from importlib.resources import files
+from typing import Any
 
 from anyascii import anyascii
 
@@ -39,26 +40,18 @@ def phrases(parts: tuple[str, ...]) -> Iterator[str]:
 
 class Vocabulary:
     def __init__(
-        self, names: Mapping[str, tuple[str, ...]], codes: Mapping[str, Mapping[str, str]]
+        self,
+        names: Mapping[str, tuple[str, ...]],
+        codes: Mapping[str, Mapping[str, str]],
+        roles: Mapping[str, Mapping[str, Any]],
     ) -> None:
         self.names = names
         """Each folded spelling's meanings."""
         self.codes = codes
         """For a field such as `status`, each folded spelling's standard value."""
+        self.roles = roles
+        """For each table and field, the meanings that point to it, as in roles.yaml."""
         self.words = lru_cache(maxsize=20_000)(self._words)
-
-    def without(self, spellings: Set[str]) -> "Vocabulary":
-        return Vocabulary(
-            {
-                spelling: meant
-                for spelling, meant in self.names.items()
-                if spelling not in spellings
-            },
-            {
-                field: {code: meant for code, meant in table.items() if code not in spellings}
-                for field, table in self.codes.items()
-            },
-        )
 
     def meanings(self, names: Iterable[str]) -> set[str]:
         return {word for name in names for word in self.words(name)}
@@ -133,4 +126,5 @@ def built_in_vocabulary() -> Vocabulary:
     return Vocabulary(
         {one: tuple(meant.split()) for one, meant in by_spelling(written["names"]).items()},
         {field: by_spelling(table) for field, table in written["codes"].items()},
+        load_yaml(files(__package__).joinpath("roles.yaml").read_bytes()),
     )
