@@ -5,6 +5,7 @@ import asyncio
 
 from benchmarks.identity import accuracy, cost
 from benchmarks.identity.rig import new_rig
+from benchmarks.measure import listener
 from benchmarks.servers import postgres_server
 from benchmarks.suggest.cases import CORPUS
 
@@ -35,9 +36,8 @@ async def run(postgres: str, arguments: argparse.Namespace) -> None:
     elif arguments.only != "cost":
         await link_the_corpus(postgres, quick=arguments.quick, verbose=arguments.verbose)
     if arguments.only != "links":
-        print("\nOne change, median:")
         async with new_rig(postgres) as rig:
-            await cost.measure(rig, *((4, 3) if arguments.quick else (20, 30)))
+            await cost.measure(rig, listener(postgres), *((4, 3) if arguments.quick else (20, 40)))
 
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks.identity", description=__doc__)
