@@ -40,7 +40,9 @@ class Dlt:
     def __init__(self, url: str, schema: str) -> None:
         self._folder = tempfile.TemporaryDirectory()
         destination = dlt.destinations.postgres(url)
-        self._pipeline = dlt.pipeline(schema, self._folder.name, destination, dataset_name=schema)
+        self._pipeline = dlt.pipeline(
+            schema, pipelines_dir=self._folder.name, destination=destination, dataset_name=schema
+        )
 
     def _run(self, tables: dict[str, pyarrow.Table], *, complete: bool) -> None:
         how = {"disposition": "merge", "strategy": "scd2", "row_version_column_name": "row_hash"}

@@ -1,16 +1,44 @@
-"""Services that nothing restarts, so that a test can stop and start each by hand."""
+"""The deployment files' services, which nothing restarts: a test stops and starts each by hand.
+
+Only what a container or a cluster would provide is replaced: addresses, mounts and secrets.
+"""
 
 import json
+import os
 import secrets
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 from types import SimpleNamespace
 
 from matchwire_cli.local.server import wait_until_ready
 from tests.chaos.fleet import Replica
-from tests.system import PIPELINE, new_database, unique, without_settings
+from tests.deployment import SERVICES, compose_container
+from tests.system import new_database, unique
 
 _FOR_CLIENTS = ("KAFKA", "DATABASE_URL", "API_URL", "INGEST_URL", "API_KEY", "PREFIX")
+PATH = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.defpath}"}
+KEYS = {f"MATCHWIRE_{name}_KEY": secrets.token_hex() for name in ("API", "SERVICE")}
+
+
+def replaced(environment, addresses):
+    def replace(text):
+        for deployed, local in addresses.items():
+            text = text.replace(deployed, local)
+        return text
+
+    return PATH | {name: replace(text) for name, text in environment.items()}
+
+
+def replicas(containers, directory, addresses, host_of):
+    services = {
+        container.command[-1]: Replica(container.command[-1], directory, container.command[:-1])
+        for container in containers
+    }
+    addresses = addresses | {f"http://{host_of(n)}:8000": each.url for n, each in services.items()}
+    for container, service in zip(containers, services.values(), strict=True):
+        service.settings = replaced(container.environment, addresses)
+    return services
 
 
 @contextmanager
@@ -31,23 +59,19 @@ def started(services):
             service.stop()
 
 
-def unsupervised_system(kafka, postgres, directory, **settings):
-    command = [sys.executable, "-m", "matchwire_cli", "run"]
-    services = {name: Replica(name, directory, command) for name in PIPELINE}
-    own = {
-        "kafka": kafka,
-        "database_url": new_database(postgres),
-        "api_url": services["rules-api"].url,
-        "ingest_url": services["ingest"].url,
-        "api_key": secrets.token_urlsafe(),
-        "service_key": secrets.token_urlsafe(),
-        "prefix": unique("mw"),
-        "partitions": 1,
-        "session_timeout_seconds": 4,
+def compose_system(kafka, postgres, directory, **more):
+    """`more` are settings that the Compose file leaves at their defaults."""
+    password = secrets.token_hex()
+    containers = [compose_container(n, KEYS | {"POSTGRES_PASSWORD": password}) for n in SERVICES]
+    addresses = {
+        "kafka:19092": kafka,
+        f"postgresql://matchwire:{password}@postgres:5432/matchwire": new_database(postgres),
     }
+    services = replicas(containers, directory, addresses, str)
+    more["prefix"] = unique("mw")  # Other tests share this Kafka.
+    named = {f"MATCHWIRE_{name.upper()}": str(value) for name, value in more.items()}
     for service in services.values():
-        named = {f"MATCHWIRE_{name.upper()}": str(v) for name, v in (own | settings).items()}
-        service.settings = without_settings() | named
+        service.settings = named | service.settings
     return started(services)
 
 

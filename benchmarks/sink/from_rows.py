@@ -15,7 +15,7 @@ from benchmarks.sink.changes import TABLE, Sales
 from matchwire import database, exact_json
 from matchwire.settings import Settings
 from matchwire.table_schema import migrate_tables
-from matchwire_sink.writer import SESSION_SETTINGS, TableWriter
+from matchwire_sink.writer import PLAN_ONCE, TableWriter
 
 BATCH = 5000
 
@@ -30,6 +30,7 @@ class Sink:
         meter = Meter(self._metered)
         for start in range(0, len(changes), BATCH):
             async with database.transaction(self.pool) as connection:
+                await connection.execute(PLAN_ONCE)
                 await self._writer.write(connection, changes[start : start + BATCH], copy=True)
         return meter.cpu()
 
@@ -45,7 +46,7 @@ class Sink:
 
 @asynccontextmanager
 async def empty_sink(url: str) -> AsyncIterator[Sink]:
-    async with database.pool(Settings(database_url=url), 1, **SESSION_SETTINGS) as pool:
+    async with database.pool(Settings(database_url=url), 1) as pool:
         async with pool.acquire() as connection:
             await database.migrate(connection)
             await migrate_tables(connection, TABLE)

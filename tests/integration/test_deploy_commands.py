@@ -1,15 +1,12 @@
-"""Starts the services with the commands and settings of the Compose file and the manifests.
+"""The production overlay's commands and settings, on servers that take only TLS.
 
-Only what a container or a cluster would provide is replaced: addresses, mounts and secrets.
+test_faults_services.py runs those of the Compose file.
 """
 
 import asyncio
-import os
-import secrets
 import ssl
 import subprocess
-import sys
-from pathlib import Path
+from contextlib import ExitStack
 from types import SimpleNamespace
 
 import asyncpg
@@ -22,56 +19,16 @@ from aiokafka.protocol.admin import CreateAclsRequest
 from matchwire.kafka import connection_options
 from matchwire.settings import Settings
 from matchwire_cli.local.server import wait_until_ready
-from tests.chaos.fleet import Replica
-from tests.deployment import SERVICES, compose_container, production_container, production_settings
+from tests.deployment import SERVICES, production_container, production_settings
 from tests.made_up import RULES, game
 from tests.secured import SecuredKafka, SecuredPostgres, certificate
-from tests.system import eventually, new_database, unique, user_of
-from tests.unsupervised import started
-
-PATH = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.defpath}"}
-KEYS = {f"MATCHWIRE_{name}_KEY": secrets.token_hex() for name in ("API", "SERVICE")}
-
-
-def replaced(environment, addresses):
-    def replace(text):
-        for deployed, local in addresses.items():
-            text = text.replace(deployed, local)
-        return text
-
-    return PATH | {name: replace(text) for name, text in environment.items()}
-
-
-def replicas(containers, directory, addresses, host_of):
-    services = {
-        container.command[-1]: Replica(container.command[-1], directory, container.command[:-1])
-        for container in containers
-    }
-    addresses = addresses | {f"http://{host_of(n)}:8000": each.url for n, each in services.items()}
-    for container, service in zip(containers, services.values(), strict=True):
-        service.settings = replaced(container.environment, addresses)
-    return services
+from tests.system import eventually, user_of
+from tests.unsupervised import KEYS, replaced, replicas, started
 
 
 async def assert_a_goal_arrives(mw, provider, goals):
     await mw.push(provider, game(home_goals=goals))
     assert [row["home_score"] for row in await mw.rows("feed.match", provider)] == [goals]
-
-
-async def test_the_services_of_the_compose_file_work_together(kafka, postgres, tmp_path):
-    password = secrets.token_hex()
-    containers = [compose_container(n, KEYS | {"POSTGRES_PASSWORD": password}) for n in SERVICES]
-    addresses = {
-        "kafka:19092": kafka,
-        f"postgresql://matchwire:{password}@postgres:5432/matchwire": new_database(postgres),
-    }
-    services, prefix = replicas(containers, tmp_path, addresses, str), unique("mw")
-    for service in services.values():
-        service.settings["MATCHWIRE_PREFIX"] = prefix  # Other tests share this Kafka.
-    with started(services) as system:
-        async with user_of(system) as mw:
-            await assert_a_goal_arrives(mw, await mw.provider(RULES), 1)
-        assert await asyncio.gather(*(each.drain() for each in services.values())) == [0] * 5
 
 
 async def allow_as_documented(broker):
@@ -96,7 +53,12 @@ def servers(tmp_path_factory):
     folder = tmp_path_factory.mktemp("secured")
     postgres = SecuredPostgres(*certificate(folder, "postgres"))
     kafka = SecuredKafka(folder / "kafka", *certificate(folder, "kafka"))
-    with postgres, kafka:
+    with ExitStack() as stack:
+        for server in (kafka, postgres):
+            stack.callback(server.stop)
+            server.launch()
+        stack.callback(kafka.kill)
+        wait_until_ready([kafka, postgres])
         asyncio.run(allow_as_documented(kafka))
         yield SimpleNamespace(kafka=kafka, postgres=postgres, ca=folder)
 
@@ -135,13 +97,15 @@ async def test_the_production_overlay_works_with_tls_scram_and_the_documented_ac
         sessions = "SELECT DISTINCT ssl FROM pg_stat_ssl"
         assert [tuple(row) for row in await mw.db.fetch(sessions)] == [(True,)]
 
-        # Faust logs in by a way of its own.
+
+@pytest.mark.chaos
+async def test_faust_logs_in_with_plain_too(production):
+    async with user_of(production) as mw:
         transform = production.services["transform"]
         assert await transform.drain() == 0
         transform.settings["MATCHWIRE_KAFKA_MECHANISM"] = "PLAIN"
-        transform.launch()
-        wait_until_ready([transform])
-        await assert_a_goal_arrives(mw, provider, 2)
+        await transform.bring_up()
+        await assert_a_goal_arrives(mw, await mw.provider(RULES), 2)
 
 
 async def log_in(servers, **changes):

@@ -1,12 +1,15 @@
-"""The fence, the tail and the pool, each against its real server."""
+"""The fence, the tail, the pool and the drain, each against its real server."""
 
 import asyncio
 import logging
+import socket
 from contextlib import asynccontextmanager
 from urllib.parse import urlsplit
 
 import asyncpg
+import httpx
 import pytest
+import uvicorn
 from aiokafka import TopicPartition
 from aiokafka.admin import RecordsToDelete
 from aiokafka.errors import ProducerFenced
@@ -17,6 +20,8 @@ from matchwire.fence import Fence, Refused
 from matchwire.settings import Settings
 from matchwire.tailing import Tail
 from matchwire.topics import TopicMaker
+from matchwire.web import refusing_when_cut_short
+from matchwire_cli.local.ports import LOOPBACK
 from tests.chaos.proxy import Proxy
 from tests.system import eventually, new_database, unique
 
@@ -130,3 +135,17 @@ async def test_a_consumer_can_be_closed_straight_after_its_last_read(settings, p
     async with asyncio.timeout(60):
         for _ in range(5):
             assert await values_in(settings, place) == [b"1"]
+
+
+async def test_a_request_that_outlasts_the_drain_is_told_to_come_again():
+    async def stuck(*_):
+        server.should_exit = True
+        await asyncio.Event().wait()
+
+    options = {"lifespan": "off", "log_config": None, "timeout_graceful_shutdown": 0}
+    server = uvicorn.Server(uvicorn.Config(refusing_when_cut_short(stuck), **options))
+    with socket.create_server((LOOPBACK, 0)) as listener:
+        url = f"http://{LOOPBACK}:{listener.getsockname()[1]}"
+        async with httpx.AsyncClient(trust_env=False, timeout=60) as client:
+            answer, _ = await asyncio.gather(client.post(url), server.serve([listener]))
+    assert (answer.status_code, answer.headers["retry-after"]) == (503, "5")

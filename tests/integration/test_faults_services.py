@@ -1,4 +1,4 @@
-"""Faults and repairs that an operator meets, on a system whose services are stopped by hand."""
+"""Faults and repairs that an operator meets, on the services of the Compose file."""
 
 import asyncio
 import itertools
@@ -16,13 +16,14 @@ from matchwire_cli.local.postgres_install import postgres_programs
 from tests.chaos import match_day
 from tests.made_up import RULES, game
 from tests.system import eventually, user_of
-from tests.unsupervised import logged, unsupervised_system
+from tests.unsupervised import compose_system, logged
 
 
 @pytest.fixture(scope="module")
 def system(kafka, postgres, tmp_path_factory):
     folder = tmp_path_factory.mktemp("faults")
-    with unsupervised_system(kafka, postgres, folder, push_rates='{"Hasty": 0.01}') as running:
+    more = {"partitions": 1, "session_timeout_seconds": 4, "push_rates": '{"Hasty": 0.01}'}
+    with compose_system(kafka, postgres, folder, **more) as running:
         yield running
 
 
@@ -61,6 +62,15 @@ async def tables(mw, provider):
             for row in rows
         ]
     return found
+
+
+async def test_the_services_of_the_compose_file_work_together(mw, system):
+    provider = await mw.provider(RULES)
+    await mw.push(provider, game(home_goals=1))
+    assert await scores(mw, provider) == [1]
+    await eventually(lambda: mw.db.fetch("TABLE golden.match"), "the golden record")
+    # No later test needs it, and it would slow them.
+    assert await system.services["conciliate"].drain() == 0
 
 
 async def test_killing_transform_and_sink_in_mid_stream_changes_nothing(mw, system):
@@ -186,6 +196,7 @@ async def test_one_command_rebuilds_the_feed_tables_from_the_change_log(mw):
     assert "later" in [row["match_id"] for row in await mw.rows("feed.match", provider)]
 
 
+@pytest.mark.chaos
 async def test_added_partitions_serve_new_feeds_and_move_no_old_one(mw):
     old = await mw.provider(RULES)
     await mw.push(old, game(home_goals=1))
@@ -197,6 +208,7 @@ async def test_added_partitions_serve_new_feeds_and_move_no_old_one(mw):
     assert [await scores(mw, p, "history") for p in (old, new)] == [[1, 2], [2]]
 
 
+@pytest.mark.chaos
 async def test_a_restored_backup_catches_up_though_it_lacks_the_latest_rules(mw, system, tmp_path):
     url, dump = system.env["MATCHWIRE_DATABASE_URL"], tmp_path / "backup"
 
@@ -222,3 +234,9 @@ async def test_a_restored_backup_catches_up_though_it_lacks_the_latest_rules(mw,
         (2, "Alder"),
         (3, "Quay Park"),
     ]
+
+
+async def test_sigterm_ends_each_service_cleanly(system):
+    """It leaves nothing running, so it comes last."""
+    codes = await asyncio.gather(*(service.drain() for service in system.services.values()))
+    assert codes == [0] * 5

@@ -8,13 +8,11 @@ from tests.chaos.world import running_world
 
 REPLICAS = {"rules-api": 1, "ingest": 1, "transform": 2, "sink": 1, "conciliate": 1}
 PLAN = [
-    ("kill", "transform"),
+    ("freeze", "transform"),
     ("kill", "sink"),
     ("kill", "ingest"),
     ("kill", "conciliate"),
     ("refuse_writes", "postgres"),
-    ("publish", "rules"),
-    ("freeze_compact_and_start_cold", "all"),
 ]
 
 

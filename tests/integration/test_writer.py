@@ -9,7 +9,7 @@ from matchwire import database
 from matchwire.definitions import parse
 from matchwire.feedtypes import FeedType, root_table
 from matchwire.table_schema import migrate_tables
-from matchwire_sink.writer import SESSION_SETTINGS, TableWriter
+from matchwire_sink.writer import PLAN_ONCE, TableWriter
 from tests.system import new_database
 
 FIELDS = {
@@ -40,7 +40,7 @@ def change(number, id_, *, deletes=False, day="2031-02-03"):
 
 @pytest.fixture
 async def connection(postgres):
-    connection = await asyncpg.connect(new_database(postgres), server_settings=SESSION_SETTINGS)
+    connection = await asyncpg.connect(new_database(postgres))
     await database.migrate(connection)
     yield connection
     await connection.close()
@@ -54,6 +54,7 @@ async def test_copy_and_single_changes_give_the_same_rows_and_history(connection
     ]
     bulk, single = await writer_of(connection, "bulk"), await writer_of(connection, "single")
     async with connection.transaction():
+        await connection.execute(PLAN_ONCE)
         for batch in (changes[:300], changes[250:]):  # The second starts with a repeat.
             await bulk.write(connection, batch, copy=True)
         for one in changes:

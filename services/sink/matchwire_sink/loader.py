@@ -17,7 +17,7 @@ from matchwire.golden.members import member_name
 from matchwire.tailing import Tail
 from matchwire.waiting import until_it_works
 from matchwire_sink import refusals
-from matchwire_sink.writer import ChangeValue, TableWriter, Written
+from matchwire_sink.writer import PLAN_ONCE, ChangeValue, TableWriter, Written
 
 log = logging.getLogger(__name__)
 
@@ -100,6 +100,7 @@ class Loader:
         try:
             async with database.transaction(self._pool) as connection:
                 await self._tail.advance(connection, last)
+                await connection.execute(PLAN_ONCE)
                 written = [
                     await writer.write(connection, by_table[name], copy=True)
                     for name, writer in self._writers.items()

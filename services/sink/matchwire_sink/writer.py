@@ -15,8 +15,8 @@ from matchwire.table_schema import SQL_TYPES
 ChangeValue = dict[str, Any]
 Key = tuple[Any, ...]
 
-SESSION_SETTINGS = {"plan_cache_mode": "force_generic_plan", "enable_seqscan": "off"}
-"""Each statement is planned once, and by index even while its table is still small."""
+PLAN_ONCE = "SET LOCAL plan_cache_mode = force_generic_plan; SET LOCAL enable_seqscan = off"
+"""For the writers' transaction: each statement is planned once, by index even in a small table."""
 
 _TICK = timedelta(microseconds=1)
 _LINEAGE = ("document_id", "rules_version", "rule", "path")

@@ -15,7 +15,7 @@ from matchwire.envelope import Envelope
 from matchwire.outcomes import Outcome, findings_of, status_of
 from matchwire.rules import Mapper, Problem
 from matchwire.rules.records import Items, Mapped
-from matchwire_transform.state import FeedView, PartitionState
+from matchwire_transform.state import FeedView, PartitionState, weigh
 
 
 class RawRecord(NamedTuple):
@@ -53,16 +53,12 @@ def process(
         names = {key: root_name(envelope.provider, key) for key in difference.roots}
         touched = {name: feed.root(key) for key, name in names.items()}
         width = len(mapper.root.key)
-        changes = [
-            change_message(
-                change,
-                names[change.key[:width]],
-                mapper.bundle,
-                envelope.document_id,
-                raw.timestamp,
+        for change in difference.changes:
+            name = names[change.key[:width]]
+            weigh(touched[name], change.key, change.before, change.after)
+            changes.append(
+                change_message(change, name, mapper.bundle, envelope.document_id, raw.timestamp)
             )
-            for change in difference.changes
-        ]
     outcome = Outcome(
         envelope=envelope,
         feed_type=raw.feed_type,

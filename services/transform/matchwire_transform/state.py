@@ -3,20 +3,21 @@
 from collections import OrderedDict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from sys import getsizeof
 from weakref import WeakSet
 
 from matchwire import exact_json
 from matchwire.change_records import root_name
-from matchwire.changes.state import RootState, Stored, is_root
+from matchwire.changes.state import RootState, Row, Stored, is_root
 from matchwire.feedtypes import Table
 from matchwire.rules.records import Key
 from matchwire_transform import watermarks
 from matchwire_transform.disk import Disk, Log
 
-# For all of a process's partitions: 1,000 matches with every player's statistics.
-RECORDS_IN_MEMORY = 700_000
-_BYTES_A_RECORD = 600
-_RECORDS_A_GROUP = 3
+BYTES_IN_MEMORY = 240 * 10**6
+"""For all of a process's partitions."""
+# What each takes beside the rows and keys.
+_ROOT_BYTES, _GROUP_BYTES, _RECORD_BYTES, _MARK_BYTES = 1000, 700, 180, 400
 
 _partitions: "WeakSet[PartitionState]" = WeakSet()
 
@@ -24,6 +25,24 @@ _partitions: "WeakSet[PartitionState]" = WeakSet()
 def is_roll(name: bytes) -> bool:
     """A roll's watermark speaks for roots, so it must be stored after those that have left it."""
     return name.partition(b'",')[2].startswith(b"null,")
+
+
+def weigh(root: RootState, key: Key, before: Row | None, after: Row | None) -> None:
+    """Counts a change of one of the root's records."""
+    if before is None:
+        root.row_bytes += getsizeof(key) + sum(map(getsizeof, key))
+    root.row_bytes += _bytes_of(after) - _bytes_of(before)
+
+
+def _bytes_of(row: Row | None) -> int:
+    return getsizeof(row) + sum([v.__sizeof__() for v in row.values() if v]) if row else 0
+
+
+def _size_of(root: RootState) -> int:
+    size = _ROOT_BYTES + root.row_bytes + sum(k.size for k in (root.register, root.snapshot) if k)
+    for group in root.groups.values():
+        size += _GROUP_BYTES + _RECORD_BYTES * len(group.records) + _MARK_BYTES * len(group.marks)
+    return size
 
 
 @dataclass(slots=True)
@@ -50,7 +69,11 @@ class PartitionState:
         if cached := self._cached.get(name):
             self._cached.move_to_end(name)
         else:
-            cached = self._cached[name] = _Cached(self._load(root_name(provider, key), table))
+            cached = _Cached(self._load(root_name(provider, key), table))
+            if cached.state.groups:  # Small documents can call up large roots.
+                self._measure(cached)
+                _evict_excess()
+            self._cached[name] = cached
         cached.batch = self.batch
         self._used[name] = cached
         return cached.state
@@ -64,17 +87,15 @@ class PartitionState:
     def trim(self, on_disk: int) -> None:
         """Frees memory, given the number of the last batch that is on disk."""
         for cached in self._used.values():
-            size = 1 + sum(_RECORDS_A_GROUP + len(g.records) for g in cached.state.groups.values())
-            if register := cached.state.register:
-                size += register.size // _BYTES_A_RECORD
-            self._size += size - cached.size
-            cached.size = size
+            self._measure(cached)
         self._used.clear()
         self._on_disk = on_disk
-        excess = sum(state._size for state in _partitions) - RECORDS_IN_MEMORY
-        if excess > 0:
-            for state in sorted(_partitions, key=lambda state: -state._size):
-                excess -= state._evict(excess)
+        _evict_excess()
+
+    def _measure(self, cached: _Cached) -> None:
+        size = _size_of(cached.state)
+        self._size += size - cached.size
+        cached.size = size
 
     def _evict(self, wanted: int) -> int:
         freed, cached = 0, self._cached
@@ -106,8 +127,16 @@ class PartitionState:
                 raise LookupError(f"the state has the table {table}, which the cached rules lack")
             group = state.group(table, key[: inherited[table]])
             group.records[key[inherited[table] :]] = Stored(entry.version, value["after"])
+            weigh(state, key, None, value["after"])
         watermarks.restore(name, state, checkpoints)
         return state
+
+
+def _evict_excess() -> None:
+    excess = sum(state._size for state in _partitions) - BYTES_IN_MEMORY
+    if excess > 0:
+        for state in sorted(_partitions, key=lambda state: -state._size):
+            excess -= state._evict(excess)
 
 
 @dataclass(frozen=True, slots=True)

@@ -259,13 +259,14 @@ class _Differ:
                 items = Items(whole=True)  # No rule fills it any more, so it is emptied.
             group = self.root.group(child.name, above)
             self.counts.held += items.unidentified + items.repeated
+            self.counts.unchanged += len(items.left_out)
             records = self._maybe_changed(child, group, items)
             for record in records:
                 self._record(child, group, above, record, items.whole)
             self.is_settled &= not items.in_sequence and (items.whole or not records)
             if items.whole:
                 self.lists.append((child.name, above))
-                if not items.unidentified and (records or len(group.records) > len(items.records)):
+                if not items.unidentified and _has_unlisted(group, items, records):
                     self._delete_unlisted(child, group, above, items, parent.position)
                 advance(group.listed, self.layout, self.as_of)
 
@@ -291,7 +292,7 @@ class _Differ:
         self, table: Table, group: Group, above: Key, items: Items, at: int
     ) -> None:
         newer = [layout for layout, mark in group.listed.items() if mark > self.as_of]
-        listed = {record.key for record in items.records}
+        listed = {record.key for record in items.records}.union(items.left_out)
         for key in [key for key in group.records if key not in listed]:
             stored = group.records[key]
             self.is_settled &= not newer and not self._any_newer(group.marks.get(key, {}))
@@ -376,6 +377,12 @@ class _Differ:
                 value=failure.value,
             )
         )
+
+
+def _has_unlisted(group: Group, items: Items, maybe_new: list[Record]) -> bool:
+    stored, listed = group.records, len(items.records) + len(items.left_out)
+    # In a sequence, a key may stand twice.
+    return items.in_sequence or len(stored) > listed or any(r.key not in stored for r in maybe_new)
 
 
 def _exists(group: Group, key: Key) -> bool:

@@ -12,6 +12,7 @@ from matchwire.changes.differ import Arrival, apply_document
 from matchwire.changes.difference import Difference
 from matchwire.changes.drift import find_drift
 from matchwire.changes.roll_call import RollCall
+from matchwire.changes.snapshots import Recall
 from matchwire.changes.state import FeedState, MemoryState, RootState, Row
 from matchwire.feedtypes import Table
 from matchwire.rules import Mapper, Meta, Problem
@@ -56,12 +57,13 @@ def apply_bytes(
     """Maps a document, looks for drift, and brings the state up to date.
 
     No document makes it raise. A failure of the state's storage does, so that the caller can wait.
-    What is returned as mapped may lack the roots whose bytes are unchanged.
+    What is returned as mapped may lack the records whose bytes are unchanged.
     """
     storage = _Storage(state)
     call, drift, tree = RollCall(mapper, data, meta, storage, arrival), None, None
+    recall = Recall(mapper, data, meta, storage, arrival)
     try:
-        if changed := call.map_changed():
+        if changed := call.map_changed() or recall.map_changed():
             mapped, tree = changed
         else:
             mapped, tree = mapper.map_with_tree(data, meta)
@@ -74,7 +76,7 @@ def apply_bytes(
         reason = f"Matchwire failed on this document with {type(error).__name__}"
         problem = Problem("unreadable_document", reason, "failure", "the service's log has more")
         mapped, drift = Mapped(None, Items(), [problem]), None
-    call.state = state
+    call.state = recall.state = state
     call.open(mapped)
     difference = apply_document(mapper, mapped, state, arrival, call.left_out.keys)
     if drift:
@@ -82,6 +84,8 @@ def apply_bytes(
         if difference.problems:
             difference.settled.clear()
     call.close(mapped, tree, difference)
+    if not (drift or call.left_out.keys):
+        recall.remember(mapped, tree, difference)
     if not difference.counts.late:
         difference.coverage = coverage_of(mapper, mapped, call.left_out.coverage)
     return mapped, difference

@@ -18,7 +18,8 @@ from matchwire.changes.splitting import Split, context_of, split
 from matchwire.changes.state import FeedState, Seat, advance, roll_key
 from matchwire.rules import Mapper, Meta
 from matchwire.rules.mapper import is_partial
-from matchwire.rules.records import Key, Mapped, Record, size
+from matchwire.rules.records import Key, Mapped, Record, shift, size
+from matchwire.rules.tree import address_of
 
 MIN_ROOTS = 4
 """With fewer, a roll saves less than it costs."""
@@ -101,7 +102,7 @@ class RollCall:
         # A change's version holds its record's position, and must be the same after a crash.
         before = list(accumulate([piece.positions if piece else 0 for piece in known]))
         for number, records in self._by_piece(mapped):
-            _shift(records, before[number])
+            shift(records, before[number])
         shares = [piece.coverage for piece in skipped]
         coverage = None if None in shares else sum(filter(None, shares))
         self.left_out = LeftOut(keys, sum([piece.records for piece in skipped]), coverage)
@@ -112,14 +113,8 @@ class RollCall:
         cut = self.mapper.cut(mapped.layout or "")
         depth = len(cut.names) if cut else 0
 
-        def number_of(root: Record) -> int:
-            keys, node = [], root.node
-            while node[2]:
-                keys.append(node[1])
-                node = node[2]
-            return int(keys[-1 - depth])
-
-        return ((number, list(roots)) for number, roots in groupby(mapped.roots.records, number_of))
+        pieces = groupby(mapped.roots.records, lambda root: address_of(root.node)[depth])
+        return ((number, list(roots)) for number, roots in pieces)
 
     def _measure(self, mapped: Mapped) -> None:
         starts = {number: roots[0].position for number, roots in self._by_piece(mapped)}
@@ -195,10 +190,3 @@ class RollCall:
 def _is_most(present: int, roll: Roll) -> bool:
     """A short list must not take over a long one's roll, and unseat all the rest each time."""
     return 2 * present > len(roll.members)
-
-
-def _shift(records: list[Record], by: int) -> None:
-    for record in records:
-        record.position += by
-        for items in record.collections.values():
-            _shift(items.records, by)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 MAX_BYTES = 2**26
 """What a feed's rolls may take of memory. The ones that were used longest ago go first."""
-_BYTES_A_SEAT = 500
+_BYTES_A_SEAT, _BYTES_A_KEY = 500, 200
 
 
 class Piece(NamedTuple):
@@ -66,18 +66,26 @@ class Register:
     rolls: dict[str, Roll] = field(default_factory=dict)
     existing: dict[Key, None] | None = None
     """At least the roots that exist now, once a complete set has asked for them."""
+    identities: dict[str, dict[int, Key]] = field(default_factory=dict)
+    """For each layout, which root a document is likely about, by a hash of its key's sources."""
 
     @property
     def size(self) -> int:
+        """In bytes."""
+        keys = len(self.existing or ()) + sum(map(len, self.identities.values()))
+        return self._size_of_rolls + _BYTES_A_KEY * keys
+
+    @property
+    def _size_of_rolls(self) -> int:
         rolls = self.rolls.values()
         return sum(roll.content_bytes + _BYTES_A_SEAT * len(roll.members) for roll in rolls)
 
     def used(self, roll: Roll) -> None:
         self.rolls.pop(roll.name, None)
         self.rolls[roll.name] = roll
-        while len(self.rolls) > 1 and (self.size > MAX_BYTES or len(self.rolls) > 1000):
+        while len(self.rolls) > 1 and (self._size_of_rolls > MAX_BYTES or len(self.rolls) > 1000):
             del self.rolls[next(iter(self.rolls))]
-        if self.size > MAX_BYTES:
+        if self._size_of_rolls > MAX_BYTES:
             roll.forget_pieces()
 
 
@@ -89,7 +97,11 @@ def register_of(state: FeedState) -> Register:
 
 
 def leave_seat(state: FeedState, table: str, key: Key, root: RootState) -> None:
-    """The caller must count the root as touched, so that it is stored before its roll moves."""
+    """The caller must count the root as touched, so that it is stored before its roll moves.
+
+    The root may be about to change, so its last snapshot is forgotten too.
+    """
+    root.snapshot = None
     if (seat := root.seat) is None:
         return
     root.seat = None

@@ -11,6 +11,7 @@ from matchwire.rules.records import Key
 
 if TYPE_CHECKING:
     from matchwire.changes.rolls import Register
+    from matchwire.changes.snapshots import Snapshot
 
 Row = dict[str, Any]
 Marks = dict[str, AsOf]
@@ -66,6 +67,10 @@ class RootState:
     register: "Register | None" = None
     """Only in FEED, and only in memory."""
     seat: Seat | None = None
+    snapshot: "Snapshot | None" = None
+    """Only in memory: the last document to touch the root, if it was about this root alone."""
+    row_bytes: int = 0
+    """The memory that its rows and keys take, where the state's owner counts that."""
 
     def group(self, table: str, parent_key: Key) -> Group:
         found = self.groups.get((table, parent_key))

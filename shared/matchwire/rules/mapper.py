@@ -15,7 +15,8 @@ from matchwire.rules.compile_layout import CompiledLayout, LayoutCompiler, MapFu
 from matchwire.rules.dates import stated_zone
 from matchwire.rules.fast.layout import compile_fast
 from matchwire.rules.fast.runtime import Surprise
-from matchwire.rules.model import Bundle
+from matchwire.rules.model import Bundle, Layout
+from matchwire.rules.parts import Parts, parts_of
 from matchwire.rules.pieces import Cut, cut_of
 from matchwire.rules.plan import Plan
 from matchwire.rules.problems import DocumentRefused, Problem, Refusal, shown
@@ -54,6 +55,7 @@ class Mapper:
         """For each layout, gives its fast function, which is compiled when first wanted."""
         self._mapped = Counter[str]()
         self._cuts: dict[str, Cut | None] = {}
+        self._parts: dict[str, Parts | None] = {}
         for layout in rule_set.layouts:
             steps = StepContext(self.lookups, zone, is_table=layout.format == "table")
             with located(f"layout {layout.name}"):
@@ -113,11 +115,23 @@ class Mapper:
     def cut(self, name: str) -> Cut | None:
         """How a layout's documents fall into pieces, if they do."""
         if name not in self._cuts:
-            layouts = self.bundle.rule_set.layouts
-            earlier = takewhile(lambda layout: layout.name != name, layouts)
-            can_cut = name in self.layouts and self.root.key and not self._renames
-            self._cuts[name] = cut_of(self.layouts[name], earlier) if can_cut else None
+            can_cut = self._can_cut(name)
+            self._cuts[name] = cut_of(self.layouts[name], self._before(name)) if can_cut else None
         return self._cuts[name]
+
+    def parts(self, name: str) -> Parts | None:
+        """How a layout's collections fall into parts, if they do."""
+        if name not in self._parts:
+            self._parts[name] = None
+            if self._can_cut(name):
+                self._parts[name] = parts_of(self.layouts[name], self._before(name), self.plan)
+        return self._parts[name]
+
+    def _can_cut(self, name: str) -> bool:
+        return name in self.layouts and bool(self.root.key) and not self._renames
+
+    def _before(self, name: str) -> Iterator[Layout]:
+        return takewhile(lambda layout: layout.name != name, self.bundle.rule_set.layouts)
 
     def read(self, compiled: CompiledLayout, data: bytes) -> object:
         """A new tree of an unpacked document, spelled as the layout's rules spell it."""

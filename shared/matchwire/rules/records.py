@@ -1,5 +1,6 @@
 """What mapping a document gives: records, before they are compared with anything."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -67,6 +68,8 @@ class Items:
     """Items that contradict an earlier one with the same key."""
     merged: bool = False
     """Some items had the same key."""
+    left_out: Sequence[Key] = ()
+    """The keys of the items that were not mapped, because they are as they were stored."""
 
 
 @dataclass(frozen=True)
@@ -81,4 +84,14 @@ class Mapped:
 def size(records: list[Record]) -> int:
     """How many records these are, with all that they hold."""
     below = (items for record in records for items in record.collections.values())
-    return len(records) + sum(size(i.records) + i.unidentified + i.repeated for i in below)
+    return len(records) + sum(
+        size(i.records) + i.unidentified + i.repeated + len(i.left_out) for i in below
+    )
+
+
+def shift(records: list[Record], by: int) -> None:
+    """Moves these records, with all that they hold, further on in their document."""
+    for record in records:
+        record.position += by
+        for items in record.collections.values():
+            shift(items.records, by)

@@ -14,6 +14,8 @@ from matchwire.formats import NIL_ATTRIBUTE
 from matchwire.rules.problems import Refusal, printable, shown
 
 Node: TypeAlias = tuple[Any, Any, "Node | None"]
+Address = tuple[Any, ...]
+"""A place in a document, by the names and positions that lead to it."""
 
 
 class Absent(Enum):
@@ -196,6 +198,15 @@ def name_segment(name: str) -> str:
     if is_plain_name(name):
         return f".{name}"
     return "['" + printable(name.replace("\\", "\\\\").replace("'", "\\'")) + "']"
+
+
+def address_of(node: Node) -> Address:
+    steps = []
+    while node[2]:
+        steps.append(node[1])
+        node = node[2]
+    steps.reverse()
+    return tuple(steps)
 
 
 def location(node: Node) -> str:

@@ -3,62 +3,18 @@
 import copy
 import csv
 import io
-import json
 from random import Random
 
 import pytest
 
 from matchwire.changes.clocks import document_version
-from matchwire.changes.coverage import coverage_of
-from matchwire.changes.differ import Arrival, apply_document
-from matchwire.changes.documents import apply_bytes
-from matchwire.changes.drift import find_drift
-from matchwire.changes.state import MemoryState
+from matchwire.changes.differ import Arrival
 from matchwire.definitions import load_yaml
 from matchwire.packs import pack
 from matchwire.rules import Mapper
-from matchwire.rules.tree import location
 from tests.unit.changes.games import FEED_TYPE, RULES, game, games
+from tests.unit.changes.twins import Twins
 from tests.unit.rules.support import NOON, Feed, as_bytes, changes, mapper_of
-
-
-def apply_plainly(mapper, data, meta, state, arrival):
-    mapped, tree = mapper.map_with_tree(data, meta)
-    drift = find_drift(mapper, data, meta, mapped, tree, state)
-    difference = apply_document(mapper, mapped, state, arrival)
-    if drift:
-        drift.settle(difference)
-    if not difference.counts.late:
-        difference.coverage = coverage_of(mapper, mapped, 0)
-    return mapped, difference
-
-
-def visible(difference):
-    made = [
-        (c.table.name, *c[1:7], c.record and location(c.record.node)) for c in difference.changes
-    ]
-    rest = difference.problems, difference.notices, difference.counts, difference.coverage
-    return made, rest, difference.orphans
-
-
-class Worker:
-    """Stores, as the stream does, only the watermarks of the roots that a document touched."""
-
-    def __init__(self, apply):
-        self.apply, self.state, self.stored = apply, MemoryState(), {}
-
-    def send(self, mapper, data, meta, arrival, *, checkpoint=True):
-        mapped, difference = self.apply(mapper, data, meta, self.state, arrival)
-        for key in difference.roots if checkpoint else ():
-            self.stored[key] = json.dumps(self.state.root(key).watermarks())
-        return len(mapped.roots.records), visible(difference)
-
-    def reload(self, keys):
-        for key in keys:
-            before = self.state.roots.pop(key)
-            self.state.root(key).restore_watermarks(json.loads(self.stored.get(key, "[]")))
-            for place, group in before.groups.items():
-                self.state.root(key).group(*place).records.update(group.records)
 
 
 def rules_for(random, format_):
@@ -149,12 +105,12 @@ def test_a_random_feed_gives_what_mapping_everything_gives(format_, seeds):
         random = Random(f"{format_} {seed}")
         rules, provider = rules_for(random, format_), Provider(random, format_)
         mapper, sent = mapper_of(rules, FEED_TYPE), []
-        quick, plain = Worker(apply_bytes), Worker(apply_plainly)
+        twins = Twins()
         for offset in range(1, 50):
             provider.play()
             data, time = as_bytes(provider.document()), NOON + offset * 10**6
             meta = {"filename": str(provider.round), "partial": random.random() < 0.03}
-            checkpoint = True
+            crashes = False
             match random.randrange(24):
                 case 0 | 1 | 2 if sent:  # A late document, or an old one that is accepted.
                     data, time = random.choice(sent[-6:])
@@ -164,21 +120,13 @@ def test_a_random_feed_gives_what_mapping_everything_gives(format_, seeds):
                     rules["layouts"][0]["fields"]["home"] = random.choice(["home", "id"])
                     mapper = mapper_of(rules, FEED_TYPE)
                 case 4:
-                    checkpoint = False
+                    crashes = True
                 case 5 | 6:
-                    quick.reload([key for key in quick.state.roots if key])
+                    twins.quick.reload([key for key in twins.quick.state.roots if key])
             sent.append((data, time))
             arrival = Arrival(time, document_version(0, offset, 1))
-            for _ in range(2 - checkpoint):
-                mapped, result = quick.send(mapper, data, meta, arrival, checkpoint=checkpoint)
-                everything, expected = plain.send(
-                    mapper, data, meta, arrival, checkpoint=checkpoint
-                )
-                assert result == expected, f"seed {seed}, document {offset}"
-                left_out += everything - mapped
-                for worker in () if checkpoint else (quick, plain):  # It crashes, and reads again.
-                    worker.reload(list(worker.state.roots))
-                checkpoint = True
+            twins.send(mapper, data, meta, arrival, crashes=crashes)
+        left_out += twins.left_out
     assert left_out > 40 * seeds, "pieces must be left out for the comparison to mean much"
 
 

@@ -13,6 +13,7 @@ from matchwire.suggest import suggest
 from matchwire_api.studio.mapping import conditions, edits, offers, rows
 from matchwire_api.studio.mapping.comparing import differences
 from matchwire_api.studio.mapping.offers import Suggested
+from matchwire_api.studio.mapping.source import INSIDE
 from matchwire_api.studio.mapping.view import long_form
 from tests.made_up import game
 from tests.unit.studio.bench import MATCH, bench_with, edit, paired, target
@@ -134,3 +135,25 @@ def test_versions_are_compared_in_words():
         ("venue_name", "ground", "town, in capitals"),
         ("Output of round", "", "switched off"),
     ]
+
+
+def test_the_sure_offers_bring_no_doubtful_rule_along():
+    bench = bench_with(b"Date,Time,HomeTeam,AwayTeam\n16/08/2031,20:00,Alder Quay,Brindle Town\n")
+    suggested_for(bench)
+    edit(bench, lambda view: [offers.accept(view, one) for one in bench.offers() if one.is_sure])
+    assert bench.result.values("home_team_name") == ["Alder Quay"]
+    assert "zone" not in bench.view.rules
+    waiting = {one.target.path: one for one in bench.offers()}
+    assert "also accepts kickoff_time" in waiting["kickoff_date"].reason
+    assert "%" not in waiting["kickoff_time"].reason
+
+    edit(bench, lambda view: offers.accept(view, waiting["kickoff_time"]))
+    assert next(one for one in bench.offers() if one.target.path == "kickoff_date").is_sure
+
+
+def test_an_offer_from_outside_the_record_names_its_owner():
+    games = [{"id": n, "home": "Alder Quay", "away": "Brindle Town"} for n in (1, 2)]
+    bench = bench_with({"leagues": [{"name": "Coast League", "matches": games}]})
+    suggested_for(bench)
+    words = {one.target.path: one.words for one in bench.offers()}
+    assert (words["competition_name"], words["match_id"]) == (f"leagues{INSIDE}name", "id")

@@ -48,9 +48,7 @@ def show_differences(old: Json, new: Json) -> None:
 
 def show_dry_run(run: Json) -> None:
     if not run["documents"]:
-        text(
-            "No document of this feed is retained, so nothing that is stored would change.", "", "p"
-        )
+        text("There is no recent document to try the rules on.", "", "p")
         return
     text(f"Tried on the latest {counted(run['documents'], 'document')}. Records:", "", "p")
     rows = [

@@ -63,7 +63,7 @@ export default {
                     <span class="icon" aria-hidden="true">{{ icon }}</span>
                   </button>
                 </div>
-                <span v-if="row.partner" class="partner" :title="row.sentence">
+                <span v-if="row.partner" class="partner" :title="row.sentence" @click="showPartner($event, side, row)">
                   <span class="icon" aria-hidden="true">{{ row.state === "offered" ? "auto_awesome" : row.extra ? "tune" : "link" }}</span>
                   <span class="clip">{{ row.partner }}</span>
                 </span>
@@ -214,8 +214,15 @@ export default {
     focus(id) {
       [...this.$el.querySelectorAll("[data-id]")].find((element) => element.dataset.id === id)?.focus();
     },
-    async reveal(id) {
-      this.sought.standard = "";
+    showPartner(event, side, row) {
+      const paired = (other) => other.state === "paired" && other.links.includes(row.id);
+      const id = side === "standard" ? row.links[0] : this.standard.find(paired)?.id;
+      if (this.picked || !id) return;
+      event.stopPropagation();
+      this.reveal(id, OTHER[side]);
+    },
+    async reveal(id, side = "standard") {
+      this.sought[side] = "";
       for (let up = this.byId.get(id)?.parent; up; up = this.byId.get(up).parent) this.opened[up] = true;
       await this.$nextTick();
       this.focus(id);

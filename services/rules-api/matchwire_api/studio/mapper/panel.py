@@ -149,7 +149,10 @@ class Panel:
             text(f"From {offer.words}", "from")
             if offer.examples:
                 text(f"Gives {', '.join(offer.examples)}", "small clip")
-            text(offer.reason, "muted small")
+            reason, *doubts = offer.reason.split(" Check: ")
+            text(reason, "muted small")
+            for doubt in doubts:
+                text(f"Check: {doubt}", "doubt small")
             if desk.can_edit:
                 with box("line"):
                     button("Accept", partial(desk.accept, [offer]), kind="small")

@@ -5,12 +5,28 @@ from typing import Any
 
 from matchwire_api.studio.mapping.source import INSIDE
 from matchwire_api.studio.mapping.view import Written
-from matchwire_api.studio.mapping.wording import list_words, rule_words, value_words
+from matchwire_api.studio.mapping.wording import (
+    condition_words,
+    list_words,
+    rule_words,
+    value_words,
+)
 
 Entry = tuple[Any, str]
 """What is written, and its words."""
 
 _TOLD = ("name", "each", "where", "fields", "collections", "layouts", "lookups", "switched_off")
+_SETTINGS = {
+    "zone": "Time zone",
+    "format": "File format",
+    "read": "How files are read",
+    "when": "Applies to documents where",
+    "mode": "Each document is a",
+    "nulls": "Texts that mean empty",
+    "let": "Shared values",
+    "updated_at": "The provider's time of change",
+    "checks": "Checks",
+}
 
 
 def differences(old: Written, new: Written) -> list[tuple[str, str, str]]:
@@ -40,8 +56,9 @@ def _entries(rules: Written, name_layouts: bool) -> Iterator[tuple[str, Entry]]:
 def _settings(settings: Written, start: str) -> Iterator[tuple[str, Entry]]:
     for name, value in settings.items():
         if name not in _TOLD:
-            is_plain = name != "when" and not isinstance(value, dict | list)
-            yield f"{start}setting “{name}”", (value, value_words(value) if is_plain else "set")
+            words = "set" if isinstance(value, dict | list) else value_words(value)
+            label = _SETTINGS.get(name) or name.replace("_", " ").capitalize()
+            yield f"{start}{label}", (value, condition_words(value) if name == "when" else words)
 
 
 def _block(block: Written, start: str) -> Iterator[tuple[str, Entry]]:

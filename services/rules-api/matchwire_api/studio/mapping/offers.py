@@ -9,8 +9,13 @@ from typing import Any
 from matchwire.definitions import parse
 from matchwire.rules import RuleSet
 from matchwire_api.studio.mapping import edits
+from matchwire_api.studio.mapping.source import INSIDE
 from matchwire_api.studio.mapping.view import Pointer, Target, View, Written, fields_read
 from matchwire_api.studio.mapping.wording import list_words, path_words, rule_words, short_words
+
+_LONG_WORDS = 110
+_DATE_PARTS = {"d": "31", "m": "12", "Y": "2031", "y": "31", "b": "Dec", "H": "19", "M": "45"}
+_DATE_CODE = re.compile(f"%([{''.join(_DATE_PARTS)}])")
 
 
 @dataclass(frozen=True)
@@ -41,10 +46,12 @@ class Offer:
     suggested: Suggested = field(repr=False)
     theirs: Target
     remarks: list[Written]
+    rests_on: tuple[str, ...] = ()
+    """Fields whose doubtful rules it would bring along, since it is made from them."""
 
     @property
     def is_sure(self) -> bool:
-        return all(remark["sure"] for remark in self.remarks)
+        return not self.rests_on and all(remark["sure"] for remark in self.remarks)
 
     @property
     def rule(self) -> Any:
@@ -53,9 +60,22 @@ class Offer:
     @property
     def words(self) -> str:
         if self.target.field:
-            return rule_words(self.rule)
+            return self._field_words()
         lists = list(dict.fromkeys(map(list_words, _all_lists(self))))
         return "; ".join(lists[:4]) + (f"; and {len(lists) - 4} more" if lists[4:] else "")
+
+    def _field_words(self) -> str:
+        view, pointer, words = self.suggested.view, self.theirs.pointer, rule_words(self.rule)
+        sources, standard = view.sources(self.rule, pointer), fields_read(self.rule, pointer)
+        if len(words) > _LONG_WORDS and standard:
+            names = [*(node.label for node in sources), *map(view.label, standard)]
+            return f"{', '.join(dict.fromkeys(names))}, worked out"
+        if len(sources) == 1 and words == sources[0].label:
+            # A bare "id" would be taken for the record's own.
+            owner = sources[0].parent
+            if owner and owner.parent and owner not in view.anchors(pointer):
+                return f"{owner.label}{INSIDE}{words}"
+        return words
 
     @property
     def short_words(self) -> str:
@@ -64,9 +84,13 @@ class Offer:
     @property
     def reason(self) -> str:
         if self.target.field:
-            return _without_paths(self.remarks[0])
-        doubts = dict.fromkeys(_without_paths(one) for one in self.remarks if not one["sure"])
-        return " ".join([f"{len(self.remarks)} rules that belong together.", *list(doubts)[:2]])
+            parts = [_without_paths(self.remarks[0])]
+        else:
+            doubts = dict.fromkeys(_without_paths(one) for one in self.remarks if not one["sure"])
+            parts = [f"{len(self.remarks)} rules that belong together.", *list(doubts)[:2]]
+        if self.rests_on:
+            parts.append(f"Check: accepting it also accepts {', '.join(self.rests_on)}.")
+        return " ".join(parts)
 
     @property
     def examples(self) -> list[str]:
@@ -85,7 +109,7 @@ def _without_paths(remark: Written) -> str:
     for path in sorted((one["source"] for one in [remark, *remark["runners_up"]]), key=len)[::-1]:
         if re.search(r"[\[$^.]", path):
             reason = reason.replace(path, path_words(path))
-    return reason
+    return _DATE_CODE.sub(lambda found: _DATE_PARTS[found[1]], reason)
 
 
 def offers(view: View, suggestions: list[Suggested], ignored: set[str]) -> list[Offer]:
@@ -103,7 +127,25 @@ def offers(view: View, suggestions: list[Suggested], ignored: set[str]) -> list[
         for name in ("", *table.definition.fields)
     ]
     fitting = (o for o in found.values() if not (o.target.field and o.target.pointer in whole))
-    return sorted(fitting, key=lambda offer: order.index(offer.target.path))
+    judged = (replace(offer, rests_on=_doubts_behind(view, offer)) for offer in fitting)
+    return sorted(judged, key=lambda offer: order.index(offer.target.path))
+
+
+def _doubts_behind(view: View, offer: Offer) -> tuple[str, ...]:
+    other, own = offer.suggested.view, offer.theirs
+    inside = (one for one in other.paired() if one.path.startswith(f"{own.path}."))
+    waiting = [own] if own.field else list(inside)
+    seen, doubts = set(waiting), []
+    while waiting:
+        one = waiting.pop()
+        for needed in fields_read(other.rule(one) or "@", one.pointer):
+            here = Target(offer.target.pointer[: len(needed.pointer)], needed.field)
+            if needed not in seen and view.rule(here) is None:
+                seen.add(needed)
+                waiting.append(needed)
+                if (remark := offer.suggested.about(needed)) and not remark["sure"]:
+                    doubts.append(other.label(needed))
+    return tuple(doubts)
 
 
 def _reads_alike(view: View, pointer: Pointer, other: View, theirs: Pointer) -> bool:

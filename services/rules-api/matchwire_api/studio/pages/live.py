@@ -1,5 +1,6 @@
 """Live: what is stored now, and for one record its timeline and where each value came from."""
 
+from datetime import date
 from typing import Annotated, Any
 
 from fastapi import Query
@@ -56,7 +57,7 @@ async def live(session: Session, feed_type: str = "match", provider: str = "") -
     def only(which: str) -> None:
         where[:] = ["status=live", "status=break"] * (which == "playing")
 
-    with heading("Live", "What changed last, as it is stored now."):
+    with heading("Live", "The latest changes, as they arrive."):
         if feed_type == "match":
             tabs({"all": "All", "playing": "Playing now"}, "all", only)
         choice("Feed type", kinds, feed_type, on_change=lambda e: go(e.value, "")).classes("filter")
@@ -85,7 +86,10 @@ def _boards() -> Any:
 
     def rank(one: Json) -> tuple[object, ...]:
         match = one["document"]
-        return _ORDER.get(match["status"], 3), shown(match["home_team_name"]), one["provider"]
+        day = date.fromisoformat(match.get("kickoff_date") or "0001-01-01").toordinal()
+        nearest = day if match["status"] == "scheduled" else -day
+        state = _ORDER.get(match["status"], 3)
+        return state, nearest, shown(match["home_team_name"]), one["provider"]
 
     def show(found: list[Json]) -> None:
         wanted = {
