@@ -19,6 +19,7 @@ PLAN_ONCE = "SET LOCAL plan_cache_mode = force_generic_plan; SET LOCAL enable_se
 """For the writers' transaction: each statement is planned once, by index even in a small table."""
 
 _TICK = timedelta(microseconds=1)
+_NO_HISTORY = None, EPOCH - _TICK, None
 _LINEAGE = ("document_id", "rules_version", "rule", "path")
 _SPAN = {"valid_from": "timestamptz", "valid_to": "timestamptz", "_closed_by_version": "text"}
 _READERS = {"date": date.fromisoformat, "timestamptz": datetime.fromisoformat}
@@ -88,9 +89,9 @@ class TableWriter:
         written, lineage = Written(), itemgetter(*_LINEAGE)
         for key, change in zip(keys, changes, strict=True):
             source, at = change["source"], _moment(change["ts_ms"])
-            version, previous = source["version"], None
-            if key in latest:
-                previous, since, span = latest[key]
+            version = source["version"]
+            previous, since, span = latest.get(key, _NO_HISTORY)
+            if previous is not None:
                 if version <= previous:
                     continue
                 # One document can change a record twice, and spans must still follow each other.
@@ -101,10 +102,12 @@ class TableWriter:
                     closed.append((span, since, at, version))
             written.applied += 1
             written.gaps += source["previous_version"] != previous
-            span = row = current[key] = self._row(change)
+            row = current[key] = self._row(change)
             if row:
-                spans.append(span := [*row, *lineage(source), at, None, None])
-            latest[key] = version, at, span
+                spans.append([*row, *lineage(source), at, None, None])
+                latest[key] = version, at, spans[-1]
+            else:  # A delete that closes no span leaves no time in history.
+                latest[key] = version, at if span else since, None
 
         await _execute(connection, self._close_spans, closed)
         if copy and self._can_copy(spans):

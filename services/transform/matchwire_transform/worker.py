@@ -36,6 +36,7 @@ class Worker:
         self._held = AsyncExitStack()
         """The partitions' producers and tasks."""
         self._taking: asyncio.Task[Any] | None = None
+        self._is_ending = False
         self._last_fetched: dict[int, int] = {}
         self._changing = asyncio.Lock()
         self._applying = asyncio.Lock()
@@ -51,11 +52,14 @@ class Worker:
                         await asyncio.sleep(_WATCH_SECONDS)
                     raise RuntimeError("Faust crashed") from crash
                 except asyncio.CancelledError:
+                    self._is_ending = True
                     await self.release()
                     watching.cancel()
                     raise
 
     async def take(self, partitions: set[int]) -> None:
+        if self._is_ending:  # A rebalance can finish while Faust stops.
+            return
         self._stop_taking()
         self._taking = asyncio.current_task()
         await asyncio.shield(self._close_all())

@@ -107,7 +107,8 @@ def without(data: bytes, division: Division, wanted: dict[Address, list[int]]) -
                 kept[number] = items[number]
             start, end = span
             edits.append((start, end, b",".join(kept)))
-    chunks, end = [], 0
+    chunks: list[bytes] = []
+    end = 0
     for start, next_end, replacement in sorted(edits):
         if start < end:
             return None

@@ -26,6 +26,8 @@ def mount_studio(api: FastAPI) -> None:
     logging.getLogger("nicegui").addFilter(_is_no_refusal)
     # Its process pool is of no use here, and would leave a helper process and semaphores behind.
     run.setup = lambda: None
+    # Quasar's own bar for uploads has no name that a screen reader could say.
+    app.config.quasar_config["loadingBar"]["skipHijack"] = True
     ui.run_with(
         api,
         mount_path=BASE,

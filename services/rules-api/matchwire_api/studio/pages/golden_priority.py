@@ -52,6 +52,13 @@ async def priority_rules(session: Session, feed_type: str = "match") -> None:
     await _Rules(session, feed_type).load()
 
 
+def _seconds(typed: str) -> float:
+    try:
+        return float(typed)
+    except ValueError:
+        raise Refusal("give each wait in seconds, such as 120") from None
+
+
 class _Rules:
     def __init__(self, session: Session, feed_type: str) -> None:
         self._session, self._url = session, path("api", "feed-types", feed_type, "priority-rules")
@@ -121,7 +128,7 @@ class _Rules:
 
     def _edit_general(self) -> None:
         async def save() -> None:
-            seconds = {name: each.value for name, each in waits.items()}
+            seconds = {name: _seconds(each.value) for name, each in waits.items()}
             await self._save(strategy=strategy.value, priority=first.value, **seconds)
 
         with dialog("All fields") as window:
