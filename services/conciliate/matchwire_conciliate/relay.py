@@ -38,7 +38,8 @@ class Relay:
 
     async def run(self) -> None:
         while True:
-            await until_it_works(self._try_to_lead, "PostgreSQL")
+            # An attempt that works does not return, so it must not count against readiness.
+            await until_it_works(self._try_to_lead, "PostgreSQL", is_vital=False)
             await asyncio.sleep(2 * _POLL_SECONDS)
 
     async def _try_to_lead(self) -> None:
