@@ -9,7 +9,7 @@ from tests.system import running_system, user_of
 
 
 @pytest.mark.chaos
-@pytest.mark.parametrize("order", permutations(LEAGUE), ids=" ".join)
+@pytest.mark.parametrize("order", list(permutations(LEAGUE)), ids=" ".join)
 async def test_every_order_of_providers(kafka, postgres, tmp_path, order):
     with running_system(kafka, postgres, tmp_path, SERVICES) as stack:
         async with user_of(stack) as user:

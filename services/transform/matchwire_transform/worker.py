@@ -5,13 +5,14 @@ import logging
 from collections.abc import Callable, Iterable
 from contextlib import AsyncExitStack
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
+import faust
 from aiokafka import AIOKafkaConsumer, TopicPartition
 
 from matchwire import kafka
 from matchwire.envelope import read_envelope
-from matchwire.service import or_end_process
+from matchwire.service import end_process, or_end_process
 from matchwire.settings import Settings
 from matchwire.topics import Topics
 from matchwire.waiting import until_it_works
@@ -25,6 +26,7 @@ from matchwire_transform.rules import RulesCache
 log = logging.getLogger(__name__)
 
 _WATCH_SECONDS = 2
+_HANDOVER_SESSIONS = 6
 
 
 class Worker:
@@ -36,7 +38,7 @@ class Worker:
         self._held = AsyncExitStack()
         """The partitions' producers and tasks."""
         self._taking: asyncio.Task[Any] | None = None
-        self._is_ending = False
+        self._is_ending = self._is_restoring = False
         self._last_fetched: dict[int, int] = {}
         self._changing = asyncio.Lock()
         self._applying = asyncio.Lock()
@@ -48,14 +50,22 @@ class Worker:
             async with faust_app.running(app):
                 watching = asyncio.create_task(or_end_process(self._keep_watching()))
                 try:
-                    while not (crash := faust_app.crash_of(app)):  # noqa: ASYNC110
-                        await asyncio.sleep(_WATCH_SECONDS)
-                    raise RuntimeError("Faust crashed") from crash
+                    await self._supervise(app)
                 except asyncio.CancelledError:
                     self._is_ending = True
                     await self.release()
                     watching.cancel()
                     raise
+
+    async def _supervise(self, app: faust.App) -> NoReturn:
+        """A rebalance that meets a dying broker can hang for good, and a restart ends that."""
+        patience, stalled = _HANDOVER_SESSIONS * self._settings.session_timeout_seconds, 0
+        while not (crash := faust_app.crash_of(app)):
+            await asyncio.sleep(_WATCH_SECONDS)
+            stalled = 0 if self.is_working or self._is_restoring else stalled + _WATCH_SECONDS
+            if stalled > patience:
+                end_process(TimeoutError(f"the rebalance of {self._feed_type} took {stalled} s"))
+        end_process(crash)
 
     async def take(self, partitions: set[int]) -> None:
         if self._is_ending:  # A rebalance can finish while Faust stops.
@@ -70,7 +80,11 @@ class Worker:
             for number, logs in claimed.items():
                 disk = Disk(folder / f"{self._feed_type}-{number}.sqlite")
                 partition = self._partitions[number] = Partition(disk, logs.result())
-                await partition.open(self._reader)
+                self._is_restoring = True
+                try:
+                    await partition.open(self._reader)
+                finally:
+                    self._is_restoring = False
                 for work in (partition.keep_committing, partition.keep_fencing):
                     self._held.callback(asyncio.create_task(or_end_process(work())).cancel)
         self._taking, self.is_working = None, True
