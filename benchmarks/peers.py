@@ -11,6 +11,7 @@ from matchwire_cli.local.paths import cache_dir
 
 ROOT = Path(__file__).resolve().parents[1]
 _NO_TELEMETRY = {"RUNTIME__DLTHUB_TELEMETRY": "false", "DO_NOT_TRACK": "1"}
+_QUIET = {"RUNTIME__LOG_LEVEL": "ERROR"}
 
 
 def environment(requirements: Path) -> Path:
@@ -30,7 +31,7 @@ def environment(requirements: Path) -> Path:
 def start(requirements: Path, module: str, *arguments: object, **options: object):
     """Runs one of the benchmarks' modules there, which must not import Matchwire."""
     command = [environment(requirements) / "bin" / "python", "-m", module, *map(str, arguments)]
-    return subprocess.Popen(command, cwd=ROOT, env=os.environ | _NO_TELEMETRY, **options)
+    return subprocess.Popen(command, cwd=ROOT, env=os.environ | _NO_TELEMETRY | _QUIET, **options)
 
 
 def make_importable(requirements: Path) -> None:

@@ -76,9 +76,11 @@ def _connect(
     for name, settings in (("worker", worker), ("connector", connector)):
         (folder / name).write_text("".join(f"{key}={value}\n" for key, value in settings.items()))
     main = ["org.apache.kafka.connect.cli.ConnectStandalone", "worker", "connector"]
-    with subprocess.Popen(
-        ["java", "-Xms256m", "-Xmx2g", "-cp", f"{jars}/*", *main], cwd=folder
-    ) as java:
+    command = ["java", "-Xms256m", "-Xmx2g", "-cp", f"{jars}/*", *main]
+    with (
+        (folder / "connect.log").open("wb") as log,
+        subprocess.Popen(command, cwd=folder, stdout=log, stderr=log) as java,
+    ):
         try:
             yield psutil.Process(java.pid)
         finally:

@@ -207,4 +207,7 @@ async def read_range(
 
 
 def header(record: Any, name: str) -> bytes | None:
-    return next((value for key, value in record.headers or () if key == name), None)
+    for key, value in record.headers or ():
+        if key == name:
+            return value  # type: ignore[no-any-return]
+    return None

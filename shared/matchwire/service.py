@@ -12,6 +12,7 @@ import uvicorn
 import uvloop
 from fastapi import FastAPI
 
+from matchwire.garbage import tune_collector
 from matchwire.settings import Settings
 from matchwire.web import refusing_when_cut_short
 
@@ -42,6 +43,7 @@ def run_service(app: FastAPI, work: Work, settings: Settings, default_port: int)
         server_header=False,
         timeout_graceful_shutdown=_DRAIN_SECONDS // 2,
     )
+    tune_collector()
     uvloop.run(_run(_Server(config), work))
     raise AssertionError("unreachable")
 

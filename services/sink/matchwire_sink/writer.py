@@ -40,7 +40,7 @@ def _moment(milliseconds: int) -> datetime:
 
 class TableWriter:
     def __init__(self, table: Table) -> None:
-        self._table = table
+        self._table, self._key, self._columns = table, table.key, tuple(table.columns)
         name = quoted(table.name)
         fields = {"provider": "text"} | {n: SQL_TYPES[f.type] for n, f in table.columns.items()}
         key = {column: fields[column] for column in ("provider", *table.key)}
@@ -127,13 +127,13 @@ class TableWriter:
 
     def key_of(self, change: ChangeValue) -> Key:
         row = change["after"] or change["before"]
-        return (change["source"]["provider"], *map(row.__getitem__, self._table.key))
+        return (change["source"]["provider"], *map(row.__getitem__, self._key))
 
     def _row(self, change: ChangeValue) -> list[Any] | None:
         if (after := change["after"]) is None:
             return None
         source = change["source"]
-        return [source["provider"], *map(after.get, self._table.columns), source["version"]]
+        return [source["provider"], *map(after.get, self._columns), source["version"]]
 
     async def _set_current(self, connection: Connection, rows: dict[Key, list[Any] | None]) -> None:
         await _execute(connection, self._put_current, list(filter(None, rows.values())))
