@@ -98,7 +98,8 @@ def _match(item: dict) -> dict:
     kickoff = datetime.fromisoformat(fixture["date"]).astimezone(UTC).isoformat()
     period, winner, age = PERIOD.get(state), None, _AGE.search(league["name"])
     if state in ("FT", "AET", "PEN", "AWD", "WO"):
-        winner = "home" if home["winner"] else "away" if away["winner"] else "draw"
+        draw = "draw" if goals["home"] == goals["away"] and state != "PEN" else None
+        winner = "home" if home["winner"] else "away" if away["winner"] else draw
     return {
         "match_id": str(fixture["id"]),
         "competition_id": str(league["id"]),

@@ -35,7 +35,7 @@ def match_row:
      referee_name: (.fixture.referee | if . then split(",")[0] else null end),
      winner: (if $state | IN("FT", "AET", "PEN", "AWD", "WO") | not then null
               elif .teams.home.winner then "home" elif .teams.away.winner then "away"
-              else "draw" end)}
+              elif .goals.home == .goals.away and $state != "PEN" then "draw" else null end)}
     + side("home") + side("away");
 
 def event_rows($match_id):

@@ -16,7 +16,8 @@ def _number(value: object) -> orjson.Fragment:
 
 
 def dumps(value: object) -> bytes:
-    return orjson.dumps(value, _number, orjson.OPT_UTC_Z)
+    # orjson's own result takes 4 KB however short it is, and a batch holds very many.
+    return bytes(memoryview(orjson.dumps(value, _number, orjson.OPT_UTC_Z)))
 
 
 def loads(data: bytes | str) -> Any:

@@ -1,7 +1,8 @@
-"""Waiting out an outage."""
+"""Waiting out an outage, and waiting for a fuller batch."""
 
 import asyncio
 import logging
+import time
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
@@ -21,8 +22,16 @@ OUTAGES = (
     httpx.HTTPError,
 )
 
+_BEHIND_SECONDS, _LINGER_SECONDS = 0.5, 0.1
+
 awaited: dict[object, str] = {}
 """What this process is waiting for now, which is what keeps it from being ready."""
+
+
+async def linger_if_behind(arrival_ms: int) -> None:
+    """A backlog goes quicker in fewer batches. The wait is too short to keep anything behind."""
+    if time.time() - arrival_ms / 1000 > _BEHIND_SECONDS:
+        await asyncio.sleep(_LINGER_SECONDS)
 
 
 async def until_it_works(

@@ -8,12 +8,14 @@ from matchwire.keys import configured_key_guard
 from matchwire.service import keep_tasks, run_service
 from matchwire.settings import Settings
 from matchwire.web import service_app
+from matchwire_transform import state
 from matchwire_transform.rules import RulesCache
 from matchwire_transform.worker import Worker
 
 
 def main(settings: Settings) -> NoReturn:
     Path(settings.need("state_dir")).mkdir(mode=0o700, parents=True, exist_ok=True)
+    state.bytes_in_memory = settings.state_memory_mb * 10**6
     rules = RulesCache(settings)
     workers: list[Worker] = []
 

@@ -16,6 +16,7 @@ from matchwire.fence import RENEWAL_SECONDS
 from matchwire.outcomes import Outcome, encode_outcome
 from matchwire.rules import Mapper
 from matchwire.service import end_process
+from matchwire.waiting import linger_if_behind
 from matchwire_transform import watermarks
 from matchwire_transform.cursor import CURSOR_NAME, Cursor
 from matchwire_transform.disk import Disk, Entry, Log
@@ -41,6 +42,7 @@ class _Batch:
     acks: list[Callable[[], object]] = field(default_factory=list)
     moved_cursor: bool = False
     size: int = 0
+    last_arrival_ms: int = 0
 
 
 class Partition:
@@ -72,6 +74,7 @@ class Partition:
                 batch.acks.append(ack)
             # The ack keeps the document in memory.
             batch.size += len(raw.document)
+            batch.last_arrival_ms = raw.timestamp
             self._has_work.set()
         if batch.size > _BATCH_BYTES or len(batch.outcomes) >= _BATCH_DOCUMENTS:
             await self.commit()
@@ -100,6 +103,7 @@ class Partition:
 
     async def keep_committing(self) -> None:
         while await self._has_work.wait():
+            await linger_if_behind(self._batch.last_arrival_ms)
             await self.commit()
 
     async def keep_fencing(self) -> None:

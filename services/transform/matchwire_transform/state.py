@@ -14,8 +14,8 @@ from matchwire.rules.records import Key
 from matchwire_transform import watermarks
 from matchwire_transform.disk import Disk, Log
 
-BYTES_IN_MEMORY = 240 * 10**6
-"""For all of a process's partitions."""
+bytes_in_memory = 240 * 10**6
+"""For all of a process's partitions. The service sets it from its settings."""
 # What each takes beside the rows and keys.
 _ROOT_BYTES, _GROUP_BYTES, _RECORD_BYTES, _MARK_BYTES = 1000, 700, 180, 400
 
@@ -133,7 +133,7 @@ class PartitionState:
 
 
 def _evict_excess() -> None:
-    excess = sum(state._size for state in _partitions) - BYTES_IN_MEMORY
+    excess = sum(state._size for state in _partitions) - bytes_in_memory
     if excess > 0:
         for state in sorted(_partitions, key=lambda state: -state._size):
             excess -= state._evict(excess)

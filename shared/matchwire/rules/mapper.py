@@ -30,6 +30,9 @@ from matchwire.rules.tree import Node, document_node
 Meta = Mapping[str, Any]
 """What `$meta` holds: `filename`, `headers`, `query` and `key`, where the document has them."""
 
+MAX_RECORDS = 150_000
+"""A worker holds all of a document's changes at once, and needs up to 12 KB for each."""
+
 
 class Mapper:
     fast_after = 2000
@@ -96,6 +99,12 @@ class Mapper:
             return Mapped(None, Items(), [refused.problem])
         if roots is None:
             return None
+        if collector.position > MAX_RECORDS:
+            reason = f"the document gives more than {MAX_RECORDS:,} records"
+            hint = "send it as several smaller documents"
+            return Mapped(
+                None, Items(), [Problem("unreadable_document", reason, "too_large", hint)]
+            )
         merge_repeats(roots, collector.problems)
         if is_partial(meta):
             _not_whole(roots)
