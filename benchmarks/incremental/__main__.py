@@ -28,7 +28,7 @@ ROWS, STEPS, REPEATS = (600, [5], 1) if QUICK else (60_000, [1, 5, 10, 20, 25, 3
 TABLES = ["sale"] if QUICK else list(star.COLUMNS)
 TOOLS = () if QUICK else ("dlt", "pygrametl", "petl")
 RELOAD, COPY = "Matchwire's full reload", "TRUNCATE and COPY"
-PLOT = peers.ROOT / "docs" / "incremental-loading.png"
+PLOT = peers.ROOT / "docs" / "images" / "incremental-loading.png"
 
 
 def example(part: str, table: str) -> dict:
