@@ -103,7 +103,7 @@ if "matches" in arguments.only:
     print_table(
         "More live matches, each with snapshots of its own",
         ["matches", "records", "CPU µs a snapshot", "memory, MB"],
-        [apart(more_matches, size) for size in ((2,) if QUICK else (50, 500, 1000))],
+        [apart(more_matches, size) for size in ((2,) if QUICK else (100, 1000, 2000))],
     )
 if "rows" in arguments.only:
     with postgres_server() as postgres:

@@ -19,6 +19,7 @@ def day(number, hour=15):
     return f"2030-03-{number:02}T{hour:02}:00"
 
 
+@pytest.mark.chaos
 async def test_no_link_in_the_whole_corpus_is_wrong(desk):
     matches = await accuracy.load(desk.rig, corpus(""))
     links = await accuracy.own_links(desk.rig)

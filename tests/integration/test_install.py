@@ -64,6 +64,7 @@ def assert_the_match_day_landed(printed):
     assert "records came in" in printed
 
 
+@pytest.mark.chaos
 def test_the_wheel_and_the_git_url_install_the_same_working_demo(clone, tmp_path):
     run(*UV, "build", "--wheel", "--out-dir", tmp_path / "dist", cwd=clone)
     [wheel] = (tmp_path / "dist").glob("*.whl")

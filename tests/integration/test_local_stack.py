@@ -101,6 +101,7 @@ async def test_kafka_carries_a_19_mib_message(kafka):
     assert await consume_next(kafka, topic) == value
 
 
+@pytest.mark.chaos
 async def test_kafka_keeps_records_offsets_and_port_through_a_stop_and_a_crash(tmp_path):
     with LocalKafka(tmp_path / "odd: nämé") as server:
         address = server.bootstrap_servers
@@ -305,6 +306,7 @@ def test_a_service_that_cannot_start_stops_the_rest(tmp_path, other_servers):
     assert not stack.env_file.exists()
 
 
+@pytest.mark.chaos
 async def test_up_leaves_nothing_running_and_finds_its_data_again(tmp_path, start_up):
     settings = {}
     for run, (ending, exit_code) in enumerate(
