@@ -14,9 +14,7 @@ import tempfile
 import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from urllib.parse import urlsplit
 
-import asyncpg
 import httpx
 import psutil
 from aiokafka import AIOKafkaConsumer, TopicPartition
@@ -24,6 +22,7 @@ from aiokafka import AIOKafkaConsumer, TopicPartition
 from benchmarks.servers import kafka_server, postgres_server
 from matchwire_cli.local.server import wait_until_ready
 from matchwire_cli.local.service import LocalService
+from tests.system import new_database
 
 EVENTS, PER_DOCUMENT = 10, 100
 RULES = """
@@ -64,7 +63,6 @@ def match(number, days_ago=180, home_goals=1):
 class System:
     def __init__(self, kafka, postgres, folder):
         self.kafka, self.prefix, key = kafka, f"state{secrets.token_hex(3)}", secrets.token_hex()
-        asyncio.run(create_database(postgres, self.prefix))
         command = [sys.executable, "-m", "matchwire_cli", "run"]
         self.services = [
             LocalService(n, folder, command, 0) for n in ("rules-api", "ingest", "transform")
@@ -74,7 +72,7 @@ class System:
         self.api, self.ingest, self.worker = self.services
         settings = {
             "KAFKA": kafka,
-            "DATABASE_URL": urlsplit(postgres)._replace(path=f"/{self.prefix}").geturl(),
+            "DATABASE_URL": new_database(postgres),
             "API_URL": self.api.url,
             "API_KEY": key,
             "SERVICE_KEY": secrets.token_hex(),
@@ -140,12 +138,6 @@ class System:
         seen = (late["status"], fresh["changed"], change["changed"], change["before"]["home_score"])
         if seen != ("late", 1, ["home_score"], 1):
             sys.exit(f"the correction of match {number} went wrong: {seen}")
-
-
-async def create_database(postgres, name):
-    connection = await asyncpg.connect(postgres)
-    await connection.execute(f"CREATE DATABASE {name}")
-    await connection.close()
 
 
 async def last_change(kafka, topic):

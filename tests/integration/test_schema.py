@@ -20,7 +20,7 @@ from matchwire_api import review
 from matchwire_api.paging import Window
 from tests.events import events
 from tests.made_up import RULES, game
-from tests.system import eventually, running_system, user_of, without_settings
+from tests.system import eventually, running_system, without_settings
 
 # Under these paths calls to other hosts are defined and run, so they are only read.
 CALLS_OUT = re.compile(r"plan|source(?!-history)|pull")
@@ -79,15 +79,9 @@ parameters = {key = "1"}
 
 
 @pytest.fixture(scope="module")
-def own_system(kafka, postgres, tmp_path_factory):
+def system(kafka, postgres, tmp_path_factory):
     with running_system(kafka, postgres, tmp_path_factory.mktemp("own")) as stack:
         yield stack
-
-
-@pytest.fixture
-async def mw(own_system):
-    async with user_of(own_system) as user:
-        yield user
 
 
 def parts_reached(part, document, seen):
