@@ -175,6 +175,7 @@ async def test_a_feed_type_from_an_example_previews_at_once_and_streams_with_key
     await mw.call("PUT", f"/api/feed-types/{name}", definition=keyed, version=1)
     await mw.push(provider, ITEM, name)
     assert [row["sku"] for row in await mw.rows(f"feed.{name}", provider)] == ["A1"]
+    assert provider not in [job["provider"] for job in (await mw.get("/api/jobs"))["items"]]
 
 
 @pytest.mark.parametrize("name", ["match", "match_events", "match_pkey", "xref"])

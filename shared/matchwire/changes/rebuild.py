@@ -9,7 +9,7 @@ from matchwire.changes.differ import Arrival
 from matchwire.changes.difference import Change, Difference
 from matchwire.changes.rolls import leave_seat
 from matchwire.changes.state import FEED, FeedState, RootState, Stored
-from matchwire.feedtypes import Table
+from matchwire.feedtypes import Table, can_stream
 from matchwire.rules import Bundle, Mapper
 from matchwire.rules.compile_values import paths_used, rules_within
 from matchwire.rules.model import Block, Layout, Rule, long_form
@@ -41,6 +41,8 @@ class _List:
 def key_changes(old: Bundle, new: Bundle) -> list[str]:
     """The tables whose key rules differ, parents first. Raises DefinitionError as Mapper does."""
     before, after = Mapper(old), Mapper(new)
+    if not can_stream(before.root):  # Nothing was ever stored.
+        return []
     old_recipes, new_recipes = _recipes(before), _recipes(after)
     # Layouts that went and came may be the same ones under new names.
     pairs = [({name}, {name}) for name in before.layouts.keys() & after.layouts.keys()]

@@ -41,6 +41,11 @@ def test_a_key_that_changes_with_its_layouts_name_is_found():
     assert changed(RULES, new) == ["game"]
 
 
+def test_a_feed_type_that_gets_its_first_key_has_nothing_to_rebuild():
+    unkeyed = mapper_of(RULES, FEED_TYPE.replace("key: [id]\nfields", "fields"))
+    assert key_changes(unkeyed.bundle, mapper_of(RULES, FEED_TYPE).bundle) == []
+
+
 def test_a_real_packs_keys_can_be_traced():
     bundle = pack("api-football", "match")
     assert key_changes(bundle, bundle) == []
