@@ -2,6 +2,7 @@
 
 import hashlib
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from matchwire import exact_json
@@ -63,15 +64,27 @@ def change_message(
 def change_headers(root: bytes, key: bytes, value: dict[str, Any]) -> list[tuple[str, bytes]]:
     source = value["source"]
     version = source["version"].encode()
-    time = datetime.fromtimestamp(value["ts_ms"] / 1000, UTC).isoformat(timespec="milliseconds")
-    verb = {"c": "created", "u": "updated", "d": "deleted"}[value["op"]]
     return [
-        ("content-type", b"application/json"),
-        ("ce_specversion", b"1.0"),
+        *_kind_headers(source["provider"], source["feed_type"], source["table"], value["op"]),
         ("ce_id", hashlib.blake2b(key + version, digest_size=16).hexdigest().encode()),
-        ("ce_source", f"/matchwire/{source['provider']}/{source['feed_type']}".encode()),
-        ("ce_type", f"matchwire.{source['table']}.{verb}".encode()),
-        ("ce_time", time.replace("+00:00", "Z").encode()),
+        _time_header(value["ts_ms"]),
         (VERSION_HEADER, version),
         (ROOT_HEADER, root),
     ]
+
+
+@lru_cache(maxsize=4096)
+def _kind_headers(provider: str, feed_type: str, table: str, op: str) -> list[tuple[str, bytes]]:
+    verb = {"c": "created", "u": "updated", "d": "deleted"}[op]
+    return [
+        ("content-type", b"application/json"),
+        ("ce_specversion", b"1.0"),
+        ("ce_source", f"/matchwire/{provider}/{feed_type}".encode()),
+        ("ce_type", f"matchwire.{table}.{verb}".encode()),
+    ]
+
+
+@lru_cache(maxsize=16)
+def _time_header(ts_ms: int) -> tuple[str, bytes]:
+    time = datetime.fromtimestamp(ts_ms / 1000, UTC).isoformat(timespec="milliseconds")
+    return "ce_time", time.replace("+00:00", "Z").encode()

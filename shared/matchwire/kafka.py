@@ -3,8 +3,9 @@
 import asyncio
 import logging
 import math
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from functools import partial
 from typing import Any, TypeVar
 
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, ConsumerRecord, TopicPartition
@@ -91,7 +92,8 @@ async def producer(settings: Settings, *, compressed: bool) -> AsyncIterator[AIO
         enable_idempotence=True,
         max_request_size=MAX_MESSAGE_BYTES,
         max_batch_size=2**19,
-        compression_type="lz4" if compressed else None,
+        # aiokafka runs lz4 at its slowest level, which takes ten times as long as this.
+        compression_type="zstd" if compressed else None,
     ) as client:
         # aiokafka would drop what has waited 40 s for a leader, and break the prefix.
         client._message_accumulator._batch_ttl = math.inf
@@ -133,13 +135,26 @@ async def send(
     headers: Headers | None = None,
 ) -> "asyncio.Future[Any]":
     """Queues a record, waiting for room as long as it takes. The result is its delivery."""
+    attempt = partial(client.send, topic, value, key, partition, headers=headers)
+    return await _queued(client, topic, attempt)
+
+
+async def send_batch(
+    client: AIOKafkaProducer, at: TopicPartition, batch: Any
+) -> "asyncio.Future[Any]":
+    """As `send`, for a batch from the client's `create_batch`."""
+    attempt = partial(client.send_batch, batch, at.topic, partition=at.partition)
+    return await _queued(client, at.topic, attempt)
+
+
+async def _queued(
+    client: AIOKafkaProducer, topic: str, attempt: Callable[[], Awaitable[Any]]
+) -> "asyncio.Future[Any]":
     while True:
         try:
-            delivery: asyncio.Future[Any] = await client.send(
-                topic, value, key, partition, headers=headers
-            )
+            delivery: asyncio.Future[Any] = await attempt()
         except AssertionError:
-            log.info("looking for partition %s of %s, which is new", partition, topic)
+            log.info("looking for a new partition of %s", topic)
             await client.client.force_metadata_update()
             await asyncio.sleep(0.1)
         except KafkaError as error:

@@ -1,4 +1,4 @@
-"""Waiting out an outage, and waiting for a fuller batch."""
+"""Waiting out an outage, and telling a backlog from live work."""
 
 import asyncio
 import logging
@@ -22,16 +22,14 @@ OUTAGES = (
     httpx.HTTPError,
 )
 
-_BEHIND_SECONDS, _LINGER_SECONDS = 0.5, 0.1
+_BEHIND_SECONDS = 0.5
 
 awaited: dict[object, str] = {}
 """What this process is waiting for now, which is what keeps it from being ready."""
 
 
-async def linger_if_behind(arrival_ms: int) -> None:
-    """A backlog goes quicker in fewer batches. The wait is too short to keep anything behind."""
-    if time.time() - arrival_ms / 1000 > _BEHIND_SECONDS:
-        await asyncio.sleep(_LINGER_SECONDS)
+def is_behind(arrival_ms: int) -> bool:
+    return time.time() - arrival_ms / 1000 > _BEHIND_SECONDS
 
 
 async def until_it_works(

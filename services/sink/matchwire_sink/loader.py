@@ -15,7 +15,7 @@ from matchwire.change_records import ROOT_HEADER, VERSION_HEADER
 from matchwire.feedtypes import FeedType, root_table
 from matchwire.golden.members import member_name
 from matchwire.tailing import Tail
-from matchwire.waiting import linger_if_behind, until_it_works
+from matchwire.waiting import is_behind, until_it_works
 from matchwire_sink import refusals
 from matchwire_sink.writer import PLAN_ONCE, ChangeValue, TableWriter, Written
 
@@ -28,7 +28,7 @@ _NOTE_ROOTS = """
     FROM unnest($2::text[], $3::bigint[]) AS new (root, ms) ORDER BY ms
     ON CONFLICT (feed_type, root) DO UPDATE SET changed_at = excluded.changed_at, turn = DEFAULT
     WHERE excluded.changed_at > stored.changed_at"""
-_SMALL_BATCH = 300
+_SMALL_BATCH, _LINGER_SECONDS = 300, 0.1
 _DECISION_SECONDS = 2
 
 ByTable = dict[str, list[ChangeValue]]
@@ -56,8 +56,8 @@ class Loader:
         delay = metrics.DELAY.labels(self._feed_type)
         for ts_ms in {change["ts_ms"] for change in changes}:
             delay.observe(time.time() - ts_ms / 1000)
-        if 0 < len(changes) < _SMALL_BATCH:
-            await linger_if_behind(changes[-1]["ts_ms"])
+        if 0 < len(changes) < _SMALL_BATCH and is_behind(changes[-1]["ts_ms"]):
+            await asyncio.sleep(_LINGER_SECONDS)  # A backlog goes quicker in fewer batches.
 
     async def keep_retrying(self) -> None:
         """Writes the refused rows that a person has accepted, and drops the ignored ones."""

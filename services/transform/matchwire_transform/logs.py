@@ -1,8 +1,6 @@
 """All that a partition's owner writes: its state, in two compacted topics, and outcomes."""
 
-import asyncio
 import logging
-from typing import Any
 
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, ConsumerRecord, TopicPartition
 
@@ -12,6 +10,7 @@ from matchwire.fence import Fence
 from matchwire.topics import Topics
 from matchwire_transform.cursor import Cursor, stored_cursor
 from matchwire_transform.disk import Disk, Entry, Log
+from matchwire_transform.outgoing import Outgoing
 
 log = logging.getLogger(__name__)
 
@@ -21,34 +20,26 @@ class StateLogs:
         self, producer: AIOKafkaProducer, topics: Topics, feed_type: str, partition: int
     ) -> None:
         """`producer` is this partition's alone."""
-        self._producer, self._outcomes = producer, TopicPartition(topics.outcomes, 0)
+        outcomes = TopicPartition(topics.outcomes, 0)
         self.partitions = {
             Log.CHECKPOINTS: TopicPartition(topics.checkpoints(feed_type), partition),
             Log.CHANGES: TopicPartition(topics.normalized(feed_type), partition),
         }
         name = topics.group("transform", feed_type, str(partition))
-        self.fence = Fence(producer, name, [*self.partitions.values(), self._outcomes])
+        self.fence = Fence(producer, name, [*self.partitions.values(), outcomes])
+        self.changes = Outgoing(producer, self.partitions[Log.CHANGES])
+        self.checkpoints = Outgoing(producer, self.partitions[Log.CHECKPOINTS])
+        self.outcomes = Outgoing(producer, outcomes)
 
-    async def send(
-        self, entry: Entry, headers: kafka.Headers | None = None
-    ) -> "asyncio.Future[Any]":
-        topic, partition = self.partitions[entry.log]
-        return await kafka.send(
-            self._producer,
-            topic,
-            entry.value,
-            key=entry.key,
-            partition=partition,
-            headers=headers
-            or [(VERSION_HEADER, entry.version.encode()), (ROOT_HEADER, entry.root)],
-        )
-
-    async def send_outcome(self, value: bytes) -> "asyncio.Future[Any]":
-        return await kafka.send(self._producer, self._outcomes.topic, value, partition=0)
+    async def add_checkpoint(self, entry: Entry) -> None:
+        headers = [(VERSION_HEADER, entry.version.encode()), (ROOT_HEADER, entry.root)]
+        await self.checkpoints.add(entry.key, entry.value, headers)
 
     async def restore(self, disk: Disk, reader: AIOKafkaConsumer) -> Cursor:
         """Brings the disk up to date with both topics. The fence must stand."""
         ends = {name: await kafka.end_offset(reader, at) for name, at in self.partitions.items()}
+        self.changes.start_at(ends[Log.CHANGES])
+        self.checkpoints.start_at(ends[Log.CHECKPOINTS])
         epoch = stored_cursor(disk).epoch
         if all(disk.positions[name] <= end for name, end in ends.items()):
             await self._read(disk, reader, ends)

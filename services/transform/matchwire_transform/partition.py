@@ -5,7 +5,6 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
 
 import msgspec
 from aiokafka import AIOKafkaConsumer
@@ -16,11 +15,12 @@ from matchwire.fence import RENEWAL_SECONDS
 from matchwire.outcomes import Outcome, encode_outcome
 from matchwire.rules import Mapper
 from matchwire.service import end_process
-from matchwire.waiting import linger_if_behind
+from matchwire.waiting import is_behind
 from matchwire_transform import watermarks
 from matchwire_transform.cursor import CURSOR_NAME, Cursor
 from matchwire_transform.disk import Disk, Entry, Log
 from matchwire_transform.logs import StateLogs
+from matchwire_transform.outgoing import Mark
 from matchwire_transform.processing import RawRecord, process
 from matchwire_transform.state import PartitionState
 
@@ -28,21 +28,20 @@ log = logging.getLogger(__name__)
 
 _BATCH_BYTES = 2**24
 _BATCH_DOCUMENTS = 500
-
-Delivery = asyncio.Future[Any]
+# Changes do not wait for a commit, so fewer commits cost consumers nothing.
+_BETWEEN_COMMITS_SECONDS = 0.05
 
 
 @dataclass
 class _Batch:
     changes: list[Entry] = field(default_factory=list)
-    deliveries: list[Delivery] = field(default_factory=list)
-    outcomes: list[tuple[Outcome, bytes, int]] = field(default_factory=list)
-    """Each with the bytes to hold, and the number of the batch's changes up to its last."""
+    outcomes: list[tuple[Outcome, bytes, Mark]] = field(default_factory=list)
+    """Each with the bytes to hold, and the end of its changes."""
     touched: dict[bytes, RootState] = field(default_factory=dict)
+    checkpoints: list[Entry] = field(default_factory=list)
     acks: list[Callable[[], object]] = field(default_factory=list)
     moved_cursor: bool = False
     size: int = 0
-    last_arrival_ms: int = 0
 
 
 class Partition:
@@ -52,10 +51,10 @@ class Partition:
         self._disk, self._logs = disk, logs
         self._state = PartitionState(disk)
         self._batch = _Batch()
-        self._changes_end = 0
+        self._is_behind = False
         self._filling = asyncio.Lock()
         self._committing = asyncio.Lock()
-        self._has_work = asyncio.Event()
+        self._has_work, self._has_news = asyncio.Event(), asyncio.Event()
 
     async def apply(
         self, raw: RawRecord, mapper: Mapper | None, ack: Callable[[], object] | None
@@ -74,7 +73,9 @@ class Partition:
                 batch.acks.append(ack)
             # The ack keeps the document in memory.
             batch.size += len(raw.document)
-            batch.last_arrival_ms = raw.timestamp
+            self._is_behind = is_behind(raw.timestamp)
+            if not self._is_behind:  # A backlog goes quicker in fewer batches.
+                self._has_news.set()
             self._has_work.set()
         if batch.size > _BATCH_BYTES or len(batch.outcomes) >= _BATCH_DOCUMENTS:
             await self.commit()
@@ -92,19 +93,24 @@ class Partition:
             self.cursor.rules_versions[envelope.provider] = mapper.bundle.version
         processed = process(raw, envelope, mapper, self._state, self.cursor.epoch)
         for root, key, version, value, headers in processed.changes:
-            batch.changes.append(entry := Entry(root, Log.CHANGES, key, version, value))
-            batch.deliveries.append(await self._logs.send(entry, headers))
+            batch.changes.append(Entry(root, Log.CHANGES, key, version, value))
+            await self._logs.changes.add(key, value, headers)
             batch.size += len(value)
         held = raw.document if processed.outcome.findings else b""
-        batch.outcomes.append((processed.outcome, held, len(batch.changes)))
+        batch.outcomes.append((processed.outcome, held, self._logs.changes.mark()))
         batch.touched |= processed.touched
         batch.size += 500 * len(processed.touched)
         _count(processed.outcome, len(processed.changes))
 
+    async def keep_sending(self) -> None:
+        while await self._has_news.wait():
+            self._has_news.clear()
+            await self._logs.changes.send()
+
     async def keep_committing(self) -> None:
         while await self._has_work.wait():
-            await linger_if_behind(self._batch.last_arrival_ms)
             await self.commit()
+            await asyncio.sleep(_BETWEEN_COMMITS_SECONDS * (4 if self._is_behind else 1))
 
     async def keep_fencing(self) -> None:
         while True:
@@ -114,17 +120,17 @@ class Partition:
     async def commit(self) -> None:
         async with self._committing:
             async with self._filling:
-                batch, checkpoints = self._cut()
+                batch = self._cut()
             with _all_or_end():
-                await self._commit(batch, checkpoints)
+                await self._commit(batch)
 
-    def _cut(self) -> tuple[_Batch, list[Entry]]:
+    def _cut(self) -> _Batch:
         """Ends the batch, with the watermarks as they stand now; later documents will move them."""
         batch, self._batch = self._batch, _Batch()
         self._state.batch += 1
         self._has_work.clear()
         version = self.cursor.version
-        checkpoints = [
+        checkpoints = batch.checkpoints = [
             Entry(name, Log.CHECKPOINTS, key, version, value)
             for name, root in batch.touched.items()
             for key, value in watermarks.records_of(name, root)
@@ -132,34 +138,29 @@ class Partition:
         if batch.moved_cursor:
             cursor = msgspec.json.encode(self.cursor)
             checkpoints.append(Entry(CURSOR_NAME, Log.CHECKPOINTS, CURSOR_NAME, version, cursor))
-        return batch, checkpoints
+        return batch
 
-    async def _commit(self, batch: _Batch, checkpoints: list[Entry]) -> None:
+    async def _commit(self, batch: _Batch) -> None:
         """The order on which every promise rests. A crash between any two steps is harmless."""
-        number = self._state.batch - 1
+        number, logs = self._state.batch - 1, self._logs
         # 1. The changes are in Kafka. They are the state too, so a repeat of them emits nothing.
-        change_offsets = await _offsets(batch.deliveries)
+        await logs.changes.flush()
         # 2. The outcomes, with the held bytes. A repeat is stored once.
-        sent = []
-        for outcome, held, changes in batch.outcomes:
-            outcome.changes_end = change_offsets[changes - 1] + 1 if changes else self._changes_end
-            sent.append(await self._logs.send_outcome(encode_outcome(outcome, held)))
-        await _offsets(sent)
+        for outcome, held, changes_end in batch.outcomes:
+            outcome.changes_end = changes_end.offset
+            await logs.outcomes.add(None, encode_outcome(outcome, held), [])
+        await logs.outcomes.flush()
         # 3. The watermarks and, last, the cursor. From here on, a repeat of the batch is skipped.
-        checkpoint_offsets = await _offsets([await self._logs.send(entry) for entry in checkpoints])
+        for entry in batch.checkpoints:
+            await logs.add_checkpoint(entry)
+        await logs.checkpoints.flush()
         # 4. The disk.
-        positions = {
-            name: offsets[-1] + 1
-            for name, offsets in (
-                (Log.CHANGES, change_offsets),
-                (Log.CHECKPOINTS, checkpoint_offsets),
-            )
-            if offsets
-        }
-        if checkpoints:
-            self._disk.put(batch.changes + checkpoints, positions)
+        if batch.checkpoints:
+            ends = {Log.CHECKPOINTS: logs.checkpoints.mark().offset}
+            if batch.changes:
+                ends[Log.CHANGES] = batch.outcomes[-1][0].changes_end
+            self._disk.put(batch.changes + batch.checkpoints, ends)
         self._state.trim(on_disk=number)
-        self._changes_end = change_offsets[-1] + 1 if change_offsets else self._changes_end
         # 5. The raw offsets, in order.
         for ack in batch.acks:
             ack()
@@ -167,12 +168,11 @@ class Partition:
     async def open(self, reader: AIOKafkaConsumer) -> None:
         """Reads what former owners have written. Their fence must have been claimed."""
         self.cursor = await self._logs.restore(self._disk, reader)
-        self._changes_end = self._disk.positions[Log.CHANGES]
         self.is_open = True
 
     async def close(self) -> None:
         async with self._committing, self._filling:
-            await self._commit(*self._cut())
+            await self._commit(self._cut())
             self.is_open = False
             self._state.forget()
             self._disk.close()
@@ -185,10 +185,6 @@ def _all_or_end() -> Iterator[None]:
         yield
     except BaseException as error:
         end_process(error)
-
-
-async def _offsets(deliveries: list[Delivery]) -> list[int]:
-    return [(await asyncio.shield(d) if not d.done() else d.result()).offset for d in deliveries]
 
 
 def _count(outcome: Outcome, changes: int) -> None:

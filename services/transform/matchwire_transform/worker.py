@@ -85,7 +85,11 @@ class Worker:
                     await partition.open(self._reader)
                 finally:
                     self._is_restoring = False
-                for work in (partition.keep_committing, partition.keep_fencing):
+                for work in (
+                    partition.keep_sending,
+                    partition.keep_committing,
+                    partition.keep_fencing,
+                ):
                     self._held.callback(asyncio.create_task(or_end_process(work())).cancel)
         self._taking, self.is_working = None, True
         log.info("working on %s, partitions %s", self._feed_type, sorted(partitions))
