@@ -23,7 +23,8 @@ from matchwire.settings import Settings
 from matchwire.table_schema import migrate_tables
 from matchwire_conciliate import backlog
 from matchwire_conciliate.worker import Worker
-from matchwire_sink.writer import ChangeValue, TableWriter
+from matchwire_sink.values import ChangeValue, decode_change
+from matchwire_sink.writer import TableWriter
 
 
 class Rig:
@@ -54,7 +55,7 @@ class Rig:
         for change in difference.changes:
             name = root_name(bundle.provider, change.key[: len(root.key)])
             message = change_message(change, name, bundle, str(self._offset), now // 1000)
-            by_table[change.table.name].append(exact_json.loads(message.value))
+            by_table[change.table.name].append(decode_change(message.value))
             roots[member_name(bundle.provider, exact_json.loads(name)[1:])] += 1
         async with database.transaction(self.pool) as connection:
             for table in (table for table in root.walk() if table.name in by_table):

@@ -12,9 +12,10 @@ from benchmarks import star
 from benchmarks.loading import check_rows, peer
 from benchmarks.measure import Meter, listener, medians
 from benchmarks.sink.changes import TABLE, Sales
-from matchwire import database, exact_json
+from matchwire import database
 from matchwire.settings import Settings
 from matchwire.table_schema import migrate_tables
+from matchwire_sink.values import decode_change
 from matchwire_sink.writer import PLAN_ONCE, TableWriter
 
 BATCH = 5000
@@ -26,12 +27,12 @@ class Sink:
         self._metered = {"client": psutil.Process(), "server": listener(url)}
 
     async def write(self, rows: list[dict]) -> dict[str, float]:
-        changes = [exact_json.loads(message.value) for message in self.sales.messages(rows)]
+        changes = [decode_change(message.value) for message in self.sales.messages(rows)]
         meter = Meter(self._metered)
         for start in range(0, len(changes), BATCH):
             async with database.transaction(self.pool) as connection:
                 await connection.execute(PLAN_ONCE)
-                await self._writer.write(connection, changes[start : start + BATCH], copy=True)
+                await self._writer.write(connection, changes[start : start + BATCH])
         return meter.cpu()
 
     async def copy(self, rows: list[dict]) -> dict[str, float]:

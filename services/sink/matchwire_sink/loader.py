@@ -6,26 +6,29 @@ import time
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
+from operator import itemgetter
 
 import msgspec
 from aiokafka import ConsumerRecord
 
-from matchwire import database, exact_json, kafka, metrics
+from matchwire import database, metrics
 from matchwire.change_records import ROOT_HEADER, VERSION_HEADER
 from matchwire.feedtypes import FeedType, root_table
 from matchwire.golden.members import member_name
 from matchwire.tailing import Tail
 from matchwire.waiting import is_behind, until_it_works
 from matchwire_sink import refusals
-from matchwire_sink.writer import PLAN_ONCE, ChangeValue, TableWriter, Written
+from matchwire_sink.values import ChangeValue, decode_change, encode
+from matchwire_sink.writer import PLAN_ONCE, TableWriter, Written
 
 log = logging.getLogger(__name__)
 
 _FEED_TYPE = "SELECT definition, version FROM matchwire.feed_type WHERE name = $1"
 _NOTE_ROOTS = """
     INSERT INTO matchwire.last_change AS stored (feed_type, root, changed_at)
-    SELECT $1, root::jsonb, 'epoch'::timestamptz + ms * interval '1 millisecond'
-    FROM unnest($2::text[], $3::bigint[]) AS new (root, ms) ORDER BY ms
+    SELECT $1, (item ->> 0)::jsonb,
+        'epoch'::timestamptz + (item ->> 1)::bigint * interval '1 millisecond'
+    FROM jsonb_array_elements($2::jsonb) AS item
     ON CONFLICT (feed_type, root) DO UPDATE SET changed_at = excluded.changed_at, turn = DEFAULT
     WHERE excluded.changed_at > stored.changed_at"""
 _SMALL_BATCH, _LINGER_SECONDS = 300, 0.1
@@ -49,14 +52,14 @@ class Loader:
         for record in records:
             if change := read_change(record):
                 changes.append(change)
-                if root := kafka.header(record, ROOT_HEADER):
-                    roots[root.decode()] = change["ts_ms"]
+                if root := dict(record.headers).get(ROOT_HEADER):
+                    roots[root.decode()] = change.ts_ms
         by_table = await self._by_table(changes)
         await until_it_works(lambda: self._commit(records[-1], by_table, roots), "PostgreSQL")
         delay = metrics.DELAY.labels(self._feed_type)
-        for ts_ms in {change["ts_ms"] for change in changes}:
+        for ts_ms in {change.ts_ms for change in changes}:
             delay.observe(time.time() - ts_ms / 1000)
-        if 0 < len(changes) < _SMALL_BATCH and is_behind(changes[-1]["ts_ms"]):
+        if 0 < len(changes) < _SMALL_BATCH and is_behind(changes[-1].ts_ms):
             await asyncio.sleep(_LINGER_SECONDS)  # A backlog goes quicker in fewer batches.
 
     async def keep_retrying(self) -> None:
@@ -70,7 +73,7 @@ class Loader:
             async with database.transaction(self._pool) as connection:
                 await connection.execute(refusals.SQL["stop_sink"], self._feed_type)
                 taken = await connection.fetch(refusals.SQL["take_decided"], self._feed_type)
-                by_table = await self._by_table(exact_json.loads(value) for (value,) in taken)
+                by_table = await self._by_table(decode_change(value) for (value,) in taken)
                 await self._write_around(connection, by_table)
                 # Conciliation passed these changes before the tables had them.
                 members = {
@@ -84,8 +87,8 @@ class Loader:
         by_table: ByTable = defaultdict(list)
         needed = 0
         for change in changes:
-            by_table[change["source"]["table"]].append(change)
-            needed = max(needed, change["source"]["schema_version"])
+            by_table[change.source.table].append(change)
+            needed = max(needed, change.source.schema_version)
         await self._know_schema(needed)
         return by_table
 
@@ -99,13 +102,13 @@ class Loader:
         ]
 
     async def _commit(self, last: ConsumerRecord, by_table: ByTable, roots: dict[str, int]) -> None:
-        noted = self._feed_type, list(roots), list(roots.values())
+        noted = self._feed_type, encode(sorted(roots.items(), key=itemgetter(1))).decode()
         try:
             async with database.transaction(self._pool) as connection:
                 await self._tail.advance(connection, last)
                 await connection.execute(PLAN_ONCE)
                 written = [
-                    await writer.write(connection, by_table[name], copy=True)
+                    await writer.write(connection, by_table[name])
                     for name, writer in self._writers.items()
                     if name in by_table
                 ]
@@ -141,9 +144,8 @@ class Loader:
 
 def read_change(record: ConsumerRecord) -> ChangeValue | None:
     try:
-        if record.value and kafka.header(record, VERSION_HEADER):
-            change: ChangeValue = exact_json.loads(record.value)
-            return change
+        if record.value and dict(record.headers).get(VERSION_HEADER):
+            return decode_change(record.value)
     except msgspec.DecodeError:
         pass
     log.warning("offset %d of %s is no change record; skipped", record.offset, record.topic)

@@ -48,7 +48,7 @@ async def rebuild(
             async for records in kafka.read_range(reader, at, 0, end):
                 by_table: ByTable = defaultdict(list)
                 for change in filter(None, map(read_change, records)):
-                    by_table[change["source"]["table"]].append(change)
+                    by_table[change.source.table].append(change)
                 for name in (name for name in writers if name in by_table):
                     await writers[name].write(connection, by_table[name])
                     await writers[name].write_current(connection, by_table[name])

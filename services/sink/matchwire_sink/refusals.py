@@ -6,7 +6,8 @@ import asyncpg
 
 from matchwire import database, exact_json, metrics
 from matchwire.rules.problems import printable
-from matchwire_sink.writer import ChangeValue, TableWriter, Written
+from matchwire_sink.values import ChangeValue, encode
+from matchwire_sink.writer import TableWriter, Written
 
 log = logging.getLogger(__name__)
 SQL = database.queries(__package__, "refusals.sql")
@@ -40,20 +41,18 @@ async def write_around(
 async def _hold(
     connection: database.Connection, change: ChangeValue, error: asyncpg.PostgresError
 ) -> None:
-    source, reason = change["source"], printable(str(error).splitlines()[0][:500])
-    provider, feed_type, table = source["provider"], source["feed_type"], source["table"]
+    source, reason = change.source, printable(str(error).splitlines()[0][:500])
+    provider, feed_type, table = source.provider, source.feed_type, source.table
     constraint = getattr(error, "constraint_name", None) or ""
-    row = printable(
-        exact_json.dumps(change["after"] or change["before"])[:2000].decode("utf-8", "ignore")
-    )
+    row = printable(exact_json.dumps(change.row())[:2000].decode("utf-8", "ignore"))
     await connection.execute(
         SQL["hold"],
         *(provider, feed_type, f"refused_row/{table}/{error.sqlstate}/{constraint}"),
         f"{provider}, {table}: PostgreSQL refuses a row: {reason}\n"
         "  hint: remove the cause in the database, then Accept this to write the rows",
-        {"table": table, "row": row, "document_id": source["document_id"]},
-        exact_json.dumps(change),
+        {"table": table, "row": row, "document_id": source.document_id},
+        encode(change),
     )
     metrics.ROWS_REFUSED.labels(feed_type).inc()
-    extra = {"document_id": source["document_id"], "provider": provider}
+    extra = {"document_id": source.document_id, "provider": provider}
     log.error("PostgreSQL refuses a row of %s; held for review: %s", table, reason, extra=extra)

@@ -1,0 +1,36 @@
+"""As much of a change record's value as the sink needs."""
+
+from decimal import Decimal
+from typing import Any
+
+import msgspec
+
+from matchwire import exact_json
+
+
+class Source(msgspec.Struct, gc=False):
+    provider: str
+    feed_type: str
+    table: str
+    document_id: str
+    rules_version: int
+    schema_version: int
+    version: str
+    previous_version: str | None
+    rule: str | None
+    path: str | None
+
+
+class ChangeValue(msgspec.Struct, gc=False):
+    before: msgspec.Raw
+    after: dict[str, Any] | None
+    ts_ms: int
+    source: Source
+
+    def row(self) -> dict[str, Any]:
+        """A deleted record's is the one that it had last."""
+        return self.after or exact_json.loads(bytes(self.before))
+
+
+decode_change = msgspec.json.Decoder(ChangeValue, float_hook=Decimal).decode
+encode = msgspec.json.Encoder(decimal_format="number").encode
