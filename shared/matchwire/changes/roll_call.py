@@ -43,7 +43,7 @@ class RollCall:
     arrival: Arrival
     left_out: LeftOut = field(default_factory=LeftOut)
     _roll: Roll | None = None
-    _splits: dict[str, Split | None] = field(default_factory=dict)
+    _splits: dict[tuple[str, bool], Split | None] = field(default_factory=dict)
     _seats: dict[Key, Seat | None] = field(default_factory=dict)
     _positions: dict[int, int] = field(default_factory=dict)
     """How many positions each mapped piece takes."""
@@ -52,7 +52,7 @@ class RollCall:
         """Maps only the pieces that have changed. None if the whole document must be mapped."""
         rolls = [] if is_partial(self.meta) else register_of(self.state).rolls.values()
         for roll in reversed(list(rolls)):
-            if not (roll.pieces and self._may_move(roll) and (pieces := self._split(roll.layout))):
+            if not (roll.pieces and self._may_move(roll) and (pieces := self._split(roll))):
                 continue
             if roll.made_with is None or roll.made_with[0] is not self.mapper:
                 continue
@@ -64,13 +64,16 @@ class RollCall:
     def _may_move(self, roll: Roll) -> bool:
         return roll.arrival <= self.arrival.time and roll.version < self.arrival.version
 
-    def _split(self, layout: str, tree: Any = None) -> Split | None:
-        if layout not in self._splits:
-            self._splits[layout] = None
+    def _split(self, roll: Roll, tree: Any = None) -> Split | None:
+        layout, by_reads = way = roll.layout, roll.is_restless
+        if way not in self._splits:
+            self._splits[way] = None
             with suppress(formats.UnreadableDocument):
                 data = formats.unpack(self.data)
-                self._splits[layout] = split(self.mapper, layout, data, self.meta, tree)
-        return self._splits[layout]
+                self._splits[way] = split(
+                    self.mapper, layout, data, self.meta, tree, by_reads=by_reads
+                )
+        return self._splits[way]
 
     def _made_with(self, layout: str, tree: Any) -> tuple[Mapper, str] | None:
         cut = self.mapper.cut(layout)
@@ -147,7 +150,7 @@ class RollCall:
         difference.counts.unchanged += self.left_out.records
         if (roll := self._roll) is None or not (difference.settled or self.left_out.keys):
             return
-        table, touched = self.mapper.root.name, difference.roots
+        table, touched, confirmed = self.mapper.root.name, difference.roots, 0
         if len(roll.members) > len(self.left_out.keys):
             for key in roll.members.keys() - self.left_out.keys:
                 leave_seat(self.state, table, key, self.state.root(key))
@@ -161,6 +164,8 @@ class RollCall:
                 roll.members[record.key] = None
                 if seat == self._seats[record.key] and record.key not in changed:
                     touched.pop(record.key, None)  # What is stored of it says the same.
+                    confirmed += 1
+        self._watch_bytes(roll, tree, confirmed)
         self._remember_pieces(roll, mapped, tree, troubled)
         roll.arrival, roll.version = self.arrival.time, self.arrival.version
         marks = self.state.root(roll_key(roll.name)).group(table, ()).listed
@@ -168,13 +173,26 @@ class RollCall:
         touched[roll_key(roll.name)] = None
         register_of(self.state).used(roll)
 
+    def _watch_bytes(self, roll: Roll, tree: Any, mapped_in_vain: int) -> None:
+        cut = self.mapper.cut(roll.layout)
+        if roll.is_restless or not (cut and cut.reads):
+            return
+        is_futile = mapped_in_vain >= max(MIN_ROOTS, len(roll.members) / 3)
+        if is_futile and roll.made_with == self._made_with(roll.layout, tree):
+            roll.futile_runs += 1
+        else:
+            roll.futile_runs = 0
+        if roll.is_restless:
+            roll.forget_pieces()
+
     def _remember_pieces(
         self, roll: Roll, mapped: Mapped, tree: Any, troubled: set[str | None]
     ) -> None:
         roll.made_with = self._made_with(roll.layout, tree)
         if not roll.made_with or None in troubled or mapped.roots.merged:
             return
-        if mapped.roots.unidentified or not (pieces := self._split(roll.layout, tree)):
+        whole_tree = None if self.left_out.keys else tree
+        if mapped.roots.unidentified or not (pieces := self._split(roll, whole_tree)):
             return
         if not self.left_out.keys:
             if not is_familiar(self.mapper, mapped, tree, self.state):

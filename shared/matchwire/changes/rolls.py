@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 MAX_BYTES = 2**26
 """What a feed's rolls may take of memory. The ones that were used longest ago go first."""
 _BYTES_A_SEAT, _BYTES_A_KEY = 500, 200
+_RESTLESS_AFTER = 2
 
 
 class Piece(NamedTuple):
@@ -45,6 +46,13 @@ class Roll:
     content_bytes: int = 0
     made_with: "tuple[Mapper, str] | None" = None
     """The rules and the context under which its pieces hold."""
+    futile_runs: int = 0
+    """How many documents in a row had many pieces with new bytes and the same records."""
+
+    @property
+    def is_restless(self) -> bool:
+        """From then on, its pieces are compared by what the rules read of them."""
+        return self.futile_runs >= _RESTLESS_AFTER
 
     def remember(self, piece: Piece) -> None:
         self.pieces[piece.content] = piece

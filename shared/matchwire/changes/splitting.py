@@ -1,39 +1,46 @@
 """Splits a document into its pieces, and maps it with the familiar ones left out."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any, Protocol
 
 import msgspec
-import orjson
 
 from matchwire import formats
 from matchwire.rules import Mapper, Meta
+from matchwire.rules.model import Layout
 from matchwire.rules.pieces import Cut, Names
+from matchwire.rules.reads import Mark, Read
 from matchwire.rules.records import Mapped
 from matchwire.rules.tree import MISSING
 
 
 class Split(Protocol):
     contents: list[bytes]
-    """Equal for pieces that are the same in every way."""
+    """Equal only for pieces that give the same records."""
 
     def map_only(self, wanted: Sequence[int]) -> tuple[Mapped, Any] | None:
-        """Puts null in the place of each other piece, which keeps the paths of these."""
+        """Puts null in the place of each other piece, which keeps the paths of these.
+
+        The tree that comes with it has all that may be new to the layout's known shape.
+        """
 
 
 def split(
-    mapper: Mapper, layout: str, data: bytes, meta: Meta | None, tree: Any = None
+    mapper: Mapper, layout: str, data: bytes, meta: Meta | None, tree: Any, *, by_reads: bool
 ) -> Split | None:
-    """Takes an unpacked document, and its whole tree if that has been read."""
+    """Takes an unpacked document, and its whole tree if that has been read.
+
+    `by_reads` compares JSON pieces by what the rules read of them, and not by their bytes.
+    """
     if (cut := mapper.cut(layout)) is None:
         return None
-    with suppress(msgspec.DecodeError, ValueError, TypeError, RecursionError):
-        if mapper.layouts[layout].layout.format == "json":
+    compiled = mapper.layouts[layout]
+    with suppress(formats.UnreadableDocument, ValueError, TypeError, RecursionError):
+        if compiled.layout.format == "json" and not (by_reads and cut.reads):
             return _JsonSplit(mapper, cut, data, meta)
-        with suppress(formats.UnreadableDocument):
-            return _TableSplit(mapper, layout, data, meta, tree)
+        return _TreeSplit(mapper, compiled.layout, cut, data, meta, tree)
     return None
 
 
@@ -95,25 +102,69 @@ def _is_gapless(data: bytes, start: int, end: int, contents: list[bytes]) -> boo
     return separator.strip() == b"," and size == end - start
 
 
-class _TableSplit:
-    """How a cell is read can depend on the whole file, so the whole file is read."""
+class _TreeSplit:
+    """Reads the whole document. In a table, how a cell is read can depend on all the others."""
 
     def __init__(
-        self, mapper: Mapper, layout: str, data: bytes, meta: Meta | None, tree: Any
+        self, mapper: Mapper, layout: Layout, cut: Cut, data: bytes, meta: Meta | None, tree: Any
     ) -> None:
         self._mapper, self._layout, self._data, self._meta = mapper, layout, data, meta
-        rows: Any = mapper.read(mapper.layouts[layout], data) if tree is None else tree
-        self._rows = rows
-        options = orjson.OPT_PASSTHROUGH_SUBCLASS
-        self.contents = [orjson.dumps([*row.values()], _marked, options) for row in rows]
+        self._names = cut.names
+        self._tree = mapper.read(mapper.layouts[layout.name], data) if tree is None else tree
+        self._items = _under(self._tree, cut.names)
+        if layout.format == "table":
+            self.contents = [_encode([*row.values()]) for row in self._items]
+        else:
+            self.contents = list(map(_encode, msgspec.convert(self._items, _as_read(cut.reads))))
 
     def map_only(self, wanted: Sequence[int]) -> tuple[Mapped, Any] | None:
-        kept: list[Any] = [None] * len(self._rows)
+        kept: list[Any] = [None] * len(self._items)
         for number in wanted:
-            kept[number] = self._rows[number]
-        tree = formats.Rows(kept, self._rows.header)
-        return self._mapper.map_with_tree(self._data, self._meta, {self._layout: tree})
+            kept[number] = self._items[number]
+        if self._layout.format == "table":
+            read = {self._layout.name: formats.Rows(kept, self._tree.header)}
+        else:
+            layouts = self._mapper.bundle.rule_set.layouts
+            alike = [one.name for one in layouts if _reads_alike(one, self._layout)]
+            read = dict.fromkeys(alike, _replaced(self._tree, self._names, kept))
+        return self._mapper.map_with_tree(self._data, self._meta, read)[0], self._tree
+
+
+def _reads_alike(one: Layout, other: Layout) -> bool:
+    return (one.format, one.read, one.ignore_case) == (other.format, other.read, other.ignore_case)
+
+
+def _replaced(tree: Any, names: Names, value: Any) -> Any:
+    return tree | {names[0]: _replaced(tree[names[0]], names[1:], value)} if names else value
+
+
+@lru_cache(maxsize=256)
+def _as_read(reads: frozenset[Read]) -> Any:
+    """A type for a list of pieces that keeps only what these reads can see of each."""
+    return list[_seen_by(reads)]  # type: ignore[misc]
+
+
+def _seen_by(reads: Collection[Read]) -> Any:
+    below: dict[str | Mark, list[Read]] = {}
+    for route, is_deep in reads:
+        if route:
+            below.setdefault(route[0], []).append(Read(route[1:], is_deep))
+        elif is_deep:
+            return Any
+    scalars = str | int | bool | None
+    if list(below) == [Mark.ANY]:
+        each = _seen_by(below[Mark.ANY])
+        return list[each] | dict[str, each] | scalars  # type: ignore[valid-type]
+    if not below or Mark.ANY in below:
+        return Any
+    # The document's names are only ever data: the fields are numbered.
+    names = {f"at_{number}": name for number, name in enumerate(below)}
+    fields = [(field, _seen_by(below[name]), msgspec.UNSET) for field, name in names.items()]
+    return msgspec.defstruct("Seen", fields, rename=names, gc=False) | list[Any] | scalars
 
 
 def _marked(cell: formats.NumberText) -> list[str]:
     return [str(cell), str(cell.number)]
+
+
+_encode = msgspec.json.Encoder(enc_hook=_marked, decimal_format="number").encode

@@ -52,7 +52,7 @@ def read_delimited(
     header = options.columns or next(rows, Row(0, [])).cells
     if not header:
         raise no_rows()
-    body = _refuse_swallowed_rows(rows, delimiter, len(header))
+    body = _refuse_swallowed_rows(rows, delimiter, len(header)) if '"' in text else rows
     records = to_records(header, body, expected_names, "line")
     # Semicolons are what spreadsheets write where the decimal mark is a comma.
     mark_numbers(records, options.decimal_mark, point_is_usual=delimiter != ";")
@@ -76,14 +76,15 @@ def _try(text: str, delimiter: str, options: ReadOptions, expected: frozenset[st
 
 
 def _rows(text: str, delimiter: str, first_line: int, *, strict: bool) -> Iterator[Row]:
-    lines = islice(io.StringIO(text), first_line - 1, None)
+    lines: Iterator[str] = islice(io.StringIO(text), first_line - 1, None)
     # A space after a line's last quote is invisible, and would be an error.
-    trimmed = (line.rstrip(" \n") + "\n" for line in lines)
-    reader = csv.reader(trimmed, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    if " \n" in text or text.endswith(" "):
+        lines = (line.rstrip(" \n") + "\n" for line in lines)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
     line = first_line
     try:
         for cells in reader:
-            yield Row(line, [cell.strip() for cell in cells])
+            yield Row(line, [*map(str.strip, cells)])
             line = first_line + reader.line_num
     except csv.Error as error:
         if "field limit" in str(error) and first_line + reader.line_num - 1 == line:

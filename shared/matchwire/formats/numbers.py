@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from itertools import chain, filterfalse
 from typing import Self
 
 Record = dict[str, str | None]
@@ -42,8 +43,9 @@ def mark_numbers(
 
     Without `point_is_usual`, 1.234 is ambiguous until another number shows the decimal mark.
     """
-    cells = {cell for record in records for cell in record.values() if type(cell) is str}
-    readings = {cell: _readings(cell) for cell in cells if _MARKED.fullmatch(cell)}
+    filled = filter(None, chain.from_iterable(map(dict.values, records)))
+    cells = {cell for cell in filterfalse(str.isalnum, filled) if type(cell) is str}
+    readings = {cell: _readings(cell) for cell in filter(_MARKED.fullmatch, cells)}
     shown = {mark for numbers in readings.values() if len(numbers) == 1 for mark in numbers}
     mark = decimal_mark or (next(iter(shown)) if len(shown) == 1 else None)
 
@@ -64,11 +66,9 @@ def mark_numbers(
         if numbers and not (_PLAIN.fullmatch(cell) and number == Decimal(cell)):
             marked[cell] = NumberText(cell, number)
 
-    for record in records:
+    for record in records if marked else ():
         for name, value in record.items():
-            if type(value) is StoredNumber:
-                record[name] = str(value)
-            elif value in marked:
+            if type(value) is str and value in marked:
                 record[name] = marked[value]
 
 

@@ -26,9 +26,9 @@ def filled_rows(rows: Iterable[Row]) -> Iterator[Row]:
     """Leave out blank rows and ruled lines, and stop as soon as the table passes a limit."""
     cells = 0
     for count, row in enumerate(rows, 1):
-        cells += len(row.cells)
-        check_table_size(count, len(row.cells), cells)
-        if not all(_RULE.fullmatch(cell) for cell in row.cells if cell):
+        cells += (width := len(own := row.cells))
+        check_table_size(count, width, cells)
+        if (own and own[0].isalnum()) or not all(map(_RULE.fullmatch, filter(None, own))):
             yield row
 
 
@@ -44,25 +44,30 @@ def to_records(
     width = len(header)
     named_width = max((position for position, name in enumerate(header, 1) if name), default=0)
     folded_header = [fold(name) for name in header[:named_width]]
-    unused = {position for position, name in enumerate(header) if not name}
 
     rows: list[list[str]] = []
     for number, cells in body:
         # A row longer than the header may have slid into the header's blank tail.
         if len(cells) > width and any(cells[named_width:]):
             raise _overflow(f"{row_word} {number}", cells, named_width)
-        if _repeats(folded_header, cells):
-            continue
-        if unused:
-            unused -= {position for position in unused if position < len(cells) and cells[position]}
         rows.append(cells)
-        check_table_size(len(rows), width, len(rows) * width)
+    check_table_size(len(rows), width, len(rows) * width)
 
+    # One look at the whole first column spares most files the look at each row.
+    if folded_header and folded_header[0] in fold("\0".join([cells[0] for cells in rows])):
+        rows = [cells for cells in rows if not _repeats(folded_header, cells)]
+    unused = {
+        position
+        for position, name in enumerate(header)
+        if not name and not any(position < len(cells) and cells[position] for cells in rows)
+    }
     if _ends_with_totals(rows):
         rows.pop()
 
-    records = [
-        {name: cell or None for name, cell in zip_longest(names, cells[:width], fillvalue="")}
+    records: list[Record] = [
+        dict(zip(names, cells, strict=False))
+        if len(cells) == width and "" not in cells
+        else {name: cell or None for name, cell in zip_longest(names, cells[:width], fillvalue="")}
         for cells in rows
     ]
     nameless = {names[position] for position in unused} - expected_names

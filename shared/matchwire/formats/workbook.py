@@ -55,6 +55,8 @@ def read_workbook(
     header += [""] * (max((len(row.cells) for row in rows), default=0) - len(header))
     records = to_records([str(name) for name in header], rows, expected_names, "row")
     mark_numbers(records, options.decimal_mark)
+    for record in records:
+        record.update({name: str(v) for name, v in record.items() if type(v) is StoredNumber})
     return records
 
 

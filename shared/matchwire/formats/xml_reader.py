@@ -61,7 +61,7 @@ def _declared_encoding(data: bytes) -> str | None:
 
 
 def _refuse_entities(data: bytes) -> None:
-    if declaration := _ENTITY_DECLARATION.match(data):
+    if b"<!ENTITY" in data and (declaration := _ENTITY_DECLARATION.match(data)):
         name = excerpt(declaration[1].decode(errors="replace"))
         what = "external entity" if declaration[2] else "entity"
         line = data.count(b"\n", 0, declaration.end()) + 1

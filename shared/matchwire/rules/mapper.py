@@ -124,8 +124,9 @@ class Mapper:
     def cut(self, name: str) -> Cut | None:
         """How a layout's documents fall into pieces, if they do."""
         if name not in self._cuts:
-            can_cut = self._can_cut(name)
-            self._cuts[name] = cut_of(self.layouts[name], self._before(name)) if can_cut else None
+            self._cuts[name] = None
+            if self._can_cut(name):
+                self._cuts[name] = cut_of(self.layouts[name], self._before(name), self.plan)
         return self._cuts[name]
 
     def parts(self, name: str) -> Parts | None:

@@ -93,20 +93,13 @@ def _parts_of(compiled: CompiledLayout, earlier: Iterable[Layout], plan: Plan) -
     if each.start not in (CURRENT, DOCUMENT) or len(root) < len(each.segments):
         return None
 
-    def trace(
-        tracer: Tracer, table: Table, blocks: list[Block], outer: Scope, inherited: set[str]
-    ) -> Tracer:
-        for block in () if plan.is_off(table) else blocks:
-            own = plan.block(layout, table, block, inherited).rules
-            inner = tracer.item(block, own, outer)
-            for name, below in block.collections.items():
-                trace(tracer, table.children[name], below, inner, set(own))
+    def trace(tracer: Tracer, table: Table, blocks: list[Block]) -> Tracer:
+        tracer.blocks(layout, plan, table, blocks, scope, set(rules))
         return tracer
 
     tables, collections, context = plan.root.children, {}, Reads()
     traced = {
-        name: trace(Tracer(), tables[name], blocks, scope, set(rules))
-        for name, blocks in layout.collections.items()
+        name: trace(Tracer(), tables[name], blocks) for name, blocks in layout.collections.items()
     }
     for name, blocks in layout.collections.items():
         table, lanes = tables[name], _lanes(f"{layout.name}/{name}", blocks, root)
@@ -120,7 +113,7 @@ def _parts_of(compiled: CompiledLayout, earlier: Iterable[Layout], plan: Plan) -
             or any(_enters(read, lists) for other in others for read in other.places)
         ):
             continue
-        own = trace(Tracer(in_lists=True), table, blocks, scope, set(rules))
+        own = trace(Tracer(in_lists=True), table, blocks)
         outside = {read for read in own.places if not _lies_in(read.route, lists, Mark.OWN)}
         is_entangled = (
             own.neighbours

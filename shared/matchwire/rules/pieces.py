@@ -28,7 +28,8 @@ from matchwire.rules.paths import (
     parse_path,
     paths_within,
 )
-from matchwire.rules.plan import blocks_within
+from matchwire.rules.plan import Plan, blocks_within
+from matchwire.rules.reads import Mark, Read, Scope, Tracer, Unforeseeable, overlap
 from matchwire.rules.step_model import Step
 
 Names = tuple[str, ...]
@@ -43,13 +44,15 @@ class Cut:
     context: tuple[Names, ...]
     """What the rules read of the rest of the document."""
     reads_meta: bool
+    reads: frozenset[Read]
+    """What the rules read within a JSON piece, by routes from it. Empty where that is not known."""
 
 
 class _Entangled(Exception):
     """One piece's records may depend on another piece."""
 
 
-def cut_of(compiled: CompiledLayout, earlier: Iterable[Layout]) -> Cut | None:
+def cut_of(compiled: CompiledLayout, earlier: Iterable[Layout], plan: Plan) -> Cut | None:
     """`earlier` are the layouts that are tried first. The first piece is never left out."""
     layout = compiled.layout
     if (
@@ -77,7 +80,26 @@ def cut_of(compiled: CompiledLayout, earlier: Iterable[Layout]) -> Cut | None:
         reach.item(layout, layout.name, {CURRENT: item})
     except _Entangled:
         return None
-    return Cut(names, tuple(sorted(reach.context)), reach.reads_meta)
+    reads = _reads_within(layout, plan, names) if layout.format == "json" else frozenset()
+    return Cut(names, tuple(sorted(reach.context)), reach.reads_meta, reads)
+
+
+def _reads_within(layout: Layout, plan: Plan, list_: Names) -> frozenset[Read]:
+    tracer, piece = _MemberTracer(), (*list_, Mark.ANY)
+    try:
+        scope = tracer.blocks(layout, plan, plan.root, [layout], Scope({()}), set())
+        if layout.updated_at is not None:
+            tracer.rule(layout.updated_at, scope)
+    except Unforeseeable:
+        return frozenset()
+    seen = (read for read in tracer.places if overlap(read.route, piece))
+    return frozenset(Read(route[len(piece) :], is_deep) for route, is_deep in seen)
+
+
+class _MemberTracer(Tracer):
+    """An object's length depends on members that nothing else reads."""
+
+    shallow = ("!", "&&", "||", "count")
 
 
 def _leading_names(path: Path) -> Names:

@@ -1,12 +1,13 @@
 """Works out, from the rules alone, which parts of a JSON document they can read."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import cache
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
-from matchwire.rules.model import Block, Rule, long_form
+from matchwire.feedtypes import Table
+from matchwire.rules.model import Block, Layout, Rule, long_form
 from matchwire.rules.paths import (
     CURRENT,
     DOCUMENT,
@@ -21,6 +22,7 @@ from matchwire.rules.paths import (
     parse_condition,
     parse_path,
 )
+from matchwire.rules.plan import Plan
 from matchwire.rules.step_model import Step
 
 _MAX_ROUTES = 200
@@ -79,6 +81,26 @@ class Tracer(Reads):
 
     in_lists: bool = False
     """The `way_of` each path in `each` is known to lead through lists, not objects."""
+    shallow: ClassVar[tuple[str, ...]] = ("!", "&&", "||", "length", "count")
+    """The operations that do not look at their operands' values."""
+
+    def blocks(
+        self,
+        layout: Layout,
+        plan: Plan,
+        table: Table,
+        blocks: Sequence[Block],
+        outer: Scope,
+        inherited: set[str],
+    ) -> Scope:
+        """Follows a table's lists and all below them. Gives the scope of the last one's items."""
+        inner = outer
+        for block in () if plan.is_off(table) else blocks:
+            own = plan.block(layout, table, block, inherited).rules
+            inner = self.item(block, own, outer)
+            for name, below in block.collections.items():
+                self.blocks(layout, plan, table.children[name], below, inner, set(own))
+        return inner
 
     def item(self, block: Block, rules: Mapping[str, str | Rule], outer: Scope) -> Scope:
         """Follows the rules of a list's items. Gives the scope of its collections."""
@@ -97,13 +119,13 @@ class Tracer(Reads):
         variables = {**outer.variables, "item": (items, Reads())}
         scope = Scope(items, variables, outer.records)
         for name, rule in block.let.items():
-            own = Tracer()
+            own = type(self)()
             variables[name] = own.places_of(rule, scope), own
             self.add(own)
 
         @cache
         def of_field(name: str) -> Reads:
-            (own := Tracer()).rule(rules[name], with_record)
+            (own := type(self)()).rule(rules[name], with_record)
             return own
 
         with_record = replace(scope, records={**outer.records, "record": of_field})
@@ -141,9 +163,8 @@ class Tracer(Reads):
         if isinstance(expression, Path):
             self.note(self.path(expression, scope), is_deep=is_deep)
         elif isinstance(expression, Operation):
-            counts = expression.name in ("!", "&&", "||", "length", "count")
             for operand in expression.operands:
-                self.condition(operand, scope, is_deep=not counts)
+                self.condition(operand, scope, is_deep=expression.name not in self.shallow)
 
     def path(self, path: Path, scope: Scope, own_steps: int = 0) -> set[Route]:
         if path.start in scope.records:

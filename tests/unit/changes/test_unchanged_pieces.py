@@ -3,6 +3,7 @@
 import copy
 import csv
 import io
+from itertools import count, repeat
 from random import Random
 
 import pytest
@@ -45,7 +46,8 @@ def rules_for(random, format_):
 
 
 class Provider:
-    def __init__(self, random, format_):
+    def __init__(self, random, format_, *, is_restless):
+        self.ticks = count() if is_restless else repeat(0)
         self.random, self.format, self.round = random, format_, "1"
         self.games = [game(f"g{n}", at=NOON // 10**6) for n in range(12)]
         self.gone = []
@@ -75,6 +77,8 @@ class Provider:
 
     def document(self):
         pick, listed = self.random.choice, copy.deepcopy(self.games)
+        for one in listed:
+            one["tick"] = next(self.ticks)
         match self.random.randrange(24):
             case 0 | 1:
                 goals = [{"id": pick("abc"), "minute": 3}]
@@ -98,12 +102,16 @@ class Provider:
         return {"round": self.round, "leagues": leagues}
 
 
-@pytest.mark.parametrize(("format_", "seeds"), [("json", 14), ("nested", 8), ("table", 8)])
-def test_a_random_feed_gives_what_mapping_everything_gives(format_, seeds):
+@pytest.mark.parametrize(
+    ("format_", "seeds", "is_restless"),
+    [("json", 14, False), ("nested", 8, False), ("table", 8, False), ("json", 10, True)],
+)
+def test_a_random_feed_gives_what_mapping_everything_gives(format_, seeds, is_restless):
     left_out = 0
     for seed in range(seeds):
         random = Random(f"{format_} {seed}")
-        rules, provider = rules_for(random, format_), Provider(random, format_)
+        rules = rules_for(random, format_)
+        provider = Provider(random, format_, is_restless=is_restless)
         mapper, sent = mapper_of(rules, FEED_TYPE), []
         twins = Twins()
         for offset in range(1, 50):
