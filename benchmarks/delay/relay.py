@@ -31,7 +31,7 @@ async def receive() -> None:
         await out.send_and_wait(f"{prefix}.first", await request.read(), key)
         return web.Response(status=202)
 
-    async with producer(compression_type="lz4", max_batch_size=2**19) as out:
+    async with producer(compression_type="zstd", max_batch_size=2**19) as out:
         app = web.Application()
         app.router.add_post("/", push)
         await (runner := web.AppRunner(app, access_log=None)).setup()

@@ -4,6 +4,7 @@ A snapshot is kept only if it left its root settled, and only until anything tou
 So an unchanged part's records are stored just as it would give them.
 """
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -19,7 +20,7 @@ from matchwire.rules import Mapper, Meta
 from matchwire.rules.mapper import is_partial
 from matchwire.rules.parts import Divided, Lane, Parts
 from matchwire.rules.records import Items, Key, Mapped, Record, shift
-from matchwire.rules.tree import Address, address_of
+from matchwire.rules.tree import Address, Node, address_of
 
 MIN_RECORDS = 20
 """With fewer, dividing a document saves less than it costs."""
@@ -171,7 +172,7 @@ def _fill_in(
 def _fill_collection(
     items: Items, divided: Divided, division: Division, wanted: Wanted, before: Keys, keys: Keys
 ) -> bool:
-    waiting = [(address_of(record.node), record) for record in reversed(items.records)]
+    waiting = _with_addresses(reversed(items.records))
     left_out: list[Key] = []
     new = set[Key]()
     for lane in divided.lanes:
@@ -199,6 +200,18 @@ def _fill_collection(
     if waiting or items.merged or items.unidentified or (left_out and not items.whole):
         return False
     return not new or new.isdisjoint(left_out)
+
+
+def _with_addresses(records: Iterable[Record]) -> list[tuple[Address, Record]]:
+    """Neighbours mostly share all of their way but its last step."""
+    found: list[tuple[Address, Record]] = []
+    holder: Node | None = None
+    way: Address = ()
+    for record in records:
+        if (above := record.node[2]) is not holder:
+            holder, way = above, address_of(above) if above else ()
+        found.append(((*way, record.node[1]) if above else (), record))
+    return found
 
 
 def _comes_from(address: Address, record: Record, lane: Lane, part: Address, width: int) -> bool:
