@@ -7,6 +7,7 @@ import asyncio
 import sys
 
 import asyncpg
+import cramjam
 import uvloop
 from aiohttp import web
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
@@ -28,10 +29,11 @@ def consumer(topic: str) -> AIOKafkaConsumer:
 async def receive() -> None:
     async def push(request: web.Request) -> web.Response:
         key = request.query["mark"].encode()
-        await out.send_and_wait(f"{prefix}.first", await request.read(), key)
+        packed = bytes(cramjam.zstd.compress(await request.read(), level=3))
+        await out.send_and_wait(f"{prefix}.first", packed, key)
         return web.Response(status=202)
 
-    async with producer(compression_type="zstd", max_batch_size=2**19) as out:
+    async with producer(max_batch_size=2**19) as out:
         app = web.Application()
         app.router.add_post("/", push)
         await (runner := web.AppRunner(app, access_log=None)).setup()

@@ -84,7 +84,7 @@ async def _connected(
 
 
 @asynccontextmanager
-async def producer(settings: Settings, *, compressed: bool) -> AsyncIterator[AIOKafkaProducer]:
+async def producer(settings: Settings) -> AsyncIterator[AIOKafkaProducer]:
     """Idempotent, so that a partition gets an unbroken prefix of what was sent, once."""
     async with _connected(
         AIOKafkaProducer,
@@ -92,8 +92,6 @@ async def producer(settings: Settings, *, compressed: bool) -> AsyncIterator[AIO
         enable_idempotence=True,
         max_request_size=MAX_MESSAGE_BYTES,
         max_batch_size=2**19,
-        # aiokafka runs lz4 at its slowest level, which takes ten times as long as this.
-        compression_type="zstd" if compressed else None,
     ) as client:
         # aiokafka would drop what has waited 40 s for a leader, and break the prefix.
         client._message_accumulator._batch_ttl = math.inf

@@ -40,7 +40,7 @@ async def place(settings):
 
 @asynccontextmanager
 async def owner(settings, place):
-    async with clients.producer(settings, compressed=False) as producer:
+    async with clients.producer(settings) as producer:
         fence = Fence(producer, place.topic, [place])
         await fence.claim()
 

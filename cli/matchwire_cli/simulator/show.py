@@ -45,7 +45,7 @@ async def play(settings: Settings, pace: float) -> None:
     say("\nA made-up match day: demo-json sends to a Kafka topic, demo-xml and demo-csv over HTTP.")
     async with (
         database.pool(settings) as pool,
-        kafka.producer(settings, compressed=False) as producer,
+        kafka.producer(settings) as producer,
         kafka.consumer(settings) as consumer,
     ):
         earlier = await pool.fetchval("SELECT coalesce(max(id), 0) FROM matchwire.outcome")

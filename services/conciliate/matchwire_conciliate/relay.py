@@ -72,7 +72,7 @@ class Relay:
             for number in range(count)
         }
         await make_topics(self._settings, partitions)
-        async with kafka.producer(self._settings, compressed=False) as producer:
+        async with kafka.producer(self._settings) as producer:
             await Fence(producer, self._topics.group("golden"), list(places.values())).claim()
             await self._drop_delivered(places)
             renewal = time.monotonic() + RENEWAL_SECONDS

@@ -29,7 +29,7 @@ def main(settings: Settings) -> NoReturn:
 
     async def work() -> None:
         async with (
-            kafka.producer(settings, compressed=True) as producer,
+            kafka.producer(settings) as producer,
             asyncio.TaskGroup() as tasks,
         ):
             raw.producer = producer

@@ -3,11 +3,11 @@
 import asyncio
 from typing import Any
 
-from aiokafka import AIOKafkaProducer
+from aiokafka import AIOKafkaProducer, TopicPartition
 
-from matchwire import kafka
 from matchwire.catalog import Feed
 from matchwire.envelope import Envelope
+from matchwire.raw_records import send_document
 from matchwire.topics import Topics
 
 MAX_META_TEXT = 1000
@@ -34,13 +34,8 @@ class RawTopics:
         self, feed: Feed, envelope: Envelope, document: bytes, message_key: bytes | None
     ) -> "asyncio.Future[Any]":
         assert self.producer
-        return await kafka.send_or_end(
-            self.producer,
-            self._topics.raw(feed.feed_type),
-            document,
-            partition=feed.partition_for(message_key),
-            headers=envelope.headers(),
-        )
+        at = TopicPartition(self._topics.raw(feed.feed_type), feed.partition_for(message_key))
+        return await send_document(self.producer, at, envelope, document)
 
 
 def without_secrets(pairs: list[tuple[str, str]]) -> dict[str, str]:

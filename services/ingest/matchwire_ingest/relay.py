@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 _DOCUMENT_IDS = uuid.UUID("5d1b7c1e-8a4f-4f0b-9d57-6d6174636877")
 # With the largest documents, a batch stays in the hundreds of megabytes.
 _BATCH = 16
+_COMMIT_SECONDS = 0.5
 
 
 class Relay:
@@ -43,15 +44,25 @@ class Relay:
                 if consumer.subscription() != feeds.keys():
                     consumer.subscribe(list(feeds))
                 while self._follower.current is catalog:
-                    await self._relay_batch(consumer, feeds)
+                    ends: dict[TopicPartition, int] = {}
+                    due = time.monotonic() + _COMMIT_SECONDS
+                    while self._follower.current is catalog and time.monotonic() < due:
+                        ends |= await self._relay_batch(consumer, feeds)
+                    if ends := {at: ends[at] for at in ends.keys() & consumer.assignment()}:
+                        # After a rebalance the new owner relays these again.
+                        with suppress(KafkaError):
+                            await consumer.commit(ends)
 
-    async def _relay_batch(self, consumer: AIOKafkaConsumer, feeds: dict[str, Feed]) -> None:
+    async def _relay_batch(
+        self, consumer: AIOKafkaConsumer, feeds: dict[str, Feed]
+    ) -> dict[TopicPartition, int]:
+        """Returns how far each partition has been relayed."""
         try:
             fetched = await consumer.getmany(timeout_ms=250, max_records=_BATCH)
         except KafkaError as error:
             log.warning("cannot read a provider's topic: %r", error)
             await asyncio.sleep(1)
-            return
+            return {}
         for at, records in fetched.items():
             await self._check_start(consumer, at, records[0].offset)
         deliveries = [
@@ -62,11 +73,8 @@ class Relay:
         ]
         await asyncio.gather(*deliveries)
         ends: dict[TopicPartition, int] = {at: got[-1].offset + 1 for at, got in fetched.items()}
-        if ends:
-            # After a rebalance the new owner relays these again.
-            with suppress(KafkaError):
-                await consumer.commit(ends)
-            self._next |= ends
+        self._next |= ends
+        return ends
 
     async def _check_start(
         self, consumer: AIOKafkaConsumer, at: TopicPartition, found: int

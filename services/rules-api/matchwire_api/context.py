@@ -56,7 +56,7 @@ async def connected(settings: Settings) -> AsyncIterator[Context]:
     async with (
         database.pool(settings, size=20) as pool,
         kafka.admin(settings) as admin,
-        kafka.producer(settings, compressed=True) as producer,
+        kafka.producer(settings) as producer,
         kafka.consumer(settings) as reader,
     ):
         yield Context(settings, pool, admin, producer, reader)

@@ -3,9 +3,12 @@
 import time
 import uuid
 
-from matchwire import database, kafka
+from aiokafka import TopicPartition
+
+from matchwire import database
 from matchwire.envelope import Envelope
 from matchwire.formats import MAX_DOCUMENT_BYTES
+from matchwire.raw_records import send_document
 from matchwire_api import audit, sql
 from matchwire_api.access import Caller
 from matchwire_api.context import Context
@@ -53,7 +56,6 @@ async def send(context: Context, caller: Caller, feed: FeedSummary) -> str:
     )
     async with database.transaction(context.pool) as connection:
         await audit.record(connection, caller, "send example", feed.name, envelope.document_id)
-    where = {"partition": (feed.partitions or [])[0], "headers": envelope.headers()}
-    topic = context.topics.raw(feed.feed_type)
-    await (await kafka.send_or_end(context.producer, topic, content, **where))
+    at = TopicPartition(context.topics.raw(feed.feed_type), (feed.partitions or [])[0])
+    await (await send_document(context.producer, at, envelope, content))
     return envelope.document_id

@@ -4,10 +4,12 @@ import asyncio
 import time
 from typing import Any
 
+from aiokafka import TopicPartition
 from asyncpg import Record
 
-from matchwire import database, kafka
+from matchwire import database
 from matchwire.envelope import Envelope, decode_envelope
+from matchwire.raw_records import send_document
 from matchwire.waiting import until_it_works
 from matchwire_api import holds, retained
 from matchwire_api.context import Context
@@ -109,13 +111,5 @@ class _Step:
     async def _send(self, envelope: Envelope, partition: int, content: bytes) -> None:
         job = self._job
         envelope.attempt, envelope.rules_version = job["attempt"], job["rules_version"]
-        topic = self._context.topics.raw(job["feed_type"])
-        self._deliveries.append(
-            await kafka.send_or_end(
-                self._context.producer,
-                topic,
-                content,
-                partition=partition,
-                headers=envelope.headers(),
-            )
-        )
+        at = TopicPartition(self._context.topics.raw(job["feed_type"]), partition)
+        self._deliveries.append(await send_document(self._context.producer, at, envelope, content))

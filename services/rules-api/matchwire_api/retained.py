@@ -8,6 +8,7 @@ from aiokafka import TopicPartition
 from asyncpg import Record
 
 from matchwire.envelope import Envelope, decode_envelope, read_envelope
+from matchwire.raw_records import document_in
 from matchwire_api.context import Context
 from matchwire_api.errors import NotFound
 from matchwire_api.feeds import FeedSummary
@@ -61,7 +62,7 @@ async def _read(context: Context, at: TopicPartition, outcome: Record) -> Retain
     sent = read_envelope(record.headers)
     if not sent or sent.document_id != outcome["document_id"]:
         return None
-    return Retained(decode_envelope(outcome["envelope"]), at.partition, record.value or b"")
+    return Retained(decode_envelope(outcome["envelope"]), at.partition, document_in(record))
 
 
 async def latest(context: Context, feed: FeedSummary, count: int) -> list[Retained]:

@@ -71,7 +71,7 @@ class Partition:
                     await self._process(raw, mapper, batch)
             if ack:
                 batch.acks.append(ack)
-            # The ack keeps the document in memory.
+            # The ack keeps the record in memory.
             batch.size += len(raw.document)
             self._is_behind = is_behind(raw.timestamp)
             if not self._is_behind:  # A backlog goes quicker in fewer batches.

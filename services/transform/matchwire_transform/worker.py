@@ -12,6 +12,7 @@ from aiokafka import AIOKafkaConsumer, TopicPartition
 
 from matchwire import kafka
 from matchwire.envelope import read_envelope
+from matchwire.raw_records import document_in
 from matchwire.service import end_process, or_end_process
 from matchwire.settings import Settings
 from matchwire.topics import Topics
@@ -95,8 +96,7 @@ class Worker:
         log.info("working on %s, partitions %s", self._feed_type, sorted(partitions))
 
     async def _claim(self, number: int) -> StateLogs:
-        connecting = kafka.producer(self._settings, compressed=False)
-        producer = await self._held.enter_async_context(connecting)
+        producer = await self._held.enter_async_context(kafka.producer(self._settings))
         logs = StateLogs(producer, self._topics, self._feed_type, number)
         await logs.fence.claim()
         return logs
@@ -144,7 +144,7 @@ class Worker:
             record.offset,
             timestamp,
             envelope,
-            record.value or b"",
+            document_in(record) if envelope else b"",
         )
         await partition.apply(raw, mapper, ack)
 

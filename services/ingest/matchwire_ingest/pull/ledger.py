@@ -104,7 +104,7 @@ class Ledger(Pace):
             maker = TopicMaker(admin, settings)
             await until_it_works(lambda: maker.create({self._topic: _TOPIC_SETTINGS}, 1), "Kafka")
         async with (
-            kafka.producer(settings, compressed=False) as self._producer,
+            kafka.producer(settings) as self._producer,
             kafka.consumer(settings) as consumer,
         ):
             consumer.assign([partition])
