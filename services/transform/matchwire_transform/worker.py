@@ -46,17 +46,20 @@ class Worker:
         self._reader: AIOKafkaConsumer
 
     async def run(self) -> None:
-        async with kafka.consumer(self._settings) as self._reader:
+        async with kafka.consumer(self._settings) as self._reader, AsyncExitStack() as started:
             app = faust_app.build_app(self._settings, self._feed_type, self)
-            async with faust_app.running(app):
-                watching = asyncio.create_task(or_end_process(self._keep_watching()))
-                try:
-                    await self._supervise(app)
-                except asyncio.CancelledError:
-                    self._is_ending = True
-                    await self.release()
-                    watching.cancel()
-                    raise
+            guards = [asyncio.create_task(or_end_process(self._supervise(app)))]
+            try:
+                # Faust's start lasts through the first rebalance, which a signal may interrupt.
+                await started.enter_async_context(faust_app.running(app))
+                guards.append(asyncio.create_task(or_end_process(self._keep_watching())))
+                await asyncio.Future()
+            except asyncio.CancelledError:
+                self._is_ending = True
+                await self.release()
+                for guard in guards:
+                    guard.cancel()
+                raise
 
     async def _supervise(self, app: faust.App) -> NoReturn:
         """A rebalance that meets a dying broker can hang for good, and a restart ends that."""

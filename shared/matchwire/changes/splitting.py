@@ -110,7 +110,7 @@ class _TreeSplit:
     ) -> None:
         self._mapper, self._layout, self._data, self._meta = mapper, layout, data, meta
         self._names = cut.names
-        self._tree = mapper.read(mapper.layouts[layout.name], data) if tree is None else tree
+        self._tree: Any = mapper.read(mapper.layouts[layout.name], data) if tree is None else tree
         self._items = _under(self._tree, cut.names)
         if layout.format == "table":
             self.contents = [_encode([*row.values()]) for row in self._items]
@@ -158,7 +158,7 @@ def _seen_by(reads: Collection[Read]) -> Any:
     if not below or Mark.ANY in below:
         return Any
     # The document's names are only ever data: the fields are numbered.
-    names = {f"at_{number}": name for number, name in enumerate(below)}
+    names = {f"at_{number}": str(name) for number, name in enumerate(below)}
     fields = [(field, _seen_by(below[name]), msgspec.UNSET) for field, name in names.items()]
     return msgspec.defstruct("Seen", fields, rename=names, gc=False) | list[Any] | scalars
 

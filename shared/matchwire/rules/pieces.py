@@ -29,7 +29,7 @@ from matchwire.rules.paths import (
     paths_within,
 )
 from matchwire.rules.plan import Plan, blocks_within
-from matchwire.rules.reads import Mark, Read, Scope, Tracer, Unforeseeable, overlap
+from matchwire.rules.reads import Mark, Read, Route, Scope, Tracer, Unforeseeable, overlap
 from matchwire.rules.step_model import Step
 
 Names = tuple[str, ...]
@@ -85,7 +85,8 @@ def cut_of(compiled: CompiledLayout, earlier: Iterable[Layout], plan: Plan) -> C
 
 
 def _reads_within(layout: Layout, plan: Plan, list_: Names) -> frozenset[Read]:
-    tracer, piece = _MemberTracer(), (*list_, Mark.ANY)
+    tracer = _MemberTracer()
+    piece: Route = (*list_, Mark.ANY)
     try:
         scope = tracer.blocks(layout, plan, plan.root, [layout], Scope({()}), set())
         if layout.updated_at is not None:
