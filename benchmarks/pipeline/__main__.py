@@ -21,6 +21,7 @@ from benchmarks.feeding import KINDS, Streams, produce
 from benchmarks.measure import Meter, arguments_of, medians, print_table, ratio
 from benchmarks.servers import kafka_server, paused, postgres_server, processes_of, running, until
 from matchwire.feedtypes import built_in_feed_types, root_table
+from matchwire.garbage import tune_collector
 from matchwire.table_schema import SQL_TYPES
 from tests.system import User
 
@@ -28,7 +29,7 @@ arguments = arguments_of(__doc__, [*KINDS, "rivals"])
 QUICK = arguments.quick
 RIVALS = ("quix", "upsert") if "rivals" in arguments.only and not QUICK else ()
 # How many streams there are, and how many snapshots each sends in a run.
-SIZES = {"one match": (50, 20), "a list": (10, 30), "a restless list": (10, 10)}
+SIZES = {"one match": (50, 20), "a list": (10, 60), "a restless list": (10, 30)}
 SIZES, RUNS = ({"one match": (2, 2)}, 1) if QUICK else (SIZES, 3)
 TABLES = list(root_table(built_in_feed_types()["match"]).walk())
 
@@ -149,5 +150,6 @@ async def main(kafka: str, postgres: str) -> None:
             await compare(user, kind)
 
 
+tune_collector()  # As in the services; otherwise it would slow the parse that they are held to.
 with kafka_server() as kafka, postgres_server() as postgres:
     asyncio.run(main(kafka, postgres))
