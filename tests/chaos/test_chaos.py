@@ -52,17 +52,18 @@ async def test_a_match_day_survives_every_fault(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("guard", "fault", "broken_promise"),
+    ("guard", "fault", "times", "broken_promise"),
     [
-        ("fence", "freeze", "applied twice"),
-        ("watermarks", "rolling_restart", "never happened"),
-        ("changelog", "lose_disk", "applied twice"),
+        # A woken worker writes only if the freeze met it with documents in hand.
+        ("fence", "freeze", 10, "applied twice"),
+        ("watermarks", "rolling_restart", 4, "never happened"),
+        ("changelog", "lose_disk", 4, "applied twice"),
     ],
 )
 async def test_the_checker_fails_without_a_guard(
-    kafka, postgres, tmp_path, guard, fault, broken_promise
+    kafka, postgres, tmp_path, guard, fault, times, broken_promise
 ):
     replicas = dict.fromkeys(SERVICES, 1) | {"transform": 2}
     async with running_world(kafka, postgres, tmp_path, replicas, without=guard) as world:
-        found = await play_through(world, SEED, [(fault, "transform")] * 4, at_once=1)
+        found = await play_through(world, SEED, [(fault, "transform")] * times, at_once=1)
     assert any(finding.startswith(broken_promise) for finding in found), found[:10]
