@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 
 _BATCH_BYTES = 2**24
 _BATCH_DOCUMENTS = 500
-# Changes do not wait for a commit, so fewer commits cost consumers nothing.
+# Live changes do not wait for a commit, so fewer commits cost consumers nothing.
 _BETWEEN_COMMITS_SECONDS = 0.05
 
 
