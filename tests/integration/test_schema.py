@@ -166,7 +166,16 @@ async def test_a_page_of_100_000_review_items_reads_little_of_them(mw):
         FROM matchwire.review_item, generate_series(1, 99999) number WHERE id = $1""",
         item["id"],
     )
-    await mw.db.execute("VACUUM ANALYZE matchwire.review_item")
+
+    async def is_vacuumed():
+        """VACUUM passes over rows that a transaction still open elsewhere cannot see yet."""
+        await mw.db.execute("VACUUM ANALYZE matchwire.review_item")
+        return await mw.db.fetchval(
+            """SELECT relallvisible > 0.99 * relpages FROM pg_class
+            WHERE oid = 'matchwire.review_item'::regclass"""
+        )
+
+    await eventually(is_vacuumed, "a vacuumed table")
     size = await mw.db.fetchval("SELECT pg_relation_size('matchwire.review_item') / 8192")
 
     first = await mw.get(f"/api/review?provider={provider}")
