@@ -11,7 +11,7 @@ from operator import itemgetter
 import msgspec
 from aiokafka import ConsumerRecord
 
-from matchwire import database, metrics
+from matchwire import database, kafka, metrics
 from matchwire.change_records import ROOT_HEADER, VERSION_HEADER
 from matchwire.feedtypes import FeedType, root_table
 from matchwire.golden.members import member_name
@@ -52,7 +52,7 @@ class Loader:
         for record in records:
             if change := read_change(record):
                 changes.append(change)
-                if root := dict(record.headers).get(ROOT_HEADER):
+                if root := kafka.header(record, ROOT_HEADER):
                     roots[root.decode()] = change.ts_ms
         by_table = await self._by_table(changes)
         await until_it_works(lambda: self._commit(records[-1], by_table, roots), "PostgreSQL")
@@ -144,7 +144,7 @@ class Loader:
 
 def read_change(record: ConsumerRecord) -> ChangeValue | None:
     try:
-        if record.value and dict(record.headers).get(VERSION_HEADER):
+        if record.value and kafka.header(record, VERSION_HEADER):
             return decode_change(record.value)
     except msgspec.DecodeError:
         pass

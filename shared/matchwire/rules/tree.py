@@ -6,7 +6,6 @@ A node is (value, its key or position, its parent node), so any value can say wh
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
-from functools import lru_cache
 from typing import Any, Final, TypeAlias
 
 from lxml.etree import _Element as Element
@@ -195,7 +194,6 @@ def _value_by_nodes(nodes: Sequence[Node], names: tuple[str, ...]) -> Any:
     return single(elements(nodes))
 
 
-@lru_cache(maxsize=4096)
 def name_segment(name: str) -> str:
     if is_plain_name(name):
         return f".{name}"
