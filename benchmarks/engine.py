@@ -3,7 +3,7 @@
 from decimal import Decimal
 from pathlib import Path
 
-from matchwire.envelope import Envelope
+from matchwire.messages.envelope import Envelope
 from matchwire.packs import pack
 from matchwire.rules import Mapper
 from matchwire_transform import watermarks

@@ -11,9 +11,9 @@ import asyncpg
 import psutil
 
 from benchmarks.measure import listener
-from matchwire.kafka import admin
-from matchwire.settings import Settings
-from matchwire.topics import TopicMaker
+from matchwire.kafka.clients import admin
+from matchwire.kafka.topics import TopicAdmin
+from matchwire.service.settings import Settings
 from matchwire_cli.local.kafka import LocalKafka
 from matchwire_cli.local.postgres import LocalPostgres
 from tests.system import User, running_system, user_of
@@ -80,4 +80,4 @@ async def until(database: asyncpg.Pool | asyncpg.Connection, condition: str) -> 
 async def create_topic(kafka: str, name: str) -> None:
     settings = Settings(kafka=kafka, kafka_replicas=1)
     async with admin(settings) as client:
-        await TopicMaker(client, settings).create({name: {}}, 1)
+        await TopicAdmin(client, settings).create({name: {}}, 1)

@@ -12,11 +12,11 @@ from typer.testing import CliRunner
 
 from benchmarks.identity.made_up import as_they_are, built_in_mapper
 from benchmarks.identity.rig import new_rig
-from matchwire import database
 from matchwire.definitions import parse
 from matchwire.feedtypes import built_in_feed_types
 from matchwire.golden import rulings
 from matchwire.golden.priority_model import PriorityRules
+from matchwire.postgres import database
 from matchwire_cli.main import app
 from tests.corpus import corpus
 from tests.system import PIPELINE, eventually, running_system, user_of

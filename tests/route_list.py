@@ -10,7 +10,7 @@ from unittest.mock import patch
 
 from fastapi.routing import iter_route_contexts
 
-from matchwire.settings import Settings
+from matchwire.service.settings import Settings
 
 
 def routes(listed, prefix=""):

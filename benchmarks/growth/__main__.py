@@ -17,7 +17,7 @@ from benchmarks.growth import workers
 from benchmarks.measure import arguments_of, print_table
 from benchmarks.servers import kafka_server, postgres_server
 from benchmarks.sink.from_rows import empty_sink
-from matchwire.garbage import tune_collector
+from matchwire.service.gc_settings import tune_gc
 from tests.system import new_database
 
 arguments = arguments_of(__doc__, ["documents", "matches", "rows", "workers"])
@@ -92,7 +92,7 @@ async def more_rows(url: str) -> list[list]:
     return rows
 
 
-tune_collector()
+tune_gc()
 if "documents" in arguments.only:
     print_table(
         "A longer list: CPU µs for each of its matches",

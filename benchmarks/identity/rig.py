@@ -10,17 +10,18 @@ from urllib.parse import urlsplit
 import asyncpg
 from pydantic import SecretStr
 
-from matchwire import database, exact_json
-from matchwire.change_records import change_message, root_name
-from matchwire.changes.clocks import document_version
-from matchwire.changes.differ import Arrival
-from matchwire.changes.documents import apply_bytes
-from matchwire.changes.state import MemoryState
+from matchwire import exact_json
+from matchwire.cdc.clocks import document_version
+from matchwire.cdc.differ import Arrival
+from matchwire.cdc.documents import apply_bytes
+from matchwire.cdc.state import MemoryState
 from matchwire.feedtypes import FeedType, built_in_feed_types, root_table
 from matchwire.golden.members import member_name
+from matchwire.messages.change_records import change_message, root_name
+from matchwire.postgres import database
+from matchwire.postgres.table_schema import migrate_tables
 from matchwire.rules import Mapper, Problem
-from matchwire.settings import Settings
-from matchwire.table_schema import migrate_tables
+from matchwire.service.settings import Settings
 from matchwire_conciliate import backlog
 from matchwire_conciliate.worker import Worker
 from matchwire_sink.values import ChangeValue, decode_change

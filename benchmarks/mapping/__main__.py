@@ -13,8 +13,8 @@ from benchmarks import by_hand, peers, replay
 from benchmarks.engine import Engine, comparable, running_mapper
 from benchmarks.measure import arguments_of, interleaved, print_table
 from matchwire import exact_json
-from matchwire.garbage import tune_collector
 from matchwire.rules.records import Record
+from matchwire.service.gc_settings import tune_gc
 
 HERE = Path(__file__).parent
 XML = ("opta/f9_live_790722.xml", "opta/f7_1009316.xml", "goalserve/brazil_commentaries.xml")
@@ -90,7 +90,7 @@ def to_changes(label: str, snapshots: Iterator[bytes], folder: Path) -> list:
     return [label, len(now), len(changes), 1e6 * times["ours"], 1e6 * times["parse"], ratio]
 
 
-tune_collector()
+tune_gc()
 if "json" in arguments.only:
     print_table(
         "Mapping JSON, µs",

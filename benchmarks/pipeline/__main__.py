@@ -21,8 +21,8 @@ from benchmarks.feeding import KINDS, Streams, produce
 from benchmarks.measure import Meter, arguments_of, medians, print_table, ratio
 from benchmarks.servers import kafka_server, paused, postgres_server, processes_of, running, until
 from matchwire.feedtypes import built_in_feed_types, root_table
-from matchwire.garbage import tune_collector
-from matchwire.table_schema import SQL_TYPES
+from matchwire.postgres.table_schema import SQL_TYPES
+from matchwire.service.gc_settings import tune_gc
 from tests.system import User
 
 arguments = arguments_of(__doc__, [*KINDS, "rivals"])
@@ -150,6 +150,6 @@ async def main(kafka: str, postgres: str) -> None:
             await compare(user, kind)
 
 
-tune_collector()  # As in the services; otherwise it would slow the parse that they are held to.
+tune_gc()  # As in the services; otherwise it would slow the parse that they are held to.
 with kafka_server() as kafka, postgres_server() as postgres:
     asyncio.run(main(kafka, postgres))

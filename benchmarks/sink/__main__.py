@@ -7,14 +7,14 @@ from pathlib import Path
 from benchmarks.measure import arguments_of, print_table, ratio
 from benchmarks.servers import kafka_server, postgres_server
 from benchmarks.sink import from_kafka, from_rows
-from matchwire.garbage import tune_collector
+from matchwire.service.gc_settings import tune_gc
 from tests.system import new_database
 
 arguments = arguments_of(__doc__, ["rows", "peers", "kafka"])
 ROWS, ROUNDS = (2000, 1) if arguments.quick else (60_000, 5)
 PARTS = ["rows"] if arguments.quick else arguments.only
 
-tune_collector()
+tune_gc()
 with postgres_server() as postgres, tempfile.TemporaryDirectory() as name:
     folder = Path(name)
     if "rows" in PARTS or "peers" in PARTS:

@@ -6,11 +6,11 @@ from random import Random
 
 from benchmarks import star
 from examples.bookstore.snapshots import Bookstore
-from matchwire.change_records import Message, change_message, root_name
-from matchwire.changes.clocks import change_version, document_version
-from matchwire.changes.difference import Change
+from matchwire.cdc.clocks import change_version, document_version
+from matchwire.cdc.difference import Change
 from matchwire.definitions import load_yaml, parse
 from matchwire.feedtypes import FeedType, root_table
+from matchwire.messages.change_records import ChangeMessage, change_message, root_name
 from matchwire.rules import Bundle, RuleSet
 from matchwire.rules.records import Origin, Record
 
@@ -49,7 +49,7 @@ class Sales:
         chosen = self._random.sample(self.current, rows)
         return [row | {"quantity": row["quantity"] + 1} for row in chosen]
 
-    def messages(self, rows: list[dict]) -> Iterator[Message]:
+    def messages(self, rows: list[dict]) -> Iterator[ChangeMessage]:
         load, origin = next(self._loads), Origin(TABLE, "export", "export")
         for place, row in enumerate(rows):
             key, version = (row["sale_id"],), change_version(document_version(1, load, 1), place)

@@ -12,9 +12,9 @@ from benchmarks import star
 from benchmarks.loading import check_rows, peer
 from benchmarks.measure import Meter, listener, medians
 from benchmarks.sink.changes import TABLE, Sales
-from matchwire import database
-from matchwire.settings import Settings
-from matchwire.table_schema import migrate_tables
+from matchwire.postgres import database
+from matchwire.postgres.table_schema import migrate_tables
+from matchwire.service.settings import Settings
 from matchwire_sink.values import decode_change
 from matchwire_sink.writer import PLAN_ONCE, TableWriter
 

@@ -20,7 +20,7 @@ from benchmarks.suggest.judge import Output, Tally, judge, truth
 from benchmarks.suggest.left_out import evidence_without
 from matchwire.feedtypes import root_table
 from matchwire.rules.casts import field_cast
-from matchwire.rules.problems import Refusal
+from matchwire.rules.problems import InvalidValueError
 from matchwire.suggest.drafts import Draft
 from matchwire.suggest.lists import fill, find_root
 from matchwire.suggest.suggester import read_samples
@@ -101,7 +101,7 @@ def score(cases: list[Case], flats: list[Flat], matches: list[dict[str, str]]) -
         for name, path in found.items():
             cast = field_cast(draft.table.definition.fields[name], UTC, is_key=False)
             for root, value in zip(roots, columns[path].values, strict=True):
-                with suppress(Refusal):
+                with suppress(InvalidValueError):
                     if (result := cast(value)) not in (None, ""):
                         outputs[flat.case][draft.table.field_path(name)][root, result] += 1
     return sum((judge(Output(dict(outputs[case])), truth(case)) for case in cases), Tally())

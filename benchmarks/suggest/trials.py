@@ -15,7 +15,7 @@ from pathlib import Path
 from benchmarks.suggest.cases import Case
 from benchmarks.suggest.judge import Tally, is_right, judge, run, truth
 from benchmarks.suggest.left_out import evidence_without
-from matchwire.changes.documents import preview
+from matchwire.cdc.documents import preview
 from matchwire.packs import pack
 from matchwire.rules import Mapper
 from matchwire.suggest import CannotSuggest, suggest

@@ -6,8 +6,9 @@ from typing import Any
 
 from aiokafka import AIOKafkaConsumer, TopicPartition
 
-from matchwire import exact_json, kafka
-from matchwire.change_records import VERSION_HEADER
+from matchwire import exact_json
+from matchwire.kafka import clients
+from matchwire.messages.change_records import VERSION_HEADER
 
 _VERBS = {"c": "created", "u": "updated", "d": "deleted"}
 
@@ -22,7 +23,7 @@ async def start_reading(
 async def changes(consumer: AIOKafkaConsumer) -> AsyncIterator[tuple[Any, dict[str, Any]]]:
     """Each record's key fields and its value."""
     async for record in consumer:
-        if record.value and kafka.header(record, VERSION_HEADER):
+        if record.value and clients.header(record, VERSION_HEADER):
             yield exact_json.loads(record.key)["key"], exact_json.loads(record.value)
 
 

@@ -8,7 +8,7 @@ from urllib.parse import quote
 import httpx
 from pydantic import ValidationError
 
-from matchwire.settings import MissingSetting, Settings
+from matchwire.service.settings import MissingSettingError, Settings
 from matchwire_cli.failure import fail
 from matchwire_cli.local.paths import default_dir
 
@@ -42,7 +42,7 @@ def find_settings(*needed: str) -> Settings:
     try:
         for name in needed:
             settings.need(name)
-    except MissingSetting as error:
+    except MissingSettingError as error:
         fail(f"{error}{_NO_STACK}")
     return settings
 

@@ -5,9 +5,9 @@ from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 from typing import TypeVar
 
-from matchwire.database import NewerDatabase
-from matchwire.settings import Settings
-from matchwire.waiting import OUTAGES, awaited
+from matchwire.postgres.database import NewerDatabaseError
+from matchwire.service.retry import TRANSIENT_ERRORS, unavailable_dependencies
+from matchwire.service.settings import Settings
 from matchwire_api.context import Context, connected
 from matchwire_api.errors import Refused
 from matchwire_cli.failure import fail
@@ -24,7 +24,7 @@ def with_servers(settings: Settings, work: Callable[[Context], Awaitable[T]]) ->
         async with AsyncExitStack() as stack:
             connecting = asyncio.create_task(stack.enter_async_context(connected(settings)))
             if not (await asyncio.wait([connecting], timeout=_CONNECT_SECONDS))[0]:
-                away = " and ".join(sorted(set(awaited.values()))) or "a server"
+                away = " and ".join(sorted(set(unavailable_dependencies.values()))) or "a server"
                 raise TimeoutError(f"{away} did not answer within {_CONNECT_SECONDS} s")
             return await work(connecting.result())
 
@@ -32,5 +32,5 @@ def with_servers(settings: Settings, work: Callable[[Context], Awaitable[T]]) ->
         return asyncio.run(run())
     except Refused as error:
         fail(error.detail)
-    except (*OUTAGES, NewerDatabase) as error:
+    except (*TRANSIENT_ERRORS, NewerDatabaseError) as error:
         fail(str(error) or type(error).__name__)

@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar
 import typer
 
 from matchwire.definitions import DefinitionError
-from matchwire.formats import UnreadableDocument
+from matchwire.formats import UnreadableDocumentError
 from matchwire.formats.text import decode
 from matchwire_cli.connection import Client, path, stated
 from matchwire_cli.failure import fail
@@ -20,7 +20,7 @@ T = TypeVar("T")
 def read_file(file: Path, read: Callable[[bytes], T]) -> T:
     try:
         return read(file.read_bytes())
-    except (DefinitionError, UnreadableDocument, OSError) as error:
+    except (DefinitionError, UnreadableDocumentError, OSError) as error:
         fail(f"{file}: {error}")
 
 

@@ -10,13 +10,13 @@ async def _nothing(*_):
 
 
 def without_fence():
-    from matchwire.fence import Fence
+    from matchwire.kafka.fence import Fence
 
     Fence.claim = _nothing
 
 
 def without_watermarks():
-    from matchwire.changes.state import RootState
+    from matchwire.cdc.state import RootState
 
     RootState.restore_watermarks = lambda *_: None
 

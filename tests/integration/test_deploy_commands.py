@@ -16,8 +16,8 @@ from aiokafka.client import AIOKafkaClient
 from aiokafka.errors import KafkaConnectionError, KafkaError
 from aiokafka.protocol.admin import CreateAclsRequest
 
-from matchwire.kafka import connection_options
-from matchwire.settings import Settings
+from matchwire.kafka.clients import connection_options
+from matchwire.service.settings import Settings
 from matchwire_cli.local.server import wait_until_ready
 from tests.deployment import SERVICES, production_container, production_settings
 from tests.made_up import RULES, game

@@ -14,13 +14,14 @@ from aiokafka import TopicPartition
 from aiokafka.admin import RecordsToDelete
 from aiokafka.errors import ProducerFenced
 
-from matchwire import database, waiting
-from matchwire import kafka as clients
-from matchwire.fence import Fence, Refused
-from matchwire.settings import Settings
-from matchwire.tailing import Tail
-from matchwire.topics import TopicMaker
-from matchwire.web import refusing_when_cut_short
+from matchwire.kafka import clients
+from matchwire.kafka.fence import Fence, FencedError
+from matchwire.kafka.topics import TopicAdmin
+from matchwire.postgres import database
+from matchwire.postgres.topic_reader import TopicReader
+from matchwire.service import retry
+from matchwire.service.settings import Settings
+from matchwire.service.web import refusing_when_cut_short
 from matchwire_cli.local.ports import LOOPBACK
 from tests.chaos.proxy import Proxy
 from tests.system import eventually, new_database, unique
@@ -34,7 +35,7 @@ def settings(kafka, postgres):
 @pytest.fixture
 async def place(settings):
     async with clients.admin(settings) as admin:
-        await TopicMaker(admin, settings).create({settings.prefix: {}}, 1)
+        await TopicAdmin(admin, settings).create({settings.prefix: {}}, 1)
     return TopicPartition(settings.prefix, 0)
 
 
@@ -65,7 +66,7 @@ async def test_the_broker_refuses_a_former_owner_before_its_successor_has_writte
         async with owner(settings, place) as (_, write):
             with pytest.raises(ProducerFenced):
                 await former_write(b"stale")
-            with pytest.raises(Refused):
+            with pytest.raises(FencedError):
                 await former_fence.renew()
             await write(b"3")
     assert await values_in(settings, place) == [b"1", b"2", b"3"]
@@ -94,7 +95,7 @@ async def test_a_tail_follows_the_database_past_markers_and_reports_a_lost_offse
         await write(b"expired", b"1", b"2")
         async with clients.admin(settings) as admin:
             await admin.delete_records({place: RecordsToDelete(before_offset=1)})
-        tail = Tail(settings, pool, "test", place.topic)
+        tail = TopicReader(settings, pool, "test", place.topic)
         running = asyncio.create_task(tail.run(load))
         await position_is(3)
         # As after a failover to a replica that lacks the last commit.
@@ -110,7 +111,7 @@ async def test_a_tail_follows_the_database_past_markers_and_reports_a_lost_offse
     errors = [
         r.getMessage()
         for r in caplog.records
-        if (r.name, r.levelno) == ("matchwire.kafka", logging.ERROR)
+        if (r.name, r.levelno) == ("matchwire.kafka.clients", logging.ERROR)
     ]
     assert errors == [f"offset 0 of {place.topic}[0] is gone: 1 records expired unread"]
 
@@ -124,9 +125,9 @@ async def test_a_query_to_a_server_that_is_cut_off_ends_and_the_pool_recovers(po
             network.cut()
             with pytest.raises((asyncpg.InterfaceError, asyncpg.PostgresConnectionError)):
                 await pool.execute("SELECT")
-            assert "PostgreSQL" in waiting.awaited.values()
+            assert "PostgreSQL" in retry.unavailable_dependencies.values()
             network.mend()
-            assert await waiting.until_it_works(lambda: pool.fetchval("SELECT 1"), "it") == 1
+            assert await retry.retry_forever(lambda: pool.fetchval("SELECT 1"), "it") == 1
 
 
 async def test_a_consumer_can_be_closed_straight_after_its_last_read(settings, place):

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import psutil
 
-from matchwire.settings import Settings
+from matchwire.service.settings import Settings
 from matchwire_cli.local.service import LocalService
 from matchwire_ingest.pull.ledger import Claim, Ledger
 from tests.mock_providers import until

@@ -13,9 +13,9 @@ import pytest
 from aiokafka import AIOKafkaProducer
 from aiokafka.admin import NewTopic
 
-from matchwire import database
-from matchwire.kafka import admin as kafka_admin
-from matchwire.settings import Settings
+from matchwire.kafka.clients import admin as kafka_admin
+from matchwire.postgres import database
+from matchwire.service.settings import Settings
 from matchwire_api import review
 from matchwire_api.paging import Window
 from tests.events import events

@@ -8,10 +8,10 @@ import asyncpg
 import msgspec
 import pytest
 
-from matchwire import database
 from matchwire.definitions import parse
 from matchwire.feedtypes import FeedType, root_table
-from matchwire.table_schema import migrate_tables
+from matchwire.postgres import database
+from matchwire.postgres.table_schema import migrate_tables
 from matchwire_sink.values import ChangeValue, Source, encode
 from matchwire_sink.writer import PLAN_ONCE, TableWriter
 from tests.system import new_database

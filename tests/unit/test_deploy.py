@@ -12,7 +12,7 @@ import pytest
 import yaml
 from prometheus_client import REGISTRY
 
-from matchwire.settings import Settings
+from matchwire.service.settings import Settings
 from matchwire_cli.local.kafka import BROKER_SETTINGS
 from matchwire_cli.local.kafka_jars import KAFKA_VERSION
 from matchwire_cli.local.postgres_install import POSTGRES_VERSION
@@ -169,7 +169,7 @@ def test_the_manifests_hold_no_secret_and_no_unknown_setting():
 
 
 def test_alerts_the_dashboard_and_the_autoscalers_name_real_metrics():
-    for module in ("matchwire.metrics", "matchwire_ingest.pull.metrics"):
+    for module in ("matchwire.service.metrics", "matchwire_ingest.pull.metrics"):
         import_module(module)
     suffixes = {"counter": "_total", "histogram": "_bucket"}
     real = {metric.name + suffixes.get(metric.type, "") for metric in REGISTRY.collect()}

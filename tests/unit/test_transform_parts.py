@@ -7,11 +7,11 @@ from faust.tables.recovery import Recovery
 from faust.transport import conductor
 from faust.transport.drivers import aiokafka as driver
 
-from matchwire.changes.clocks import AsOf
-from matchwire.changes.state import RootState
-from matchwire.envelope import Envelope, Origin
-from matchwire.kafka import FETCH_WAIT_MS, MAX_MESSAGE_BYTES
-from matchwire.settings import Settings
+from matchwire.cdc.clocks import AsOf
+from matchwire.cdc.state import RootState
+from matchwire.kafka.clients import FETCH_WAIT_MS, MAX_MESSAGE_BYTES
+from matchwire.messages.envelope import Envelope, SourceRecord
+from matchwire.service.settings import Settings
 from matchwire_transform import faust_app, watermarks
 from matchwire_transform.cursor import Cursor
 
@@ -37,7 +37,7 @@ def test_a_push_that_was_stuck_while_kafka_was_away_stays_as_old_as_it_is():
 
 
 def test_a_record_that_the_relay_sent_twice_is_admitted_once():
-    cursor, origin = Cursor(), Origin("topic", 0, 5, 1000)
+    cursor, origin = Cursor(), SourceRecord("topic", 0, 5, 1000)
     sent = (Envelope(provider="p", document_id="d", arrival=1, origin=origin) for _ in range(2))
     assert [cursor.admit(envelope, 1000) for envelope in sent] == [True, False]
 

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from matchwire.settings import Settings
+from matchwire.service.settings import Settings
 from matchwire_transform import faust_app, worker
 
 
@@ -27,7 +27,7 @@ async def supervised(monkeypatch, tmp_path):
         raise Ended(cause)
 
     monkeypatch.setattr(worker.asyncio, "sleep", look)
-    monkeypatch.setattr(worker, "end_process", end)
+    monkeypatch.setattr(worker, "exit_process", end)
     settings = Settings(kafka="127.0.0.1:1", state_dir=str(tmp_path), session_timeout_seconds=5)
     one = worker.Worker(settings, "match", None)
     return one, faust_app.build_app(settings, "match", one), looks

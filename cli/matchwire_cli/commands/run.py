@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from matchwire.logs import set_up_logs
-from matchwire.settings import MissingSetting
+from matchwire.service.logs import set_up_logs
+from matchwire.service.settings import MissingSettingError
 from matchwire_cli.connection import settings_from
 from matchwire_cli.failure import fail
 
@@ -28,7 +28,7 @@ def run(service: Annotated[str, typer.Argument(help=f"One of {', '.join(_PACKAGE
     try:
         settings.need("kafka")
         import_module(f"{_PACKAGES[service]}.main").main(settings)
-    except MissingSetting as error:
+    except MissingSettingError as error:
         fail(f"{error}, and {service} needs it")
 
 

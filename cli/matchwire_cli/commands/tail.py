@@ -7,9 +7,10 @@ from typing import Annotated
 import typer
 from aiokafka import TopicPartition
 
-from matchwire import exact_json, kafka
-from matchwire.settings import Settings
-from matchwire.topics import Topics
+from matchwire import exact_json
+from matchwire.kafka import clients
+from matchwire.kafka.topics import Topics
+from matchwire.service.settings import Settings
 from matchwire_cli.change_log import changes, described, start_reading
 from matchwire_cli.connection import find_settings
 from matchwire_cli.failure import fail
@@ -37,7 +38,7 @@ def tail(
                 partitions, shown = await _partitions(settings, feed_type, golden=golden), 0
         except TimeoutError:
             fail(f"Kafka at {settings.kafka} does not answer")
-        async with kafka.consumer(settings) as consumer:
+        async with clients.consumer(settings) as consumer:
             await start_reading(consumer, partitions, from_start=from_start)
             say("Watching for changes; Ctrl-C stops", err=True)
             async for key, change in changes(consumer):
@@ -58,7 +59,7 @@ async def _partitions(
 ) -> list[TopicPartition]:
     topics = Topics(settings.prefix)
     named = topics.golden if golden else topics.normalized
-    async with kafka.admin(settings) as admin:
+    async with clients.admin(settings) as admin:
         found = [
             TopicPartition(topic["topic"], partition["partition"])
             for topic in await admin.describe_topics()

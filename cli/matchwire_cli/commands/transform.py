@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from matchwire import exact_json
-from matchwire.changes.documents import preview
+from matchwire.cdc.documents import preview
 from matchwire.definitions import DefinitionError, load_yaml, parse
 from matchwire.feedtypes import FeedType, built_in_feed_types
 from matchwire.packs import pack

@@ -7,10 +7,11 @@ from typing import Any
 
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, TopicPartition
 
-from matchwire import database, kafka
+from matchwire.kafka import clients
+from matchwire.kafka.topics import Topics
 from matchwire.packs import pack
-from matchwire.settings import Settings
-from matchwire.topics import Topics
+from matchwire.postgres import database
+from matchwire.service.settings import Settings
 from matchwire_cli.change_log import changes, start_reading
 from matchwire_cli.connection import Client, path
 from matchwire_cli.failure import fail
@@ -45,8 +46,8 @@ async def play(settings: Settings, pace: float) -> None:
     say("\nA made-up match day: demo-json sends to a Kafka topic, demo-xml and demo-csv over HTTP.")
     async with (
         database.pool(settings) as pool,
-        kafka.producer(settings) as producer,
-        kafka.consumer(settings) as consumer,
+        clients.producer(settings) as producer,
+        clients.consumer(settings) as consumer,
     ):
         earlier = await pool.fetchval("SELECT coalesce(max(id), 0) FROM matchwire.outcome")
         numbers = await producer.partitions_for(topic)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from datetime import datetime
 from typing import NamedTuple
 
-from matchwire.database import Connection
+from matchwire.postgres.database import Connection
 from matchwire_conciliate import sql
 
 SQL = sql.named("backlog")

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 
-from matchwire.database import Connection
 from matchwire.feedtypes import FeedType, root_table
 from matchwire.golden.members import kind_of
 from matchwire.golden.priority_model import PriorityRules
 from matchwire.golden.sources import Tree, read_trees
+from matchwire.postgres.database import Connection
 from matchwire_conciliate import backlog, past
 from matchwire_conciliate.backlog import SQL, Batch
 from matchwire_conciliate.identity.by_fields import FieldMatching

@@ -2,8 +2,8 @@
 
 from asyncpg import Record
 
-from matchwire.database import Connection
 from matchwire.golden import rulings
+from matchwire.postgres.database import Connection
 from matchwire_conciliate import backlog, questions
 from matchwire_conciliate.questions import SQL
 

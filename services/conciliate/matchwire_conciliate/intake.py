@@ -7,26 +7,28 @@ from collections.abc import Callable
 import msgspec
 from aiokafka import ConsumerRecord
 
-from matchwire import database, exact_json, kafka
-from matchwire.change_records import ROOT_HEADER
+from matchwire import exact_json
 from matchwire.golden.members import member_name
-from matchwire.tailing import Tail
-from matchwire.waiting import until_it_works
+from matchwire.kafka import clients
+from matchwire.messages.change_records import ROOT_HEADER
+from matchwire.postgres import database
+from matchwire.postgres.topic_reader import TopicReader
+from matchwire.service.retry import retry_forever
 from matchwire_conciliate import backlog
 
 
 class Intake:
     def __init__(
-        self, pool: database.Pool, tail: Tail, feed_type: str, notify: Callable[[], None]
+        self, pool: database.Pool, tail: TopicReader, feed_type: str, notify: Callable[[], None]
     ) -> None:
         self._pool, self._tail, self._feed_type, self._notify = pool, tail, feed_type, notify
 
     async def load(self, records: list[ConsumerRecord]) -> None:
         roots: Counter[str] = Counter()
-        for root, count in Counter(kafka.header(each, ROOT_HEADER) for each in records).items():
+        for root, count in Counter(clients.header(each, ROOT_HEADER) for each in records).items():
             if member := _member(root):
                 roots[member] += count
-        await until_it_works(lambda: self._commit(records[-1], roots), "PostgreSQL")
+        await retry_forever(lambda: self._commit(records[-1], roots), "PostgreSQL")
         self._notify()
 
     async def _commit(self, last: ConsumerRecord, roots: Counter[str]) -> None:

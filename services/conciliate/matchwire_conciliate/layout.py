@@ -4,13 +4,13 @@ import logging
 
 from asyncpg import Record
 
-from matchwire.database import Connection
 from matchwire.feedtypes import FeedType, root_table
 from matchwire.feedtypes.declarations import FOOTBALL, warehouse_clash
 from matchwire.feedtypes.evolution import losses
 from matchwire.feedtypes.golden_model import Warehouse
 from matchwire.golden import rulings
 from matchwire.golden.priority_model import PriorityRules
+from matchwire.postgres.database import Connection
 from matchwire_conciliate.backlog import SQL
 from matchwire_conciliate.composing import Composer
 from matchwire_conciliate.football.composers import COMPOSERS, Football, FootballComposer

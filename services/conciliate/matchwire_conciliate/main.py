@@ -3,14 +3,14 @@
 import asyncio
 from typing import NoReturn
 
-from matchwire import database
-from matchwire.keys import configured_key_guard
-from matchwire.service import keep_tasks, or_end_process, run_service
-from matchwire.settings import Settings
-from matchwire.tailing import Tail
-from matchwire.topics import Topics
-from matchwire.waiting import until_it_works
-from matchwire.web import service_app
+from matchwire.kafka.topics import Topics
+from matchwire.postgres import database
+from matchwire.postgres.topic_reader import TopicReader
+from matchwire.service.keys import configured_key_guard
+from matchwire.service.retry import retry_forever
+from matchwire.service.runner import exit_on_error, run_for_each_new_name, run_service
+from matchwire.service.settings import Settings
+from matchwire.service.web import service_app
 from matchwire_conciliate import outbox
 from matchwire_conciliate.intake import Intake
 from matchwire_conciliate.relay import Relay, make_topics
@@ -20,7 +20,7 @@ from matchwire_conciliate.worker import Worker
 class Conciliate:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._tails: list[Tail] = []
+        self._tails: list[TopicReader] = []
         self._pool: database.Pool
         self._worker: Worker
 
@@ -32,19 +32,17 @@ class Conciliate:
             self._worker = Worker(self._pool)
             relay = Relay(self._settings, self._pool, self._worker.has_written)
             await asyncio.gather(
-                or_end_process(self._worker.run()),
-                or_end_process(relay.run()),
-                keep_tasks(self._feed_types_beyond, self._follow),
+                exit_on_error(self._worker.run()),
+                exit_on_error(relay.run()),
+                run_for_each_new_name(self._feed_types_beyond, self._follow),
             )
 
     async def _feed_types_beyond(self, known: set[str]) -> set[str]:
         """Those whose tables the worker has laid out. They get their topics here."""
         await asyncio.sleep(0.5 if known else 0.1)
-        rows = await until_it_works(
-            lambda: self._pool.fetch(outbox.SQL["partitions"]), "PostgreSQL"
-        )
+        rows = await retry_forever(lambda: self._pool.fetch(outbox.SQL["partitions"]), "PostgreSQL")
         if new := {name: count for name, count in rows if name not in known}:
-            await until_it_works(lambda: make_topics(self._settings, new), "Kafka")
+            await retry_forever(lambda: make_topics(self._settings, new), "Kafka")
         return set(new)
 
     async def _follow(self, feed_type: str) -> None:
@@ -52,7 +50,7 @@ class Conciliate:
             Topics(self._settings.prefix).normalized(feed_type),
             f"conciliate.{feed_type}",
         )
-        self._tails.append(tail := Tail(self._settings, self._pool, reader, topic))
+        self._tails.append(tail := TopicReader(self._settings, self._pool, reader, topic))
         await tail.run(Intake(self._pool, tail, feed_type, self._worker.has_work.set).load)
 
 

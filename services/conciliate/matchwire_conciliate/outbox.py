@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from matchwire.database import Connection
+from matchwire.postgres.database import Connection
 from matchwire_conciliate import sql
 
 SQL = sql.named("outbox")

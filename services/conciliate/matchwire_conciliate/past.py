@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from datetime import datetime
 from typing import Any
 
-from matchwire.database import Connection
 from matchwire.feedtypes import Table
 from matchwire.golden.sources import Row, Tree, read_rows
+from matchwire.postgres.database import Connection
 from matchwire_conciliate.merging import CHANGED, Claim, Merger
 
 

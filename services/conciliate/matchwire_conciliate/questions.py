@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from matchwire.database import Connection
 from matchwire.golden.members import provider_of
+from matchwire.postgres.database import Connection
 from matchwire_conciliate import sql
 
 SQL = sql.named("questions")

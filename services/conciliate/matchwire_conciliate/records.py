@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from matchwire import exact_json
-from matchwire.database import Connection
 from matchwire.feedtypes import Table
 from matchwire.feedtypes.declarations import FOOTBALL
 from matchwire.feedtypes.golden_model import GOLDEN_ID
 from matchwire.golden.sources import Row, Tree
-from matchwire.table_schema import SQL_TYPES
+from matchwire.postgres.database import Connection
+from matchwire.postgres.table_schema import SQL_TYPES
 from matchwire_conciliate import outbox
 from matchwire_conciliate.merging import SOURCES
 from matchwire_conciliate.outbox import PROVIDER

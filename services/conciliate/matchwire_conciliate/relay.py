@@ -9,13 +9,15 @@ import asyncpg
 from aiokafka import AIOKafkaProducer, TopicPartition
 from asyncpg import Record
 
-from matchwire import database, exact_json, kafka
-from matchwire.change_records import VERSION_HEADER, change_headers
-from matchwire.fence import RENEWAL_SECONDS, Fence
-from matchwire.service import wait_at_most
-from matchwire.settings import Settings
-from matchwire.topics import TopicMaker, Topics
-from matchwire.waiting import until_it_works
+from matchwire import exact_json
+from matchwire.kafka import clients
+from matchwire.kafka.fence import RENEWAL_SECONDS, Fence
+from matchwire.kafka.topics import TopicAdmin, Topics
+from matchwire.messages.change_records import VERSION_HEADER, change_headers
+from matchwire.postgres import database
+from matchwire.service.retry import retry_forever
+from matchwire.service.runner import wait_at_most
+from matchwire.service.settings import Settings
 from matchwire_conciliate import sql
 from matchwire_conciliate.outbox import PROVIDER, SQL
 
@@ -23,8 +25,8 @@ _POLL_SECONDS = 0.1
 
 
 async def make_topics(settings: Settings, partitions: dict[str, int]) -> None:
-    async with kafka.admin(settings) as admin:
-        maker = TopicMaker(admin, settings)
+    async with clients.admin(settings) as admin:
+        maker = TopicAdmin(admin, settings)
         for feed_type, count in partitions.items():
             await maker.create({Topics(settings.prefix).golden(feed_type): maker.compacted}, count)
 
@@ -39,7 +41,7 @@ class Relay:
     async def run(self) -> None:
         while True:
             # An attempt that works does not return, so it must not count against readiness.
-            await until_it_works(self._try_to_lead, "PostgreSQL", is_vital=False)
+            await retry_forever(self._try_to_lead, "PostgreSQL", affects_readiness=False)
             await asyncio.sleep(2 * _POLL_SECONDS)
 
     async def _try_to_lead(self) -> None:
@@ -72,7 +74,7 @@ class Relay:
             for number in range(count)
         }
         await make_topics(self._settings, partitions)
-        async with kafka.producer(self._settings) as producer:
+        async with clients.producer(self._settings) as producer:
             await Fence(producer, self._topics.group("golden"), list(places.values())).claim()
             await self._drop_delivered(places)
             renewal = time.monotonic() + RENEWAL_SECONDS
@@ -92,11 +94,11 @@ class Relay:
         waiting = {entry["feed_type"] for entry in await self._pool.fetch(SQL["oldest"])}
         if not waiting.intersection(name for name, _ in places):
             return
-        async with kafka.consumer(self._settings) as reader:
+        async with clients.consumer(self._settings) as reader:
             for place, at in ((p, at) for p, at in places.items() if p[0] in waiting):
-                end = await kafka.end_offset(reader, at)
-                async for records in kafka.read_range(reader, at, noted.get(place, 0), end):
-                    stated = (kafka.header(record, VERSION_HEADER) for record in records)
+                end = await clients.end_offset(reader, at)
+                async for records in clients.read_range(reader, at, noted.get(place, 0), end):
+                    stated = (clients.header(record, VERSION_HEADER) for record in records)
                     await self._pool.execute(
                         SQL["drop"], [int(v) for v in stated if v and v.isdigit()]
                     )
@@ -113,7 +115,7 @@ class Relay:
             number = zlib.crc32(root) % partitions[feed_type]
             headers = change_headers(root, key, exact_json.loads(value))
             topic = self._topics.golden(feed_type)
-            last[feed_type, number] = delivery = await kafka.send(
+            last[feed_type, number] = delivery = await clients.send(
                 producer, topic, value, key=key, partition=number, headers=headers
             )
             deliveries.append(delivery)

@@ -5,9 +5,9 @@ from typing import Any
 
 import orjson
 
-from matchwire.database import Connection, quoted
 from matchwire.feedtypes.golden_model import GOLDEN_ID
 from matchwire.golden.sources import Row
+from matchwire.postgres.database import Connection, quoted
 from matchwire_conciliate import sql
 
 Key = tuple[Any, ...]

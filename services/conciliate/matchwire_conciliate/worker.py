@@ -8,11 +8,11 @@ from collections import defaultdict
 import asyncpg
 from asyncpg import Record
 
-from matchwire import database
-from matchwire.database import Connection
 from matchwire.golden.members import feed_type_of
-from matchwire.service import wait_at_most
-from matchwire.waiting import OUTAGES, until_it_works
+from matchwire.postgres import database
+from matchwire.postgres.database import Connection
+from matchwire.service.retry import TRANSIENT_ERRORS, retry_forever
+from matchwire.service.runner import wait_at_most
 from matchwire_conciliate import backlog, layout, questions
 from matchwire_conciliate.backlog import SQL, Batch
 from matchwire_conciliate.composing import Composer
@@ -42,7 +42,7 @@ class Worker:
     async def run(self) -> None:
         while True:
             self.has_work.clear()
-            if await until_it_works(self.take_turn, "PostgreSQL"):
+            if await retry_forever(self.take_turn, "PostgreSQL"):
                 self.has_written.set()
             else:
                 await wait_at_most(self.has_work, _IDLE_SECONDS)
@@ -87,7 +87,7 @@ class Worker:
             await self._composers[feed_type].conciliate(connection, batch)
             await connection.execute("SET CONSTRAINTS ALL IMMEDIATE")
         except Exception as error:
-            if isinstance(error, OUTAGES) and not isinstance(error, _REFUSALS):
+            if isinstance(error, TRANSIENT_ERRORS) and not isinstance(error, _REFUSALS):
                 raise
             await connection.execute("ROLLBACK TO untouched")
             if self._most_roots > 1:

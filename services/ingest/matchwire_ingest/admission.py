@@ -9,9 +9,9 @@ from contextlib import asynccontextmanager
 
 from fastapi import HTTPException
 
-from matchwire import metrics
-from matchwire.settings import Settings
-from matchwire.web import unavailable
+from matchwire.service import metrics
+from matchwire.service.settings import Settings
+from matchwire.service.web import unavailable
 
 _BURST_SECONDS = 5
 _BYTES_IN_HAND = 128 * 2**20

@@ -3,13 +3,13 @@
 import asyncio
 from typing import NoReturn
 
-from matchwire import kafka
-from matchwire.catalog import CatalogFollower
-from matchwire.keys import configured_key_guard
-from matchwire.service import keep_tasks, run_service
-from matchwire.settings import Settings
-from matchwire.topics import Topics
-from matchwire.web import service_app
+from matchwire.kafka import clients
+from matchwire.kafka.topics import Topics
+from matchwire.service.catalog import CatalogFollower
+from matchwire.service.keys import configured_key_guard
+from matchwire.service.runner import run_for_each_new_name, run_service
+from matchwire.service.settings import Settings
+from matchwire.service.web import service_app
 from matchwire_ingest.pull.service import Pulling
 from matchwire_ingest.push import push_routes
 from matchwire_ingest.raw import RawTopics
@@ -29,12 +29,14 @@ def main(settings: Settings) -> NoReturn:
 
     async def work() -> None:
         async with (
-            kafka.producer(settings) as producer,
+            clients.producer(settings) as producer,
             asyncio.TaskGroup() as tasks,
         ):
             raw.producer = producer
             tasks.create_task(follower.follow())
             tasks.create_task(pulling.run())
-            await keep_tasks(follower.feed_types_beyond, Relay(settings, follower, raw).run)
+            await run_for_each_new_name(
+                follower.feed_types_beyond, Relay(settings, follower, raw).run
+            )
 
     run_service(app, work, settings, default_port=8001)

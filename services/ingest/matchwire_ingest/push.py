@@ -12,12 +12,13 @@ from fastapi import APIRouter, HTTPException, Request
 from pydantic import BaseModel
 from starlette.requests import ClientDisconnect
 
-from matchwire import formats, metrics
-from matchwire.catalog import Catalog, CatalogFollower, Feed, feed_name
-from matchwire.envelope import Envelope
-from matchwire.keys import key_hash
-from matchwire.settings import Settings
-from matchwire.web import BearerKey, unauthorized, unavailable
+from matchwire import formats
+from matchwire.messages.envelope import Envelope
+from matchwire.service import metrics
+from matchwire.service.catalog import Catalog, CatalogFollower, Feed, feed_name
+from matchwire.service.keys import key_hash
+from matchwire.service.settings import Settings
+from matchwire.service.web import BearerKey, unauthorized, unavailable
 from matchwire_ingest.admission import RateLimit, Room
 from matchwire_ingest.raw import MAX_META_TEXT, RawTopics, without_secrets
 
@@ -133,7 +134,7 @@ async def _document(request: Request) -> bytes:
         formats.unpack(document)
     except formats.DocumentTooLarge:
         raise HTTPException(413, f"{_TOO_LARGE}, once unpacked too") from None
-    except formats.UnreadableDocument:
+    except formats.UnreadableDocumentError:
         pass  # It goes to review, like any other unreadable document.
     return document
 

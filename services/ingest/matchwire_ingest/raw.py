@@ -5,10 +5,10 @@ from typing import Any
 
 from aiokafka import AIOKafkaProducer, TopicPartition
 
-from matchwire.catalog import Feed
-from matchwire.envelope import Envelope
-from matchwire.raw_records import send_document
-from matchwire.topics import Topics
+from matchwire.kafka.topics import Topics
+from matchwire.messages.envelope import Envelope
+from matchwire.messages.raw_records import send_document
+from matchwire.service.catalog import Feed
 
 MAX_META_TEXT = 1000
 _MAX_META_ENTRIES = 50

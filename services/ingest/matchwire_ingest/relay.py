@@ -10,11 +10,13 @@ from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
 from aiokafka.errors import KafkaError
 from msgspec.structs import astuple
 
-from matchwire import formats, kafka, metrics
-from matchwire.catalog import CatalogFollower, Feed
-from matchwire.envelope import Envelope, Origin
-from matchwire.settings import Settings
-from matchwire.topics import Topics
+from matchwire import formats
+from matchwire.kafka import clients
+from matchwire.kafka.topics import Topics
+from matchwire.messages.envelope import Envelope, SourceRecord
+from matchwire.service import metrics
+from matchwire.service.catalog import CatalogFollower, Feed
+from matchwire.service.settings import Settings
 from matchwire_ingest.raw import MAX_META_TEXT, RawTopics, without_secrets
 
 log = logging.getLogger(__name__)
@@ -34,7 +36,7 @@ class Relay:
 
     async def run(self, feed_type: str) -> None:
         group = Topics(self._settings.prefix).group("ingest", feed_type)
-        async with kafka.consumer(self._settings, group) as consumer:
+        async with clients.consumer(self._settings, group) as consumer:
             while True:
                 catalog = await self._follower.when(
                     lambda c: any(f.topic and f.feed_type == feed_type for f in c.feeds.values())
@@ -82,10 +84,10 @@ class Relay:
         if self._next.get(at) != found:
             with suppress(KafkaError):
                 if (expected := await consumer.committed(at)) is not None:
-                    await kafka.report_jump(consumer, at, expected, found)
+                    await clients.report_jump(consumer, at, expected, found)
 
     async def _forward(self, feed: Feed, record: ConsumerRecord) -> "asyncio.Future[object]":
-        origin = Origin(record.topic, record.partition, record.offset, record.timestamp)
+        origin = SourceRecord(record.topic, record.partition, record.offset, record.timestamp)
         now = time.time_ns() // 1000
         headers = [(n, (v or b"").decode(errors="replace")) for n, v in record.headers or ()]
         envelope = Envelope(

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 from fastapi import Depends
 
-from matchwire.keys import Role, key_hash
-from matchwire.web import BearerKey, unauthorized
+from matchwire.service.keys import Role, key_hash
+from matchwire.service.web import BearerKey, unauthorized
 from matchwire_api import sql
 from matchwire_api.context import Api, Context
 from matchwire_api.errors import Forbidden

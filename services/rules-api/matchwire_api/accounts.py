@@ -10,9 +10,9 @@ from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 from pydantic import BaseModel
 
-from matchwire import database
-from matchwire.keys import Role, key_hash, new_key
-from matchwire.web import unauthorized
+from matchwire.postgres import database
+from matchwire.service.keys import Role, key_hash, new_key
+from matchwire.service.web import unauthorized
 from matchwire_api import audit, providers
 from matchwire_api.access import SQL, Caller
 from matchwire_api.context import Context

@@ -10,9 +10,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from matchwire.definitions import DefinitionError
 from matchwire.formats import MAX_DOCUMENT_BYTES
-from matchwire.settings import Settings
-from matchwire.waiting import OUTAGES
-from matchwire.web import problem, service_app
+from matchwire.service.retry import TRANSIENT_ERRORS
+from matchwire.service.settings import Settings
+from matchwire.service.web import problem, service_app
 from matchwire_api import routes
 from matchwire_api.access import at_least
 from matchwire_api.errors import TooLarge
@@ -30,7 +30,7 @@ def build_app(settings: Settings) -> FastAPI:
         if router := getattr(import_module(f"{routes.__name__}.{module.name}"), "router", None):
             app.include_router(router)
     app.add_middleware(_LimitBody)
-    for kind in (DefinitionError, UnicodeError, *OUTAGES):
+    for kind in (DefinitionError, UnicodeError, *TRANSIENT_ERRORS):
         app.add_exception_handler(kind, _answer)
     return app
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from importlib.metadata import version
 from typing import Any
 
-from matchwire.change_records import ROOT_HEADER, VERSION_HEADER
 from matchwire.feedtypes import Table
 from matchwire.feedtypes.declarations import FOOTBALL
+from matchwire.messages.change_records import ROOT_HEADER, VERSION_HEADER
 from matchwire_api import feed_types
 from matchwire_api.context import Context
 from matchwire_api.schemas import Schema, change_key, change_value, golden_key

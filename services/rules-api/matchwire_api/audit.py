@@ -4,7 +4,7 @@ from datetime import datetime
 
 from pydantic import BaseModel
 
-from matchwire.database import Connection
+from matchwire.postgres.database import Connection
 from matchwire_api.access import SQL, Caller
 from matchwire_api.context import Context
 from matchwire_api.paging import Page, Window

@@ -9,9 +9,9 @@ from typing import Any
 import orjson
 from pydantic import BaseModel
 
-from matchwire.database import Connection, Pool
 from matchwire.definitions import DefinitionError, dump_yaml, parse
 from matchwire.feedtypes import FeedType, Table, root_table
+from matchwire.postgres.database import Connection, Pool
 from matchwire.rules import Bundle, GlobalRules, Mapper, RuleSet
 from matchwire_api.errors import Invalid, NotFound
 from matchwire_api.feeds import SQL, Feed, FeedSummary

@@ -4,8 +4,8 @@ import time
 
 from asyncpg import Record
 
-from matchwire.catalog import LONG_POLL_SECONDS, Catalog, Feed, feed_name
-from matchwire.service import stopping
+from matchwire.service.catalog import LONG_POLL_SECONDS, Catalog, Feed, feed_name
+from matchwire.service.runner import stopping
 from matchwire_api.context import Context
 from matchwire_api.editing import SQL
 

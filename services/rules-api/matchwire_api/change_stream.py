@@ -14,10 +14,11 @@ from fastapi import Response
 from starlette.exceptions import HTTPException
 from starlette.types import Receive, Scope, Send
 
-from matchwire import kafka, service
-from matchwire.change_records import VERSION_HEADER
 from matchwire.definitions import advice
-from matchwire.waiting import OUTAGES
+from matchwire.kafka import clients
+from matchwire.messages.change_records import VERSION_HEADER
+from matchwire.service import runner
+from matchwire.service.retry import TRANSIENT_ERRORS
 from matchwire_api import feed_types
 from matchwire_api.access import identify
 from matchwire_api.context import Context
@@ -49,7 +50,7 @@ class Wanted:
         return f"{'golden' if self.golden else 'normalized'}.{self.feed_type}"
 
     def takes(self, record: ConsumerRecord) -> bool:
-        if not (record.value and kafka.header(record, VERSION_HEADER)):
+        if not (record.value and clients.header(record, VERSION_HEADER)):
             return False
         key = orjson.loads(record.key)
         is_own = self.provider is None or self.provider.lower() == key["provider"]
@@ -94,7 +95,7 @@ async def changes(context: Context, wanted: Wanted, last_id: str | None) -> Asyn
     async with _room, AsyncExitStack() as stack:
         async with asyncio.timeout(_KAFKA_SECONDS):
             partitions = await _partitions(context, topic)
-            consumer = await stack.enter_async_context(kafka.consumer(context.settings))
+            consumer = await stack.enter_async_context(clients.consumer(context.settings))
             consumer.assign(partitions)
             ends = await consumer.end_offsets(partitions)
         places = _start([ends[at] for at in partitions], resumed, wanted)
@@ -139,7 +140,7 @@ class EventStream(Response):
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         await send({"type": "http.response.start", "status": 200, "headers": self.raw_headers})
-        endings = (self._pump(send), self._key_ends(), _leaves(receive), service.stopping.wait())
+        endings = (self._pump(send), self._key_ends(), _leaves(receive), runner.stopping.wait())
         tasks = [asyncio.create_task(ending) for ending in endings]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -151,7 +152,7 @@ class EventStream(Response):
                 task.result()
             async with asyncio.timeout(1):
                 await send({"type": "http.response.body"})
-        except OUTAGES as error:
+        except TRANSIENT_ERRORS as error:
             log.info("an event stream has broken off, for its client to resume: %r", error)
 
     async def _pump(self, send: Send) -> None:

@@ -10,10 +10,11 @@ from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
 from aiokafka.admin import AIOKafkaAdminClient
 from fastapi import Depends, Request
 
-from matchwire import database, kafka
-from matchwire.settings import Settings
-from matchwire.topics import Topics
-from matchwire.web import unavailable
+from matchwire.kafka import clients
+from matchwire.kafka.topics import Topics
+from matchwire.postgres import database
+from matchwire.service.settings import Settings
+from matchwire.service.web import unavailable
 
 
 class Signal:
@@ -55,9 +56,9 @@ class Context:
 async def connected(settings: Settings) -> AsyncIterator[Context]:
     async with (
         database.pool(settings, size=20) as pool,
-        kafka.admin(settings) as admin,
-        kafka.producer(settings) as producer,
-        kafka.consumer(settings) as reader,
+        clients.admin(settings) as admin,
+        clients.producer(settings) as producer,
+        clients.consumer(settings) as reader,
     ):
         yield Context(settings, pool, admin, producer, reader)
 

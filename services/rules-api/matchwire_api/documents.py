@@ -10,12 +10,12 @@ from typing import Any, Literal
 from asyncpg import Record
 from pydantic import BaseModel
 
-from matchwire.changes.documents import nest
-from matchwire.changes.state import Row
-from matchwire.database import Connection, Pool, quoted
+from matchwire.cdc.documents import nest
+from matchwire.cdc.state import Row
 from matchwire.feedtypes import Table
+from matchwire.postgres.database import Connection, Pool, quoted
+from matchwire.postgres.table_schema import SQL_TYPES
 from matchwire.rules.records import Key
-from matchwire.table_schema import SQL_TYPES
 from matchwire_api.errors import Invalid, NotFound
 from matchwire_api.paging import Page, Window
 from matchwire_api.stored import Arguments, check_key, columns_of, key_of, key_texts, snapshot

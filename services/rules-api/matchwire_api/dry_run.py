@@ -7,11 +7,11 @@ from typing import Literal
 from pydantic import BaseModel
 
 from matchwire import exact_json
-from matchwire.changes.clocks import document_version
-from matchwire.changes.differ import Arrival
-from matchwire.changes.documents import apply_bytes
-from matchwire.changes.rebuild import key_changes
-from matchwire.changes.state import MemoryState, Row
+from matchwire.cdc.clocks import document_version
+from matchwire.cdc.differ import Arrival
+from matchwire.cdc.documents import apply_bytes
+from matchwire.cdc.rebuild import key_changes
+from matchwire.cdc.state import MemoryState, Row
 from matchwire.rules import Bundle, Mapper, Problem
 from matchwire.rules.records import Key
 from matchwire_api import bundles, retained

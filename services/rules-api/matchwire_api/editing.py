@@ -5,8 +5,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
-from matchwire import database
-from matchwire.topics import TopicMaker
+from matchwire.kafka.topics import TopicAdmin
+from matchwire.postgres import database
 from matchwire_api import audit, sql
 from matchwire_api.access import Caller
 from matchwire_api.context import Context
@@ -48,7 +48,7 @@ async def editing(context: Context, caller: Caller) -> AsyncIterator[Edit]:
 
 
 async def _make_topics(context: Context, connection: database.Connection) -> None:
-    maker = TopicMaker(context.admin, context.settings)
+    maker = TopicAdmin(context.admin, context.settings)
     await maker.for_outcomes()
     for name, partitions in await connection.fetch(SQL["streaming_feed_types"]):
         await maker.for_feed_type(name, partitions)

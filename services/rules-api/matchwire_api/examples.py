@@ -5,10 +5,10 @@ import uuid
 
 from aiokafka import TopicPartition
 
-from matchwire import database
-from matchwire.envelope import Envelope
 from matchwire.formats import MAX_DOCUMENT_BYTES
-from matchwire.raw_records import send_document
+from matchwire.messages.envelope import Envelope
+from matchwire.messages.raw_records import send_document
+from matchwire.postgres import database
 from matchwire_api import audit, sql
 from matchwire_api.access import Caller
 from matchwire_api.context import Context

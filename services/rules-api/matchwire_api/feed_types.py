@@ -5,12 +5,12 @@ from typing import Any
 import asyncpg
 from pydantic import BaseModel
 
-from matchwire.database import Connection, Pool
 from matchwire.feedtypes import FeedType, Table, can_stream, root_table
 from matchwire.feedtypes.declarations import warehouse_clash
 from matchwire.feedtypes.evolution import losses
-from matchwire.table_schema import drop_tables, migrate_tables
-from matchwire.web import unavailable
+from matchwire.postgres.database import Connection, Pool
+from matchwire.postgres.table_schema import drop_tables, migrate_tables
+from matchwire.service.web import unavailable
 from matchwire_api import feeds, publishing, sql
 from matchwire_api.editing import Edit
 from matchwire_api.errors import Conflict, Invalid, NotFound

@@ -4,10 +4,10 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from matchwire import database
-from matchwire.catalog import feed_name
-from matchwire.database import Connection, Pool
+from matchwire.postgres import database
+from matchwire.postgres.database import Connection, Pool
 from matchwire.rules import RuleSet
+from matchwire.service.catalog import feed_name
 from matchwire_api import audit, providers, sql
 from matchwire_api.access import Caller
 from matchwire_api.context import Context

@@ -8,9 +8,10 @@ from contextlib import aclosing
 
 from aiokafka import AIOKafkaConsumer, TopicPartition
 
-from matchwire import kafka, metrics
-from matchwire.topics import OUTCOME_DAYS
-from matchwire.waiting import OUTAGES
+from matchwire.kafka import clients
+from matchwire.kafka.topics import OUTCOME_DAYS
+from matchwire.service import metrics
+from matchwire.service.retry import TRANSIENT_ERRORS
 from matchwire_api import editing, feed_types, sql, status
 from matchwire_api.context import Context
 
@@ -25,14 +26,14 @@ Positions = dict[TopicPartition, int]
 
 
 async def keep_measuring(context: Context) -> None:
-    async with kafka.consumer(context.settings) as reader:
+    async with clients.consumer(context.settings) as reader:
         while True:
             await asyncio.sleep(_PAUSE_SECONDS)
             try:
                 async with asyncio.timeout(_ROUND_SECONDS):
                     await _measure_database(context)
                     await _measure_lags(context, reader)
-            except OUTAGES as error:
+            except TRANSIENT_ERRORS as error:
                 log.warning("cannot measure the lags: %s: %s", type(error).__name__, error)
 
 
@@ -63,7 +64,7 @@ async def _measure_lags(context: Context, reader: AIOKafkaConsumer) -> None:
 
 
 async def _age(reader: AIOKafkaConsumer, at: TopicPartition, start: int, end: int) -> float:
-    async with aclosing(kafka.read_range(reader, at, start, end, batch=1)) as batches:
+    async with aclosing(clients.read_range(reader, at, start, end, batch=1)) as batches:
         async for [record] in batches:
             return max(0.0, time.time() - int(record.timestamp) / 1000)
     return 0

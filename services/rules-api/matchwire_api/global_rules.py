@@ -5,9 +5,9 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from matchwire import database
-from matchwire.database import Connection, Pool
 from matchwire.definitions import parse
+from matchwire.postgres import database
+from matchwire.postgres.database import Connection, Pool
 from matchwire.rules import GlobalRules
 from matchwire_api import audit, feed_types, publishing
 from matchwire_api.access import Caller

@@ -4,12 +4,12 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from matchwire import database
-from matchwire.database import Connection, Pool, quoted
 from matchwire.feedtypes import FeedType, Table, root_table
 from matchwire.golden import rulings
 from matchwire.golden.members import FOOTBALL_KINDS, feed_type_of, kind_of
 from matchwire.golden.sources import read_trees
+from matchwire.postgres import database
+from matchwire.postgres.database import Connection, Pool, quoted
 from matchwire_api import audit, sql
 from matchwire_api.access import Caller
 from matchwire_api.context import Context

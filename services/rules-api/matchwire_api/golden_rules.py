@@ -2,11 +2,11 @@
 
 from pydantic import BaseModel
 
-from matchwire import database
-from matchwire.database import Connection, Pool
 from matchwire.feedtypes.declarations import FOOTBALL
 from matchwire.golden import rulings
 from matchwire.golden.priority_model import PriorityRules, check_rules, ruled_parts
+from matchwire.postgres import database
+from matchwire.postgres.database import Connection, Pool
 from matchwire_api import audit, feed_types
 from matchwire_api.access import Caller
 from matchwire_api.context import Context

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 import msgspec
 
-from matchwire.database import Connection
-from matchwire.outcomes import Finding, Outcome
+from matchwire.messages.outcomes import Finding, Outcome
+from matchwire.postgres.database import Connection
 from matchwire_api import sql
 
 SQL = sql.named("holds")

@@ -7,10 +7,10 @@ from typing import Any
 from aiokafka import TopicPartition
 from asyncpg import Record
 
-from matchwire import database
-from matchwire.envelope import Envelope, decode_envelope
-from matchwire.raw_records import send_document
-from matchwire.waiting import until_it_works
+from matchwire.messages.envelope import Envelope, decode_envelope
+from matchwire.messages.raw_records import send_document
+from matchwire.postgres import database
+from matchwire.service.retry import retry_forever
 from matchwire_api import holds, retained
 from matchwire_api.context import Context
 from matchwire_api.jobs import SQL
@@ -20,8 +20,8 @@ _STEP = 25
 
 async def run_jobs(context: Context) -> None:
     while True:
-        is_busy = await until_it_works(
-            lambda: _step_all(context), "PostgreSQL or Kafka", is_vital=False
+        is_busy = await retry_forever(
+            lambda: _step_all(context), "PostgreSQL or Kafka", affects_readiness=False
         )
         await context.jobs_changed.wait(0.25 if is_busy else 1)
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from matchwire.database import Connection, Pool
+from matchwire.postgres.database import Connection, Pool
 from matchwire_api import sql
 from matchwire_api.editing import Edit
 from matchwire_api.errors import Conflict, NotFound

@@ -7,11 +7,11 @@ from typing import Any
 import msgspec
 from aiokafka import ConsumerRecord
 
-from matchwire import database
-from matchwire.outcomes import Outcome, decode_outcome
+from matchwire.messages.outcomes import Outcome, decode_outcome
+from matchwire.postgres import database
+from matchwire.postgres.topic_reader import TopicReader
 from matchwire.rules.dates import EPOCH
-from matchwire.tailing import Tail
-from matchwire.waiting import until_it_works
+from matchwire.service.retry import retry_forever
 from matchwire_api import holds, sql
 from matchwire_api.context import Context
 
@@ -22,7 +22,7 @@ SQL = sql.named("journal")
 class Journal:
     def __init__(self, context: Context) -> None:
         self._context = context
-        self.tail = Tail(context.settings, context.pool, "journal", context.topics.outcomes)
+        self.tail = TopicReader(context.settings, context.pool, "journal", context.topics.outcomes)
 
     async def run(self) -> None:
         await self.tail.run(self._load)
@@ -37,7 +37,7 @@ class Journal:
                 continue
             name = outcome.envelope.document_id, outcome.envelope.attempt
             outcomes.setdefault(name, (outcome, document))
-        await until_it_works(lambda: self._commit(records[-1], outcomes), "PostgreSQL")
+        await retry_forever(lambda: self._commit(records[-1], outcomes), "PostgreSQL")
         if any(attempt for _, attempt in outcomes):
             self._context.jobs_changed.send()
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from asyncpg import Record
 
-from matchwire.database import Pool, quoted
 from matchwire.definitions import advice
 from matchwire.feedtypes import Table
+from matchwire.postgres.database import Pool, quoted
 from matchwire.rules import Mapper
 from matchwire.rules.dates import microseconds
 from matchwire_api import bundles, feeds

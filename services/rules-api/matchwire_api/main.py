@@ -3,9 +3,9 @@
 import asyncio
 from typing import NoReturn
 
-from matchwire.service import run_service
-from matchwire.settings import Settings
-from matchwire.waiting import until_it_works
+from matchwire.service.retry import retry_forever
+from matchwire.service.runner import run_service
+from matchwire.service.settings import Settings
 from matchwire_api.app import build_app
 from matchwire_api.context import connected
 from matchwire_api.gauges import keep_measuring
@@ -25,7 +25,7 @@ def main(settings: Settings) -> NoReturn:
 
     async def work() -> None:
         async with connected(settings) as context, asyncio.TaskGroup() as tasks:
-            await until_it_works(lambda: set_up(context), "PostgreSQL and Kafka")
+            await retry_forever(lambda: set_up(context), "PostgreSQL and Kafka")
             app.state.context = context
             tasks.create_task(Journal(context).run())
             tasks.create_task(run_jobs(context))

@@ -6,9 +6,9 @@ from uuid import UUID
 
 from pydantic import BaseModel
 
-from matchwire import database
 from matchwire.plans.history import Observation
 from matchwire.plans.runs import RunReport, Timeline
+from matchwire.postgres import database
 from matchwire_api import source_history
 from matchwire_api.errors import NotFound
 from matchwire_api.paging import Page, Window

@@ -8,12 +8,12 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from matchwire.database import Connection, Pool
 from matchwire.definitions import DefinitionError, dump_yaml, parse
 from matchwire.plans.graph import CompiledPlan, read_plan
 from matchwire.plans.model import Plan
 from matchwire.plans.offers import CompiledSource, read_source
 from matchwire.plans.source_model import Source
+from matchwire.postgres.database import Connection, Pool
 from matchwire_api import sql
 from matchwire_api.editing import Edit
 from matchwire_api.errors import Conflict, Invalid, NotFound, TooLarge

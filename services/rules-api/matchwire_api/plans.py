@@ -11,7 +11,7 @@ from matchwire.plans import ready, value
 from matchwire.plans.book import Book, Demand, PlanVersion
 from matchwire.plans.graph import CompiledPlan, CompiledTask
 from matchwire.plans.runs import Problem, Timeline
-from matchwire.web import unavailable
+from matchwire.service.web import unavailable
 from matchwire_api import source_history
 from matchwire_api.access import Caller
 from matchwire_api.context import Context

@@ -10,16 +10,16 @@ import msgspec
 import orjson
 from asyncpg import Record
 
-from matchwire.database import Pool, quoted
 from matchwire.definitions import DefinitionError
 from matchwire.feedtypes import Table
+from matchwire.postgres.database import Pool, quoted
 from matchwire.rules import Mapper, Problem
 from matchwire.rules.compile_values import source_paths
 from matchwire.rules.model import Rule
 from matchwire.rules.records import Key
 from matchwire.rules.renames import parse_place
+from matchwire.service.retry import retry_forever
 from matchwire.suggest import Candidate, CannotSuggest, Evidence, Suggestion, suggest
-from matchwire.waiting import until_it_works
 from matchwire_api import bundles, feeds, review
 from matchwire_api.context import Context
 from matchwire_api.fixing import RuleFix, Sample, fixed, records_in
@@ -45,7 +45,7 @@ class _Option:
 
 async def keep_proposing(context: Context) -> None:
     while True:
-        item = await until_it_works(
+        item = await retry_forever(
             lambda: context.pool.fetchrow(review.SQL["take_unexamined"]), "PostgreSQL"
         )
         if not item:

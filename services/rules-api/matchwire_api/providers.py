@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel
 
-from matchwire.database import Connection, Pool
+from matchwire.postgres.database import Connection, Pool
 from matchwire_api import sql
 from matchwire_api.editing import Edit
 from matchwire_api.errors import Conflict, NotFound

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
-from matchwire.changes.rebuild import key_changes
-from matchwire.database import Connection, quoted
+from matchwire.cdc.rebuild import key_changes
 from matchwire.definitions import DefinitionError, parse
+from matchwire.postgres.database import Connection, quoted
 from matchwire.rules import Bundle, Mapper, RuleSet
 from matchwire_api import bundles, feeds, jobs
 from matchwire_api.editing import Edit

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from pydantic import BaseModel
 
-from matchwire.database import Connection, Pool
+from matchwire.postgres.database import Connection, Pool
 from matchwire_api import feeds, tallies
 from matchwire_api.feeds import FeedSummary
 from matchwire_api.tallies import Period, Sums, Tally

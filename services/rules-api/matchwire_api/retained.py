@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from aiokafka import TopicPartition
 from asyncpg import Record
 
-from matchwire.envelope import Envelope, decode_envelope, read_envelope
-from matchwire.raw_records import document_in
+from matchwire.messages.envelope import Envelope, decode_envelope, read_envelope
+from matchwire.messages.raw_records import document_in
 from matchwire_api.context import Context
 from matchwire_api.errors import NotFound
 from matchwire_api.feeds import FeedSummary

@@ -3,9 +3,9 @@
 import asyncio
 from datetime import timedelta
 
-from matchwire import database
-from matchwire.settings import Settings
-from matchwire.waiting import until_it_works
+from matchwire.postgres import database
+from matchwire.service.retry import retry_forever
+from matchwire.service.settings import Settings
 from matchwire_api import holds, sql
 
 SQL = sql.named("retention")
@@ -15,7 +15,7 @@ _PAUSE_SECONDS = 600
 
 async def keep_sweeping(pool: database.Pool, settings: Settings) -> None:
     while True:
-        await until_it_works(lambda: sweep(pool, settings), "PostgreSQL", is_vital=False)
+        await retry_forever(lambda: sweep(pool, settings), "PostgreSQL", affects_readiness=False)
         await asyncio.sleep(_PAUSE_SECONDS)
 
 

@@ -7,8 +7,8 @@ from typing import Any, Literal
 import msgspec
 from pydantic import BaseModel
 
-from matchwire.database import Connection, Pool
-from matchwire.envelope import decode_envelope
+from matchwire.messages.envelope import decode_envelope
+from matchwire.postgres.database import Connection, Pool
 from matchwire.rules import Problem
 from matchwire.rules.fixes import Fix
 from matchwire_api import bundles, feeds, sql

@@ -5,10 +5,10 @@ from typing import Any
 
 import orjson
 
-from matchwire import database
 from matchwire.definitions import Definition, parse
 from matchwire.feedtypes import FeedType, built_in_feed_types
 from matchwire.packs import pack, packed_feeds
+from matchwire.postgres import database
 from matchwire_api import accounts, feed_types, feeds, providers, publishing
 from matchwire_api.access import MATCHWIRE
 from matchwire_api.context import Context

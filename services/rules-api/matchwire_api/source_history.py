@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from matchwire import database
-from matchwire.database import Connection, Pool
 from matchwire.plans.history import MAX_CASES, Learned, Lessons, Observation, learn
+from matchwire.postgres import database
+from matchwire.postgres.database import Connection, Pool
 from matchwire_api import audit, sql
 from matchwire_api.access import Caller
 from matchwire_api.errors import Invalid

@@ -6,11 +6,11 @@ from statistics import fmean
 
 from pydantic import BaseModel, Field
 
-from matchwire import database
 from matchwire.definitions import Definition, ProviderName, parse
 from matchwire.golden.priority_model import PriorityRules
 from matchwire.plans.model import Amount
 from matchwire.plans.value import Ranked, Term, cheapest_first, compared, costed
+from matchwire.postgres import database
 from matchwire_api import audit, golden_rules, providers, sql
 from matchwire_api.access import Caller
 from matchwire_api.context import Context

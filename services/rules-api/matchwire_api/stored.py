@@ -6,14 +6,14 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from matchwire import exact_json
-from matchwire.database import Connection, Pool, quoted
 from matchwire.definitions import advice
 from matchwire.feedtypes import Table
+from matchwire.postgres.database import Connection, Pool, quoted
+from matchwire.postgres.table_schema import SQL_TYPES
 from matchwire.rules.casts import type_cast
 from matchwire.rules.dates import EPOCH, microseconds
-from matchwire.rules.problems import Refusal
+from matchwire.rules.problems import InvalidValueError
 from matchwire.rules.records import Key
-from matchwire.table_schema import SQL_TYPES
 from matchwire_api import feed_types
 from matchwire_api.errors import Conflict, Invalid
 
@@ -45,7 +45,7 @@ class Arguments(list[Any]):
             raise Invalid(f'{table.name} has no field "{column}"; {advice(column, table.columns)}')
         try:
             value = type_cast(field.type, UTC)(text)
-        except Refusal as refusal:
+        except InvalidValueError as refusal:
             raise Invalid(f"{column}: {refusal.reason}") from None
         if value is None:
             raise Invalid(f"{column}: expected a value of the type {field.type}")

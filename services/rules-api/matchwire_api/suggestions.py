@@ -6,9 +6,9 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
-from matchwire import database
 from matchwire.definitions import advice
 from matchwire.feedtypes import FeedType
+from matchwire.postgres import database
 from matchwire.rules import RuleSet
 from matchwire.suggest import (
     CannotSuggest,

@@ -7,8 +7,8 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel
 
-from matchwire.database import Connection, Pool
-from matchwire.outcomes import Status
+from matchwire.messages.outcomes import Status
+from matchwire.postgres.database import Connection, Pool
 from matchwire.rules.dates import EPOCH
 from matchwire_api import sql
 from matchwire_api.errors import Invalid

@@ -7,8 +7,8 @@ from typing import Any, Literal
 from asyncpg import Record
 from pydantic import BaseModel
 
-from matchwire.database import Connection, Pool, quoted
 from matchwire.feedtypes import Table
+from matchwire.postgres.database import Connection, Pool, quoted
 from matchwire.rules.dates import microseconds
 from matchwire_api.errors import NotFound
 from matchwire_api.paging import MAX_ID, Page, Window

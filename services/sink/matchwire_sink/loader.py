@@ -11,12 +11,14 @@ from operator import itemgetter
 import msgspec
 from aiokafka import ConsumerRecord
 
-from matchwire import database, kafka, metrics
-from matchwire.change_records import ROOT_HEADER, VERSION_HEADER
 from matchwire.feedtypes import FeedType, root_table
 from matchwire.golden.members import member_name
-from matchwire.tailing import Tail
-from matchwire.waiting import is_behind, until_it_works
+from matchwire.kafka import clients
+from matchwire.messages.change_records import ROOT_HEADER, VERSION_HEADER
+from matchwire.postgres import database
+from matchwire.postgres.topic_reader import TopicReader
+from matchwire.service import metrics
+from matchwire.service.retry import is_behind, retry_forever
 from matchwire_sink import refusals
 from matchwire_sink.values import ChangeValue, decode_change, encode
 from matchwire_sink.writer import PLAN_ONCE, TableWriter, Written
@@ -38,7 +40,7 @@ ByTable = dict[str, list[ChangeValue]]
 
 
 class Loader:
-    def __init__(self, pool: database.Pool, tail: Tail, feed_type: str) -> None:
+    def __init__(self, pool: database.Pool, tail: TopicReader, feed_type: str) -> None:
         self._pool, self._tail, self._feed_type = pool, tail, feed_type
         self._schema_version = self._root_width = 0
         self._writers: dict[str, TableWriter] = {}
@@ -52,10 +54,10 @@ class Loader:
         for record in records:
             if change := read_change(record):
                 changes.append(change)
-                if root := kafka.header(record, ROOT_HEADER):
+                if root := clients.header(record, ROOT_HEADER):
                     roots[root.decode()] = change.ts_ms
         by_table = await self._by_table(changes)
-        await until_it_works(lambda: self._commit(records[-1], by_table, roots), "PostgreSQL")
+        await retry_forever(lambda: self._commit(records[-1], by_table, roots), "PostgreSQL")
         delay = metrics.DELAY.labels(self._feed_type)
         for ts_ms in {change.ts_ms for change in changes}:
             delay.observe(time.time() - ts_ms / 1000)
@@ -66,7 +68,7 @@ class Loader:
         """Writes the refused rows that a person has accepted, and drops the ignored ones."""
         while True:
             await asyncio.sleep(_DECISION_SECONDS)
-            await until_it_works(self._retry_decided, "PostgreSQL")
+            await retry_forever(self._retry_decided, "PostgreSQL")
 
     async def _retry_decided(self) -> None:
         while await self._pool.fetchval(refusals.SQL["any_decided"], self._feed_type):
@@ -131,7 +133,7 @@ class Loader:
 
     async def _know_schema(self, version: int) -> None:
         while self._schema_version < version:
-            [(definition, self._schema_version)] = await until_it_works(
+            [(definition, self._schema_version)] = await retry_forever(
                 lambda: self._pool.fetch(_FEED_TYPE, self._feed_type), "PostgreSQL"
             )
             root = root_table(FeedType.model_validate(definition))
@@ -144,7 +146,7 @@ class Loader:
 
 def read_change(record: ConsumerRecord) -> ChangeValue | None:
     try:
-        if record.value and kafka.header(record, VERSION_HEADER):
+        if record.value and clients.header(record, VERSION_HEADER):
             return decode_change(record.value)
     except msgspec.DecodeError:
         pass

@@ -3,14 +3,14 @@
 import asyncio
 from typing import NoReturn
 
-from matchwire import database
-from matchwire.keys import configured_key_guard
-from matchwire.service import keep_tasks, run_service
-from matchwire.settings import Settings
-from matchwire.tailing import Tail
-from matchwire.topics import Topics
-from matchwire.waiting import until_it_works
-from matchwire.web import service_app
+from matchwire.kafka.topics import Topics
+from matchwire.postgres import database
+from matchwire.postgres.topic_reader import TopicReader
+from matchwire.service.keys import configured_key_guard
+from matchwire.service.retry import retry_forever
+from matchwire.service.runner import run_for_each_new_name, run_service
+from matchwire.service.settings import Settings
+from matchwire.service.web import service_app
 from matchwire_sink.loader import Loader
 
 _STREAMING = "SELECT array_agg(name) FROM matchwire.feed_type WHERE partitions IS NOT NULL"
@@ -19,7 +19,7 @@ _STREAMING = "SELECT array_agg(name) FROM matchwire.feed_type WHERE partitions I
 class Sink:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._tails: list[Tail] = []
+        self._tails: list[TopicReader] = []
         self._pool: database.Pool
 
     def is_ready(self) -> bool:
@@ -27,16 +27,18 @@ class Sink:
 
     async def work(self) -> None:
         async with database.pool(self._settings) as self._pool:
-            await keep_tasks(self._feed_types_beyond, self._follow)
+            await run_for_each_new_name(self._feed_types_beyond, self._follow)
 
     async def _feed_types_beyond(self, known: set[str]) -> set[str]:
         await asyncio.sleep(0.5 if known else 0.1)
-        names = await until_it_works(lambda: self._pool.fetchval(_STREAMING), "PostgreSQL")
+        names = await retry_forever(lambda: self._pool.fetchval(_STREAMING), "PostgreSQL")
         return set(names or ()) - known
 
     async def _follow(self, feed_type: str) -> None:
         topic = Topics(self._settings.prefix).normalized(feed_type)
-        self._tails.append(tail := Tail(self._settings, self._pool, f"sink.{feed_type}", topic))
+        self._tails.append(
+            tail := TopicReader(self._settings, self._pool, f"sink.{feed_type}", topic)
+        )
         loader = Loader(self._pool, tail, feed_type)
         await asyncio.gather(tail.run(loader.load), loader.keep_retrying())
 

@@ -4,9 +4,10 @@ from collections import defaultdict
 
 from aiokafka import AIOKafkaConsumer, TopicPartition
 
-from matchwire import database, kafka
 from matchwire.feedtypes import FeedType, root_table
-from matchwire.table_schema import migrate_tables
+from matchwire.kafka import clients
+from matchwire.postgres import database
+from matchwire.postgres.table_schema import migrate_tables
 from matchwire_sink.loader import ByTable, read_change
 from matchwire_sink.refusals import SQL
 from matchwire_sink.writer import TableWriter
@@ -43,9 +44,9 @@ async def rebuild(
             delete = f"DELETE FROM feed.{database.quoted(name)}"
             await connection.execute(delete, timeout=_LONGEST_SECONDS)
         for at in places:
-            end = await kafka.end_offset(reader, at)
+            end = await clients.end_offset(reader, at)
             await connection.execute(_SET_POSITION, feed_type, at.partition, end)
-            async for records in kafka.read_range(reader, at, 0, end):
+            async for records in clients.read_range(reader, at, 0, end):
                 by_table: ByTable = defaultdict(list)
                 for change in filter(None, map(read_change, records)):
                     by_table[change.source.table].append(change)

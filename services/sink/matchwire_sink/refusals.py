@@ -4,8 +4,10 @@ import logging
 
 import asyncpg
 
-from matchwire import database, exact_json, metrics
+from matchwire import exact_json
+from matchwire.postgres import database
 from matchwire.rules.problems import printable
+from matchwire.service import metrics
 from matchwire_sink.values import ChangeValue, encode
 from matchwire_sink.writer import TableWriter, Written
 

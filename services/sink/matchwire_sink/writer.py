@@ -9,9 +9,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from matchwire.database import Connection, quoted
 from matchwire.feedtypes import Table
-from matchwire.table_schema import SQL_TYPES
+from matchwire.postgres.database import Connection, quoted
+from matchwire.postgres.table_schema import SQL_TYPES
 from matchwire_sink.values import ChangeValue, encode
 
 Key = tuple[Any, ...]

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from matchwire.envelope import Envelope
+from matchwire.messages.envelope import Envelope
 from matchwire_transform.disk import Disk
 
 CURSOR_NAME = b"[]"

@@ -10,10 +10,10 @@ from faust.contrib.asgi import faust_app_running
 from faust.transport.drivers import aiokafka as driver
 from faust.types import TP
 
-from matchwire import kafka
-from matchwire.service import end_process
-from matchwire.settings import Settings
-from matchwire.topics import Topics
+from matchwire.kafka import clients
+from matchwire.kafka.topics import Topics
+from matchwire.service.runner import exit_process
+from matchwire.service.settings import Settings
 
 # Faust counts its buffers in documents, and one can have 16 MiB.
 _DOCUMENTS_AHEAD = 8
@@ -34,7 +34,7 @@ class _ConsumerThread(driver.AIOKafkaConsumerThread):
     def _create_worker_consumer(self, transport: Any) -> Any:
         consumer = super()._create_worker_consumer(transport)
         # Faust fixes this at 1.5 s, for which a backlog stalls behind the idle partitions.
-        consumer._fetch_max_wait_ms = kafka.FETCH_WAIT_MS
+        consumer._fetch_max_wait_ms = clients.FETCH_WAIT_MS
         return consumer
 
 
@@ -61,11 +61,11 @@ class _StateTable(faust.Table[Any, Any]):
         try:
             await self.owner.take({tp.partition for tp in assigned if tp.topic == self.raw_topic})
         except Exception as error:
-            end_process(error)  # Faust would drop it, and start the stream with no state.
+            exit_process(error)  # Faust would drop it, and start the stream with no state.
 
 
 def _credentials(settings: Settings) -> Any:
-    options = kafka.connection_options(settings)
+    options = clients.connection_options(settings)
     if "sasl_mechanism" in options:
         return faust.SASLCredentials(
             username=options["sasl_plain_username"],
@@ -116,7 +116,7 @@ def build_app(settings: Settings, feed_type: str, owner: Owner) -> faust.App:
             try:
                 await owner.handle(event.message, event.ack)
             except Exception as error:
-                end_process(error)  # Faust would commit the offset and go on.
+                exit_process(error)  # Faust would commit the offset and go on.
 
     app.on_partitions_revoked.connect(release, weak=False)
     app.agent(app.topic(topics.raw(feed_type)), name="transform", concurrency=1)(transform)

@@ -4,10 +4,10 @@ import logging
 
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, ConsumerRecord, TopicPartition
 
-from matchwire import kafka
-from matchwire.change_records import ROOT_HEADER, VERSION_HEADER
-from matchwire.fence import Fence
-from matchwire.topics import Topics
+from matchwire.kafka import clients
+from matchwire.kafka.fence import Fence
+from matchwire.kafka.topics import Topics
+from matchwire.messages.change_records import ROOT_HEADER, VERSION_HEADER
 from matchwire_transform.cursor import Cursor, stored_cursor
 from matchwire_transform.disk import Disk, Entry, Log
 from matchwire_transform.outgoing import Outgoing
@@ -37,7 +37,7 @@ class StateLogs:
 
     async def restore(self, disk: Disk, reader: AIOKafkaConsumer) -> Cursor:
         """Brings the disk up to date with both topics. The fence must stand."""
-        ends = {name: await kafka.end_offset(reader, at) for name, at in self.partitions.items()}
+        ends = {name: await clients.end_offset(reader, at) for name, at in self.partitions.items()}
         self.changes.start_at(ends[Log.CHANGES])
         self.checkpoints.start_at(ends[Log.CHECKPOINTS])
         epoch = stored_cursor(disk).epoch
@@ -53,14 +53,14 @@ class StateLogs:
     async def _read(self, disk: Disk, reader: AIOKafkaConsumer, ends: dict[Log, int]) -> None:
         for name in (Log.CHANGES, Log.CHECKPOINTS):
             at, start = self.partitions[name], disk.positions[name]
-            async for records in kafka.read_range(reader, at, start, ends[name]):
+            async for records in clients.read_range(reader, at, start, ends[name]):
                 entries = filter(None, (_entry(name, record) for record in records))
                 disk.put(entries, {name: records[-1].offset + 1})
         disk.put((), ends)
 
 
 def _entry(name: Log, record: ConsumerRecord) -> Entry | None:
-    version, root = kafka.header(record, VERSION_HEADER), kafka.header(record, ROOT_HEADER)
+    version, root = clients.header(record, VERSION_HEADER), clients.header(record, ROOT_HEADER)
     if not (version and root and record.key and record.value):
         return None
     return Entry(root, name, record.key, version.decode(), record.value)

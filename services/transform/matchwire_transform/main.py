@@ -4,10 +4,10 @@ import asyncio
 from pathlib import Path
 from typing import NoReturn
 
-from matchwire.keys import configured_key_guard
-from matchwire.service import keep_tasks, run_service
-from matchwire.settings import Settings
-from matchwire.web import service_app
+from matchwire.service.keys import configured_key_guard
+from matchwire.service.runner import run_for_each_new_name, run_service
+from matchwire.service.settings import Settings
+from matchwire.service.web import service_app
 from matchwire_transform import state
 from matchwire_transform.rules import RulesCache
 from matchwire_transform.worker import Worker
@@ -26,7 +26,7 @@ def main(settings: Settings) -> NoReturn:
     async def work() -> None:
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(rules.follower.follow())
-            await keep_tasks(rules.follower.feed_types_beyond, run_worker)
+            await run_for_each_new_name(rules.follower.feed_types_beyond, run_worker)
 
     app = service_app(
         "Matchwire transform",

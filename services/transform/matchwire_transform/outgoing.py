@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from aiokafka import AIOKafkaProducer, TopicPartition
 
-from matchwire import kafka
+from matchwire.kafka import clients
 
 
 @dataclass(slots=True)
@@ -39,7 +39,7 @@ class Outgoing:
         """Where marks stand until something is added."""
         self._previous.first_offset = offset
 
-    async def add(self, key: bytes | None, value: bytes, headers: kafka.Headers) -> None:
+    async def add(self, key: bytes | None, value: bytes, headers: clients.Headers) -> None:
         """Sends nothing until a batch is full."""
         while self._batch.append(timestamp=None, key=key, value=value, headers=headers) is None:
             await self.send()
@@ -56,7 +56,7 @@ class Outgoing:
                 batch, parcel = self._batch, self._open
                 self._batch, self._open = self._producer.create_batch(), _Parcel()
                 self._previous = parcel
-                delivery = await kafka.send_batch(self._producer, self._at, batch)
+                delivery = await clients.send_batch(self._producer, self._at, batch)
                 self._underway.append((parcel, delivery))
 
     async def flush(self) -> None:

@@ -9,13 +9,13 @@ from dataclasses import dataclass, field
 import msgspec
 from aiokafka import AIOKafkaConsumer
 
-from matchwire import metrics
-from matchwire.changes.state import RootState
-from matchwire.fence import RENEWAL_SECONDS
-from matchwire.outcomes import Outcome, encode_outcome
+from matchwire.cdc.state import RootState
+from matchwire.kafka.fence import RENEWAL_SECONDS
+from matchwire.messages.outcomes import Outcome, encode_outcome
 from matchwire.rules import Mapper
-from matchwire.service import end_process
-from matchwire.waiting import is_behind
+from matchwire.service import metrics
+from matchwire.service.retry import is_behind
+from matchwire.service.runner import exit_process
 from matchwire_transform import watermarks
 from matchwire_transform.cursor import CURSOR_NAME, Cursor
 from matchwire_transform.disk import Disk, Entry, Log
@@ -184,7 +184,7 @@ def _all_or_end() -> Iterator[None]:
     try:
         yield
     except BaseException as error:
-        end_process(error)
+        exit_process(error)
 
 
 def _count(outcome: Outcome, changes: int) -> None:

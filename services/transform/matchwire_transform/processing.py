@@ -4,15 +4,15 @@ import time
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from matchwire.change_records import Message, change_message, root_name
-from matchwire.changes.clocks import document_version
-from matchwire.changes.differ import Arrival
-from matchwire.changes.difference import Difference
-from matchwire.changes.documents import apply_bytes
-from matchwire.changes.rebuild import clear_tables
-from matchwire.changes.state import RootState
-from matchwire.envelope import Envelope
-from matchwire.outcomes import Outcome, findings_of, status_of
+from matchwire.cdc.clocks import document_version
+from matchwire.cdc.differ import Arrival
+from matchwire.cdc.difference import Difference
+from matchwire.cdc.documents import apply_bytes
+from matchwire.cdc.rebuild import clear_tables
+from matchwire.cdc.state import RootState
+from matchwire.messages.change_records import ChangeMessage, change_message, root_name
+from matchwire.messages.envelope import Envelope
+from matchwire.messages.outcomes import Outcome, findings_of, status_of
 from matchwire.rules import Mapper, Problem
 from matchwire.rules.records import Items, Mapped
 from matchwire_transform.state import FeedView, PartitionState, weigh
@@ -29,7 +29,7 @@ class RawRecord(NamedTuple):
 
 @dataclass(slots=True)
 class Processed:
-    changes: list[Message]
+    changes: list[ChangeMessage]
     outcome: Outcome
     touched: dict[bytes, RootState]
     """The roots whose watermarks may have moved, by name."""
@@ -40,7 +40,7 @@ def process(
 ) -> Processed:
     mapped = _refused(envelope, mapper)
     difference = Difference(problems=mapped.problems)
-    changes: list[Message] = []
+    changes: list[ChangeMessage] = []
     touched: dict[bytes, RootState] = {}
     if mapper and not mapped.problems:
         feed = FeedView(state, envelope.provider, mapper.root)

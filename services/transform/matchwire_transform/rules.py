@@ -3,11 +3,11 @@
 import logging
 from pathlib import Path
 
-from matchwire import metrics
-from matchwire.catalog import Catalog, CatalogFollower, Feed, feed_name, write_atomically
 from matchwire.rules import Bundle, Mapper
-from matchwire.settings import Settings
-from matchwire.waiting import until_it_works
+from matchwire.service import metrics
+from matchwire.service.catalog import Catalog, CatalogFollower, Feed, feed_name, write_atomically
+from matchwire.service.retry import retry_forever
+from matchwire.service.settings import Settings
 
 log = logging.getLogger(__name__)
 
@@ -24,7 +24,7 @@ class RulesCache:
         catalog = await self.follower.when(lambda _: True)
         feed = catalog.feeds.get(name)
         if (feed.version if feed else 0) < at_least:
-            await until_it_works(self.follower.refresh, f"version {at_least} of {name}'s rules")
+            await retry_forever(self.follower.refresh, f"version {at_least} of {name}'s rules")
             feed = (await self.follower.when(lambda _: True)).feeds.get(name)
             if (feed.version if feed else 0) < at_least:
                 message = (

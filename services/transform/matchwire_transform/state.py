@@ -7,9 +7,9 @@ from sys import getsizeof
 from weakref import WeakSet
 
 from matchwire import exact_json
-from matchwire.change_records import root_name
-from matchwire.changes.state import RootState, Row, Stored, is_root
+from matchwire.cdc.state import RootState, Row, Stored, is_root
 from matchwire.feedtypes import Table
+from matchwire.messages.change_records import root_name
 from matchwire.rules.records import Key
 from matchwire_transform import watermarks
 from matchwire_transform.disk import Disk, Log

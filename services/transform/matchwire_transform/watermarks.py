@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from matchwire import exact_json
-from matchwire.changes.state import RootState
+from matchwire.cdc.state import RootState
 
 _WHOLE_BYTES = 2**22
 _PARTS = 64

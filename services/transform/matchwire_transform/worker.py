@@ -10,13 +10,13 @@ from typing import Any, NoReturn
 import faust
 from aiokafka import AIOKafkaConsumer, TopicPartition
 
-from matchwire import kafka
-from matchwire.envelope import read_envelope
-from matchwire.raw_records import document_in
-from matchwire.service import end_process, or_end_process
-from matchwire.settings import Settings
-from matchwire.topics import Topics
-from matchwire.waiting import until_it_works
+from matchwire.kafka import clients
+from matchwire.kafka.topics import Topics
+from matchwire.messages.envelope import read_envelope
+from matchwire.messages.raw_records import document_in
+from matchwire.service.retry import retry_forever
+from matchwire.service.runner import exit_on_error, exit_process
+from matchwire.service.settings import Settings
 from matchwire_transform import faust_app
 from matchwire_transform.disk import Disk
 from matchwire_transform.logs import StateLogs
@@ -46,13 +46,13 @@ class Worker:
         self._reader: AIOKafkaConsumer
 
     async def run(self) -> None:
-        async with kafka.consumer(self._settings) as self._reader, AsyncExitStack() as started:
+        async with clients.consumer(self._settings) as self._reader, AsyncExitStack() as started:
             app = faust_app.build_app(self._settings, self._feed_type, self)
-            guards = [asyncio.create_task(or_end_process(self._supervise(app)))]
+            guards = [asyncio.create_task(exit_on_error(self._supervise(app)))]
             try:
                 # Faust's start lasts through the first rebalance, which a signal may interrupt.
                 await started.enter_async_context(faust_app.running(app))
-                guards.append(asyncio.create_task(or_end_process(self._keep_watching())))
+                guards.append(asyncio.create_task(exit_on_error(self._keep_watching())))
                 await asyncio.Future()
             except asyncio.CancelledError:
                 self._is_ending = True
@@ -68,8 +68,8 @@ class Worker:
             await asyncio.sleep(_WATCH_SECONDS)
             stalled = 0 if self.is_working or self._is_restoring else stalled + _WATCH_SECONDS
             if stalled > patience:
-                end_process(TimeoutError(f"the rebalance of {self._feed_type} took {stalled} s"))
-        end_process(crash)
+                exit_process(TimeoutError(f"the rebalance of {self._feed_type} took {stalled} s"))
+        exit_process(crash)
 
     async def take(self, partitions: set[int]) -> None:
         if self._is_ending:  # A rebalance can finish while Faust stops.
@@ -94,12 +94,12 @@ class Worker:
                     partition.keep_committing,
                     partition.keep_fencing,
                 ):
-                    self._held.callback(asyncio.create_task(or_end_process(work())).cancel)
+                    self._held.callback(asyncio.create_task(exit_on_error(work())).cancel)
         self._taking, self.is_working = None, True
         log.info("working on %s, partitions %s", self._feed_type, sorted(partitions))
 
     async def _claim(self, number: int) -> StateLogs:
-        producer = await self._held.enter_async_context(kafka.producer(self._settings))
+        producer = await self._held.enter_async_context(clients.producer(self._settings))
         logs = StateLogs(producer, self._topics, self._feed_type, number)
         await logs.fence.claim()
         return logs
@@ -155,12 +155,12 @@ class Worker:
         """The cursor, not the group's offset, says what has been applied."""
         raw = TopicPartition(self._topics.raw(self._feed_type), number)
         start = partition.cursor.offset + 1
-        async with kafka.consumer(self._settings) as reader:
-            firsts = await until_it_works(lambda: reader.beginning_offsets([raw]), "Kafka")
+        async with clients.consumer(self._settings) as reader:
+            firsts = await retry_forever(lambda: reader.beginning_offsets([raw]), "Kafka")
             if (lost := min(end, firsts[raw]) - start) > 0:
-                kafka.report_expired(raw, start, lost)
+                clients.report_expired(raw, start, lost)
                 partition.cursor.offset += lost
-            async for records in kafka.read_range(reader, raw, max(start, firsts[raw]), end, 8):
+            async for records in clients.read_range(reader, raw, max(start, firsts[raw]), end, 8):
                 for record in records:
                     if not partition.is_open:
                         return
@@ -186,5 +186,5 @@ class Worker:
 
     async def _raw_ends(self, numbers: Iterable[int]) -> dict[int, int]:
         places = [TopicPartition(self._topics.raw(self._feed_type), n) for n in numbers]
-        ends = await until_it_works(lambda: self._reader.end_offsets(places), "Kafka")
+        ends = await retry_forever(lambda: self._reader.end_offsets(places), "Kafka")
         return {at.partition: end for at, end in ends.items()}

@@ -37,7 +37,7 @@ _MAX_NAME = 30
 def feed_type_from_example(name: str, example: bytes) -> FeedType:
     try:
         tree = formats.read(formats.unpack(example), "json", formats.ReadOptions(), frozenset())
-    except formats.UnreadableDocument as error:
+    except formats.UnreadableDocumentError as error:
         raise DefinitionError(f"the example must be JSON: {error.message}") from None
     wrapper = _wrapper(tree)
     inner = tree[wrapper] if wrapper and isinstance(tree, dict) else tree

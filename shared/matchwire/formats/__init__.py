@@ -1,7 +1,7 @@
 """Turns a provider's bytes into the tree that rules walk, or says why it cannot."""
 
 from matchwire.formats.documents import Format, candidate_formats, read, unpack
-from matchwire.formats.errors import DocumentTooLarge, UnreadableDocument
+from matchwire.formats.errors import DocumentTooLarge, UnreadableDocumentError
 from matchwire.formats.limits import MAX_DEPTH, MAX_DOCUMENT_BYTES
 from matchwire.formats.numbers import NumberText
 from matchwire.formats.options import FixedColumn, ReadOptions, RecordType
@@ -19,7 +19,7 @@ __all__ = [
     "ReadOptions",
     "RecordType",
     "Rows",
-    "UnreadableDocument",
+    "UnreadableDocumentError",
     "candidate_formats",
     "read",
     "unpack",

@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from matchwire.formats.errors import DocumentTooLarge, UnreadableDocument
+from matchwire.formats.errors import DocumentTooLarge, UnreadableDocumentError
 from matchwire.formats.header import SAMPLE_ROWS, Row, find_header
 from matchwire.formats.limits import check_table_size
 from matchwire.formats.numbers import Record, mark_numbers
@@ -62,7 +62,7 @@ def read_delimited(
 def _try(text: str, delimiter: str, options: ReadOptions, expected: frozenset[str]) -> _Trial:
     sample: list[Row] = []
     # A fault under the chosen delimiter is reported when the whole file is read.
-    with suppress(UnreadableDocument):
+    with suppress(UnreadableDocumentError):
         sample.extend(islice(filled_rows(_rows(text, delimiter, 1, strict=False)), SAMPLE_ROWS))
     if not sample:
         return _Trial(0, False, 0, 0, 1)
@@ -92,7 +92,7 @@ def _rows(text: str, delimiter: str, first_line: int, *, strict: bool) -> Iterat
                 f"line {line} has a cell of more than {csv.field_size_limit():,} characters",
                 "check that the document is a table",
             ) from None
-        raise UnreadableDocument(
+        raise UnreadableDocumentError(
             f"line {line} opens a quote that is not closed at the end of its value",
             _QUOTE_HINT,
             "unclosed_quote",
@@ -105,7 +105,7 @@ def _refuse_swallowed_rows(rows: Iterator[Row], delimiter: str, width: int) -> I
         if width > 2 and "\n" in "".join(row.cells):
             for cell in row.cells:
                 if "\n" in cell and cell.count(delimiter) >= width - 1:
-                    raise UnreadableDocument(
+                    raise UnreadableDocumentError(
                         f"line {row.number} opens a quote that takes in the next row's values",
                         _QUOTE_HINT,
                         "unclosed_quote",

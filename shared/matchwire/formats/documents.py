@@ -8,7 +8,7 @@ import zlib
 from typing import Literal
 
 from matchwire.formats.delimited import read_delimited
-from matchwire.formats.errors import UnreadableDocument
+from matchwire.formats.errors import UnreadableDocumentError
 from matchwire.formats.fixed_width import read_fixed_width
 from matchwire.formats.json_reader import read_json_values
 from matchwire.formats.limits import MAX_DOCUMENT_BYTES, check_size
@@ -42,11 +42,11 @@ def unpack(data: bytes) -> bytes:
         with gzip.GzipFile(fileobj=io.BytesIO(data)) as packed:
             unpacked = packed.read(MAX_DOCUMENT_BYTES + 1)
     except EOFError:
-        raise UnreadableDocument(
+        raise UnreadableDocumentError(
             f"the gzip data is cut off after byte {len(data)}", "send it again", "truncated"
         ) from None
     except (gzip.BadGzipFile, zlib.error) as error:
-        raise UnreadableDocument(f"the gzip data is damaged: {error}", kind="gzip") from None
+        raise UnreadableDocumentError(f"the gzip data is damaged: {error}", kind="gzip") from None
     check_size(len(unpacked), "the unpacked document")
     return unpacked
 
@@ -75,7 +75,7 @@ def candidate_formats(data: bytes) -> tuple[Format, ...]:
 def read(
     data: bytes, format: Format, options: ReadOptions, expected_names: frozenset[str]
 ) -> object:
-    """The tree of an unpacked document. Raises only UnreadableDocument.
+    """The tree of an unpacked document. Raises only UnreadableDocumentError.
 
     `expected_names` are the names that the rules mention; they help to find a table's header.
     """
@@ -94,7 +94,7 @@ def read(
         case "fixed_width":
             return read_fixed_width(data, options)
         case "table" if data.startswith(_OLD_OFFICE):
-            raise UnreadableDocument(
+            raise UnreadableDocumentError(
                 "the document is an old .xls workbook, or one locked with a password",
                 "save it as .xlsx with no password, or as CSV",
                 "workbook",
@@ -110,5 +110,5 @@ def _opening(data: bytes) -> bytes:
     lead = _LEAD.match(data)
     start = lead.end() if lead else 0
     if start == len(data):
-        raise UnreadableDocument("the document is empty", kind="empty")
+        raise UnreadableDocumentError("the document is empty", kind="empty")
     return data[start : start + 256].replace(b"\0", b"")

@@ -6,7 +6,7 @@ _excerpts = reprlib.Repr()
 _excerpts.maxstring = 60
 
 
-class UnreadableDocument(Exception):
+class UnreadableDocumentError(Exception):
     """The bytes cannot be read as the format asked for. `kind` is a stable slug for grouping."""
 
     def __init__(self, message: str, hint: str | None = None, kind: str = "malformed") -> None:
@@ -16,7 +16,7 @@ class UnreadableDocument(Exception):
         self.kind = kind
 
 
-class DocumentTooLarge(UnreadableDocument):
+class DocumentTooLarge(UnreadableDocumentError):
     """The document passes a limit on its size."""
 
     def __init__(self, message: str, hint: str | None = None, kind: str = "too_large") -> None:

@@ -2,7 +2,7 @@
 
 import io
 
-from matchwire.formats.errors import UnreadableDocument, excerpt
+from matchwire.formats.errors import UnreadableDocumentError, excerpt
 from matchwire.formats.limits import check_table_size
 from matchwire.formats.numbers import Record, mark_numbers
 from matchwire.formats.options import RECORD_TYPE, ReadOptions, RecordType
@@ -13,7 +13,7 @@ _DOS_END_OF_FILE = "\x1a"
 
 def read_fixed_width(data: bytes, options: ReadOptions) -> list[Record]:
     if not options.record_types:
-        raise UnreadableDocument(
+        raise UnreadableDocumentError(
             "fixed-width text cannot be read without its columns' positions",
             "list them in `record_types` under `read`",
             "record_type",
@@ -38,7 +38,7 @@ def read_fixed_width(data: bytes, options: ReadOptions) -> list[Record]:
 
 def _type_of(line: str, number: int, record_types: tuple[RecordType, ...]) -> RecordType:
     if "\t" in line.rstrip():
-        raise UnreadableDocument(
+        raise UnreadableDocumentError(
             f"line {number} has a tab, so the positions of its columns are unknown",
             "pad the columns with spaces",
         )
@@ -48,7 +48,7 @@ def _type_of(line: str, number: int, record_types: tuple[RecordType, ...]) -> Re
         if line[start : start + len(marker)].ljust(len(marker)) == marker:
             return record_type
     markers = ", ".join(f"{excerpt(each.marker)} at {each.at}" for each in record_types)
-    raise UnreadableDocument(
+    raise UnreadableDocumentError(
         f"line {number} fits no record type: {excerpt(line.rstrip())}",
         f"expected {markers}; add a type for this line to `record_types` under `read`",
         "record_type",

@@ -13,7 +13,7 @@ from typing import NoReturn
 import msgspec
 import orjson
 
-from matchwire.formats.errors import UnreadableDocument, excerpt
+from matchwire.formats.errors import UnreadableDocumentError, excerpt
 from matchwire.formats.limits import MAX_DEPTH, too_deep
 from matchwire.formats.text import decode
 
@@ -93,7 +93,7 @@ def _read_carefully(text: str) -> list[object]:
     except RecursionError:
         raise too_deep() from None
     except (ValueError, ArithmeticError):
-        raise UnreadableDocument(
+        raise UnreadableDocumentError(
             f"a number has more than {sys.get_int_max_str_digits():,} digits, or an exponent "
             "too large to hold",
             kind="number",
@@ -117,7 +117,7 @@ def _members(pairs: list[tuple[str, object]]) -> dict[str, object]:
         for name, value in pairs:
             kept = members[name]
             if value != kept or isinstance(value, bool) != isinstance(kept, bool):
-                raise UnreadableDocument(
+                raise UnreadableDocumentError(
                     f"an object has the member {excerpt(name)} twice, with different values",
                     "ask the provider to send repeated values as an array",
                     "duplicate_member",
@@ -125,16 +125,16 @@ def _members(pairs: list[tuple[str, object]]) -> dict[str, object]:
     return members
 
 
-def _explain(error: json.JSONDecodeError) -> UnreadableDocument:
+def _explain(error: json.JSONDecodeError) -> UnreadableDocumentError:
     place = f"line {error.lineno}, column {error.colno}"
     if error.msg.startswith("Unterminated") or _UNFINISHED_TOKEN.fullmatch(error.doc, error.pos):
-        return UnreadableDocument(
+        return UnreadableDocumentError(
             f"the JSON is truncated: it breaks off at {place}",
             "the document was cut short on its way; send it again",
             "truncated",
         )
     if "\0" in error.doc[:2]:
-        return UnreadableDocument(
+        return UnreadableDocumentError(
             "the JSON starts with a NUL byte, as UTF-16 with no byte order mark does",
             "state `encoding: utf-16-le` or `utf-16-be` under `read`",
             "encoding",
@@ -145,4 +145,4 @@ def _explain(error: json.JSONDecodeError) -> UnreadableDocument:
     elif error.doc.startswith(("//", "/*", "#", "```"), error.pos):
         reason = "JSON allows no comments or code fences"
     found = excerpt(error.doc[error.pos : error.pos + 20])
-    return UnreadableDocument(f"invalid JSON at {place}, near {found}: {reason}")
+    return UnreadableDocumentError(f"invalid JSON at {place}, near {found}: {reason}")

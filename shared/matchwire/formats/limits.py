@@ -1,6 +1,6 @@
 """How large and how deep a document may be."""
 
-from matchwire.formats.errors import DocumentTooLarge, UnreadableDocument
+from matchwire.formats.errors import DocumentTooLarge, UnreadableDocumentError
 
 MAX_DOCUMENT_BYTES = 16 * 2**20
 # Low enough that code may recurse over a tree with a few frames for each level.
@@ -27,7 +27,7 @@ def check_table_size(rows: int, columns: int, cells: int) -> None:
         raise DocumentTooLarge(f"the table has more than {MAX_CELLS:,} cells, blanks included")
 
 
-def too_deep() -> UnreadableDocument:
-    return UnreadableDocument(
+def too_deep() -> UnreadableDocumentError:
+    return UnreadableDocumentError(
         f"the document is nested more than {MAX_DEPTH} levels deep", kind="too_deep"
     )

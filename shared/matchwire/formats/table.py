@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
-from matchwire.formats.errors import UnreadableDocument, excerpt
+from matchwire.formats.errors import UnreadableDocumentError, excerpt
 from matchwire.formats.header import Row, column_names, fold
 from matchwire.formats.limits import check_table_size
 from matchwire.formats.numbers import Record
@@ -32,8 +32,8 @@ def filled_rows(rows: Iterable[Row]) -> Iterator[Row]:
             yield row
 
 
-def no_rows() -> UnreadableDocument:
-    return UnreadableDocument("the table is empty: no cell is filled", kind="empty")
+def no_rows() -> UnreadableDocumentError:
+    return UnreadableDocumentError("the table is empty: no cell is filled", kind="empty")
 
 
 def to_records(
@@ -100,9 +100,9 @@ def _ends_with_totals(rows: list[list[str]]) -> bool:
     )
 
 
-def _overflow(place: str, cells: list[str], named_width: int) -> UnreadableDocument:
+def _overflow(place: str, cells: list[str], named_width: int) -> UnreadableDocumentError:
     position = next(at for at in range(named_width, len(cells)) if cells[at])
-    return UnreadableDocument(
+    return UnreadableDocumentError(
         f"{place} has {excerpt(cells[position])} in column {position + 1}, but the header names "
         f"only {named_width}, so its values may have shifted",
         "put quotes around any value that holds the delimiter, or give the column a header",

@@ -6,7 +6,7 @@ import re
 
 from charset_normalizer import from_bytes
 
-from matchwire.formats.errors import UnreadableDocument
+from matchwire.formats.errors import UnreadableDocumentError
 
 _SUPPORTED = re.compile(r"utf-8|utf-16(-[lb]e)?|ascii|iso8859-\d+|cp125\d")
 # Files labelled Latin-1 are mostly Windows-1252, which has signs where Latin-1 has control codes.
@@ -33,7 +33,7 @@ def decode(data: bytes, encoding: str | None) -> str:
         data, steps=1, cp_isolation=accepted, threshold=math.inf, preemptive_behaviour=False
     )
     if not readings:
-        raise UnreadableDocument(
+        raise UnreadableDocumentError(
             f"the document's encoding is neither UTF-8 nor {encoding or 'UTF-16'}"
             f"{_first_bad_byte(data, stated)}",
             "state its encoding under `read`, such as `encoding: latin-1` (or windows-1252)",
@@ -47,7 +47,7 @@ def decode_plain_text(data: bytes, encoding: str | None) -> str:
     """Tables and fixed-width files have no standard encoding, and Excel saves Windows-1252."""
     text = decode(data, encoding or "windows-1252")
     if text[:1000].count("\0") * 4 > len(text[:1000]):
-        raise UnreadableDocument(
+        raise UnreadableDocumentError(
             "the document is full of NUL bytes: it is binary, or UTF-16 with no byte order mark",
             "for UTF-16, state `encoding: utf-16-le` or `utf-16-be` under `read`",
             "encoding",

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import openpyxl
 
-from matchwire.formats.errors import UnreadableDocument, excerpt
+from matchwire.formats.errors import UnreadableDocumentError, excerpt
 from matchwire.formats.header import SAMPLE_ROWS, Row, find_header, fold
 from matchwire.formats.limits import check_size, check_table_size
 from matchwire.formats.numbers import Record, StoredNumber, mark_numbers
@@ -41,10 +41,10 @@ def read_workbook(
                 io.BytesIO(data), read_only=True, data_only=True, keep_links=False
             )
             rows = list(_choose_sheet(book.worksheets, options, expected_names).rows)
-    except UnreadableDocument:
+    except UnreadableDocumentError:
         raise
     except Exception as error:  # A damaged workbook can make openpyxl raise any type.
-        raise UnreadableDocument(
+        raise UnreadableDocumentError(
             f"the document is a zip file, but not a readable xlsx workbook: {excerpt(str(error))}",
             "save it again as .xlsx or CSV; other archives must be unpacked first",
             "workbook",
@@ -100,9 +100,11 @@ def _choose_sheet(worksheets: list[Any], options: ReadOptions, expected: frozens
     return best[0]
 
 
-def _which_sheet(problem: str, names: list[str]) -> UnreadableDocument:
+def _which_sheet(problem: str, names: list[str]) -> UnreadableDocumentError:
     listed = ", ".join(map(excerpt, names[:10]))
-    return UnreadableDocument(f"{problem} {listed}", "name one with `sheet` under `read`", "sheet")
+    return UnreadableDocumentError(
+        f"{problem} {listed}", "name one with `sheet` under `read`", "sheet"
+    )
 
 
 class _RowReader:

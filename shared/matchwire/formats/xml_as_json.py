@@ -5,7 +5,7 @@ from typing import Any
 
 from lxml import etree
 
-from matchwire.formats.errors import UnreadableDocument
+from matchwire.formats.errors import UnreadableDocumentError
 from matchwire.formats.limits import MAX_ATTRIBUTES
 
 _is_name = re.compile(r"[^\W\d][\w.-]*").fullmatch
@@ -18,7 +18,9 @@ def as_elements(tree: object) -> etree._Element:
     try:
         _fill(top, tree)
     except ValueError as error:
-        raise UnreadableDocument(f"the JSON cannot stand for XML: {error}", kind="xml") from None
+        raise UnreadableDocumentError(
+            f"the JSON cannot stand for XML: {error}", kind="xml"
+        ) from None
     if len(top) != 1 or len(top.attrib):
         return top
     top.remove(root := top[0])

@@ -5,7 +5,7 @@ import re
 
 from lxml import etree
 
-from matchwire.formats.errors import DocumentTooLarge, UnreadableDocument, excerpt
+from matchwire.formats.errors import DocumentTooLarge, UnreadableDocumentError, excerpt
 from matchwire.formats.limits import MAX_ATTRIBUTES, MAX_DEPTH, too_deep
 from matchwire.formats.text import decode, is_supported_encoding
 
@@ -52,7 +52,7 @@ def _declared_encoding(data: bytes) -> str | None:
     if name.lower().startswith("utf") or data.isascii():
         return None
     if not is_supported_encoding(name):
-        raise UnreadableDocument(
+        raise UnreadableDocumentError(
             f"the XML declares the encoding {name}, which is not supported",
             "send it as UTF-8",
             "encoding",
@@ -65,7 +65,7 @@ def _refuse_entities(data: bytes) -> None:
         name = excerpt(declaration[1].decode(errors="replace"))
         what = "external entity" if declaration[2] else "entity"
         line = data.count(b"\n", 0, declaration.end()) + 1
-        raise UnreadableDocument(
+        raise UnreadableDocumentError(
             f"the XML declares the {what} {name} on line {line}, and entities are not allowed",
             _ENTITY_HINT,
             "entities",
@@ -96,31 +96,33 @@ def _parse(data: bytes) -> etree._Element:
         ):
             raise _explain(fault, data, skipped_lines)
     if root is None:
-        raise UnreadableDocument("invalid XML: there is no root element")
+        raise UnreadableDocumentError("invalid XML: there is no root element")
     return root
 
 
-def _explain(fault: etree._LogEntry, data: bytes, skipped_lines: int) -> UnreadableDocument:
+def _explain(fault: etree._LogEntry, data: bytes, skipped_lines: int) -> UnreadableDocumentError:
     place = f"line {fault.line + skipped_lines}, column {fault.column}"
     reason = fault.message.strip().partition("\n")[0][:200]
     if fault.type_name in _UNDECLARED_ENTITY:
-        return UnreadableDocument(f"invalid XML at {place}: {reason}", _ENTITY_HINT, "entities")
+        return UnreadableDocumentError(
+            f"invalid XML at {place}: {reason}", _ENTITY_HINT, "entities"
+        )
     if reason.startswith("Excessive depth"):
         return too_deep()
     if fault.type_name == "ERR_INVALID_ENCODING" or b"\0" in data[:2]:
-        return UnreadableDocument(
+        return UnreadableDocumentError(
             f"the XML's encoding is not UTF-8: a byte at {place} does not fit",
             "state its encoding under `read`, such as `encoding: latin-1` (or windows-1252)",
             "encoding",
         )
     on_last_line = fault.line + skipped_lines > data.rstrip().count(b"\n")
     if reason.startswith("Premature end") or (on_last_line and not data.rstrip().endswith(b">")):
-        return UnreadableDocument(
+        return UnreadableDocumentError(
             f"the XML is truncated at {place}: {reason}",
             "the document was cut short on its way; send it again",
             "truncated",
         )
-    return UnreadableDocument(f"invalid XML at {place}: {reason}")
+    return UnreadableDocumentError(f"invalid XML at {place}: {reason}")
 
 
 def _strip_namespaces(root: etree._Element) -> None:

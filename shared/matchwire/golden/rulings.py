@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from matchwire.database import Connection, queries
+from matchwire.postgres.database import Connection, queries
 
 SQL = queries(__package__, "rulings.sql")
 

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import Any
 
-from matchwire.database import Connection, quoted
 from matchwire.feedtypes import Table
 from matchwire.golden.members import key_of, provider_of
-from matchwire.table_schema import SQL_TYPES
+from matchwire.postgres.database import Connection, quoted
+from matchwire.postgres.table_schema import SQL_TYPES
 
 Row = dict[str, Any]
 Tree = dict[str, list[Row]]

@@ -7,7 +7,7 @@ from urllib.parse import quote, urlencode
 
 from matchwire.plans.expressions import Failed
 from matchwire.rules.casts import to_text
-from matchwire.rules.problems import Refusal, shown
+from matchwire.rules.problems import InvalidValueError, shown
 
 MAX_ADDRESS = 8000
 _PLACE = re.compile(r"\{([a-z][a-z0-9_]*)\}")
@@ -74,5 +74,5 @@ def _filled(template: str, given: Mapping[str, Any]) -> str:
 def _text(name: str, given: Mapping[str, Any]) -> str:
     try:
         return to_text(given[name])
-    except Refusal as refusal:
+    except InvalidValueError as refusal:
         raise Failed(f"the input {name}: {refusal.reason}") from None

@@ -12,7 +12,7 @@ from matchwire.rules.compile_values import ValueCompiler, paths_used, rules_with
 from matchwire.rules.containers import implied_container
 from matchwire.rules.model import Layout, Rule, long_form
 from matchwire.rules.paths import CURRENT, DOCUMENT, Path, parse_condition, parse_path, paths_within
-from matchwire.rules.problems import DocumentRefused, DropRecord, Refusal, shown
+from matchwire.rules.problems import DocumentRejectedError, DropRecord, InvalidValueError, shown
 from matchwire.rules.source import Source
 from matchwire.rules.step_model import Lookup
 from matchwire.rules.steps import StepContext
@@ -43,7 +43,7 @@ class Expression:
         """Raises Failed. A value that is not there comes as None."""
         try:
             result = self._function(variables, document, current or document)
-        except (Refusal, DocumentRefused) as refusal:
+        except (InvalidValueError, DocumentRejectedError) as refusal:
             raise Failed(f"{self.text}: {refusal}") from None
         except DropRecord:
             return None

@@ -73,7 +73,7 @@ def read_history(data: bytes) -> list[Observation]:
     names = frozenset(Observation.model_fields)
     try:
         rows = formats.read(formats.unpack(data), "table", formats.ReadOptions(), names)
-    except formats.UnreadableDocument as error:
+    except formats.UnreadableDocumentError as error:
         raise DefinitionError(error.message) from None
     assert isinstance(rows, formats.Rows)
     history = []

@@ -15,7 +15,7 @@ from matchwire.plans.paging import Pager
 from matchwire.plans.source_model import Offer, Source
 from matchwire.plans.transformations import Transformer
 from matchwire.rules.casts import to_decimal, to_text
-from matchwire.rules.problems import Refusal, shown
+from matchwire.rules.problems import InvalidValueError, shown
 from matchwire.rules.source import located
 from matchwire.rules.tree import document_node
 
@@ -54,7 +54,7 @@ class CompiledSource:
         longest = 0.0
         for applies, stated, pause in self._pauses:
             seconds = 0.0
-            with suppress(Failed, Refusal):
+            with suppress(Failed, InvalidValueError):
                 if applies(variables, node(tree)):
                     seconds = pause.for_
                     if stated:
@@ -105,7 +105,7 @@ class CompiledOffer:
         """Raises Failed."""
         try:
             tree = formats.read(body, self.written.format, self.written.read, frozenset())
-        except formats.UnreadableDocument as error:
+        except formats.UnreadableDocumentError as error:
             raise Failed(f"its answer cannot be read: {error.message}") from None
         return document_node(tree)[0]
 
@@ -114,7 +114,7 @@ class CompiledOffer:
         stated = self._confidence(variables, node(tree)) if self._confidence else None
         try:
             return None if stated is None else to_decimal(stated)
-        except Refusal as refusal:
+        except InvalidValueError as refusal:
             raise Failed(f"its confidence: {refusal.reason}") from None
 
 

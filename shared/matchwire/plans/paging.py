@@ -10,7 +10,7 @@ from matchwire.plans.expressions import Compiler, Failed, Variables, node
 from matchwire.plans.source_model import Paging
 from matchwire.rules.casts import to_integer, to_text
 from matchwire.rules.paths import parse_path
-from matchwire.rules.problems import Refusal
+from matchwire.rules.problems import InvalidValueError
 from matchwire.rules.tree import Node
 
 
@@ -47,7 +47,7 @@ class Pager:
         items = self._items(variables, node(tree))
         try:
             following = self._following(pages, url, variables, tree, len(items))
-        except (Refusal, ValueError) as error:
+        except (InvalidValueError, ValueError) as error:
             raise Failed(f"its next page is unclear: {error}") from None
         if following in pages.urls | {url}:
             raise Failed("its pages go round in a circle")

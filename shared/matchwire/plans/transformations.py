@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from matchwire import formats
-from matchwire.changes.documents import preview
+from matchwire.cdc.documents import preview
 from matchwire.definitions import DefinitionError, advice
 from matchwire.feedtypes import built_in_feed_types
 from matchwire.packs import pack
@@ -97,5 +97,5 @@ def _read(output: bytes) -> Any:
     try:
         kind: formats.Format = "xml" if output.startswith(b"<") else "json"
         return document_node(formats.read(output, kind, formats.ReadOptions(), frozenset()))[0]
-    except formats.UnreadableDocument as error:
+    except formats.UnreadableDocumentError as error:
         raise Failed(f"the stylesheet wrote neither XML nor JSON: {error.message}") from None

@@ -10,7 +10,7 @@ from matchwire.feedtypes import FieldDefinition, FieldType
 from matchwire.formats import NumberText
 from matchwire.rules.dates import in_zone, read_iso, rfc3339
 from matchwire.rules.patterns import is_text
-from matchwire.rules.problems import Refusal, shown
+from matchwire.rules.problems import InvalidValueError, shown
 
 Cast = Callable[[Any], Any]
 
@@ -43,11 +43,13 @@ def is_blank(value: Any) -> bool:
     return isinstance(value, str) and not value.strip()
 
 
-def expected(what: str, value: Any, hint: str | None = None) -> Refusal:
+def expected(what: str, value: Any, hint: str | None = None) -> InvalidValueError:
     named = str(value) if isinstance(value, str | int | Decimal) else None
     if isinstance(value, bool):
         named = to_text(value)
-    return Refusal(f"expected {what}, got {shown(value)}", f"not {what}", hint, value=named)
+    return InvalidValueError(
+        f"expected {what}, got {shown(value)}", f"not {what}", hint, value=named
+    )
 
 
 def to_text(value: Any) -> str:
@@ -168,7 +170,7 @@ def field_cast(field: FieldDefinition, zone: tzinfo | None, *, is_key: bool) -> 
         result = None if value is None else cast(value)
         if is_key and (result is None or result == ""):
             if field.default is None:
-                raise Refusal("a key field cannot be empty", "empty key")
+                raise InvalidValueError("a key field cannot be empty", "empty key")
             return field.default
         if is_key and type(result) is str and len(result.encode()) > MAX_KEY_BYTES:
             raise expected(f"a key of at most {MAX_KEY_BYTES} bytes", value)

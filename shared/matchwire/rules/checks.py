@@ -13,7 +13,7 @@ from matchwire.rules.model import Check
 from matchwire.rules.paths import parse_condition, paths_within
 from matchwire.rules.patterns import compile_pattern
 from matchwire.rules.plan import Plan, unknown
-from matchwire.rules.problems import Refusal, shown
+from matchwire.rules.problems import InvalidValueError, shown
 from matchwire.rules.source import located
 
 Row = Mapping[str, Any]
@@ -84,7 +84,7 @@ def record_condition(text: str | None, table: Table) -> Callable[[Row], bool]:
     def holds_for(row: Row) -> bool:
         try:
             return holds(row)
-        except Refusal:
+        except InvalidValueError:
             return False
 
     return holds_for

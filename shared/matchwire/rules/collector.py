@@ -6,7 +6,14 @@ from decimal import Decimal
 from typing import Any
 
 from matchwire.rules.casts import expected, plain_number, to_text
-from matchwire.rules.problems import Cause, DependsOnHeld, DropRecord, Problem, Refusal, shown
+from matchwire.rules.problems import (
+    Cause,
+    DropRecord,
+    HeldDependencyError,
+    InvalidValueError,
+    Problem,
+    shown,
+)
 from matchwire.rules.records import Items, Origin, Record
 from matchwire.rules.tree import HELD, MISSING, Node, is_null, items, location, within
 
@@ -27,7 +34,7 @@ class Site:
 class FailedLet:
     """Stands for a `let` that was refused, and refuses in turn whatever uses it."""
 
-    def __init__(self, refusal: Refusal) -> None:
+    def __init__(self, refusal: InvalidValueError) -> None:
         self._refusal = refusal
 
     def __iter__(self) -> Iterator[Node]:
@@ -40,13 +47,13 @@ class FailedLet:
 class Collector:
     def __init__(self) -> None:
         self.problems: list[Problem] = []
-        self._refused: list[tuple[Site, Refusal]] = []
+        self._refused: list[tuple[Site, InvalidValueError]] = []
         self._numbered: list[tuple[dict[str, int], str]] = []
         self.position = 0
         self.is_busy = False
         """The item at hand has refusals or numbered keys, which `record` or `drop` must settle."""
 
-    def refuse(self, site: Site, refusal: Refusal) -> Any:
+    def refuse(self, site: Site, refusal: InvalidValueError) -> Any:
         """What a refused field gets: its correction, or HELD."""
         if site.corrections and refusal.value is not None and refusal.value in site.corrections:
             return site.corrections[refusal.value]
@@ -72,7 +79,7 @@ class Collector:
         self.is_busy = False
 
     def refuse_list(
-        self, site: Site, refusal: Refusal, node: Node, into: Items, parent: Record | None
+        self, site: Site, refusal: InvalidValueError, node: Node, into: Items, parent: Record | None
     ) -> None:
         into.unidentified += 1
         self._report(
@@ -98,7 +105,7 @@ class Collector:
             try:
                 if node[0] is not None and (where is None or where(node)):
                     ranked.append(([*map(_rank, order(node))] if order else [], node))
-            except Refusal as refusal:
+            except InvalidValueError as refusal:
                 self.refuse_list(site, refusal, node, into, parent)
             except DropRecord:
                 pass
@@ -132,8 +139,10 @@ class Collector:
         into.records.append(record)
         return record
 
-    def _report(self, site: Site, refusal: Refusal, node: Node, label: str | None, at: str) -> None:
-        if isinstance(refusal, DependsOnHeld):
+    def _report(
+        self, site: Site, refusal: InvalidValueError, node: Node, label: str | None, at: str
+    ) -> None:
+        if isinstance(refusal, HeldDependencyError):
             return
         cause: Cause = "unknown_lookup_value" if refusal.lookup else "bad_value"
         hint = refusal.hint
@@ -186,7 +195,7 @@ def holds_items(containers: list[Node]) -> bool:
     """Whether a list's container is there. A single value in its place is no empty list."""
     for value, _, _ in containers:
         if isinstance(value, str | int | Decimal) and value != "":
-            raise Refusal(f"expected a list, got {shown(value)}", "not a list")
+            raise InvalidValueError(f"expected a list, got {shown(value)}", "not a list")
     return is_there([node for node in containers if node[0] != ""])
 
 

@@ -19,7 +19,7 @@ from matchwire.rules.memory import remembering
 from matchwire.rules.model import Block, Layout, Rule, long_form
 from matchwire.rules.paths import CURRENT, parse_path
 from matchwire.rules.plan import Plan
-from matchwire.rules.problems import DropRecord, Refusal
+from matchwire.rules.problems import DropRecord, InvalidValueError
 from matchwire.rules.records import Items, Origin
 from matchwire.rules.source import Source, located
 from matchwire.rules.steps import StepContext
@@ -112,7 +112,9 @@ class LayoutCompiler:
     def _refusable(self, on_refusal: str) -> Iterator[None]:
         with self.source.block("try"):
             yield
-        self.source.line(f"except {self.source.constant(Refusal)} as refusal: {on_refusal}")
+        self.source.line(
+            f"except {self.source.constant(InvalidValueError)} as refusal: {on_refusal}"
+        )
 
     def _list(self, block: Block, origin: Origin, outer: Scope, into: str, owner: Owner) -> str:
         """Emits the loop over a list. The variable returned says which containers are there."""
@@ -300,7 +302,7 @@ class LayoutCompiler:
         corrections = self.plan.bundle.rule_set.corrections.get(table.field_path(name), {})
         try:
             corrected = {old: cast(exact(new)) for old, new in corrections.items()}
-        except Refusal as refusal:
+        except InvalidValueError as refusal:
             raise DefinitionError(f"a correction does not fit: {refusal.reason}") from None
         site = Site(origin, name, _sole_path(rule), corrected, definition.mandatory, note=rule.note)
         return site, cast

@@ -25,7 +25,7 @@ from matchwire.rules.paths import (
     parse_condition,
 )
 from matchwire.rules.patterns import standard_pattern
-from matchwire.rules.problems import DependsOnHeld, shown
+from matchwire.rules.problems import HeldDependencyError, shown
 from matchwire.rules.source import Source
 from matchwire.rules.tree import HELD, MISSING, Node
 
@@ -46,7 +46,7 @@ class Scope:
 
 def _mapped_value(values: dict[str, Any], name: str) -> Any:
     if (value := values.get(name, MISSING)) is HELD:
-        raise DependsOnHeld
+        raise HeldDependencyError
     return value
 
 

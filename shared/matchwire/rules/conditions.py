@@ -8,7 +8,7 @@ from lxml.etree import _Element as Element
 from matchwire.definitions import DefinitionError
 from matchwire.rules.casts import plain_number
 from matchwire.rules.patterns import is_text, standard_pattern
-from matchwire.rules.problems import Refusal
+from matchwire.rules.problems import InvalidValueError
 from matchwire.rules.tree import MISSING
 
 _NUMBERS = (int, Decimal)
@@ -70,5 +70,5 @@ def matches(text: Any, pattern: Any, whole: bool) -> bool:
     try:
         compiled = standard_pattern(pattern)
     except DefinitionError as error:
-        raise Refusal(str(error), "pattern") from None
+        raise InvalidValueError(str(error), "pattern") from None
     return bool(compiled and (compiled.fullmatch(text) if whole else compiled.search(text)))

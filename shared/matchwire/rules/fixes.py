@@ -13,7 +13,7 @@ from matchwire.rules.casts import field_cast, to_text
 from matchwire.rules.dates import stated_zone
 from matchwire.rules.mapper import Mapper
 from matchwire.rules.model import Bundle, RuleSet
-from matchwire.rules.problems import Problem, Refusal, shown
+from matchwire.rules.problems import InvalidValueError, Problem, shown
 from matchwire.rules.renames import parse_place, place_text
 from matchwire.rules.step_model import Lookup
 
@@ -227,7 +227,7 @@ def _corrected(fix: Fix, value: str, bundle: Bundle) -> Any:
         return None
     try:
         corrected = field_cast(definition, stated_zone(bundle.rule_set.zone), is_key=is_key)(value)
-    except Refusal as refusal:
+    except InvalidValueError as refusal:
         raise DefinitionError(f"{fix.field}: {refusal.reason}") from None
     if failure := mapper.checks.value_failure(table, name, corrected):
         raise DefinitionError(f"{fix.field}: {failure.reason}")

@@ -19,7 +19,7 @@ from matchwire.rules.model import Bundle, Layout
 from matchwire.rules.parts import Parts, parts_of
 from matchwire.rules.pieces import Cut, cut_of
 from matchwire.rules.plan import Plan
-from matchwire.rules.problems import DocumentRefused, Problem, Refusal, shown
+from matchwire.rules.problems import DocumentRejectedError, InvalidValueError, Problem, shown
 from matchwire.rules.records import Items, Mapped
 from matchwire.rules.renames import parse_place, parse_renames
 from matchwire.rules.respelling import in_rules_spelling
@@ -79,11 +79,11 @@ class Mapper:
         try:
             data = formats.unpack(data)
             for layout, tree in self._readings(data, read or {}):
-                with suppress(Refusal):
+                with suppress(InvalidValueError):
                     if mapped := self.map_tree(layout, tree, meta):
                         return mapped, tree
             problem = _no_layout(data)
-        except formats.UnreadableDocument as error:
+        except formats.UnreadableDocumentError as error:
             problem = Problem("unreadable_document", error.message, error.kind, error.hint)
         return Mapped(None, Items(), [problem]), None
 
@@ -95,7 +95,7 @@ class Mapper:
             return None
         try:
             roots, collector = self._run(compiled, document_node(tree), meta)
-        except DocumentRefused as refused:
+        except DocumentRejectedError as refused:
             return Mapped(None, Items(), [refused.problem])
         if roots is None:
             return None
@@ -115,7 +115,7 @@ class Mapper:
     ) -> tuple[Items | None, Collector]:
         name, meta_node = compiled.layout.name, (dict(meta or {}), None, None)
         if self._mapped[name] >= self.fast_after and (fast := self.fast[name]()):
-            with suppress(Surprise, Refusal):
+            with suppress(Surprise, InvalidValueError):
                 return fast(document, meta_node, collector := Collector()), collector
         roots = compiled.map(document, meta_node, collector := Collector())
         self._mapped[name] += collector.position
@@ -159,7 +159,7 @@ class Mapper:
         """The document as each layout of its format reads it. Raises if none of them can."""
         candidates = formats.candidate_formats(data)
         trees: dict[object, object] = {}
-        errors: dict[object, formats.UnreadableDocument] = {}
+        errors: dict[object, formats.UnreadableDocumentError] = {}
         for compiled in self.layouts.values():
             layout = compiled.layout
             names = compiled.names if layout.format == "table" else frozenset()
@@ -173,7 +173,7 @@ class Mapper:
             try:
                 if way not in trees:
                     trees[way] = self.read(compiled, data)
-            except formats.UnreadableDocument as error:
+            except formats.UnreadableDocumentError as error:
                 errors[way] = error
                 continue
             yield compiled, trees[way]

@@ -66,7 +66,7 @@ def _can_be_named(value: str) -> bool:
     return len(value) <= _MAX_NAMED_VALUE and not re.search("[\ud800-\udfff]", value)
 
 
-class Refusal(Exception):
+class InvalidValueError(Exception):
     """One value cannot be used. Its field or record is held; the rest goes on."""
 
     def __init__(
@@ -83,7 +83,7 @@ class Refusal(Exception):
         self.value, self.lookup = value if value is None or _can_be_named(value) else None, lookup
 
 
-class DependsOnHeld(Refusal):
+class HeldDependencyError(InvalidValueError):
     """A value is made from one that was refused, and reported, already."""
 
     def __init__(self) -> None:
@@ -94,7 +94,7 @@ class DropRecord(Exception):
     """A lookup's policy leaves this record out."""
 
 
-class DocumentRefused(Exception):
+class DocumentRejectedError(Exception):
     """No part of the document can be trusted."""
 
     def __init__(self, problem: Problem) -> None:

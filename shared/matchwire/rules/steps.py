@@ -23,7 +23,13 @@ from matchwire.rules.casts import (
 )
 from matchwire.rules.memory import remembering
 from matchwire.rules.patterns import compile_pattern
-from matchwire.rules.problems import DocumentRefused, DropRecord, Problem, Refusal, shown
+from matchwire.rules.problems import (
+    DocumentRejectedError,
+    DropRecord,
+    InvalidValueError,
+    Problem,
+    shown,
+)
 from matchwire.rules.step_model import DateFormat, Lookup, Replace, Step
 from matchwire.rules.tree import MISSING
 
@@ -50,7 +56,7 @@ def build_step(step: str | Step, context: StepContext) -> Callable[..., Any]:
     name = step if isinstance(step, str) else step.name
     try:
         apply = _PLAIN[name] if isinstance(step, str) else _BUILDERS[name](step.argument, context)
-    except Refusal as refusal:
+    except InvalidValueError as refusal:
         raise DefinitionError(f"{name}: {refusal.reason}") from None
     if name in _READ_NUMBERS_OR_DATES:
         apply = _with_blank_as_null(apply)
@@ -105,7 +111,7 @@ def _lookup(name: str, context: StepContext) -> Cast:
             raise DropRecord
         if lookup.on_miss == "review":
             reason = f'{shown(text)} is not in the lookup "{name}"'
-            raise Refusal(reason, "miss", "add it to the lookup", value=text, lookup=name)
+            raise InvalidValueError(reason, "miss", "add it to the lookup", value=text, lookup=name)
         return value if lookup.on_miss == "keep" else default
 
     return look_up
@@ -229,7 +235,7 @@ def _refuse_swapped_dates(text: str, formats: list[str]) -> None:
         if other and dates.read_formatted(text, other):
             reason = f"the date {shown(text)} is written {other}, but the rules expect {format_}"
             hint = "save the file with the expected order of day and month, or change the rule"
-            raise DocumentRefused(Problem("unreadable_document", reason, "date order", hint))
+            raise DocumentRejectedError(Problem("unreadable_document", reason, "date order", hint))
 
 
 def _epoch(unit: str, _: StepContext) -> Cast:

@@ -11,7 +11,7 @@ from typing import Any, Final, TypeAlias
 from lxml.etree import _Element as Element
 
 from matchwire.formats import NIL_ATTRIBUTE
-from matchwire.rules.problems import Refusal, printable, shown
+from matchwire.rules.problems import InvalidValueError, printable, shown
 
 Node: TypeAlias = tuple[Any, Any, "Node | None"]
 Address = tuple[Any, ...]
@@ -152,7 +152,7 @@ def single(nodes: list[Node]) -> Any:
     first = content(nodes[0][0])
     for node in nodes[1:]:
         if (other := content(node[0])) != first or type(other) is not type(first):
-            raise Refusal(
+            raise InvalidValueError(
                 f"expected one value, found {len(nodes)}: {shown(first)}, {shown(other)}",
                 "several values",
                 "pick one by its position, as in [0], or by a condition, as in [?@.side == 'home']",

@@ -7,7 +7,7 @@ from typing import Any
 from charset_normalizer import from_bytes
 
 from matchwire import formats
-from matchwire.formats import Format, ReadOptions, UnreadableDocument
+from matchwire.formats import Format, ReadOptions, UnreadableDocumentError
 
 _LATIN = ["cp1252", "cp1250", "cp1254"]
 _DATA_CELL = re.compile(r"[0-9]+([-./:][0-9]+)*(_[0-9]+)?([ T][0-9:Z+-]+)?")
@@ -23,7 +23,7 @@ class Sample:
 
 
 def read_sample(data: bytes) -> Sample:
-    """Raises UnreadableDocument, with the fault of the likeliest format."""
+    """Raises UnreadableDocumentError, with the fault of the likeliest format."""
     data = formats.unpack(data)
     errors = []
     for format_ in formats.candidate_formats(data):
@@ -31,7 +31,7 @@ def read_sample(data: bytes) -> Sample:
             continue
         try:
             return _read_as(data, format_)
-        except UnreadableDocument as error:
+        except UnreadableDocumentError as error:
             errors.append(error)
     raise errors[0]
 
@@ -44,7 +44,7 @@ def _read_as(data: bytes, format_: Format) -> Sample:
 
     try:
         tree = tree_as(format_)
-    except UnreadableDocument as error:
+    except UnreadableDocumentError as error:
         if error.kind != "encoding":
             raise
         read["encoding"] = _encoding(data)

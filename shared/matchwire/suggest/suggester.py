@@ -7,7 +7,7 @@ from typing import Any
 
 from matchwire.definitions import parse
 from matchwire.feedtypes import FeedType, Table, root_table
-from matchwire.formats import UnreadableDocument
+from matchwire.formats import UnreadableDocumentError
 from matchwire.rules import RuleSet
 from matchwire.suggest import stored
 from matchwire.suggest.drafts import Choice, Context, Draft, Reading
@@ -58,7 +58,7 @@ def read_samples(samples: Sequence[bytes]) -> list[Sample]:
     for number, data in enumerate(samples, 1):
         try:
             read.append(read_sample(data))
-        except UnreadableDocument as error:
+        except UnreadableDocumentError as error:
             which = f"sample {number}: " if len(samples) > 1 else ""
             hint = f"\n  hint: {error.hint}" if error.hint else ""
             raise CannotSuggest(f"{which}{error.message}{hint}") from None

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from matchwire.changes.documents import nest
+from matchwire.cdc.documents import nest
 from matchwire.definitions import DefinitionError
 from matchwire.feedtypes import can_stream, root_table
 from matchwire.feedtypes.from_example import feed_type_from_example

@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from matchwire.formats import NumberText, ReadOptions, UnreadableDocument, read
+from matchwire.formats import NumberText, ReadOptions, UnreadableDocumentError, read
 
 CLEAN = "id,home,away\n007,Köln,Alavés\n0E68,Vale,\n"
 RECORDS = [
@@ -114,6 +114,6 @@ REFUSALS = {
 
 @pytest.mark.parametrize(("text", "kind", "words"), REFUSALS.values(), ids=REFUSALS)
 def test_refusals_name_the_cause(text, kind, words):
-    with pytest.raises(UnreadableDocument, match=words) as refusal:
+    with pytest.raises(UnreadableDocumentError, match=words) as refusal:
         load(text, "a")
     assert refusal.value.kind == kind

@@ -13,7 +13,7 @@ from matchwire.formats import (
     DocumentTooLarge,
     Format,
     ReadOptions,
-    UnreadableDocument,
+    UnreadableDocumentError,
     candidate_formats,
     read,
     unpack,
@@ -43,7 +43,7 @@ def test_a_gzip_bomb_is_refused():
     ("data", "kind"), [(gzip.compress(b"[1]")[:-5], "truncated"), (b"\x1f\x8b" + bytes(30), "gzip")]
 )
 def test_damaged_gzip(data, kind):
-    with pytest.raises(UnreadableDocument) as refusal:
+    with pytest.raises(UnreadableDocumentError) as refusal:
         unpack(data)
     assert refusal.value.kind == kind
 
@@ -68,9 +68,9 @@ def test_candidate_formats(text, formats, encoding):
 
 @pytest.mark.parametrize("data", [b"", b" \r\n", b"\xef\xbb\xbf", "\n".encode("utf-16")])
 def test_an_empty_document(data):
-    with pytest.raises(UnreadableDocument, match="empty"):
+    with pytest.raises(UnreadableDocumentError, match="empty"):
         candidate_formats(data)
-    with pytest.raises(UnreadableDocument, match="empty"):
+    with pytest.raises(UnreadableDocumentError, match="empty"):
         read(data, "jsonl", ReadOptions(), frozenset())
 
 
@@ -132,7 +132,7 @@ def test_any_bytes_give_a_tree_or_a_message_that_can_be_stored(data, encoding, c
     for format in FORMATS:
         try:
             tree = read(unpack(data), format, options, frozenset("a"))
-        except UnreadableDocument as error:
+        except UnreadableDocumentError as error:
             tree, message = [], error.message
             assert message.encode()
             assert "\0" not in message

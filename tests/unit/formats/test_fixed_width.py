@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from matchwire.formats import ReadOptions, UnreadableDocument, read
+from matchwire.formats import ReadOptions, UnreadableDocumentError, read
 
 OPTIONS = ReadOptions(
     record_types=[
@@ -42,5 +42,5 @@ def test_mixed_record_types(encoding):
     [(b"007G\n\n007X", "line 3 fits no record type"), (b"007MVale\t2.5", "line 1 has a tab")],
 )
 def test_refusals_name_the_line(data, words):
-    with pytest.raises(UnreadableDocument, match=words):
+    with pytest.raises(UnreadableDocumentError, match=words):
         read(data, "fixed_width", OPTIONS, frozenset())

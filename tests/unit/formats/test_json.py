@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from matchwire.formats import ReadOptions, UnreadableDocument, read
+from matchwire.formats import ReadOptions, UnreadableDocumentError, read
 
 
 def load(data, format="json", **options):
@@ -26,7 +26,7 @@ def test_unicode_is_read_whatever_encoding_is_stated(encoding, stated):
 def test_other_encodings_must_be_stated(encoding):
     data = '["Köln"]'.encode(encoding)
     assert load(data, encoding=encoding) == ["Köln"]
-    with pytest.raises(UnreadableDocument) as refusal:
+    with pytest.raises(UnreadableDocumentError) as refusal:
         load(data)
     assert refusal.value.kind == "encoding"
 
@@ -50,14 +50,14 @@ def test_a_member_repeated_with_the_same_value_is_harmless():
 def test_depth_limit(opening, closing, innermost):
     deepest = opening * 99 + innermost + closing * 99
     assert load(deepest.encode()) == json.loads(deepest)
-    with pytest.raises(UnreadableDocument, match="100 levels"):
+    with pytest.raises(UnreadableDocumentError, match="100 levels"):
         load(f"[{deepest}]".encode())
 
 
 def test_every_cut_of_a_document_is_called_truncated():
     whole = rb'{"a": [true, null, -1.5e+3, "x\u00e9\n"], "b": false}'
     for end in range(1, len(whole)):
-        with pytest.raises(UnreadableDocument) as refusal:
+        with pytest.raises(UnreadableDocumentError) as refusal:
             load(whole[:end])
         assert refusal.value.kind == "truncated", whole[:end]
 
@@ -78,6 +78,6 @@ def test_every_cut_of_a_document_is_called_truncated():
     ],
 )
 def test_refusals_name_the_cause(data, kind, words):
-    with pytest.raises(UnreadableDocument, match=words) as refusal:
+    with pytest.raises(UnreadableDocumentError, match=words) as refusal:
         load(data)
     assert refusal.value.kind == kind

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from matchwire.formats import ReadOptions, UnreadableDocument, candidate_formats, read
+from matchwire.formats import ReadOptions, UnreadableDocumentError, candidate_formats, read
 from tests.corpus import corpus
 
 LATIN_1 = "openligadb/rest_bl1_2023-24_md12_latin1.json"
@@ -31,7 +31,7 @@ def test_xml_files_keep_every_element():
 
 
 def test_the_latin_1_file_needs_its_encoding_stated():
-    with pytest.raises(UnreadableDocument, match="UTF-8") as refusal:
+    with pytest.raises(UnreadableDocumentError, match="UTF-8") as refusal:
         load(corpus(LATIN_1))
     assert "latin-1" in refusal.value.hint
     expected = json.loads(corpus(LATIN_1).read_text("cp1252"), parse_float=Decimal)

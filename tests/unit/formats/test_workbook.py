@@ -6,7 +6,7 @@ from decimal import Decimal
 import openpyxl
 import pytest
 
-from matchwire.formats import DocumentTooLarge, ReadOptions, UnreadableDocument, read
+from matchwire.formats import DocumentTooLarge, ReadOptions, UnreadableDocumentError, read
 
 SHEET = "xl/worksheets/sheet1.xml"
 
@@ -69,9 +69,9 @@ def test_decimal_commas_in_text_leave_numeric_cells_alone():
 def test_choosing_a_sheet():
     data = saved(workbook(Blank=[], Notes=[["note"], ["x"]], Results=[["home"], ["Vale"]]))
     assert load(data, "home") == load(data, sheet="results") == [{"home": "Vale"}]
-    with pytest.raises(UnreadableDocument, match=r"several sheets.*'Notes', 'Results'"):
+    with pytest.raises(UnreadableDocumentError, match=r"several sheets.*'Notes', 'Results'"):
         load(data)
-    with pytest.raises(UnreadableDocument, match="no sheet 'Odds'"):
+    with pytest.raises(UnreadableDocumentError, match="no sheet 'Odds'"):
         load(data, sheet="Odds")
 
 
@@ -97,6 +97,6 @@ def test_damaged_old_and_entity_laden_workbooks_are_refused():
     book = workbook(one=[["a"]])
     entities = saved(book, b"<worksheet", b'<!DOCTYPE w [<!ENTITY e "x">]><worksheet')
     for data in (saved(book)[:200], b"\xd0\xcf\x11\xe0" + bytes(100), entities):
-        with pytest.raises(UnreadableDocument) as refusal:
+        with pytest.raises(UnreadableDocumentError) as refusal:
             load(data)
         assert refusal.value.kind == "workbook"

@@ -1,7 +1,7 @@
 import pytest
 from lxml import etree
 
-from matchwire.formats import NIL_ATTRIBUTE, ReadOptions, UnreadableDocument, read
+from matchwire.formats import NIL_ATTRIBUTE, ReadOptions, UnreadableDocumentError, read
 
 LAYERS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(10))
 BOMB = f'<!DOCTYPE a [<!-- it\'s --><!ENTITY e0 "goal">{LAYERS}]><a b="&e10;">&e10;</a>'
@@ -58,7 +58,7 @@ def test_a_doctype_is_accepted_and_its_file_is_not_read(tmp_path):
 def test_an_external_entity_is_refused(tmp_path):
     note = tmp_path / "note.txt"
     note.write_text("private")
-    with pytest.raises(UnreadableDocument, match="external entity 'x'"):
+    with pytest.raises(UnreadableDocumentError, match="external entity 'x'"):
         load(f'<!DOCTYPE a [<!ENTITY x SYSTEM "{note}">]><a>&x;</a>'.encode())
 
 
@@ -85,6 +85,6 @@ REFUSALS = {
 
 @pytest.mark.parametrize(("data", "kind", "words"), REFUSALS.values(), ids=REFUSALS)
 def test_refusals_name_the_cause(data, kind, words):
-    with pytest.raises(UnreadableDocument, match=words) as refusal:
+    with pytest.raises(UnreadableDocumentError, match=words) as refusal:
         load(data)
     assert refusal.value.kind == kind

@@ -7,10 +7,10 @@ from importlib.resources import files
 from itertools import count
 from pathlib import Path
 
-from matchwire.changes.clocks import document_version
-from matchwire.changes.differ import Arrival, apply_document
-from matchwire.changes.documents import preview
-from matchwire.changes.state import MemoryState
+from matchwire.cdc.clocks import document_version
+from matchwire.cdc.differ import Arrival, apply_document
+from matchwire.cdc.documents import preview
+from matchwire.cdc.state import MemoryState
 from matchwire.packs import pack
 from matchwire.rules import Mapper
 

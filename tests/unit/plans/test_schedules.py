@@ -4,10 +4,10 @@ import asyncio
 
 import pytest
 
-from matchwire.catalog import CatalogFollower
 from matchwire.definitions import parse
 from matchwire.plans.model import Schedule
-from matchwire.settings import Settings
+from matchwire.service.catalog import CatalogFollower
+from matchwire.service.settings import Settings
 from matchwire_ingest.pull.ledger import LastRun
 from matchwire_ingest.pull.scheduler import due_claim
 from matchwire_ingest.pull.shelf import Shelf

@@ -8,7 +8,7 @@ from matchwire.rules.casts import exact, expected, field_cast, to_utc
 from matchwire.rules.compile_values import fields_used
 from matchwire.rules.dates import stated_zone
 from matchwire.rules.model import Rule
-from matchwire.rules.problems import DocumentRefused, DropRecord, Refusal
+from matchwire.rules.problems import DocumentRejectedError, DropRecord, InvalidValueError
 from matchwire.rules.steps import StepContext
 from matchwire.rules.tree import MISSING
 from tests.unit.rules.plain_paths import Place, children, is_nil, is_number, just, top
@@ -17,7 +17,7 @@ from tests.unit.rules.plain_values import Values, has_value, rank
 REFUSED = object()
 
 
-class Inherited(Refusal):
+class Inherited(InvalidValueError):
     """Made from a field whose refusal is reported already."""
 
 
@@ -25,9 +25,9 @@ def interpret(bundle, layout, tree, meta):
     """What `outline` gives for the compiled function's result."""
     try:
         return Interpreter(bundle, layout).run(tree, meta)
-    except DocumentRefused:
+    except DocumentRejectedError:
         return "refused"
-    except Refusal:
+    except InvalidValueError:
         return None
 
 
@@ -48,7 +48,7 @@ def outline(mapper, layout, tree, meta):
 
     try:
         mapped = mapper.map_tree(mapper.layouts[layout.name], tree, meta)
-    except Refusal:
+    except InvalidValueError:
         return None
     if mapped is None or mapped.layout is None:
         return mapped and "refused"
@@ -94,7 +94,7 @@ class Interpreter:
         items, there = [], [False]
         try:
             there = self.gather(block, names, items)
-        except Refusal as refusal:
+        except InvalidValueError as refusal:
             into["keyless"] += 1
             self.report(prefix + "each", refusal)
         except DropRecord:
@@ -107,7 +107,7 @@ class Interpreter:
                 if item.value is not None and self.values.holds(block.where, with_lets):
                     ranks = [self.values.value(rule, with_lets) for rule in block.order_by]
                     ranked.append(([rank(value) for value in ranks], len(ranked), item, here))
-            except Refusal as refusal:
+            except InvalidValueError as refusal:
                 into["keyless"] += 1
                 self.report(prefix + "each", refusal)
             except DropRecord:
@@ -158,7 +158,7 @@ class Interpreter:
         if rest:
             found = [value for value in found if value != ""]
             if any(isinstance(value, str | bool) or is_number(value) for value in found):
-                raise Refusal("no list", "not a list")
+                raise InvalidValueError("no list", "not a list")
         return any(not is_nil(value) for value in found)
 
     def own_fields(self, prefix, layouts):
@@ -192,7 +192,7 @@ class Interpreter:
         for name, rule in block.let.items():
             try:
                 found = just(*self.values.places(rule, names | {"rule": f"let {name}"}))
-            except Refusal as refusal:
+            except InvalidValueError as refusal:
                 found = raising(refusal)
             names = names | {name: found}
         refused, known = {}, {}
@@ -200,7 +200,7 @@ class Interpreter:
         def setting(name, rule, cast):
             try:
                 return rule and cast(self.values.value(rule, names | {"rule": name}))
-            except Refusal as refusal:
+            except InvalidValueError as refusal:
                 refused[name] = refusal
 
         def field(name):
@@ -208,7 +208,7 @@ class Interpreter:
                 try:
                     inner = names | {"record": places_of, "rule": name}
                     known[name] = self.field(definition, prefix, name, rules[name], inner)
-                except Refusal as refusal:
+                except InvalidValueError as refusal:
                     known[name], refused[name] = REFUSED, refusal
             return known[name]
 
@@ -259,7 +259,7 @@ class Interpreter:
             if stays and self.layout.mode == "patch" and not is_key:
                 return MISSING
             return cast(None if value is MISSING else value)
-        except Refusal as refusal:
+        except InvalidValueError as refusal:
             corrections = self.rule_set.corrections.get(prefix + name, {})
             if refusal.value not in corrections:
                 raise

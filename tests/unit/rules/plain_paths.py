@@ -11,7 +11,7 @@ from matchwire.formats import NIL_ATTRIBUTE
 from matchwire.rules import paths
 from matchwire.rules.casts import plain_number
 from matchwire.rules.patterns import standard_pattern
-from matchwire.rules.problems import Refusal
+from matchwire.rules.problems import InvalidValueError
 from matchwire.rules.tree import MISSING
 
 
@@ -52,7 +52,7 @@ def value_of(place):
 def one_value(places):
     values = [value_of(place) for place in places]
     if any(value != values[0] or type(value) is not type(values[0]) for value in values):
-        raise Refusal("several values", "several values")
+        raise InvalidValueError("several values", "several values")
     return values[0] if values else MISSING
 
 

@@ -2,10 +2,10 @@
 
 import json
 
-from matchwire.changes.clocks import document_version
-from matchwire.changes.differ import Arrival
-from matchwire.changes.documents import apply_bytes
-from matchwire.changes.state import MemoryState
+from matchwire.cdc.clocks import document_version
+from matchwire.cdc.differ import Arrival
+from matchwire.cdc.documents import apply_bytes
+from matchwire.cdc.state import MemoryState
 from matchwire.definitions import load_yaml, parse
 from matchwire.feedtypes import FeedType, built_in_feed_types
 from matchwire.rules import Bundle, GlobalRules, Mapper, RuleSet

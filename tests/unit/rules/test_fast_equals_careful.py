@@ -12,7 +12,7 @@ from matchwire.packs import pack, packed_feeds
 from matchwire.rules import Mapper
 from matchwire.rules.collector import Collector
 from matchwire.rules.fast.runtime import Surprise
-from matchwire.rules.problems import DocumentRefused, Refusal
+from matchwire.rules.problems import DocumentRejectedError, InvalidValueError
 from matchwire.rules.tree import document_node, location
 from tests.corpus import corpus
 from tests.unit.rules.plain_interpreter import interpret, outline
@@ -36,7 +36,7 @@ def result_of(function, tree, meta):
     collector = Collector()
     try:
         roots = function(document_node(tree), (meta, None, None), collector)
-    except DocumentRefused as refused:
+    except DocumentRejectedError as refused:
         return refused.problem, 0
     return (roots and everything(roots), collector.problems), collector.position
 
@@ -45,7 +45,7 @@ def compare(mapper, name, tree, meta):
     """Returns how many records the fast function made, or None if it gave up."""
     try:
         fast = result_of(mapper.fast[name](), tree, meta)
-    except (Surprise, Refusal):
+    except (Surprise, InvalidValueError):
         return None
     assert fast == result_of(mapper.layouts[name].map, tree, meta)
     return fast[1]

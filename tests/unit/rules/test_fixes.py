@@ -3,7 +3,7 @@ import pytest
 from matchwire.definitions import DefinitionError, load_yaml
 from matchwire.rules import Problem
 from matchwire.rules.fixes import dismiss, propose
-from tests.unit.changes.games import FEED_TYPE, RULES, games, started
+from tests.unit.cdc.games import FEED_TYPE, RULES, games, started
 from tests.unit.rules.support import Feed, changes, mapper_of
 
 

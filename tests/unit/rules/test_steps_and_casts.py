@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from matchwire.changes.documents import preview
+from matchwire.cdc.documents import preview
 from matchwire.definitions import DefinitionError, load_yaml
 from tests.unit.rules.support import mapper_of
 

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from matchwire.database import Connection
 from matchwire.golden.members import provider_of
 from matchwire.golden.sources import Row, Tree
+from matchwire.postgres.database import Connection
 from matchwire_conciliate import sql
 from matchwire_conciliate.football.names import TeamNames, competition_category
 from matchwire_conciliate.football.sightings import (

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime
 
-from matchwire.database import Connection
 from matchwire.feedtypes import FeedType, root_table
 from matchwire.feedtypes.declarations import TEAM_NAMES
 from matchwire.golden.members import provider_of
 from matchwire.golden.priority_model import PriorityRules
 from matchwire.golden.sources import Row, Tree, read_rows, read_trees
+from matchwire.postgres.database import Connection
 from matchwire_conciliate import backlog, past, questions
 from matchwire_conciliate.backlog import Batch
 from matchwire_conciliate.composing import Composer, Groups

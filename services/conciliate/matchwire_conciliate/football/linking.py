@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 
-from matchwire.database import Connection
 from matchwire.feedtypes.declarations import FOOTBALL
 from matchwire.golden.members import provider_of
 from matchwire.golden.sources import Row, Tree
+from matchwire.postgres.database import Connection
 from matchwire_conciliate import backlog
 from matchwire_conciliate.football import appearances, evidence, players, teams
 from matchwire_conciliate.football.appearances import SQL, Appearance

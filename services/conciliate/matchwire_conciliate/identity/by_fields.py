@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from decimal import Decimal
 
-from matchwire.database import Connection
 from matchwire.feedtypes import FeedType
 from matchwire.golden.members import kind_of, provider_of
 from matchwire.golden.sources import Row
+from matchwire.postgres.database import Connection
 from matchwire_conciliate.identity.grouping import Link, Member, link
 from matchwire_conciliate.identity.registry import SQL, Registry
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 import orjson
 
-from matchwire.database import Connection
 from matchwire.golden import rulings
 from matchwire.golden.members import feed_type_of
+from matchwire.postgres.database import Connection
 from matchwire_conciliate import questions, sql
 from matchwire_conciliate.identity.grouping import (
     Link,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from matchwire.database import Connection, Pool, queries
+from matchwire.postgres.database import Connection, Pool, queries
 
 
 def named(area: str) -> dict[str, str]:

@@ -9,11 +9,11 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from matchwire import exact_json
-from matchwire.database import Connection, quoted
 from matchwire.feedtypes import FieldType
 from matchwire.feedtypes.golden_model import GOLDEN_ID, Dimension
 from matchwire.golden.sources import Row
-from matchwire.table_schema import SQL_TYPES
+from matchwire.postgres.database import Connection, quoted
+from matchwire.postgres.table_schema import SQL_TYPES
 from matchwire_conciliate import sql
 from matchwire_conciliate.tables import Rows
 from matchwire_conciliate.warehouse.timeline import BEGINNING, Version, versions

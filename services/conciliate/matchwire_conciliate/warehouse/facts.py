@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from matchwire.database import Connection
 from matchwire.feedtypes import FeedType, Table, root_table
 from matchwire.feedtypes.declarations import fields_in_reach
 from matchwire.feedtypes.golden_model import DATE_DIMENSION, GOLDEN_ID, Fact
 from matchwire.golden.sources import Row, Tree
-from matchwire.table_schema import SQL_TYPES
+from matchwire.postgres.database import Connection
+from matchwire.postgres.table_schema import SQL_TYPES
 from matchwire_conciliate import sql
 from matchwire_conciliate.tables import Rows
 from matchwire_conciliate.warehouse.dimensions import SQL, DimensionTable, name_of

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
 
 from matchwire import exact_json
-from matchwire.database import Connection
 from matchwire.feedtypes import FeedType, Table
 from matchwire.feedtypes.declarations import attribute_types
 from matchwire.feedtypes.golden_model import Dimension
 from matchwire.golden.sources import Row, Tree, read_rows
+from matchwire.postgres.database import Connection
 from matchwire_conciliate import backlog, past
 from matchwire_conciliate.merging import Merger
 from matchwire_conciliate.warehouse.dimensions import DimensionTable, Observation, name_of

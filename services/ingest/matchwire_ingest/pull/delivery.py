@@ -8,10 +8,11 @@ from typing import Any
 import httpx
 from aiokafka.errors import KafkaError
 
-from matchwire import formats, metrics
-from matchwire.catalog import CatalogFollower, Feed, feed_name
-from matchwire.envelope import Envelope
+from matchwire import formats
+from matchwire.messages.envelope import Envelope
 from matchwire.plans.expressions import Failed
+from matchwire.service import metrics
+from matchwire.service.catalog import CatalogFollower, Feed, feed_name
 from matchwire_ingest.pull.run import Parcel
 from matchwire_ingest.raw import MAX_META_TEXT, RawTopics
 

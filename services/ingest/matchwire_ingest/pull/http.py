@@ -112,7 +112,7 @@ async def _body(answer: aiohttp.ClientResponse, limit: int) -> bytes:
     try:
         # Twice, since a gzip file may travel with gzip as its encoding too.
         body = formats.unpack(formats.unpack(bytes(received)))
-    except formats.UnreadableDocument as error:
+    except formats.UnreadableDocumentError as error:
         raise Failed(error.message) from None
     if len(body) > limit:
         raise too_large(limit)

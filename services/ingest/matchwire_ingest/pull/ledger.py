@@ -16,12 +16,12 @@ import msgspec
 from aiokafka import TopicPartition
 from aiokafka.errors import KafkaError
 
-from matchwire import kafka
+from matchwire.kafka import clients
+from matchwire.kafka.topics import TopicAdmin
 from matchwire.plans.expressions import Failed
 from matchwire.plans.model import DAY
-from matchwire.settings import Settings
-from matchwire.topics import TopicMaker
-from matchwire.waiting import until_it_works
+from matchwire.service.retry import retry_forever
+from matchwire.service.settings import Settings
 from matchwire_ingest.pull.pace import Limits, Pace
 
 log = logging.getLogger(__name__)
@@ -100,19 +100,19 @@ class Ledger(Pace):
 
     async def follow(self) -> None:
         settings, partition = self._settings, TopicPartition(self._topic, 0)
-        async with kafka.admin(settings) as admin:
-            maker = TopicMaker(admin, settings)
-            await until_it_works(lambda: maker.create({self._topic: _TOPIC_SETTINGS}, 1), "Kafka")
+        async with clients.admin(settings) as admin:
+            maker = TopicAdmin(admin, settings)
+            await retry_forever(lambda: maker.create({self._topic: _TOPIC_SETTINGS}, 1), "Kafka")
         async with (
-            kafka.producer(settings) as self._producer,
-            kafka.consumer(settings) as consumer,
+            clients.producer(settings) as self._producer,
+            clients.consumer(settings) as consumer,
         ):
             consumer.assign([partition])
-            end = await kafka.end_offset(consumer, partition)
+            end = await clients.end_offset(consumer, partition)
             while True:
                 if not self.caught_up.is_set() and await consumer.position(partition) >= end:
                     self.caught_up.set()
-                fetched = await until_it_works(lambda: consumer.getmany(timeout_ms=1000), "Kafka")
+                fetched = await retry_forever(lambda: consumer.getmany(timeout_ms=1000), "Kafka")
                 for record in fetched.get(partition, ()):
                     self._take_in(record)
 
@@ -123,7 +123,7 @@ class Ledger(Pace):
         try:
             async with asyncio.timeout(_VERDICT_SECONDS):
                 await self.caught_up.wait()
-                written = await kafka.send_or_end(
+                written = await clients.send_or_exit(
                     self._producer,
                     self._topic,
                     msgspec.json.encode(entry),
@@ -155,7 +155,7 @@ class Ledger(Pace):
         except msgspec.DecodeError:
             log.warning("%s has a foreign record at offset %d", self._topic, record.offset)
             return
-        waiting = self._verdicts.get(kafka.header(record, "token") or b"")
+        waiting = self._verdicts.get(clients.header(record, "token") or b"")
         if waiting and not waiting.done():
             waiting.set_result(verdict)
 

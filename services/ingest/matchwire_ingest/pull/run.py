@@ -14,7 +14,7 @@ from matchwire.plans.graph import CompiledPlan, CompiledTask
 from matchwire.plans.runs import Step
 from matchwire.plans.transformations import Transformer
 from matchwire.rules.casts import to_text
-from matchwire.rules.problems import Refusal, printable
+from matchwire.rules.problems import InvalidValueError, printable
 from matchwire.rules.tree import Node
 from matchwire_ingest.pull.asking import Answer, Means
 from matchwire_ingest.pull.binding import Binding, Call
@@ -182,7 +182,7 @@ class Run:
 
     def _fail(self, step: Step, error: Exception, prefix: str = "") -> None:
         message = f"{prefix}{error}"
-        if not isinstance(error, Failed | Refusal):
+        if not isinstance(error, Failed | InvalidValueError):
             log.error("the task %s failed", step.task, exc_info=error)
             message = f"{prefix}Matchwire failed with {type(error).__name__}"
         if step.state != "error" and (prefix or step.state != "finished"):
@@ -261,6 +261,6 @@ class Run:
 def _label(loop: CompiledTask, item: Node, position: int) -> str:
     try:
         text = to_text(loop.label({loop.written.as_: [item]}) if loop.label else position)
-    except (Failed, Refusal):
+    except (Failed, InvalidValueError):
         text = str(position)
     return printable(text[:100])

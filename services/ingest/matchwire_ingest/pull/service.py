@@ -7,14 +7,14 @@ from pathlib import Path
 import httpx
 from fastapi import APIRouter, Depends, HTTPException, Response
 
-from matchwire.catalog import CatalogFollower
 from matchwire.definitions import DefinitionError
-from matchwire.keys import configured_key_guard
 from matchwire.plans.book import Demand
 from matchwire.plans.graph import read_plan
 from matchwire.plans.results import write_result
-from matchwire.settings import Settings
-from matchwire.web import unavailable
+from matchwire.service.catalog import CatalogFollower
+from matchwire.service.keys import configured_key_guard
+from matchwire.service.settings import Settings
+from matchwire.service.web import unavailable
 from matchwire_ingest.pull.delivery import Courier
 from matchwire_ingest.pull.http import http_client
 from matchwire_ingest.pull.ledger import Ledger

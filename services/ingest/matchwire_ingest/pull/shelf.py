@@ -10,11 +10,11 @@ from typing import TypeVar
 import httpx
 from pydantic import ValidationError
 
-from matchwire.catalog import CatalogFollower, write_atomically
 from matchwire.definitions import DefinitionError
 from matchwire.plans.book import Book
 from matchwire.plans.graph import CompiledPlan, read_plan
 from matchwire.plans.offers import CompiledSource, read_source
+from matchwire.service.catalog import CatalogFollower, write_atomically
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")

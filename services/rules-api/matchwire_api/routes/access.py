@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter
 from pydantic import Field
 
-from matchwire.web import BearerKey
+from matchwire.service.web import BearerKey
 from matchwire_api import accounts, audit
 from matchwire_api.access import Admin, Caller, Viewer
 from matchwire_api.accounts import Account, Key, Login, LoginLink, NewKey, PersonRole

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Header, Query
 
-from matchwire.web import BearerKey
+from matchwire.service.web import BearerKey
 from matchwire_api import feed_types, schemas
 from matchwire_api.access import Viewer
 from matchwire_api.asyncapi import asyncapi_document

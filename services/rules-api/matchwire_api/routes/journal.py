@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query
 from pydantic import AwareDatetime
 
-from matchwire.outcomes import Status
+from matchwire.messages.outcomes import Status
 from matchwire_api import quality, tallies
 from matchwire_api.access import Viewer
 from matchwire_api.context import Api

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query
 
-from matchwire.keys import Role
+from matchwire.service.keys import Role
 from matchwire_api import source_history
 from matchwire_api.access import Caller, Viewer, at_least
 from matchwire_api.context import Api

@@ -8,10 +8,10 @@ from fastapi import APIRouter, Form, Response, UploadFile
 from pydantic import BaseModel
 
 from matchwire import exact_json
-from matchwire.changes.documents import preview
+from matchwire.cdc.documents import preview
 from matchwire.definitions import parse
 from matchwire.formats import MAX_DOCUMENT_BYTES
-from matchwire.outcomes import storable
+from matchwire.messages.outcomes import storable
 from matchwire.rules import Mapper, RuleSet
 from matchwire_api import bundles, feeds
 from matchwire_api.access import Viewer

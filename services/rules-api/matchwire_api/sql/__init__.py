@@ -1,6 +1,6 @@
 """The service's named queries, a file for each area."""
 
-from matchwire.database import queries
+from matchwire.postgres.database import queries
 
 
 def named(area: str) -> dict[str, str]:

@@ -9,7 +9,7 @@ from typing import Any
 from fastapi import Request, Response
 from nicegui import Client, app, ui
 
-from matchwire.keys import Role
+from matchwire.service.keys import Role
 from matchwire_api.studio import glossary
 from matchwire_api.studio.addresses import BASE, THEME_COOKIE
 from matchwire_api.studio.session import Refusal, Session

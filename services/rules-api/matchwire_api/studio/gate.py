@@ -9,7 +9,7 @@ from nicegui import __version__
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from matchwire.web import problem
+from matchwire.service.web import problem
 from matchwire_api.studio.addresses import BASE, LOGIN, LOGIN_COOKIE
 from matchwire_api.studio.session import Refusal, Session
 

@@ -10,7 +10,7 @@ from typing import Any
 from lxml.etree import _Element as Element
 
 from matchwire.definitions import DefinitionError
-from matchwire.formats import UnreadableDocument
+from matchwire.formats import UnreadableDocumentError
 from matchwire.rules import tree
 from matchwire.rules.problems import printable
 from matchwire.rules.tree import Node
@@ -60,7 +60,7 @@ def excerpt(content: bytes, path: str | None, value: str | None) -> list[tuple[s
     """The part of a document around a path or, failing that, a value; with that line marked."""
     try:
         sample = read_sample(content)
-    except UnreadableDocument:
+    except UnreadableDocumentError:
         start = content[:20_000].decode(errors="replace").splitlines()[:_MAX_LINES]
         return [(printable(line[:_MAX_TEXT]), False) for line in start]
     trees = Trees([sample])

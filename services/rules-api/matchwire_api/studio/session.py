@@ -6,7 +6,7 @@ import httpx
 from starlette.types import ASGIApp
 
 from matchwire import exact_json
-from matchwire.keys import Role
+from matchwire.service.keys import Role
 from matchwire_api.access import Caller
 
 

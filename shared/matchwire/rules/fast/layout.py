@@ -17,7 +17,7 @@ from matchwire.rules.fast.values import FastValues, SharedCounters
 from matchwire.rules.model import Block, Layout, Rule, long_form
 from matchwire.rules.paths import parse_path
 from matchwire.rules.plan import Plan, blocks_within, rules_of
-from matchwire.rules.problems import DropRecord, Refusal
+from matchwire.rules.problems import DropRecord, InvalidValueError
 from matchwire.rules.records import Origin, Record
 from matchwire.rules.steps import StepContext
 from matchwire.rules.tree import MISSING
@@ -241,7 +241,7 @@ class FastCompiler(LayoutCompiler):
         with code.block("try"):
             code.line(f"{(slot := code.variable('field'))} = {code.once(write).code}")
         refused = f"collector.refuse({code.constant(site)}, refusal)"
-        code.line(f"except {code.constant(Refusal)} as refusal: {slot} = {refused}")
+        code.line(f"except {code.constant(InvalidValueError)} as refusal: {slot} = {refused}")
         return Value(slot)
 
 

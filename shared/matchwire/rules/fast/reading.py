@@ -12,7 +12,7 @@ from matchwire.rules.fast import runtime
 from matchwire.rules.fast.code import Code, Unsupported, Value
 from matchwire.rules.fast.places import FastScope, Place, Walker
 from matchwire.rules.paths import Constant, Expression, Operation, Path, Segment, only_name
-from matchwire.rules.problems import DependsOnHeld
+from matchwire.rules.problems import HeldDependencyError
 from matchwire.rules.tree import HELD
 
 
@@ -52,7 +52,9 @@ class Reader:
         level, fields = scope.records[path.start]
         value, code = fields[(path.names() or ())[0]], self.code
         code.need(level)
-        code.line(f"if {value.code} is {code.constant(HELD)}: raise {code.constant(DependsOnHeld)}")
+        code.line(
+            f"if {value.code} is {code.constant(HELD)}: raise {code.constant(HeldDependencyError)}"
+        )
         return value
 
     def _value(self, path: Path, scope: FastScope) -> Value:

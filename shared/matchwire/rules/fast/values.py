@@ -17,7 +17,7 @@ from matchwire.rules.fast.places import FastScope, Place, Variable
 from matchwire.rules.fast.reading import Reader
 from matchwire.rules.model import Rule, long_form
 from matchwire.rules.paths import parse_condition, parse_path
-from matchwire.rules.problems import Refusal
+from matchwire.rules.problems import InvalidValueError
 from matchwire.rules.step_model import Step
 from matchwire.rules.steps import build_step
 
@@ -163,7 +163,9 @@ class FastValues:
                 careful = self.careful_scope([rule], scope)
                 code.line(f"try: {nodes} = {self.careful.nodes(rule, careful)}")
                 failed = code.call(FailedLet, "refusal")
-                code.line(f"except {code.constant(Refusal)} as refusal: {nodes} = {failed}")
+                code.line(
+                    f"except {code.constant(InvalidValueError)} as refusal: {nodes} = {failed}"
+                )
             return nodes
 
         with suppress(Unsupported), code.attempt():

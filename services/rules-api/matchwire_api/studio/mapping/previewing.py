@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
-from matchwire.changes.documents import preview
+from matchwire.cdc.documents import preview
 from matchwire.definitions import DefinitionError, parse
 from matchwire.feedtypes import FeedType, RecordDefinition, Table
 from matchwire.rules import Bundle, Mapper, Problem, RuleSet

@@ -72,7 +72,7 @@ class Workbench:
                 sample = Sample(example.content, layout.format, {}, tree)
         try:
             source = SourceTree(sample or read_sample(example.content))
-        except formats.UnreadableDocument as error:
+        except formats.UnreadableDocumentError as error:
             advice = f" ({error.hint})" if error.hint else ""
             raise CannotEdit(f"“{example.name}” cannot be read: {error.message}{advice}") from None
         if not source.root.children:

@@ -1,0 +1,390 @@
+"""Compares a mapped document with what was last emitted, and brings the state up to date."""
+
+from collections.abc import Set
+from dataclasses import dataclass
+from typing import Any
+
+from matchwire.cdc.clocks import AsOf, change_version
+from matchwire.cdc.difference import Change, Difference
+from matchwire.cdc.rolls import leave_seat, register_of
+from matchwire.cdc.state import FEED, FeedState, Group, Marks, RootState, Row, Stored, advance
+from matchwire.feedtypes import Table
+from matchwire.rules import Mapper, Problem
+from matchwire.rules.checks import Failure
+from matchwire.rules.records import Items, Key, Mapped, Record, size
+from matchwire.rules.tree import location
+
+# One wrong clock must not make every later document about a root look late.
+_MAX_CLOCK_LEAD = 24 * 3600 * 10**6
+# The watermark of a deletion, which speaks for every layout's fields.
+_EVERY_LAYOUT = "*"
+
+
+@dataclass(frozen=True)
+class Arrival:
+    time: int
+    """The document's first arrival, in microseconds since 1970."""
+    version: str
+    """From `document_version`."""
+    deletion_confirmed: bool = False
+    """A person has accepted that this complete set deletes most roots."""
+
+
+def apply_document(
+    mapper: Mapper,
+    mapped: Mapped,
+    state: FeedState,
+    arrival: Arrival,
+    left_out: Set[Key] = frozenset(),
+) -> Difference:
+    """`left_out` are roots that the document has, though they were not mapped."""
+    if mapped.layout is None:
+        return Difference(problems=list(mapped.problems))
+    return _Differ(mapper, mapped.layout, state, arrival).apply(mapped, left_out)
+
+
+class _Differ:
+    def __init__(self, mapper: Mapper, layout: str, state: FeedState, arrival: Arrival) -> None:
+        self.mapper, self.layout, self.state, self.arrival = mapper, layout, state, arrival
+        self.result = Difference()
+        self.counts = self.result.counts
+        self.as_of = AsOf(arrival.time, arrival.time)
+        self.root = RootState()
+        self.emitted_already = False
+        """Inside a record that was applied before a crash: only watermarks are left to do."""
+        self.register = register_of(state)
+        self.lists: list[tuple[str, Key]] = []
+        """The root's collections whose watermarks the document has moved."""
+        self.is_settled = False
+        """So far, the same document would do nothing more to this root if it came again."""
+
+    def apply(self, mapped: Mapped, left_out: Set[Key]) -> Difference:
+        table, roots = self.mapper.root, mapped.roots
+        self.result.problems += mapped.problems
+        self.counts.held += roots.unidentified + roots.repeated
+        complete_sets = self.state.root(FEED).group(table.name, ()).listed
+        # Complete sets are ordered by arrival, since each root has a provider's time of its own.
+        arrived = self.as_of
+        superseded = self._any_newer(complete_sets)
+        gone = self._missing_roots(roots, left_out) if roots.whole and not superseded else []
+        if gone is None:
+            self._hold_all(roots.records)
+            return self.result
+        for record in roots.records:
+            group = self._enter(record.key)
+            stated = self.arrival.time if record.updated_at is None else record.updated_at
+            self.as_of = AsOf(stated, self.arrival.time)
+            if record.holds_collections:
+                self._hold_all([record])
+            elif stated > self.arrival.time + _MAX_CLOCK_LEAD:
+                reason = "the provider's update time lies more than a day ahead"
+                self._report(record, Failure("updated_at", "future", reason, holds_record=True))
+                self._hold_all([record])
+            elif superseded and not _exists(group, record.key):
+                self.counts.late += size([record])
+            else:
+                self._root(table, group, record)
+        for key in gone:
+            group = self._enter(key)
+            self.as_of = self._time_of_removal(group.marks.get(key, {}))
+            self.counts.deleted += self._delete(table, group, (), key, 0, None)
+        if roots.whole:
+            self.result.roots[FEED] = None
+            advance(complete_sets, self.layout, arrived)
+        return self.result
+
+    def _root(self, table: Table, group: Group, record: Record) -> None:
+        self.lists, self.is_settled = [], not record.deletes
+        kept_back = self.counts.late + self.counts.held
+        self._record(table, group, (), record, listed=False)
+        if self.is_settled and kept_back == self.counts.late + self.counts.held:
+            self.result.settled[record.key] = tuple(self.lists)
+        else:
+            self.result.settled.pop(record.key, None)
+
+    def _time_of_removal(self, marks: Marks) -> AsOf:
+        """A root that a complete set leaves out has no provider's time, so its last one stands."""
+        stated = self.arrival.time
+        if any(layout.updated_at is not None for layout in self.mapper.bundle.rule_set.layouts):
+            stated = max((mark.stated for mark in marks.values()), default=0)
+        return AsOf(stated, self.arrival.time)
+
+    def _enter(self, key: Key) -> Group:
+        self.result.roots[key] = None
+        self.root = self.state.root(key)
+        leave_seat(self.state, self.mapper.root.name, key, self.root)
+        if self.register.existing is not None:
+            self.register.existing[key] = None
+        return self.root.group(self.mapper.root.name, ())
+
+    def _missing_roots(self, roots: Items, left_out: Set[Key]) -> list[Key] | None:
+        """The roots that a complete set deletes; None if a person must confirm that first."""
+        if roots.unidentified:
+            return []
+        if self.register.existing is None:
+            self.register.existing = dict.fromkeys(self.state.root_keys())
+        name, listed = self.mapper.root.name, {record.key for record in roots.records}
+        existing, gone = len(left_out), []
+        for key in [key for key in self.register.existing if key not in left_out]:
+            root = self.state.root(key)
+            if not _exists(group := root.group(name, ()), key):
+                del self.register.existing[key]
+                continue
+            existing += 1
+            if key not in listed:
+                marks = (self._enter(key) if root.seat else group).marks.get(key, {})
+                if all(mark.arrival <= self.arrival.time for mark in marks.values()):
+                    gone.append(key)
+        if 2 * len(gone) <= existing or self.arrival.deletion_confirmed:
+            return sorted(gone)
+        reason = f"this complete set would delete {len(gone)} of the feed's {existing} roots"
+        hint = "Accept it if the provider has really removed them"
+        self.result.problems.append(Problem("mass_deletion", reason, hint=hint, layout=self.layout))
+        return None
+
+    def _record(self, table: Table, group: Group, above: Key, record: Record, listed: bool) -> None:
+        """`listed` says that its collection's watermark will speak for this record."""
+        key, as_of = record.key, self.as_of
+        newer = [
+            layout
+            for layout, mark in group.listed.items()
+            if mark > as_of and self._speaks_of(layout, table, record.values)
+        ]
+        if marks := group.marks.get(key):
+            newer += [layout for layout, mark in marks.items() if mark > as_of]
+        existed = _exists(group, key)
+        self.is_settled &= not newer
+        if newer and (not existed or record.deletes or _EVERY_LAYOUT in newer):
+            self.counts.late += size([record])
+            if existed and record.deletes and not record.held:
+                advance(group.marks.setdefault(key, {}), _EVERY_LAYOUT, as_of)
+                self.counts.deleted += self._delete_older(table, above + key, record.position)
+            return
+        if record.holds_collections:
+            self._hold_all([record])
+            return
+        if record.held:
+            self.counts.held += 1
+        elif record.deletes:
+            gone = self._delete(table, group, above, key, record.position, record)
+            self.counts.changed += min(gone, 1)
+            self.counts.unchanged += not gone
+            self.counts.deleted += max(gone - 1, 0)
+        elif self._write(table, group, above, record, newer) and not listed:
+            advance(group.marks.setdefault(key, {}), self.layout, as_of)
+        if not table.children or record.deletes:
+            return
+        if self.emitted_already:
+            self._collections(table, above + key, record)
+        elif self._rewritten_further_on(group.records.get(key), record):
+            self.emitted_already = True
+            self._collections(table, above + key, record)
+            self.emitted_already = False
+        elif _exists(group, key):
+            self._collections(table, above + key, record)
+        else:
+            for items in record.collections.values():
+                self.result.orphans += size(items.records)
+                self._hold_all(items.records)
+
+    def _rewritten_further_on(self, stored: Stored | None, record: Record) -> bool:
+        """Whether this same document has changed the record at a later place, before a crash."""
+        if stored is None or not stored.version.startswith(self.arrival.version):
+            return False
+        return stored.version > change_version(self.arrival.version, record.position)
+
+    def _write(
+        self, table: Table, group: Group, above: Key, record: Record, newer: list[str]
+    ) -> bool:
+        """False if the record fails a check."""
+        stored = group.records.get(record.key)
+        before = stored.row if stored else None
+        values = self._not_overtaken(table, record.values, newer) if newer else record.values
+        # After a crash, a document may meet the changes that it has made already.
+        if self.emitted_already or (
+            stored
+            and stored.version >= self.arrival.version
+            and stored.version >= change_version(self.arrival.version, record.position)
+        ):
+            self.is_settled = False
+            # Its problems may not have outlived the crash.
+            if before is not None and not values.items() <= before.items():
+                self._check(table, dict.fromkeys(table.columns) | before | values, before, record)
+            self.counts.changed += 1
+            return True
+        changed: list[str] = []
+        if before is None or not values.items() <= before.items():
+            after = dict.fromkeys(table.columns)
+            after.update(before or zip(table.parent_key, above, strict=False))
+            after.update(values)
+            if not self._check(table, after, before, record):
+                self.counts.held += 1
+                self.result.orphans += before is None and self._is_patch()
+                return False
+            changed = [name for name, value in after.items() if value != (before or {}).get(name)]
+        if changed or before is None:
+            self._emit(table, group, above, record.key, after, changed, record.position, record)
+            self.counts.changed += 1
+        elif newer:
+            self.counts.late += 1
+        else:
+            self.counts.unchanged += 1
+        return True
+
+    def _check(self, table: Table, after: Row, before: Row | None, record: Record) -> bool:
+        """Reports what fails. False if that holds the whole record."""
+        failures = self.mapper.checks.apply(table, after, before)
+        for failure in failures:
+            self._report(record, failure)
+        return not any(failure.holds_record for failure in failures)
+
+    def _is_patch(self) -> bool:
+        return self.mapper.layouts[self.layout].layout.mode == "patch"
+
+    def _not_overtaken(self, table: Table, values: Row, newer: list[str]) -> Row:
+        """Of a late record, only the fields that no newer document could speak of."""
+        taken: set[str] = set()
+        for name in newer:
+            if name not in self.mapper.layouts:
+                return {}
+            taken |= self.mapper.layouts[name].written.get(table.name, frozenset())
+        return {name: value for name, value in values.items() if name not in taken}
+
+    def _collections(self, table: Table, above: Key, parent: Record) -> None:
+        for name, child in table.children.items():
+            items = parent.collections.get(name)
+            if items is None:
+                if (child.name, above) not in self.root.groups or self.mapper.plan.is_mapped(child):
+                    continue
+                items = Items(whole=True)  # No rule fills it any more, so it is emptied.
+            group = self.root.group(child.name, above)
+            self.counts.held += items.unidentified + items.repeated
+            self.counts.unchanged += len(items.left_out)
+            records = self._maybe_changed(child, group, items)
+            for record in records:
+                self._record(child, group, above, record, items.whole)
+            self.is_settled &= not items.in_sequence and (items.whole or not records)
+            if items.whole:
+                self.lists.append((child.name, above))
+                if not items.unidentified and _has_unlisted(group, items, records):
+                    self._delete_unlisted(child, group, above, items, parent.position)
+                advance(group.listed, self.layout, self.as_of)
+
+    def _maybe_changed(self, table: Table, group: Group, items: Items) -> list[Record]:
+        """Counts off the commonest case by far: a listed record that is as it was stored."""
+        is_plain = items.whole and not (items.in_sequence or table.children or self.emitted_already)
+        if not is_plain or any(map(self._any_newer, (group.listed, *group.marks.values()))):
+            return items.records
+        find, version = group.records.get, self.arrival.version
+        others = [
+            record
+            for record in items.records
+            if (stored := find(record.key)) is None
+            or (row := stored[1]) is None
+            or not record.values.items() <= row.items()
+            or stored[0] >= version
+            or record.held
+        ]
+        self.counts.unchanged += len(items.records) - len(others)
+        return others
+
+    def _delete_unlisted(
+        self, table: Table, group: Group, above: Key, items: Items, at: int
+    ) -> None:
+        newer = [layout for layout, mark in group.listed.items() if mark > self.as_of]
+        listed = {record.key for record in items.records}.union(items.left_out)
+        for key in [key for key in group.records if key not in listed]:
+            stored = group.records[key]
+            self.is_settled &= not newer and not self._any_newer(group.marks.get(key, {}))
+            if not self._speaks_of(self.layout, table, stored.row) or any(
+                self._speaks_of(layout, table, stored.row) for layout in newer
+            ):
+                continue
+            unsettled = stored.row is not None or stored.version >= self.arrival.version
+            if unsettled and not self._any_newer(group.marks.get(key, {})):
+                self.counts.deleted += self._delete(table, group, above, key, at, None)
+
+    def _speaks_of(self, layout: str, table: Table, row: Row | None) -> bool:
+        compiled = self.mapper.layouts.get(layout)
+        return compiled is None or row is None or compiled.speaks_of(table, row)
+
+    def _any_newer(self, marks: Marks) -> bool:
+        return any(mark > self.as_of for mark in marks.values())
+
+    def _delete(
+        self, table: Table, group: Group, above: Key, key: Key, at: int, record: Record | None
+    ) -> int:
+        """Deletes a record, its children first. Returns how many went."""
+        advance(group.marks.setdefault(key, {}), _EVERY_LAYOUT, self.as_of)
+        stored = group.records.get(key)
+        version = change_version(self.arrival.version, at)
+        if not stored or stored.row is None or stored.version >= version or self.emitted_already:
+            self.is_settled = False
+            return int(stored is not None and stored.version == version)
+        gone = 1
+        for child in table.children.values():
+            below = self.root.group(child.name, above + key)
+            advance(below.listed, _EVERY_LAYOUT, self.as_of)
+            for child_key in list(below.records):
+                gone += self._delete(child, below, above + key, child_key, at, None)
+        self._emit(table, group, above, key, None, [], at, record)
+        return gone
+
+    def _delete_older(self, table: Table, above: Key, at: int) -> int:
+        """A late deletion spares a record that has returned, but not what it held before."""
+        gone = 0
+        for child in table.children.values():
+            below = self.root.group(child.name, above)
+            for key in list(below.records):
+                if self._any_newer(below.listed) or self._any_newer(below.marks.get(key, {})):
+                    gone += self._delete_older(child, above + key, at)
+                else:
+                    gone += self._delete(child, below, above, key, at, None)
+        return gone
+
+    def _emit(
+        self,
+        table: Table,
+        group: Group,
+        above: Key,
+        key: Key,
+        after: dict[str, Any] | None,
+        changed: list[str],
+        position: int,
+        record: Record | None,
+    ) -> None:
+        version = change_version(self.arrival.version, position)
+        previous, before = group.records.get(key) or (None, None)
+        group.records[key] = Stored(version, after)
+        self.result.changes.append(
+            Change(table, above + key, before, after, changed, version, previous, record)
+        )
+
+    def _hold_all(self, records: list[Record]) -> None:
+        self.counts.held += size(records)
+
+    def _report(self, record: Record, failure: Failure) -> None:
+        self.result.problems.append(
+            Problem(
+                "failed_check",
+                failure.reason,
+                failure.kind,
+                record=record.label(),
+                place=record.place() + failure.field,
+                field=record.origin.table.field_path(failure.field),
+                source_path=location(record.node),
+                layout=self.layout,
+                value=failure.value,
+            )
+        )
+
+
+def _has_unlisted(group: Group, items: Items, maybe_new: list[Record]) -> bool:
+    stored, listed = group.records, len(items.records) + len(items.left_out)
+    # In a sequence, a key may stand twice.
+    return items.in_sequence or len(stored) > listed or any(r.key not in stored for r in maybe_new)
+
+
+def _exists(group: Group, key: Key) -> bool:
+    stored = group.records.get(key)
+    return stored is not None and stored.row is not None

@@ -1,0 +1,58 @@
+"""What one document changes."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from matchwire.cdc.state import Lists, Row
+from matchwire.feedtypes import Table
+from matchwire.rules import Problem
+from matchwire.rules.records import Key, Record
+
+
+class Change(NamedTuple):
+    table: Table
+    key: Key
+    """The parents' keys, then the record's own."""
+    before: Row | None
+    after: Row | None
+    changed: list[str]
+    version: str
+    previous_version: str | None
+    record: Record | None
+    """Where it stood in the document; None for a record that the document left out."""
+
+    @property
+    def op(self) -> Literal["c", "u", "d"]:
+        return "c" if self.before is None else "d" if self.after is None else "u"
+
+
+@dataclass(slots=True)
+class Counts:
+    """Each record read is counted once, as one of the first four."""
+
+    changed: int = 0
+    unchanged: int = 0
+    late: int = 0
+    held: int = 0
+    deleted: int = 0
+    """Records that went because the document left them out, or deleted their parent."""
+
+    @property
+    def read(self) -> int:
+        return self.changed + self.unchanged + self.late + self.held
+
+
+@dataclass(slots=True)
+class Difference:
+    changes: list[Change] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    notices: list[Problem] = field(default_factory=list)
+    """Drift that holds nothing up. Each is raised once."""
+    counts: Counts = field(default_factory=Counts)
+    orphans: int = 0
+    """Records that came before their parent, and updates that came before their record."""
+    roots: dict[Key, None] = field(default_factory=dict)
+    """The roots whose state was touched, in order."""
+    settled: dict[Key, Lists] = field(default_factory=dict)
+    """The roots for which the same document, sent again, would only move these watermarks."""
+    coverage: str | None = None

@@ -1,0 +1,226 @@
+"""Kafka clients, set up so that they lose nothing."""
+
+import asyncio
+import logging
+import math
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from functools import partial
+from typing import Any, TypeVar
+
+from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, ConsumerRecord, TopicPartition
+from aiokafka.admin import AIOKafkaAdminClient
+from aiokafka.errors import KafkaError, KafkaTimeoutError
+from aiokafka.helpers import create_ssl_context
+
+from matchwire.service import metrics
+from matchwire.service.retry import retry_forever
+from matchwire.service.runner import exit_process
+from matchwire.service.settings import Settings
+
+log = logging.getLogger(__name__)
+
+# A document of 16 MiB, with room for what travels beside it.
+MAX_MESSAGE_BYTES = 20 * 2**20
+
+# A partition whose records wait to be read is left out of the next fetch, for up to this long.
+FETCH_WAIT_MS = 200
+_STOP_SECONDS = 3
+
+Headers = list[tuple[str, bytes]]
+Client = TypeVar("Client", AIOKafkaProducer, AIOKafkaConsumer, AIOKafkaAdminClient)
+
+
+def connection_options(settings: Settings) -> dict[str, Any]:
+    options: dict[str, Any] = {
+        "bootstrap_servers": settings.need("kafka"),
+        "security_protocol": settings.kafka_protocol,
+    }
+    if settings.kafka_protocol.endswith("SSL"):
+        options["ssl_context"] = create_ssl_context(cafile=settings.kafka_ca_file)
+    if settings.kafka_protocol.startswith("SASL"):
+        options["sasl_mechanism"] = settings.kafka_mechanism
+        options["sasl_plain_username"] = settings.need("kafka_username")
+        options["sasl_plain_password"] = settings.need("kafka_password")
+    return options
+
+
+async def _stop_consumer(client: AIOKafkaConsumer) -> None:
+    """Its stop() can let its own tasks' cancellation out, and can hang just after unsubscribe()."""
+    await asyncio.sleep(0)
+    stopping = asyncio.create_task(client.stop())
+    while not (await asyncio.wait([stopping], timeout=_STOP_SECONDS))[0]:
+        stopping.cancel()
+    if stopping.cancelled() or stopping.exception():
+        await client._client.close()
+
+
+@asynccontextmanager
+async def _connected(
+    kind: type[Client], settings: Settings, **options: Any
+) -> AsyncIterator[Client]:
+    options |= connection_options(settings)
+
+    async def close(client: Client) -> None:
+        if isinstance(client, AIOKafkaConsumer):
+            await _stop_consumer(client)
+        else:
+            await (client.close() if isinstance(client, AIOKafkaAdminClient) else client.stop())
+
+    async def connect() -> Client:
+        client = kind(**options)
+        try:
+            await client.start()
+        except BaseException:
+            await close(client)
+            raise
+        return client
+
+    client = await retry_forever(connect, "Kafka")
+    try:
+        yield client
+    finally:
+        await close(client)
+
+
+@asynccontextmanager
+async def producer(settings: Settings) -> AsyncIterator[AIOKafkaProducer]:
+    """Idempotent, so that a partition gets an unbroken prefix of what was sent, once."""
+    async with _connected(
+        AIOKafkaProducer,
+        settings,
+        enable_idempotence=True,
+        max_request_size=MAX_MESSAGE_BYTES,
+        max_batch_size=2**19,
+    ) as client:
+        # aiokafka would drop what has waited 40 s for a leader, and break the prefix.
+        client._message_accumulator._batch_ttl = math.inf
+        yield client
+
+
+@asynccontextmanager
+async def consumer(settings: Settings, group: str | None = None) -> AsyncIterator[AIOKafkaConsumer]:
+    timeout_ms = int(settings.session_timeout_seconds * 1000)
+    async with _connected(
+        AIOKafkaConsumer,
+        settings,
+        group_id=group,
+        enable_auto_commit=False,
+        auto_offset_reset="earliest",
+        isolation_level="read_committed",
+        session_timeout_ms=timeout_ms,
+        heartbeat_interval_ms=min(1000, timeout_ms // 3),
+        metadata_max_age_ms=5000,
+        fetch_max_bytes=2**23,
+        fetch_max_wait_ms=FETCH_WAIT_MS,
+    ) as client:
+        yield client
+
+
+@asynccontextmanager
+async def admin(settings: Settings) -> AsyncIterator[AIOKafkaAdminClient]:
+    async with _connected(AIOKafkaAdminClient, settings, metadata_max_age_ms=5000) as client:
+        yield client
+
+
+async def send(
+    client: AIOKafkaProducer,
+    topic: str,
+    value: bytes,
+    *,
+    key: bytes | None = None,
+    partition: int | None = None,
+    headers: Headers | None = None,
+) -> "asyncio.Future[Any]":
+    """Queues a record, waiting for room as long as it takes. The result is its delivery."""
+    attempt = partial(client.send, topic, value, key, partition, headers=headers)
+    return await _queued(client, topic, attempt)
+
+
+async def send_batch(
+    client: AIOKafkaProducer, at: TopicPartition, batch: Any
+) -> "asyncio.Future[Any]":
+    """As `send`, for a batch from the client's `create_batch`."""
+    attempt = partial(client.send_batch, batch, at.topic, partition=at.partition)
+    return await _queued(client, at.topic, attempt)
+
+
+async def _queued(
+    client: AIOKafkaProducer, topic: str, attempt: Callable[[], Awaitable[Any]]
+) -> "asyncio.Future[Any]":
+    while True:
+        try:
+            delivery: asyncio.Future[Any] = await attempt()
+        except AssertionError:
+            log.info("looking for a new partition of %s", topic)
+            await client.client.force_metadata_update()
+            await asyncio.sleep(0.1)
+        except KafkaError as error:
+            if not (error.retriable or isinstance(error, KafkaTimeoutError)):
+                raise
+        else:
+            return delivery
+
+
+async def send_or_exit(
+    client: AIOKafkaProducer, topic: str, value: bytes, **options: Any
+) -> "asyncio.Future[Any]":
+    """For a producer that lives on. After one final failure, Kafka refuses all that it sends."""
+
+    def check(delivery: "asyncio.Future[Any]") -> None:
+        if not delivery.cancelled() and delivery.exception():
+            exit_process(delivery.exception())
+
+    try:
+        delivery = await send(client, topic, value, **options)
+    except KafkaError as error:
+        exit_process(error)
+    delivery.add_done_callback(check)
+    return delivery
+
+
+async def end_offset(client: AIOKafkaConsumer, partition: TopicPartition) -> int:
+    ends = await retry_forever(lambda: client.end_offsets([partition]), "Kafka")
+    return int(ends[partition])
+
+
+async def report_jump(
+    client: AIOKafkaConsumer, partition: TopicPartition, expected: int, found: int
+) -> None:
+    """Says so loudly if a reader was moved because its offset is gone. Other gaps are harmless."""
+    if found < expected and await end_offset(client, partition) < expected:
+        metrics.OFFSETS_GONE.labels(*partition).inc()
+        log.error("offset %d of %s[%d] is gone: the topic was made anew", expected, *partition)
+    elif found > expected:
+        firsts = await retry_forever(lambda: client.beginning_offsets([partition]), "Kafka")
+        if (lost := min(found, firsts[partition]) - expected) > 0:
+            report_expired(partition, expected, lost)
+
+
+def report_expired(partition: TopicPartition, offset: int, lost: int) -> None:
+    metrics.OFFSETS_GONE.labels(*partition).inc(lost)
+    log.error("offset %d of %s[%d] is gone: %d records expired unread", offset, *partition, lost)
+
+
+async def read_range(
+    client: AIOKafkaConsumer, partition: TopicPartition, start: int, end: int, batch: int = 2000
+) -> AsyncGenerator[list[ConsumerRecord], None]:
+    """What the partition still has from `start` up to `end`. Takes over a groupless consumer."""
+    if start >= end:
+        return
+    client.assign([partition])
+    client.seek(partition, start)
+    try:
+        while await client.position(partition) < end:
+            fetched = await client.getmany(timeout_ms=500, max_records=batch)
+            if records := [r for r in fetched.get(partition, ()) if r.offset < end]:
+                yield records
+    finally:
+        client.unsubscribe()
+
+
+def header(record: Any, name: str) -> bytes | None:
+    for key, value in record.headers or ():
+        if key == name:
+            return value  # type: ignore[no-any-return]
+    return None

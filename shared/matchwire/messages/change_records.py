@@ -1,0 +1,90 @@
+"""Change records as they lie on Kafka: a JSON key, CloudEvents headers, a Debezium-shaped value."""
+
+import hashlib
+from datetime import UTC, datetime
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from matchwire import exact_json
+from matchwire.cdc.difference import Change
+from matchwire.rules import Bundle
+from matchwire.rules.records import Key
+from matchwire.rules.tree import location
+
+VERSION_HEADER = "ce_sequence"
+ROOT_HEADER = "ce_partitionkey"
+
+
+class ChangeMessage(NamedTuple):
+    root: bytes
+    """From `root_name`."""
+    key: bytes
+    version: str
+    value: bytes
+    headers: list[tuple[str, bytes]]
+
+
+def root_name(provider: str, root_key: Key) -> bytes:
+    return exact_json.dumps([provider, *root_key])
+
+
+def change_message(
+    change: Change, root: bytes, bundle: Bundle, document_id: str, ts_ms: int
+) -> ChangeMessage:
+    table, record = change.table, change.record
+    fields = dict(zip(table.key, change.key, strict=True))
+    key = exact_json.dumps({"provider": bundle.provider, "table": table.name, "key": fields})
+    before = change.before
+    if before is not None and len(before) < len(table.columns):
+        before = dict.fromkeys(table.columns) | before  # It was stored before a field was added.
+    value = {
+        "op": change.op,
+        "before": before,
+        "after": change.after,
+        "changed": change.changed,
+        "ts_ms": ts_ms,
+        "source": {
+            "provider": bundle.provider,
+            "feed_type": bundle.feed_type.name,
+            "table": table.name,
+            "document_id": document_id,
+            "rules_version": bundle.version,
+            "schema_version": bundle.schema_version,
+            "version": change.version,
+            "previous_version": change.previous_version,
+            "rule": record.origin.pointer if record else None,
+            "path": location(record.node)[:1000] if record else None,
+        },
+    }
+    return ChangeMessage(
+        root, key, change.version, exact_json.dumps(value), change_headers(root, key, value)
+    )
+
+
+def change_headers(root: bytes, key: bytes, value: dict[str, Any]) -> list[tuple[str, bytes]]:
+    source = value["source"]
+    version = source["version"].encode()
+    return [
+        *_kind_headers(source["provider"], source["feed_type"], source["table"], value["op"]),
+        ("ce_id", hashlib.blake2b(key + version, digest_size=16).hexdigest().encode()),
+        _time_header(value["ts_ms"]),
+        (VERSION_HEADER, version),
+        (ROOT_HEADER, root),
+    ]
+
+
+@lru_cache(maxsize=4096)
+def _kind_headers(provider: str, feed_type: str, table: str, op: str) -> list[tuple[str, bytes]]:
+    verb = {"c": "created", "u": "updated", "d": "deleted"}[op]
+    return [
+        ("content-type", b"application/json"),
+        ("ce_specversion", b"1.0"),
+        ("ce_source", f"/matchwire/{provider}/{feed_type}".encode()),
+        ("ce_type", f"matchwire.{table}.{verb}".encode()),
+    ]
+
+
+@lru_cache(maxsize=16)
+def _time_header(ts_ms: int) -> tuple[str, bytes]:
+    time = datetime.fromtimestamp(ts_ms / 1000, UTC).isoformat(timespec="milliseconds")
+    return "ce_time", time.replace("+00:00", "Z").encode()

@@ -1,0 +1,157 @@
+"""PostgreSQL connections, named queries and migrations."""
+
+import asyncio
+import logging
+import re
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import asynccontextmanager
+from importlib.resources import files
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from weakref import WeakSet
+
+import asyncpg
+import orjson
+
+from matchwire.service.retry import TRANSIENT_ERRORS, retry_forever, unavailable_dependencies
+from matchwire.service.settings import Settings
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+_MIGRATION_SECONDS = 3600
+
+if TYPE_CHECKING:
+    Connection: TypeAlias = asyncpg.Connection[Any] | asyncpg.pool.PoolConnectionProxy[Any]
+    Pool: TypeAlias = asyncpg.Pool[Any]
+else:
+    Connection, Pool = asyncpg.Connection, asyncpg.Pool
+
+
+class NewerDatabaseError(Exception):
+    """The database has been migrated by a later release."""
+
+
+async def _prepare(connection: Connection) -> None:
+    await connection.set_type_codec(
+        "json", schema="pg_catalog", encoder=orjson.dumps, decoder=orjson.loads, format="binary"
+    )
+
+
+async def _keep_session(_: Connection) -> None:
+    """No query leaves anything in its session, so the round trip that resets one is saved."""
+
+
+@asynccontextmanager
+async def pool(settings: Settings, size: int = 10) -> AsyncIterator[Pool]:
+    url, opened = settings.need("database_url"), WeakSet[Connection]()
+
+    async def prepare(connection: Connection) -> None:
+        opened.add(connection)
+        await _prepare(connection)
+
+    async def connect() -> Pool:
+        return await asyncpg.create_pool(
+            url,
+            min_size=1,
+            max_size=size,
+            init=prepare,
+            reset=_keep_session,
+            timeout=10,
+            command_timeout=60,
+            # A frozen process must not hold its locks against its successor.
+            server_settings={"idle_in_transaction_session_timeout": "20s", "jit": "off"},
+        )
+
+    connections = await retry_forever(connect, "PostgreSQL")
+    watching = asyncio.create_task(
+        _watch(url, connections, opened, settings.session_timeout_seconds)
+    )
+    try:
+        yield connections
+    finally:
+        watching.cancel()
+        connections.terminate()
+
+
+async def _watch(url: str, connections: Pool, opened: WeakSet[Connection], patience: float) -> None:
+    """A server that is cut off says nothing, and every query to it would hang. This ends them."""
+    token, was_read_only = object(), False
+    probe: asyncpg.Connection[Any] | None = None
+    try:
+        while True:
+            try:
+                probe = probe or await _in_time(asyncpg.connect(url), patience)
+                answer = await _in_time(probe.fetchval("SHOW transaction_read_only"), patience)
+                unavailable_dependencies.pop(token, None)
+                # After a failover, sessions would stay with the server that is a standby now.
+                if was_read_only or answer == "on":
+                    await connections.expire_connections()
+                if was_read_only := answer == "on":
+                    probe.terminate()
+                    probe = None
+            except TRANSIENT_ERRORS as error:
+                if token not in unavailable_dependencies:
+                    log.warning("PostgreSQL does not answer: %s: %s", type(error).__name__, error)
+                unavailable_dependencies[token] = "PostgreSQL"
+                silent = list(opened) if isinstance(error, TimeoutError) else []
+                for connection in filter(None, (probe, *silent)):
+                    connection.terminate()
+                probe = None
+            await asyncio.sleep(1)
+    finally:
+        unavailable_dependencies.pop(token, None)
+        if probe:
+            probe.terminate()
+
+
+async def _in_time(call: Coroutine[Any, Any, T], patience: float) -> T:
+    """Waits in steps, so that a pause of this process is not taken for the server's silence."""
+    task = asyncio.create_task(call)
+    try:
+        for _ in range(10):
+            if (await asyncio.wait([task], timeout=patience / 10))[0]:
+                return task.result()
+        raise TimeoutError(f"silent for {patience:g} s")
+    finally:
+        task.cancel()
+
+
+@asynccontextmanager
+async def transaction(connections: Pool) -> AsyncIterator[Connection]:
+    async with connections.acquire() as connection, connection.transaction():
+        yield connection
+
+
+def queries(package: str | None, file: str) -> dict[str, str]:
+    """The statements of a .sql file, each under a line `-- name: ...`."""
+    text = files(package or "matchwire").joinpath(file).read_text(encoding="utf-8")
+    parts = re.split(r"^-- name: (\w+)$", text, flags=re.MULTILINE)
+    return dict(zip(parts[1::2], parts[2::2], strict=True))
+
+
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+async def migrate(connection: Connection) -> None:
+    """Applies the migrations that the database lacks, all or none. Safe to run side by side."""
+    folder = files(__package__).joinpath("migrations")
+    known = sorted(file.name for file in folder.iterdir() if file.name.endswith(".sql"))
+    async with connection.transaction():
+        await connection.execute(
+            """
+            SELECT pg_advisory_xact_lock(hashtext('matchwire.migration'));
+            CREATE SCHEMA IF NOT EXISTS matchwire;
+            CREATE TABLE IF NOT EXISTS matchwire.migration (
+                name text PRIMARY KEY, applied_at timestamptz NOT NULL DEFAULT now())
+            """
+        )
+        applied = {row["name"] for row in await connection.fetch("TABLE matchwire.migration")}
+        if later := sorted(applied - set(known)):
+            raise NewerDatabaseError(
+                f"the database has the migration {later[0]}; upgrade Matchwire"
+            )
+        for name in (name for name in known if name not in applied):
+            script = folder.joinpath(name).read_text(encoding="utf-8")
+            await connection.execute(script, timeout=_MIGRATION_SECONDS)
+            await connection.execute("INSERT INTO matchwire.migration (name) VALUES ($1)", name)
