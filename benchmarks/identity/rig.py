@@ -17,7 +17,7 @@ from matchwire.cdc.documents import apply_bytes
 from matchwire.cdc.state import MemoryState
 from matchwire.feedtypes import FeedType, built_in_feed_types, root_table
 from matchwire.golden.members import member_name
-from matchwire.messages.change_records import change_message, root_name
+from matchwire.messages.change_records import change_messages
 from matchwire.postgres import database
 from matchwire.postgres.table_schema import migrate_tables
 from matchwire.rules import Mapper, Problem
@@ -53,11 +53,10 @@ class Rig:
         _, difference = apply_bytes(mapper, document, None, state, arrival)
         by_table: dict[str, list[ChangeValue]] = defaultdict(list)
         roots: Counter[str] = Counter()
-        for change in difference.changes:
-            name = root_name(bundle.provider, change.key[: len(root.key)])
-            message = change_message(change, name, bundle, str(self._offset), now // 1000)
-            by_table[change.table.name].append(decode_change(message.value))
-            roots[member_name(bundle.provider, exact_json.loads(name)[1:])] += 1
+        for message in change_messages(difference.changes, bundle, str(self._offset), now // 1000):
+            change = decode_change(message.value)
+            by_table[change.source.table].append(change)
+            roots[member_name(bundle.provider, exact_json.loads(message.root)[1:])] += 1
         async with database.transaction(self.pool) as connection:
             for table in (table for table in root.walk() if table.name in by_table):
                 await TableWriter(table).write(connection, by_table[table.name])

@@ -10,7 +10,7 @@ from matchwire.cdc.clocks import change_version, document_version
 from matchwire.cdc.difference import Change
 from matchwire.definitions import load_yaml, parse
 from matchwire.feedtypes import FeedType, root_table
-from matchwire.messages.change_records import ChangeMessage, change_message, root_name
+from matchwire.messages.change_records import ChangeMessage, change_messages
 from matchwire.rules import Bundle, RuleSet
 from matchwire.rules.records import Origin, Record
 
@@ -58,5 +58,4 @@ class Sales:
             changed = ["quantity"] if before else list(row)
             record = Record(key, row, (row, place, (rows, None, None)), origin, None, place, place)
             change = Change(TABLE, key, before, row, changed, version, previous, record)
-            root = root_name(BUNDLE.provider, key)
-            yield change_message(change, root, BUNDLE, f"{load:036}", _NOON + load)
+            yield from change_messages([change], BUNDLE, f"{load:036}", _NOON + load)

@@ -70,7 +70,13 @@ def change_value(table: Table) -> Schema:
         "ts_ms": _about("integer", "When the document was taken in, in milliseconds since 1970"),
         "source": _object(source, required=list(source)[:6]),
     }
-    return {"title": table.name, **_object(value)}
+    transaction = {
+        "id": _about("string", "The same for all that one document changed in one root"),
+        "total_order": _about("integer", "This record's place in the transaction, from 1"),
+        "last": _about("boolean", "Whether it ends the transaction"),
+    }
+    members = value | {"transaction": _object(transaction)}
+    return {"title": table.name, **_object(members, required=list(value))}
 
 
 def _document(table: Table) -> Schema:

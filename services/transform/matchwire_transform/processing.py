@@ -10,7 +10,7 @@ from matchwire.cdc.difference import Difference
 from matchwire.cdc.documents import apply_bytes
 from matchwire.cdc.rebuild import clear_tables
 from matchwire.cdc.state import RootState
-from matchwire.messages.change_records import ChangeMessage, change_message, root_name
+from matchwire.messages.change_records import ChangeMessage, change_messages, root_name
 from matchwire.messages.envelope import Envelope
 from matchwire.messages.outcomes import Outcome, findings_of, status_of
 from matchwire.rules import Mapper, Problem
@@ -56,9 +56,9 @@ def process(
         for change in difference.changes:
             name = names[change.key[:width]]
             weigh(touched[name], change.key, change.before, change.after)
-            changes.append(
-                change_message(change, name, mapper.bundle, envelope.document_id, raw.timestamp)
-            )
+        changes = change_messages(
+            difference.changes, mapper.bundle, envelope.document_id, raw.timestamp
+        )
     outcome = Outcome(
         envelope=envelope,
         feed_type=raw.feed_type,

@@ -1,12 +1,15 @@
-"""Change records as they lie on Kafka: a JSON key, CloudEvents headers, a Debezium-shaped value."""
+"""Change records on Kafka: a JSON key, CloudEvents headers, a Debezium-shaped value."""
 
 import hashlib
+from collections import defaultdict
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from matchwire import exact_json
 from matchwire.cdc.difference import Change
+from matchwire.messages.transactions import transaction_members
 from matchwire.rules import Bundle
 from matchwire.rules.records import Key
 from matchwire.rules.tree import location
@@ -28,8 +31,36 @@ def root_name(provider: str, root_key: Key) -> bytes:
     return exact_json.dumps([provider, *root_key])
 
 
-def change_message(
-    change: Change, root: bytes, bundle: Bundle, document_id: str, ts_ms: int
+def change_messages(
+    changes: Iterable[Change], bundle: Bundle, document_id: str, ts_ms: int
+) -> list[ChangeMessage]:
+    """One document's changes, as one transaction for each root. Write them in this order."""
+    width = len(bundle.feed_type.key)
+    by_root: dict[Key, list[Change]] = defaultdict(list)
+    for change in changes:
+        by_root[change.key[:width]].append(change)
+    messages = []
+    for key, own in by_root.items():
+        root = root_name(bundle.provider, key)
+        # Without the change's position, so that a document resumed after a crash keeps its id.
+        document_version = own[0].version.rpartition(".")[0].encode()
+        members = transaction_members(
+            len(own), bundle.feed_type.name.encode(), root, document_version
+        )
+        messages += [
+            _change_message(change, root, member, bundle, document_id, ts_ms)
+            for change, member in zip(own, members, strict=True)
+        ]
+    return messages
+
+
+def _change_message(
+    change: Change,
+    root: bytes,
+    transaction: dict[str, object],
+    bundle: Bundle,
+    document_id: str,
+    ts_ms: int,
 ) -> ChangeMessage:
     table, record = change.table, change.record
     fields = dict(zip(table.key, change.key, strict=True))
@@ -55,6 +86,7 @@ def change_message(
             "rule": record.origin.pointer if record else None,
             "path": location(record.node)[:1000] if record else None,
         },
+        "transaction": transaction,
     }
     return ChangeMessage(
         root, key, change.version, exact_json.dumps(value), change_headers(root, key, value)
