@@ -5,8 +5,8 @@ import logging
 from asyncpg import Record
 
 from matchwire.feedtypes import FeedType, root_table
-from matchwire.feedtypes.declarations import FOOTBALL, warehouse_clash
-from matchwire.feedtypes.evolution import losses
+from matchwire.feedtypes.declarations import FOOTBALL
+from matchwire.feedtypes.evolution import losses, warehouse_clash
 from matchwire.feedtypes.golden_model import Warehouse
 from matchwire.golden import rulings
 from matchwire.golden.priority_model import PriorityRules

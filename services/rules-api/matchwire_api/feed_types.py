@@ -6,8 +6,7 @@ import asyncpg
 from pydantic import BaseModel
 
 from matchwire.feedtypes import FeedType, Table, can_stream, root_table
-from matchwire.feedtypes.declarations import warehouse_clash
-from matchwire.feedtypes.evolution import losses
+from matchwire.feedtypes.evolution import losses, warehouse_clash
 from matchwire.postgres.database import Connection, Pool
 from matchwire.postgres.table_schema import drop_tables, migrate_tables
 from matchwire.service.web import unavailable

@@ -1,10 +1,11 @@
-"""Standard schemas: the built-in ones, and how any of them lies in tables."""
+"""Standard schemas: the built-in ones, and the tables of any feed type."""
 
 from functools import cache
 from importlib.resources import files
 
 from matchwire.definitions import load_yaml, parse
-from matchwire.feedtypes.model import FeedType, FieldDefinition, FieldType, RecordDefinition
+from matchwire.feedtypes.model import FeedType
+from matchwire.feedtypes.record_model import FieldDefinition, FieldType, RecordDefinition
 from matchwire.feedtypes.tables import Table, can_stream, root_table
 
 __all__ = [

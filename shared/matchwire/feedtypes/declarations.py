@@ -1,46 +1,48 @@
 """Checks a feed type's conciliation and warehouse against its fields, and gives their types."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable
-from typing import TYPE_CHECKING
 
 from matchwire.definitions import advice
-from matchwire.feedtypes.golden_model import DATE_DIMENSION, GOLDEN_ID, Dimension, Fact
-
-if TYPE_CHECKING:
-    from matchwire.feedtypes.model import FeedType, FieldType, RecordDefinition
+from matchwire.feedtypes.golden_model import (
+    DATE_DIMENSION,
+    GOLDEN_ID,
+    Conciliation,
+    Dimension,
+    Fact,
+    Warehouse,
+)
+from matchwire.feedtypes.record_model import FieldType, RecordDefinition
 
 FOOTBALL = ("match", "odds", "competition")
 """The feed types whose identity comes from football's own evidence."""
 TEAM_NAMES = "team_name"
 """The lookup of `match` that gives teams' other names."""
 
-_MOMENTS = ("date", "timestamp")
+_TIME_TYPES = ("date", "timestamp")
 
 
-def records_down_to(feed_type: FeedType, collection: str) -> list[RecordDefinition]:
+def records_down_to(root: RecordDefinition, collection: str) -> list[RecordDefinition]:
     """The root, and each collection on the way to one such as `events` or `legs.stops`."""
-    records: list[RecordDefinition] = [feed_type]
+    records: list[RecordDefinition] = [root]
     for name in collection.split(".") if collection else ():
         _require([name], records[-1].collections, "collection")
         records.append(records[-1].collections[name])
     return records
 
 
-def fields_in_reach(feed_type: FeedType, collection: str) -> dict[str, FieldType]:
+def fields_in_reach(root: RecordDefinition, collection: str) -> dict[str, FieldType]:
     """An item's own fields, and those of its ancestors that they do not hide."""
-    records = records_down_to(feed_type, collection)
+    records = records_down_to(root, collection)
     return {name: field.type for record in records for name, field in record.fields.items()}
 
 
-def attribute_types(feed_type: FeedType, dimension: Dimension) -> dict[str, FieldType]:
+def attribute_types(root: RecordDefinition, dimension: Dimension) -> dict[str, FieldType]:
     if not dimension.sources:
-        _require(dimension.attributes, feed_type.fields, "field")
-        return {name: feed_type.fields[name].type for name in dimension.attributes}
+        _require(dimension.attributes, root.fields, "field")
+        return {name: root.fields[name].type for name in dimension.attributes}
     types: dict[str, FieldType] = {}
     for source in dimension.sources:
-        fields = fields_in_reach(feed_type, source.collection)
+        fields = fields_in_reach(root, source.collection)
         _require([source.id, *source.attributes.values()], fields, "field")
         _require(source.attributes, dimension.attributes, "attribute")
         for name, field in source.attributes.items():
@@ -51,60 +53,46 @@ def attribute_types(feed_type: FeedType, dimension: Dimension) -> dict[str, Fiel
     return types
 
 
-def check_declarations(feed_type: FeedType) -> None:
-    """Raises ValueError."""
-    if not feed_type.is_conciliated:
-        return
-    place, warehouse = "conciliation", feed_type.warehouse
+def check_declarations(
+    type_name: str, root: RecordDefinition, conciliation: Conciliation, warehouse: Warehouse
+) -> None:
+    """Raises ValueError, with the place, for the first declaration that does not fit the fields."""
+    place = "conciliation"
     try:
-        _check_conciliation(feed_type)
+        _check_conciliation(type_name, root, conciliation)
         for name, dimension in warehouse.dimensions.items():
             place = f"warehouse.dimensions.{name}"
-            _check_dimension(feed_type, name, dimension)
+            _check_dimension(root, name, dimension)
         for name, fact in warehouse.facts.items():
             place = f"warehouse.facts.{name}"
-            _check_fact(feed_type, fact)
+            _check_fact(root, fact)
     except ValueError as error:
         raise ValueError(f"{place}: {error}") from None
 
 
-def warehouse_clash(feed_type: FeedType, others: Iterable[FeedType]) -> str | None:
-    """Why it cannot stand beside the others: a warehouse table belongs to one feed type."""
-    for other in others:
-        if other.name != feed_type.name and (shared := _tables(feed_type) & _tables(other)):
-            return f"warehouse.{min(shared)} belongs to the feed type {other.name}"
-    return None
-
-
-def _tables(feed_type: FeedType) -> set[str]:
-    dimensions, facts = feed_type.warehouse.dimensions, feed_type.warehouse.facts
-    return {f"dim_{name}" for name in dimensions} | {f"fact_{name}" for name in facts}
-
-
-def _check_conciliation(feed_type: FeedType) -> None:
-    declared = feed_type.conciliation
-    _refuse_own_columns(_all_field_names(feed_type), {GOLDEN_ID})
+def _check_conciliation(type_name: str, root: RecordDefinition, declared: Conciliation) -> None:
+    _refuse_reserved_columns(_all_field_names(root), {GOLDEN_ID})
     matching = [name for names in declared.match_on for name in names]
-    _require(matching, feed_type.fields, "field")
+    _require(matching, root.fields, "field")
     if not all(declared.match_on):
         raise ValueError("an entry of match_on names no field")
-    if feed_type.name in FOOTBALL and matching:
-        raise ValueError(f"{feed_type.name} is linked by teams and schedule, so it has no match_on")
-    with_lookups = [TEAM_NAMES] if feed_type.name == "match" else matching
+    if type_name in FOOTBALL and matching:
+        raise ValueError(f"{type_name} is linked by teams and schedule, so it has no match_on")
+    with_lookups = [TEAM_NAMES] if type_name == "match" else matching
     _require(declared.lookups, with_lookups, "matching field")
     grouped: set[str] = set()
     for name, paths in declared.groups.items():
         collections = {path.rpartition(".")[0] for path in paths}
         if len(collections) != 1:
             raise ValueError(f'the group "{name}" needs fields, all of one record')
-        record = records_down_to(feed_type, collections.pop())[-1]
+        record = records_down_to(root, collections.pop())[-1]
         _require([path.rpartition(".")[2] for path in paths], record.fields, "field")
-        if name in feed_type.collections or (name in feed_type.fields and name not in paths):
+        if name in root.collections or (name in root.fields and name not in paths):
             raise ValueError(f'the group "{name}" has the name of a field or collection')
         if twice := grouped.intersection(paths):
             raise ValueError(f'"{min(twice)}" is in two groups')
         grouped.update(paths)
-    parts = [name for name in feed_type.fields if name not in grouped]
+    parts = [name for name in root.fields if name not in grouped]
     parts += [name for name, paths in declared.groups.items() if "." not in paths[0]]
     _require([*declared.follows, *declared.follows.values()], parts, "field or group")
     for start in declared.follows:
@@ -113,32 +101,32 @@ def _check_conciliation(feed_type: FeedType) -> None:
             if (leader := declared.follows.get(leader or "")) == start:
                 raise ValueError(f'"{start}" follows itself')
     for collection, names in declared.whole_lists.items():
-        _require(names, records_down_to(feed_type, collection or ".")[-1].key, "key field")
+        _require(names, records_down_to(root, collection or ".")[-1].key, "key field")
 
 
-def _check_dimension(feed_type: FeedType, name: str, dimension: Dimension) -> None:
+def _check_dimension(root: RecordDefinition, name: str, dimension: Dimension) -> None:
     if name == DATE_DIMENSION:
         raise ValueError("the date dimension is built in")
-    attribute_types(feed_type, dimension)
+    attribute_types(root, dimension)
     own = {f"{name}_key", GOLDEN_ID, "valid_from", "valid_to", "is_current", "is_placeholder"}
-    _refuse_own_columns(dimension.attributes, own)
+    _refuse_reserved_columns(dimension.attributes, own)
     _require(dimension.known_by, dimension.attributes, "attribute")
     if bool(dimension.known_by) == bool(dimension.sources):
         raise ValueError("state either known_by, the attributes by which facts name it, or sources")
     for collection in [source.collection for source in dimension.sources] or [""]:
-        _require_moments(dimension.effective, fields_in_reach(feed_type, collection))
+        _require_times(dimension.effective, fields_in_reach(root, collection))
     if dimension.sources and "history" in dimension.attributes.values() and not dimension.effective:
         raise ValueError("history from sources needs effective: the field that holds the time")
 
 
-def _check_fact(feed_type: FeedType, fact: Fact) -> None:
-    fields, references = fields_in_reach(feed_type, fact.collection), fact.references()
+def _check_fact(root: RecordDefinition, fact: Fact) -> None:
+    fields, references = fields_in_reach(root, fact.collection), fact.references()
     _require([*fact.fields, *(each.by for each in references.values())], fields, "field")
     dates = [each.by for each in references.values() if each.dimension == DATE_DIMENSION]
-    _require_moments([*fact.time, *dates], fields)
-    keys = [name for each in records_down_to(feed_type, fact.collection)[1:] for name in each.key]
+    _require_times([*fact.time, *dates], fields)
+    keys = [name for each in records_down_to(root, fact.collection)[1:] for name in each.key]
     own = {f"{role}_{end}" for role in references for end in ("key", "ref")}
-    _refuse_own_columns([*fact.fields, *keys], own | {"fact_time"})
+    _refuse_reserved_columns([*fact.fields, *keys], own | {"fact_time"})
 
 
 def _all_field_names(record: RecordDefinition) -> list[str]:
@@ -152,13 +140,13 @@ def _require(names: Iterable[str], known: Collection[str], what: str) -> None:
             raise ValueError(f'there is no {what} "{name}"; {advice(name, known)}')
 
 
-def _require_moments(names: list[str], fields: dict[str, FieldType]) -> None:
+def _require_times(names: list[str], fields: dict[str, FieldType]) -> None:
     _require(names, fields, "field")
     for name in names:
-        if fields[name] not in _MOMENTS:
+        if fields[name] not in _TIME_TYPES:
             raise ValueError(f'"{name}" must be a date or a timestamp')
 
 
-def _refuse_own_columns(names: Iterable[str], own: set[str]) -> None:
+def _refuse_reserved_columns(names: Iterable[str], own: set[str]) -> None:
     if taken := own.intersection(names):
         raise ValueError(f'"{min(taken)}" is a column that Matchwire adds; choose another name')

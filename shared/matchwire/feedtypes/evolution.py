@@ -1,4 +1,6 @@
-"""Which changes to a feed type its stored records would not survive."""
+"""Whether a new or changed feed type is compatible with what is already stored."""
+
+from collections.abc import Iterable
 
 from matchwire.feedtypes.declarations import attribute_types
 from matchwire.feedtypes.model import FeedType
@@ -6,6 +8,7 @@ from matchwire.feedtypes.tables import Table
 
 
 def losses(old: Table, new: Table) -> list[str]:
+    """Each change that stored records would not survive, in words. Empty if `new` only adds."""
     found = []
     successors = {table.path: table for table in new.walk()}
     for table in old.walk():
@@ -51,3 +54,17 @@ def _warehouse_losses(old: FeedType, new: FeedType) -> list[str]:
         gone += [r for r, each in fact.references().items() if roles.get(r) != each.dimension]
         found += [f"fact_{name} loses {column}" for column in gone]
     return found
+
+
+def warehouse_clash(feed_type: FeedType, others: Iterable[FeedType]) -> str | None:
+    """Why it cannot stand beside the others: a warehouse table belongs to one feed type."""
+    for other in others:
+        shared = _warehouse_tables(feed_type) & _warehouse_tables(other)
+        if shared and other.name != feed_type.name:
+            return f"warehouse.{min(shared)} belongs to the feed type {other.name}"
+    return None
+
+
+def _warehouse_tables(feed_type: FeedType) -> set[str]:
+    dimensions, facts = feed_type.warehouse.dimensions, feed_type.warehouse.facts
+    return {f"dim_{name}" for name in dimensions} | {f"fact_{name}" for name in facts}

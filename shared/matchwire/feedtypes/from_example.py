@@ -11,14 +11,15 @@ from anyascii import anyascii
 
 from matchwire import formats
 from matchwire.definitions import DefinitionError, parse
-from matchwire.feedtypes.model import RESERVED_NAMES, FeedType, FieldType
+from matchwire.feedtypes.model import FeedType
+from matchwire.feedtypes.record_model import RESERVED_NAMES, FieldType
 
-Place = tuple[str, ...]
+_MemberPath = tuple[str, ...]
 
 _WRAPPERS = ("data", "response")
-# Beside anything but packaging, a list of such a name is a record's own collection.
+# Beside anything but envelope members, a list of such a name is a record's own collection.
 _LISTS = ("result", "results", "items")
-_PACKAGING = {
+_ENVELOPE = {
     "status",
     "success",
     "count",
@@ -49,16 +50,16 @@ def feed_type_from_example(name: str, example: bytes) -> FeedType:
 
 
 def _wrapper(tree: object) -> str | None:
-    """The member that holds the records, where the rest is only packaging."""
+    """The member that holds the records, where the rest is only an envelope."""
     if not isinstance(tree, dict) or "id" in tree:
         return None
-    is_packaged = tree.keys() <= {*_LISTS, *_PACKAGING}
-    names = tree if len(tree) == 1 else (*_WRAPPERS, *_LISTS) if is_packaged else _WRAPPERS
+    is_envelope = tree.keys() <= {*_LISTS, *_ENVELOPE}
+    names = tree if len(tree) == 1 else (*_WRAPPERS, *_LISTS) if is_envelope else _WRAPPERS
     return next((name for name in names if isinstance(tree.get(name), dict | list)), None)
 
 
 def _record(examples: list[Any]) -> dict[str, Any]:
-    seen: dict[Place, list[Any]] = defaultdict(list)
+    seen: dict[_MemberPath, list[Any]] = defaultdict(list)
     for example in examples:
         for place, value in _leaves(example if isinstance(example, dict) else {"value": example}):
             seen[place].append(value)
@@ -77,7 +78,7 @@ def _record(examples: list[Any]) -> dict[str, Any]:
     return {"fields": fields} | ({"collections": collections} if collections else {})
 
 
-def _leaves(members: dict[str, Any], above: Place = ()) -> Iterator[tuple[Place, Any]]:
+def _leaves(members: dict[str, Any], above: _MemberPath = ()) -> Iterator[tuple[_MemberPath, Any]]:
     for name, value in members.items():
         if isinstance(value, dict):
             yield from _leaves(value, (*above, name))
@@ -85,7 +86,7 @@ def _leaves(members: dict[str, Any], above: Place = ()) -> Iterator[tuple[Place,
             yield (*above, name), value
 
 
-def _name(place: Place, taken: Set[str]) -> str:
+def _name(place: _MemberPath, taken: Set[str]) -> str:
     spaced = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", anyascii(" ".join(place)))
     name = "_".join(re.findall("[a-z0-9]+", spaced.lower()))[-_MAX_NAME:].lstrip("_")
     stem = name = name if name[:1].isalpha() else f"field_{name}".rstrip("_")

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from matchwire.definitions import DefinitionError
-from matchwire.feedtypes.model import FeedType, FieldDefinition, RecordDefinition
+from matchwire.feedtypes.model import FeedType
+from matchwire.feedtypes.record_model import FieldDefinition, RecordDefinition
 
 # PostgreSQL cuts names at 63 bytes, and index entries at 2,704.
 _MAX_NAME = 63
