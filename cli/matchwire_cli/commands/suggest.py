@@ -41,10 +41,13 @@ def suggest(
     from matchwire import exact_json
     from matchwire import suggest as library
     from matchwire.definitions import DefinitionError, load_yaml, parse
+    from matchwire.offline import load_feed_type
     from matchwire.rules import RuleSet
-    from matchwire_cli.commands.transform import load_feed_type
 
-    definition = load_feed_type(feed_type)
+    try:
+        definition = load_feed_type(feed_type)
+    except DefinitionError as error:
+        fail(str(error))
     try:
         previous = parse(RuleSet, load_yaml(old_rules.read_bytes())) if old_rules else None
     except DefinitionError as error:

@@ -96,12 +96,15 @@ def preview(mapper: Mapper, data: bytes, meta: Meta | None = None) -> Preview:
     state = MemoryState()
     arrival = Arrival(time.time_ns() // 1000, document_version(0, 0, mapper.bundle.version))
     difference = apply_document(mapper, mapper.map(data, meta), state, arrival)
-    documents = [
+    return Preview(stored_documents(mapper, state), difference.problems)
+
+
+def stored_documents(mapper: Mapper, state: MemoryState) -> list[dict[str, Any]]:
+    return [
         document
         for root in state.roots.values()
         for document in nest(mapper.root, _rows_in(root), mapper.plan.switched_off)
     ]
-    return Preview(documents, difference.problems)
 
 
 def nest(
