@@ -1,4 +1,7 @@
-"""Runs the benchmarks one after another, each in a process of its own."""
+"""Runs the benchmarks one after another, each in a process of its own.
+
+Other options go to each benchmark that is named.
+"""
 
 import argparse
 import subprocess
@@ -10,7 +13,7 @@ NAMES = sorted(file.parent.name for file in Path(__file__).parent.glob("*/__main
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(NAMES)}; default: all")
 parser.add_argument("--quick", action="store_true", help="small inputs and no peers")
-arguments = parser.parse_args()
+arguments, options = parser.parse_known_args()
 if unknown := set(arguments.names) - set(NAMES):
     parser.error(f"there is no benchmark {min(unknown)}")
 
@@ -18,6 +21,6 @@ failed = []
 for name in arguments.names or NAMES:
     print(f"\n== {name} ==", flush=True)
     command = [sys.executable, "-m", f"benchmarks.{name}", *["--quick"] * arguments.quick]
-    if subprocess.run(command, check=False).returncode:
+    if subprocess.run([*command, *options], check=False).returncode:
         failed.append(name)
 sys.exit(f"failed: {', '.join(failed)}" if failed else 0)

@@ -11,12 +11,19 @@ from statistics import median
 import psutil
 
 
-def arguments_of(description: str | None, parts: Iterable[str] = ()) -> argparse.Namespace:
+def arguments_of(
+    description: str | None, parts: Iterable[str] = (), *, against: Iterable[str] = ()
+) -> argparse.Namespace:
+    """`only` and `against` of the result list the chosen parts and other contenders."""
     parser, names = argparse.ArgumentParser(description=description), list(parts)
     parser.add_argument("--quick", action="store_true", help="small inputs and no peers")
     if names:
         parser.add_argument("--only", nargs="+", choices=names, default=names)
+    if others := list(against):
+        parser.add_argument("--against", nargs="+", choices=others, help="default: all")
     arguments = parser.parse_args()
+    if others and not arguments.against:
+        arguments.against = [] if arguments.quick else others
     print(
         f"{platform.machine()}, {os.cpu_count()} CPUs, Python {platform.python_version()}, "
         f"load average {os.getloadavg()[0]:.1f}"
@@ -24,14 +31,14 @@ def arguments_of(description: str | None, parts: Iterable[str] = ()) -> argparse
     return arguments
 
 
-def interleaved(ways: Mapping[str, Callable[[], object]], rounds: int, calls: int = 1):
-    """Each way's median CPU seconds for a call. They take turns, so noise falls on all alike."""
-    times: dict[str, list[float]] = {name: [] for name in ways}
+def interleaved(contenders: Mapping[str, Callable[[], object]], rounds: int, calls: int = 1):
+    """Each contender's median CPU seconds for a call. They take turns, to share the noise."""
+    times: dict[str, list[float]] = {name: [] for name in contenders}
     for _ in range(rounds):
-        for name, way in ways.items():
+        for name, contender in contenders.items():
             start = time.process_time()
             for _ in range(calls):
-                way()
+                contender()
             times[name].append((time.process_time() - start) / calls)
     return medians(times)
 

@@ -50,10 +50,12 @@ def match_snapshots(match_id: int) -> Iterator[bytes]:
             group[name] += 1
 
 
-def list_snapshots(first_id: int, matches: int = 380, *, restless: bool = False) -> Iterator[bytes]:
+def list_snapshots(
+    first_id: int, matches: int = 380, *, time_stamped: bool = False
+) -> Iterator[bytes]:
     """A list of matches, of which 1% change each time. One of those has the snapshot's number.
 
-    In a restless list every match has a time stamp that moves, so none keeps its bytes.
+    In a time-stamped list every match has a time stamp that moves, so none keeps its bytes.
     """
     document, random = orjson.loads(read(SEASON)), Random(first_id)
     season = document["response"]
@@ -65,5 +67,5 @@ def list_snapshots(first_id: int, matches: int = 380, *, restless: bool = False)
         yield _written(document)
         for match in random.sample(listed[1:], max(round(matches / 100) - 1, 0)):
             match["goals"]["home"] += 1
-        for match in listed if restless else ():
+        for match in listed if time_stamped else ():
             match["fixture"]["timestamp"] += 1

@@ -54,7 +54,9 @@ def without_settings():
 
 
 @contextmanager
-def running_system(kafka, postgres, directory, services=PIPELINE, **settings):
+def running_system(
+    kafka, postgres, directory, services=PIPELINE, python=sys.executable, **settings
+):
     """A stack with a database and a topic prefix of its own. Starting one takes ten seconds."""
     own = {
         "kafka": kafka,
@@ -65,7 +67,8 @@ def running_system(kafka, postgres, directory, services=PIPELINE, **settings):
     environ = without_settings() | {
         f"MATCHWIRE_{name.upper()}": str(value) for name, value in (own | settings).items()
     }
-    with Stack(directory, environ=environ, services=services) as stack:
+    command = (str(python), "-m", "matchwire_cli", "run")
+    with Stack(directory, environ=environ, services=services, service_command=command) as stack:
         yield stack
 
 

@@ -18,9 +18,9 @@ import aiohttp
 import asyncpg
 
 from benchmarks import peers, servers
-from benchmarks.feeding import Streams
 from benchmarks.measure import arguments_of, print_table
 from benchmarks.servers import kafka_server, postgres_server, running
+from benchmarks.streams import Streams
 from matchwire_cli.local.ports import reserve_port
 from tests.system import User
 

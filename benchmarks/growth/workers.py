@@ -9,9 +9,9 @@ from statistics import median
 import psutil
 from aiokafka import AIOKafkaConsumer, TopicPartition
 
-from benchmarks.feeding import Streams, produce
 from benchmarks.measure import Meter, listener
 from benchmarks.servers import paused, processes_of, running
+from benchmarks.streams import Streams, produce
 from matchwire_cli.local.server import wait_until_ready
 from matchwire_cli.local.service import LocalService
 from tests.system import User

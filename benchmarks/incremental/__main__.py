@@ -16,7 +16,7 @@ from statistics import median
 import psutil
 
 from benchmarks import peers, star
-from benchmarks.loading import Cost, check_rows, peer
+from benchmarks.loader_driver import Cost, check_rows, peer
 from benchmarks.measure import Meter, arguments_of, print_table
 from benchmarks.servers import kafka_server, postgres_server, processes_of, running, wal_position
 from examples.bookstore.snapshots import Bookstore
@@ -74,13 +74,13 @@ async def measure(user: User, folder: Path, stack: ExitStack) -> dict[str, dict[
         key = f"PRIMARY KEY ({table}_id)"
         await user.db.execute(f"CREATE TABLE plain.{table} ({star.definition(table)}, {key})")
     provider, url = await new_provider(user), user.stack.env["MATCHWIRE_DATABASE_URL"]
-    ways = {
+    contenders = {
         "Matchwire": partial(push, user, provider, folder),
         COPY: partial(truncate_and_copy, user, folder),
     }
     sources = {"Matchwire": f"feed.{{}} WHERE provider = '{provider}'", COPY: "plain.{}"}
     for tool in (stack.enter_context(peer(name, url)) for name in TOOLS):
-        ways[tool.tool] = partial(asyncio.to_thread, tool.load, folder)
+        contenders[tool.tool] = partial(asyncio.to_thread, tool.load, folder)
         sources[tool.tool] = f"{tool.schema}.{{}} WHERE valid_to IS NULL"
 
     store, costs = Bookstore(ROWS), defaultdict(lambda: defaultdict(list))
@@ -88,10 +88,10 @@ async def measure(user: User, folder: Path, stack: ExitStack) -> dict[str, dict[
         for _ in range(REPEATS if step else 1):
             store.change(step)
             store.write(folder)
-            for way, load in ways.items():
-                costs[way][step].append(await with_wal(user, load))
-        for way, table in ((way, table) for way in sources for table in TABLES):
-            await check_rows(user.db, sources[way].format(table), table, store.tables[table])
+            for contender, load in contenders.items():
+                costs[contender][step].append(await with_wal(user, load))
+        for contender, table in ((contender, table) for contender in sources for table in TABLES):
+            await check_rows(user.db, sources[contender].format(table), table, store.tables[table])
     # A reload does the same work whatever has changed. Emptying the tables is not counted.
     for _ in range(REPEATS):
         cost = await with_wal(user, partial(push, user, await new_provider(user), folder))
@@ -108,13 +108,15 @@ async def main(kafka: str, postgres: str) -> None:
     units = {"CPU seconds": ("cpu", 1), "Seconds": ("wall", 1), "WAL, MB": ("wal", 1e-6)}
     panels = {
         label: {
-            way: [scale * median(getattr(cost, name) for cost in by_step[step]) for step in STEPS]
-            for way, by_step in costs.items()
+            contender: [
+                scale * median(getattr(cost, name) for cost in by_step[step]) for step in STEPS
+            ]
+            for contender, by_step in costs.items()
         }
         for label, (name, scale) in units.items()
     }
-    for label, ways in panels.items():
-        rows = ([way, *map(float, figures)] for way, figures in ways.items())
+    for label, contenders in panels.items():
+        rows = ([contender, *map(float, figures)] for contender, figures in contenders.items())
         print_table(f"{label}, for {ROWS:,} rows", ["changed", *(f"{s}%" for s in STEPS)], rows)
     if not QUICK:
         requirements = Path(__file__).parent / "requirements.txt"

@@ -9,7 +9,7 @@ from pathlib import Path
 import orjson
 from lxml import etree
 
-from benchmarks import by_hand, peers, replay
+from benchmarks import handwritten, peers, replay
 from benchmarks.engine import Engine, comparable, running_mapper
 from benchmarks.measure import arguments_of, interleaved, print_table
 from matchwire import exact_json
@@ -35,14 +35,14 @@ def jq_program():
     import jq
 
     names = ("status", "period", "event", "position", "statistic")
-    tables = {name: getattr(by_hand, name.upper()) for name in names}
+    tables = {name: getattr(handwritten, name.upper()) for name in names}
     return jq.compile((HERE / "match.jq").read_text(), args=tables)
 
 
 def map_json(label: str, name: str) -> list:
     data, mapper = replay.read(name), running_mapper("api-football")
     ours = comparable(rows_of(mapper.map(data).roots.records, {}, defaultdict(list)))
-    others = {"hand": lambda: by_hand.map_document(data)}
+    others = {"hand": lambda: handwritten.map_document(data)}
     if not arguments.quick:
         program, text = jq_program(), data.decode()
         others["jq"] = lambda: program.input_text(text).first()
@@ -79,7 +79,7 @@ def to_changes(label: str, snapshots: Iterator[bytes], folder: Path) -> list:
         changes = engine.process(document).changes
         values = [exact_json.loads(change.value) for change in changes]
         made = [comparable({value["source"]["table"]: [value["after"]]}) for value in values]
-        now = comparable(by_hand.map_document(document))
+        now = comparable(handwritten.map_document(document))
         assert set().union(*made) == now - before, f"the changes of {label} are wrong"
         before = now
     documents = list(islice(snapshots, ROUNDS * CALLS))
@@ -104,7 +104,7 @@ if "changes" in arguments.only:
     with tempfile.TemporaryDirectory() as name:
         replays = {
             "a list": replay.list_snapshots(1),
-            "a restless list": replay.list_snapshots(1, restless=True),
+            "a time-stamped list": replay.list_snapshots(1, time_stamped=True),
             "one match": replay.match_snapshots(1),
         }
         print_table(

@@ -1,4 +1,4 @@
-# The same rows as by_hand.py. $status, $period, $event, $position and $statistic are its tables.
+# The same rows as handwritten.py. $status, $period, $event, $position and $statistic are its tables.
 def text: if . == null then null else tostring end;
 def figure: if type == "string" then rtrimstr("%") | tonumber else . end;
 def utc:

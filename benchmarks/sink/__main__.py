@@ -24,7 +24,10 @@ with postgres_server() as postgres, tempfile.TemporaryDirectory() as name:
         print_table(
             f"{ROWS:,} parsed rows in batches of {from_rows.BATCH:,}, client and server",
             ["", "CPU ms", "Matchwire / it", "it / Matchwire"],
-            ([way, 1000 * cpu, ratio(ours, cpu), ratio(cpu, ours)] for way, cpu in costs.items()),
+            (
+                [contender, 1000 * cpu, ratio(ours, cpu), ratio(cpu, ours)]
+                for contender, cpu in costs.items()
+            ),
         )
     if "kafka" in PARTS and not (jars := from_kafka.connect_jars()):
         print("\nDebezium is not measured: it needs java, mvn and its artifacts")
@@ -35,7 +38,12 @@ with postgres_server() as postgres, tempfile.TemporaryDirectory() as name:
             f"{ROWS:,} rows from Kafka; only Matchwire keeps history",
             ["", "sink, CPU ms", "PostgreSQL, CPU ms", "rows a CPU second"],
             (
-                [way, 1000 * cpu[way], 1000 * cpu["server"], ratio(ROWS, sum(cpu.values()))]
-                for way, cpu in sinks.items()
+                [
+                    contender,
+                    1000 * cpu[contender],
+                    1000 * cpu["server"],
+                    ratio(ROWS, sum(cpu.values())),
+                ]
+                for contender, cpu in sinks.items()
             ),
         )

@@ -16,7 +16,7 @@ import psutil
 from aiokafka import AIOKafkaProducer
 
 from benchmarks import star
-from benchmarks.loading import check_rows
+from benchmarks.loader_driver import check_rows
 from benchmarks.measure import Meter, medians
 from benchmarks.servers import create_topic, paused, processes_of, running, until
 from benchmarks.sink.changes import BUNDLE, Sales
@@ -115,7 +115,7 @@ async def compare(kafka: str, postgres: str, size: int, rounds: int, jars: Path,
             for number in range(_WARM_UP + rounds + 1):
                 rows = sales.mixed(size) if number else sales.new(size // 2)
                 ours = ((m.key, m.value, m.headers) for m in sales.messages(rows))
-                for way, process, to, records, table in (
+                for contender, process, to, records, table in (
                     (
                         "Matchwire",
                         processes["sink"],
@@ -127,15 +127,15 @@ async def compare(kafka: str, postgres: str, size: int, rounds: int, jars: Path,
                 ):
                     with paused(process):
                         await _produce(kafka, to, records)
-                        meter = Meter({way: process, "server": processes["PostgreSQL"]})
+                        meter = Meter({contender: process, "server": processes["PostgreSQL"]})
                     last = f"sale_id = '{rows[-1]['sale_id']}'"
-                    own = "provider = 'bookstore' AND " * (way == "Matchwire")
+                    own = "provider = 'bookstore' AND " * (contender == "Matchwire")
                     await until(user.db, f"EXISTS (SELECT FROM {table} WHERE {own}{last})")
                     await asyncio.sleep(0.1)
-                    costs[way].append(meter.cpu())
+                    costs[contender].append(meter.cpu())
         for table in ("feed.sale", "debezium"):
             await check_rows(user.db, table, "sale", sales.current)
     return {
-        way: medians({name: [one[name] for one in used[-rounds:]] for name in used[0]})
-        for way, used in costs.items()
+        contender: medians({name: [one[name] for one in used[-rounds:]] for name in used[0]})
+        for contender, used in costs.items()
     }

@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks import star
-from benchmarks.loading import check_rows, peer
+from benchmarks.loader_driver import check_rows, peer
 from benchmarks.measure import Meter, listener, medians
 from benchmarks.sink.changes import TABLE, Sales
 from matchwire.postgres import database
@@ -55,7 +55,7 @@ async def empty_sink(url: str) -> AsyncIterator[Sink]:
 
 
 async def compare(url: str, size: int, rounds: int, tools: Iterable[str], folder: Path):
-    """Each way's median CPU seconds for a load."""
+    """Each contender's median CPU seconds for a load."""
     costs = defaultdict(list)
     async with empty_sink(url) as sink:
         with ExitStack() as stack:
@@ -75,7 +75,7 @@ async def compare(url: str, size: int, rounds: int, tools: Iterable[str], folder
             await check_rows(sink.pool, current, "sale", sink.sales.current)
             versions = await sink.pool.fetchval(f"SELECT count(*) FROM {schema}.sale")
             assert versions == size // 2 + rounds * size, f"{schema} has {versions} versions"
-    return medians({way: figures[1:] for way, figures in costs.items()})
+    return medians({contender: figures[1:] for contender, figures in costs.items()})
 
 
 def _write_file(path: Path, rows: list[dict]) -> None:

@@ -5,10 +5,10 @@ import sys
 from collections import defaultdict
 from itertools import permutations
 
-from benchmarks.suggest import baselines, trials
+from benchmarks.suggest import baselines, experiments
 from benchmarks.suggest.cases import CASES, CORPUS, Case
-from benchmarks.suggest.judge import Output, Tally, core_fields, judge, run, truth
-from benchmarks.suggest.left_out import evidence_without
+from benchmarks.suggest.evaluation import FieldCounts, Output, core_fields, evaluate, run, truth
+from benchmarks.suggest.leave_one_out import evidence_without
 from matchwire.suggest import CannotSuggest, suggest
 
 QUICK_BYTES = 20_000
@@ -19,8 +19,8 @@ TIMED = [
 ]
 
 
-def row(name: str, tally: Tally) -> None:
-    print(f"{name:28} {tally.wanted:6} {tally.precision:9.3f} {tally.recall:6.3f} {tally.f1:6.3f}")
+def row(name: str, of: FieldCounts) -> None:
+    print(f"{name:28} {of.wanted:6} {of.precision:9.3f} {of.recall:6.3f} {of.f1:6.3f}")
 
 
 def share(what: str, right: int, count: int) -> None:
@@ -28,7 +28,7 @@ def share(what: str, right: int, count: int) -> None:
 
 
 def accuracy(cases: list[Case], *, with_peers: bool, verbose: bool) -> None:
-    by_provider: defaultdict[str, Tally] = defaultdict(Tally)
+    by_provider: defaultdict[str, FieldCounts] = defaultdict(FieldCounts)
     core, sure, sure_unjudged = [], [], 0
     for case in cases:
         try:
@@ -36,24 +36,24 @@ def accuracy(cases: list[Case], *, with_peers: bool, verbose: bool) -> None:
             ours, rules = run(suggestion.rule_set, case), suggestion.rules
         except CannotSuggest:
             ours, rules = Output({}), []
-        tally = judge(ours, truth(case))
-        by_provider[case.provider] += tally
-        core += [name in tally.right for name in core_fields(truth(case))]
+        counts = evaluate(ours, truth(case))
+        by_provider[case.provider] += counts
+        core += [name in counts.right for name in core_fields(truth(case))]
         marked = {rule.target for rule in rules if rule.sure}
-        judged = tally.right + tally.wrong + tally.missed
-        sure += [name in tally.right for name in judged if name in marked]
-        sure_unjudged += len(marked.intersection(tally.unjudged))
+        judged = counts.right + counts.wrong + counts.missed
+        sure += [name in counts.right for name in judged if name in marked]
+        sure_unjudged += len(marked.intersection(counts.unjudged))
         if verbose:
-            print(f"{case.file}: wrong {tally.wrong}, missed {tally.missed}")
-            print(f"  marked as sure: {sorted(marked.intersection(tally.wrong + tally.missed))}")
+            print(f"{case.file}: wrong {counts.wrong}, missed {counts.missed}")
+            print(f"  marked as sure: {sorted(marked.intersection(counts.wrong + counts.missed))}")
 
-    total = sum(by_provider.values(), Tally())
+    total = sum(by_provider.values(), FieldCounts())
     share("Match id, kick-off, teams and scores that are right", sum(core), len(core))
     share("Sure rules that are right", sum(sure), len(sure))
     print(f"Not judged, as the pack has no rule: {len(total.unjudged)}, {sure_unjudged} sure\n")
     print(f"{f'{len(cases)} files':28} fields precision recall     F1")
-    for provider, tally in by_provider.items():
-        row(f"  {provider}", tally)
+    for provider, counts in by_provider.items():
+        row(f"  {provider}", counts)
     row("Matchwire", total)
     flats = baselines.flatten(cases)
     peers = baselines.coma(flats) if with_peers else {}
@@ -73,18 +73,18 @@ def main() -> None:
     cases = [case for case in CASES if not quick or len(case.data) < QUICK_BYTES]
     accuracy(cases, with_peers=not quick, verbose=arguments.verbose)
 
-    pairs = list(permutations(trials.SAME_SEASON, 2))
+    pairs = list(permutations(experiments.SAME_SEASON, 2))
     if quick:
-        share("Scrambled names, with a stored season", trials.scrambled(*pairs[2]), 4)
+        share("Scrambled names, with a stored season", experiments.scrambled(*pairs[2]), 4)
         return
-    alone, helped = (trials.version_3(with_version_2=given).f1 for given in (False, True))
+    alone, helped = (experiments.version_3(with_version_2=given).f1 for given in (False, True))
     print(f"Sportmonks 3: F1 {alone:.3f} alone, {helped:.3f} with version 2's rules")
-    found = sum(trials.scrambled(case, None) for case in trials.SAME_SEASON)
-    share("Scrambled names, teams and scores found alone", found, 4 * len(trials.SAME_SEASON))
-    found = sum(trials.scrambled(*pair) for pair in pairs)
+    found = sum(experiments.scrambled(case, None) for case in experiments.SAME_SEASON)
+    share("Scrambled names, teams and scores found alone", found, 4 * len(experiments.SAME_SEASON))
+    found = sum(experiments.scrambled(*pair) for pair in pairs)
     share("Scrambled names, with another provider's season stored", found, 4 * len(pairs))
     for case in TIMED:
-        size, ours, theirs = trials.speed(case, runs=3)
+        size, ours, theirs = experiments.speed(case, runs=3)
         print(
             f"{case.provider}, {size / 10**6:.1f} MB: suggest {ours:.2f} s, "
             f"transform {theirs:.2f} s, {ours / theirs:.1f} times as long"

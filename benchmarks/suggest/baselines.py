@@ -16,8 +16,8 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from benchmarks.suggest.cases import CASES, Case
-from benchmarks.suggest.judge import Output, Tally, judge, truth
-from benchmarks.suggest.left_out import evidence_without
+from benchmarks.suggest.evaluation import FieldCounts, Output, evaluate, truth
+from benchmarks.suggest.leave_one_out import evidence_without
 from matchwire.feedtypes import root_table
 from matchwire.rules.casts import field_cast
 from matchwire.rules.problems import InvalidValueError
@@ -92,7 +92,7 @@ def coma(flats: list[Flat]) -> dict[str, list[dict[str, str]]]:
     return json.loads(ran.stdout)
 
 
-def score(cases: list[Case], flats: list[Flat], matches: list[dict[str, str]]) -> Tally:
+def score(cases: list[Case], flats: list[Flat], matches: list[dict[str, str]]) -> FieldCounts:
     outputs: dict[Case, dict] = {case: defaultdict(Counter) for case in cases}
     for flat, found in zip(flats, matches, strict=True):
         draft = flat.draft
@@ -104,4 +104,6 @@ def score(cases: list[Case], flats: list[Flat], matches: list[dict[str, str]]) -
                 with suppress(InvalidValueError):
                     if (result := cast(value)) not in (None, ""):
                         outputs[flat.case][draft.table.field_path(name)][root, result] += 1
-    return sum((judge(Output(dict(outputs[case])), truth(case)) for case in cases), Tally())
+    return sum(
+        (evaluate(Output(dict(outputs[case])), truth(case)) for case in cases), FieldCounts()
+    )

@@ -13,8 +13,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.suggest.cases import Case
-from benchmarks.suggest.judge import Tally, is_right, judge, run, truth
-from benchmarks.suggest.left_out import evidence_without
+from benchmarks.suggest.evaluation import FieldCounts, evaluate, is_right, run, truth
+from benchmarks.suggest.leave_one_out import evidence_without
 from matchwire.cdc.documents import preview
 from matchwire.packs import pack
 from matchwire.rules import Mapper
@@ -28,7 +28,7 @@ SAME_SEASON = [
 ]
 
 
-def version_3(*, with_version_2: bool) -> Tally:
+def version_3(*, with_version_2: bool) -> FieldCounts:
     case = Case("sportmonks/v3_fixture_psg_arsenal_penalties.json")
     rules = pack("sportmonks", "match").rule_set
     old = rules.model_copy(
@@ -39,7 +39,7 @@ def version_3(*, with_version_2: bool) -> Tally:
         }
     )
     evidence = evidence_without(case, previous=old if with_version_2 else None)
-    return judge(run(suggest([case.data], case.feed_type, evidence).rule_set, case), truth(case))
+    return evaluate(run(suggest([case.data], case.feed_type, evidence).rule_set, case), truth(case))
 
 
 def _scrambled(case: Case) -> bytes:

@@ -12,7 +12,7 @@ _IDS_A_STREAM = 10_000
 KINDS = {
     "one match": replay.match_snapshots,
     "a list": replay.list_snapshots,
-    "a restless list": partial(replay.list_snapshots, restless=True),
+    "a time-stamped list": partial(replay.list_snapshots, time_stamped=True),
 }
 
 

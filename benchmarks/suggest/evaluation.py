@@ -75,7 +75,7 @@ def _share(given: Counter, wanted: Counter) -> float:
 
 
 @dataclass
-class Tally:
+class FieldCounts:
     right: list[str] = field(default_factory=list)
     wrong: list[str] = field(default_factory=list)
     missed: list[str] = field(default_factory=list)
@@ -83,8 +83,8 @@ class Tally:
     """Fields for which the pack has no rule."""
     wanted: int = 0
 
-    def __add__(self, other: "Tally") -> "Tally":
-        return Tally(**{name: own + getattr(other, name) for name, own in vars(self).items()})
+    def __add__(self, other: "FieldCounts") -> "FieldCounts":
+        return FieldCounts(**{name: own + getattr(other, name) for name, own in vars(self).items()})
 
     @property
     def precision(self) -> float:
@@ -99,15 +99,15 @@ class Tally:
         return 2 * len(self.right) / max(len(self.right) + len(self.wrong) + self.wanted, 1)
 
 
-def judge(ours: Output, true: Output) -> Tally:
-    tally = Tally(wanted=len(true.values))
-    tally.missed = [name for name in true.values if name not in ours.values]
+def evaluate(ours: Output, true: Output) -> FieldCounts:
+    counts = FieldCounts(wanted=len(true.values))
+    counts.missed = [name for name in true.values if name not in ours.values]
     for name in ours.values:
         if name not in true.fields:
-            tally.unjudged.append(name)
+            counts.unjudged.append(name)
         else:
-            (tally.right if is_right(name, ours, true) else tally.wrong).append(name)
-    return tally
+            (counts.right if is_right(name, ours, true) else counts.wrong).append(name)
+    return counts
 
 
 def core_fields(true: Output) -> list[str]:

@@ -18,7 +18,7 @@ from quixstreams import Application, State
 from quixstreams.sinks import BatchingSink, SinkBatch
 from quixstreams.state.rocksdb import RocksDBOptions
 
-from benchmarks.by_hand import KEYS, map_document
+from benchmarks.handwritten import KEYS, map_document
 
 KEY_OF = {table: itemgetter(*key) for table, key in KEYS.items()}
 
