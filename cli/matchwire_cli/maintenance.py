@@ -8,8 +8,8 @@ from typing import TypeVar
 from matchwire.postgres.database import NewerDatabaseError
 from matchwire.service.retry import TRANSIENT_ERRORS, unavailable_dependencies
 from matchwire.service.settings import Settings
-from matchwire_api.context import Context, connected
-from matchwire_api.errors import Refused
+from matchwire_api.common.context import Context, connected
+from matchwire_api.common.errors import Refused
 from matchwire_cli.failure import fail
 
 T = TypeVar("T")

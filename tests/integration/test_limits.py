@@ -3,7 +3,7 @@
 from prometheus_client.parser import text_string_to_metric_families
 
 from matchwire.service.settings import Settings
-from matchwire_api.retention import sweep
+from matchwire_api.journal.retention import sweep
 from tests.made_up import RULES, game
 from tests.system import eventually
 

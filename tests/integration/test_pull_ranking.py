@@ -9,9 +9,9 @@ from benchmarks.identity.rig import new_rig
 from matchwire.definitions import load_yaml, parse
 from matchwire.feedtypes import built_in_feed_types
 from matchwire.rules import Bundle, Mapper, RuleSet
-from matchwire_api import source_ranking
-from matchwire_api.access import MATCHWIRE
-from matchwire_api.source_ranking import Valuation
+from matchwire_api.common.auth import MATCHWIRE
+from matchwire_api.golden import provider_ranking
+from matchwire_api.golden.provider_ranking import Valuation
 
 RULES = """
 layouts:
@@ -61,9 +61,9 @@ async def play(rig):
 
 async def test_providers_are_ranked_and_the_ranking_becomes_the_priority(postgres):
     async with new_rig(postgres) as rig:
-        assert (await source_ranking.ranking(rig.pool)).providers == []
+        assert (await provider_ranking.ranking(rig.pool)).providers == []
         await play(rig)
-        ranking = await source_ranking.ranking(rig.pool)
+        ranking = await provider_ranking.ranking(rig.pool)
         assert ranking.matches == 4
         # Errors, delay, gaps and price.
         assert {each.name: [term.value for term in each.terms] for each in ranking.providers} == {
@@ -74,9 +74,9 @@ async def test_providers_are_ranked_and_the_ranking_becomes_the_priority(postgre
         assert [each.cost for each in ranking.providers] == pytest.approx([0, 3, 100 / 3 + 1 + 2.5])
         assert ranking.providers[2].reason == "costs more than quick, mostly for errors"
 
-        adopted = await source_ranking.adopt(SimpleNamespace(pool=rig.pool), MATCHWIRE)
+        adopted = await provider_ranking.adopt(SimpleNamespace(pool=rig.pool), MATCHWIRE)
         assert adopted.rules.priority == ["quick", "slow", "careless"]
         assert adopted.rules.silence_seconds == 77
 
-        await source_ranking.set_valuation(rig.pool, MATCHWIRE, Valuation(prices={"quick": 5}))
-        assert (await source_ranking.ranking(rig.pool)).priority == ["slow", "quick", "careless"]
+        await provider_ranking.set_valuation(rig.pool, MATCHWIRE, Valuation(prices={"quick": 5}))
+        assert (await provider_ranking.ranking(rig.pool)).priority == ["slow", "quick", "careless"]

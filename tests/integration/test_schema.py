@@ -16,8 +16,8 @@ from aiokafka.admin import NewTopic
 from matchwire.kafka.clients import admin as kafka_admin
 from matchwire.postgres import database
 from matchwire.service.settings import Settings
-from matchwire_api import review
-from matchwire_api.paging import Window
+from matchwire_api.common.paging import Window
+from matchwire_api.review import queue
 from tests.events import events
 from tests.made_up import RULES, game
 from tests.system import eventually, running_system, without_settings
@@ -192,7 +192,7 @@ async def test_a_page_of_100_000_review_items_reads_little_of_them(mw):
             (Window(), {"status": "accepted"}),
             (Window(), {"standing": True}),
         ):
-            await review.listed(explaining := Explaining(pool), window, **wanted)
+            await queue.listed(explaining := Explaining(pool), window, **wanted)
             assert sum(explaining.pages) < size / 5, (wanted, explaining.pages)
 
 

@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
-from matchwire_api.access import MATCHWIRE
-from matchwire_api.context import Context
-from matchwire_api.editing import editing
-from matchwire_api.partitions import add_partitions
+from matchwire_api.common.auth import MATCHWIRE
+from matchwire_api.common.context import Context
+from matchwire_api.common.editing import editing
+from matchwire_api.rules.partitions import add_partitions
 from matchwire_cli.connection import find_settings
 from matchwire_cli.maintenance import with_servers
 

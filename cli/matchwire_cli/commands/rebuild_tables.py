@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from matchwire_api import feed_types
-from matchwire_api.context import Context
+from matchwire_api.common.context import Context
+from matchwire_api.rules import feed_types
 from matchwire_cli.connection import find_settings
 from matchwire_cli.failure import fail
 from matchwire_cli.maintenance import with_servers

@@ -1,8 +1,6 @@
-"""The HTTP application: every module in `routes`, and how errors are answered."""
+"""The HTTP application: every feature's routes, and how errors are answered."""
 
 import logging
-import pkgutil
-from importlib import import_module
 
 import asyncpg
 from fastapi import FastAPI, Request, Response
@@ -13,22 +11,63 @@ from matchwire.formats import MAX_DOCUMENT_BYTES
 from matchwire.service.retry import TRANSIENT_ERRORS
 from matchwire.service.settings import Settings
 from matchwire.service.web import problem, service_app
-from matchwire_api import routes
-from matchwire_api.access import at_least
-from matchwire_api.errors import TooLarge
+from matchwire_api.access import routes as access_routes
+from matchwire_api.common.auth import at_least
+from matchwire_api.common.errors import TooLarge
+from matchwire_api.data import consumer_routes
+from matchwire_api.data import routes as data_routes
+from matchwire_api.feeds import example_routes, provider_routes
+from matchwire_api.feeds import routes as feeds_routes
+from matchwire_api.golden import ranking_routes
+from matchwire_api.golden import routes as golden_routes
+from matchwire_api.journal import document_routes
+from matchwire_api.journal import routes as journal_routes
+from matchwire_api.plans import routes as plans_routes
+from matchwire_api.plans import source_routes
+from matchwire_api.review import routes as review_routes
+from matchwire_api.rules import (
+    catalog_routes,
+    feed_type_routes,
+    global_rule_routes,
+    suggest_routes,
+    transform_routes,
+)
+from matchwire_api.rules import routes as rules_routes
+from matchwire_api.status import routes as status_routes
 
 log = logging.getLogger(__name__)
 
 _MAX_BODY_BYTES = MAX_DOCUMENT_BYTES + 2**20
+_ROUTES = (
+    access_routes,
+    consumer_routes,
+    data_routes,
+    example_routes,
+    provider_routes,
+    feeds_routes,
+    ranking_routes,
+    golden_routes,
+    document_routes,
+    journal_routes,
+    plans_routes,
+    source_routes,
+    review_routes,
+    catalog_routes,
+    feed_type_routes,
+    global_rule_routes,
+    rules_routes,
+    suggest_routes,
+    transform_routes,
+    status_routes,
+)
 
 
 def build_app(settings: Settings) -> FastAPI:
     """Its routes answer 503 until `app.state.context` is set."""
     app = service_app("Matchwire", lambda: bool(app.state.context), at_least("viewer", "service"))
     app.state.context = None
-    for module in pkgutil.iter_modules(routes.__path__):
-        if router := getattr(import_module(f"{routes.__name__}.{module.name}"), "router", None):
-            app.include_router(router)
+    for module in _ROUTES:
+        app.include_router(module.router)
     app.add_middleware(_LimitBody)
     for kind in (DefinitionError, UnicodeError, *TRANSIENT_ERRORS):
         app.add_exception_handler(kind, _answer)

@@ -7,13 +7,13 @@ from matchwire.service.retry import retry_forever
 from matchwire.service.runner import run_service
 from matchwire.service.settings import Settings
 from matchwire_api.app import build_app
-from matchwire_api.context import connected
-from matchwire_api.gauges import keep_measuring
-from matchwire_api.job_runner import run_jobs
-from matchwire_api.journal import Journal
-from matchwire_api.proposals import keep_proposing
-from matchwire_api.retention import keep_sweeping
+from matchwire_api.common.context import connected
+from matchwire_api.feeds.job_runner import run_jobs
+from matchwire_api.journal.recorder import Journal
+from matchwire_api.journal.retention import keep_sweeping
+from matchwire_api.review.proposals import keep_proposing
 from matchwire_api.setup import set_up
+from matchwire_api.status.gauges import keep_measuring
 from matchwire_api.studio.mounting import mount_studio
 
 

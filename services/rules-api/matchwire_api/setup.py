@@ -9,10 +9,12 @@ from matchwire.definitions import Definition, parse
 from matchwire.feedtypes import FeedType, built_in_feed_types
 from matchwire.packs import pack, packed_feeds
 from matchwire.postgres import database
-from matchwire_api import accounts, feed_types, feeds, providers, publishing
-from matchwire_api.access import MATCHWIRE
-from matchwire_api.context import Context
-from matchwire_api.editing import Edit, editing
+from matchwire_api.access import accounts
+from matchwire_api.common.auth import MATCHWIRE
+from matchwire_api.common.context import Context
+from matchwire_api.common.editing import Edit, editing
+from matchwire_api.feeds import feeds, providers
+from matchwire_api.rules import feed_types, publishing
 
 
 async def set_up(context: Context) -> None:

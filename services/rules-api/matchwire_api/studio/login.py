@@ -9,9 +9,10 @@ from fastapi import APIRouter, Form, Query, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from starlette.exceptions import HTTPException
 
-from matchwire_api import access, accounts
-from matchwire_api.accounts import Login
-from matchwire_api.context import Api
+from matchwire_api.access import accounts
+from matchwire_api.access.accounts import Login
+from matchwire_api.common import auth
+from matchwire_api.common.context import Api
 from matchwire_api.studio.addresses import BASE, LOGIN, LOGIN_COOKIE
 
 router = APIRouter(include_in_schema=False)
@@ -32,7 +33,7 @@ async def show_login(
     except HTTPException:
         pass
     try:
-        await access.identify(api, request.cookies.get(LOGIN_COOKIE, ""))
+        await auth.identify(api, request.cookies.get(LOGIN_COOKIE, ""))
     except HTTPException:
         reason = "This link has been used or has expired. “matchwire login” prints a new one."
         return _form(wanted, reason)
@@ -50,7 +51,7 @@ async def log_in(
 ) -> Response:
     try:
         if key := key.strip():
-            caller = await access.identify(api, key)
+            caller = await auth.identify(api, key)
             caller.require("viewer")
             link = await accounts.create_link(api, caller, key)
             login = await accounts.log_in_by_link(api, link.token)

@@ -7,7 +7,7 @@ from starlette.types import ASGIApp
 
 from matchwire import exact_json
 from matchwire.service.keys import Role
-from matchwire_api.access import Caller
+from matchwire_api.common.auth import Caller
 
 
 class Refusal(Exception):

@@ -1,0 +1,1 @@
+"""Keys, users and logins."""

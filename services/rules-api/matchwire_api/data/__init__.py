@@ -1,0 +1,1 @@
+"""Each provider's stored records, their history, and the change stream."""

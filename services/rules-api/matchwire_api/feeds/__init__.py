@@ -1,0 +1,1 @@
+"""Providers, their feeds, and the jobs that re-run their documents."""

@@ -1,0 +1,61 @@
+"""Jobs that send documents through the transform again, and their progress."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel
+
+from matchwire.postgres.database import Connection, Pool, queries
+from matchwire_api.common.editing import Edit
+from matchwire_api.common.errors import Conflict, NotFound
+from matchwire_api.common.paging import Page, Window
+from matchwire_api.feeds.feeds import FeedSummary
+
+SQL = queries(__package__, "jobs.sql")
+
+Kind = Literal["replay", "rerun"]
+
+
+class Job(BaseModel):
+    id: int
+    kind: Kind
+    """A replay sends what an Accept has released; a re-run, all of a feed's retained documents."""
+    provider: str
+    feed_type: str
+    rules_version: int
+    clear: list[str]
+    """The tables that a rebuild empties first."""
+    total: int
+    done: int
+    expired: int
+    """Documents that the raw topic no longer had."""
+    author: str
+    created_at: datetime
+    finished_at: datetime | None
+
+
+async def create(
+    edit: Edit, kind: Kind, feed: FeedSummary, rules_version: int, clear: Sequence[str] = ()
+) -> int:
+    job_id: int = await edit.connection.fetchval(
+        SQL["add"], kind, feed.provider, feed.feed_type, rules_version, clear, edit.caller.name
+    )
+    return job_id
+
+
+async def rerun(edit: Edit, feed: FeedSummary) -> Job:
+    if not (feed.version and feed.partitions):
+        raise Conflict(f"{feed.name} has no published rules, or does not stream")
+    await edit.record("re-run", feed.name)
+    return await get(edit.connection, await create(edit, "rerun", feed, feed.version))
+
+
+async def get(db: Connection | Pool, job_id: int) -> Job:
+    if not (row := await db.fetchrow(SQL["job"], job_id)):
+        raise NotFound(f"there is no job {job_id}")
+    return Job(**row)
+
+
+async def listed(db: Connection | Pool, window: Window) -> Page[Job]:
+    return window.page(await db.fetch(SQL["jobs"], window.before, window.rows), Job)

@@ -1,0 +1,1 @@
+"""Golden records: merge and split, priority rules and the provider ranking."""

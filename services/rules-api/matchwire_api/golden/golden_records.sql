@@ -1,0 +1,21 @@
+-- name: laid_out
+SELECT feed_type, definition FROM matchwire.golden_layout
+WHERE definition IS NOT NULL AND coalesce(feed_type = $1, true) ORDER BY feed_type
+
+-- name: entities
+-- Each stands where its oldest member does.
+SELECT golden_id, seniority, members FROM matchwire.member oldest, LATERAL (
+    SELECT min(seniority) AS first,
+        bool_or($2 IN (provider_id, golden_id, member) OR strpos(lower(name), lower($2)) > 0) AS fits,
+        json_agg(
+            json_build_object('provider', provider, 'provider_id', provider_id, 'name', name)
+            ORDER BY member) AS members
+    FROM matchwire.member WHERE golden_id = oldest.golden_id) whole
+WHERE kind = $1 AND seniority < $3 AND seniority = first AND (fits OR $2 = '')
+ORDER BY seniority DESC LIMIT $4
+
+-- name: members
+SELECT golden_id, provider, provider_id, name FROM matchwire.member
+WHERE kind = $1
+    AND golden_id = coalesce((SELECT survivor FROM matchwire.retired_id WHERE golden_id = $2), $2)
+ORDER BY member

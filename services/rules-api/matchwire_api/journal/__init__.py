@@ -1,0 +1,1 @@
+"""What became of each document, and each feed's quality."""

@@ -1,0 +1,1 @@
+"""Pull plans, their sources and their runs."""

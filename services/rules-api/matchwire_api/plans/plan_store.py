@@ -1,0 +1,169 @@
+"""Pull plans and sources. Both are kept as text in versions, and can be switched on and off."""
+
+import asyncio
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from matchwire.definitions import DefinitionError, dump_yaml, parse
+from matchwire.plans.graph import CompiledPlan, read_plan
+from matchwire.plans.model import Plan
+from matchwire.plans.offers import CompiledSource, read_source
+from matchwire.plans.source_model import Source
+from matchwire.postgres.database import Connection, Pool, queries
+from matchwire_api.common.editing import SQL as CATALOG_SQL
+from matchwire_api.common.editing import Edit
+from matchwire_api.common.errors import Conflict, Invalid, NotFound, TooLarge
+from matchwire_api.common.paging import Page, Window
+
+SQL = queries(__package__, "plan_store.sql")
+
+MAX_OF_A_KIND = 200
+_MAX_TEXT = 256 * 2**10
+
+
+class Stored(BaseModel):
+    name: str
+    version: int
+    description: str
+    is_on: bool
+    """A plan that is on keeps its schedule. A source that is off is never called."""
+    changed_at: datetime
+    """When it was last saved or switched."""
+    author: str
+    saved_at: datetime
+    text: str
+    """As it was written."""
+
+
+class SavedVersion(BaseModel):
+    version: int
+    author: str
+    note: str
+    saved_at: datetime
+
+
+@dataclass(frozen=True)
+class Checked:
+    """A definition that compiles."""
+
+    name: str
+    description: str
+    text: str
+
+
+@lru_cache(maxsize=MAX_OF_A_KIND)
+def compiled_plan(text: str) -> CompiledPlan:
+    return read_plan(text)
+
+
+@lru_cache(maxsize=MAX_OF_A_KIND)
+def compiled_source(text: str) -> CompiledSource:
+    return read_source(text)
+
+
+@dataclass(frozen=True)
+class Store:
+    kind: Literal["plan", "source"]
+
+    async def listed(self, db: Connection | Pool) -> list[Stored]:
+        return [Stored(**row) for row in await db.fetch(SQL["definitions"], self.kind, None)]
+
+    async def get(self, db: Connection | Pool, name: str) -> Stored:
+        if not (row := await db.fetchrow(SQL["definitions"], self.kind, name.lower())):
+            raise NotFound(f'there is no {self.kind} "{name}"')
+        return Stored(**row)
+
+    async def check(self, written: dict[str, Any] | str, name: str | None = None) -> Checked:
+        """Compiling takes time, so it comes before the edit, which others wait for."""
+        checked = await asyncio.to_thread(self._check, written)
+        if name is not None and checked.name != name.lower():
+            raise Invalid(f'this {self.kind} calls itself "{checked.name}", not "{name}"')
+        return checked
+
+    def _check(self, written: dict[str, Any] | str) -> Checked:
+        if not isinstance(written, str):
+            parse(Plan if self.kind == "plan" else Source, written)
+            written = dump_yaml(written)
+        if len(written) > _MAX_TEXT:
+            raise TooLarge(f"a {self.kind} can have at most {_MAX_TEXT // 2**10} KiB")
+        found = (compiled_plan if self.kind == "plan" else compiled_source)(written).written
+        return Checked(found.name, found.description, written)
+
+    async def save(self, edit: Edit, checked: Checked, version: int, note: str = "") -> Stored:
+        """`version` is the one that the editor read, or 0 for a new one, which starts off."""
+        connection, kind, name = edit.connection, self.kind, checked.name
+        current = await connection.fetchval(SQL["current_version"], kind, name) or 0
+        if current != version:
+            found = f"has version {current}" if current else "does not exist"
+            raise Conflict(f"the {kind} {name} {found}, but this edit is of version {version}")
+        if not current and await connection.fetchval(SQL["count"], kind) >= MAX_OF_A_KIND:
+            raise Conflict(f"there can be at most {MAX_OF_A_KIND} {kind}s")
+        if kind == "plan":
+            await _check_deliveries(connection, compiled_plan(checked.text))
+        if not current or (await self.get(connection, name)).text != checked.text:
+            saved = await connection.fetchval(
+                SQL["save"], kind, name, checked.description, checked.text, edit.caller.name, note
+            )
+            await edit.record(f"save {kind}", name, f"version {saved}")
+        return await self.get(connection, name)
+
+    async def roll_back(self, edit: Edit, name: str, version: int) -> Stored:
+        """The old text becomes the next version."""
+        stored = await self.get(edit.connection, name)
+        checked = await self.check(await self.text(edit.connection, name, version))
+        return await self.save(edit, checked, stored.version, f"back to version {version}")
+
+    async def switch(self, edit: Edit, name: str, *, on: bool) -> Stored:
+        stored = await self.get(edit.connection, name)
+        if on and self.kind == "plan" and not compiled_plan(stored.text).written.schedule:
+            raise Invalid(f"{stored.name} has no schedule; it runs on demand as it is")
+        await edit.connection.execute(SQL["switch"], self.kind, stored.name, on)
+        await edit.record(f"switch {self.kind} {'on' if on else 'off'}", stored.name)
+        return await self.get(edit.connection, name)
+
+    async def delete(self, edit: Edit, name: str) -> None:
+        stored = await self.get(edit.connection, name)
+        if stored.is_on:
+            raise Conflict(f"switch the {self.kind} {stored.name} off first")
+        await edit.connection.execute(SQL["delete"], self.kind, stored.name)
+        await edit.record(f"delete {self.kind}", stored.name)
+
+    async def versions(self, db: Pool, name: str, window: Window) -> Page[SavedVersion]:
+        name = (await self.get(db, name)).name
+        rows = await db.fetch(SQL["versions"], self.kind, name, window.before, window.rows)
+        return window.page(rows, SavedVersion, key="version")
+
+    async def text(self, db: Connection | Pool, name: str, version: int | None = None) -> str:
+        stored = await self.get(db, name)
+        if version is None:
+            return stored.text
+        text: str | None = await db.fetchval(SQL["text"], self.kind, stored.name, version)
+        if text is None:
+            raise NotFound(f"the {self.kind} {stored.name} has no version {version}")
+        return text
+
+
+PLANS, SOURCES = Store("plan"), Store("source")
+
+
+async def _check_deliveries(connection: Connection, plan: CompiledPlan) -> None:
+    feed_types = [
+        row["name"] for row in await connection.fetch(CATALOG_SQL["streaming_feed_types"])
+    ]
+    providers = [row["name"] for row in await connection.fetch(CATALOG_SQL["providers"])]
+    for task in plan.all_tasks():
+        if not (delivery := task.written.deliver):
+            continue
+        if delivery.feed_type not in feed_types:
+            raise DefinitionError(
+                f'task {task.path}: deliver: there is no feed type "{delivery.feed_type}" '
+                f"that streams; there is {', '.join(feed_types)}"
+            )
+        if delivery.provider not in (None, *providers):
+            raise DefinitionError(
+                f'task {task.path}: deliver: there is no provider "{delivery.provider}"'
+            )

@@ -1,0 +1,135 @@
+"""The review queue, as people read it."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, Literal
+
+import msgspec
+from pydantic import BaseModel
+
+from matchwire.messages.envelope import decode_envelope
+from matchwire.postgres.database import Connection, Pool, queries
+from matchwire.rules import Problem
+from matchwire.rules.fixes import Fix
+from matchwire_api.common.errors import NotFound
+from matchwire_api.common.paging import Page, Window
+from matchwire_api.data.stored import Arguments
+from matchwire_api.feeds import feeds
+from matchwire_api.review.fixes import RuleFix, Sample, fix_for
+from matchwire_api.rules import bundles
+
+SQL = queries(__package__, "queue.sql")
+
+Status = Literal["open", "accepted", "ignored", "resolved"]
+
+
+class ReviewItem(BaseModel):
+    id: int
+    provider: str
+    feed_type: str
+    cause: str
+    count: int
+    """How often the cause has been met."""
+    message: str
+    problem: Problem | None
+    """The first of them, with its place in the document."""
+    evidence: dict[str, Any] | None
+    """What conciliation has found, for an item of its own."""
+    document_id: str | None
+    """Of the first. The item keeps its bytes."""
+    held_documents: int
+    """Those that Accept would replay. A newer snapshot releases the ones that it supersedes."""
+    fix: RuleFix | Fix | None = None
+    """What Accept would change in the rules."""
+    rules_version: int
+    first_seen_at: datetime
+    last_seen_at: datetime
+    status: Status
+    is_standing: bool
+    """Ignored from now on."""
+    decided_by: str | None
+    decided_at: datetime | None
+    decision: str | None
+    job_id: int | None
+    """The replay that its decision started."""
+
+
+class ReviewPage(Page[ReviewItem]):
+    total: int
+
+
+async def listed(
+    db: Connection | Pool,
+    window: Window,
+    status: Status = "open",
+    provider: str | None = None,
+    cause: str | None = None,
+    *,
+    standing: bool = False,
+) -> ReviewPage:
+    arguments = Arguments()
+    wanted = {
+        "status": "ignored" if standing else status,
+        "provider": provider and provider.lower(),
+        "cause": cause,
+    }
+    # Only the tests that are asked for, so that PostgreSQL can pick their index.
+    tests = [f"{name} = {arguments.add(text)}" for name, text in wanted.items() if text is not None]
+    where = " AND ".join([*tests, "is_standing"] if standing else tests)
+    total = await db.fetchval(
+        f"SELECT count(*) FROM matchwire.review_item WHERE {where}", *arguments
+    )
+    where += f" AND id < {arguments.add(window.before)}"
+    query = f"{SQL['items']} WHERE {where} ORDER BY id DESC LIMIT {window.rows}"
+    page = window.page(await db.fetch(query, *arguments), _item)
+    await _add_fixes(db, page.items)
+    return ReviewPage(items=page.items, next=page.next, total=total)
+
+
+async def several(db: Connection | Pool, ids: Sequence[int]) -> list[ReviewItem]:
+    """Those that exist, in the order of `ids`."""
+    query = f"{SQL['items']} WHERE id = ANY($1) ORDER BY array_position($1, id)"
+    items = [_item(**row) for row in await db.fetch(query, ids)]
+    await _add_fixes(db, items)
+    return items
+
+
+async def get(db: Connection | Pool, item_id: int) -> ReviewItem:
+    for item in await several(db, [item_id]):
+        return item
+    raise unknown(item_id)
+
+
+def unknown(item_id: int) -> NotFound:
+    return NotFound(f"there is no review item {item_id}")
+
+
+async def sample_of(db: Connection | Pool, item_id: int) -> Sample | None:
+    if not (row := await db.fetchrow(SQL["document"], item_id)):
+        raise unknown(item_id)
+    content, envelope = row
+    meta = decode_envelope(envelope).meta if envelope else {}
+    return None if content is None else Sample(content, meta)
+
+
+async def document_of(db: Connection | Pool, item_id: int) -> bytes:
+    if not (sample := await sample_of(db, item_id)):
+        raise NotFound(f"the review item {item_id} has no document")
+    return sample.content
+
+
+def _item(problem: Any, proposal: Any, **row: Any) -> ReviewItem:
+    return ReviewItem(
+        problem=msgspec.convert(problem, Problem) if problem else None,
+        fix=RuleFix(**proposal) if proposal and row["status"] == "open" else None,
+        **row,
+    )
+
+
+async def _add_fixes(db: Connection | Pool, items: list[ReviewItem]) -> None:
+    fixable = [item for item in items if item.status == "open" and item.rules_version]
+    for name in {(item.provider, item.feed_type) for item in fixable if item.problem}:
+        bundle = (await bundles.published(db, await feeds.get(db, *name))).bundle
+        for item in fixable:
+            if item.problem and not item.fix and (item.provider, item.feed_type) == name:
+                item.fix = fix_for(item.problem, bundle)

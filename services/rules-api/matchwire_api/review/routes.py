@@ -1,0 +1,109 @@
+"""The review queue."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, HTTPException
+from pydantic import Field
+
+from matchwire_api.common.auth import Editor, Viewer
+from matchwire_api.common.context import Api
+from matchwire_api.common.editing import editing
+from matchwire_api.common.paging import MAX_ID, Paged
+from matchwire_api.common.params import Body, Document, Id, Note
+from matchwire_api.review import decisions, queue
+from matchwire_api.review.decisions import Decisions
+from matchwire_api.review.queue import ReviewItem, ReviewPage
+
+router = APIRouter(prefix="/api/review", tags=["Review"])
+
+Ids = Annotated[list[Annotated[int, Field(ge=0, le=MAX_ID)]], Field(min_length=1, max_length=200)]
+
+
+class Accept(Body):
+    value: Note | None = None
+    """In place of the fix's proposed one."""
+
+
+class Ignore(Body):
+    always: bool = False
+    """From now on, rather than once."""
+
+
+class AcceptMany(Body):
+    ids: Ids
+    values: dict[int, Note] = Field(default_factory=dict)
+    """By id, in place of the proposed ones."""
+
+
+class IgnoreMany(Ignore):
+    ids: Ids
+
+
+@router.get("")
+async def list_items(
+    api: Api,
+    _: Viewer,
+    window: Paged,
+    status: queue.Status = "open",
+    provider: str | None = None,
+    cause: str | None = None,
+    standing: bool = False,
+) -> ReviewPage:
+    """Newest first. `standing` lists those that are ignored from now on."""
+    return await queue.listed(api.pool, window, status, provider, cause, standing=standing)
+
+
+@router.post("/accept")
+async def accept_items(api: Api, caller: Editor, body: AcceptMany) -> Decisions:
+    """One that is refused does not keep the others from being decided."""
+    async with editing(api, caller) as edit:
+        return await decisions.accept(edit, body.ids, body.values)
+
+
+@router.post("/ignore")
+async def ignore_items(api: Api, caller: Editor, body: IgnoreMany) -> Decisions:
+    async with editing(api, caller) as edit:
+        return await decisions.ignore(edit, body.ids, always=body.always)
+
+
+@router.get("/{item_id}")
+async def read_item(api: Api, _: Viewer, item_id: Id) -> ReviewItem:
+    return await queue.get(api.pool, item_id)
+
+
+@router.get("/{item_id}/document", response_class=Document)
+async def read_item_document(api: Api, _: Viewer, item_id: Id) -> Document:
+    """The bytes of the first document that had this cause."""
+    return Document(await queue.document_of(api.pool, item_id))
+
+
+@router.post("/{item_id}/accept")
+async def accept_item(
+    api: Api, caller: Editor, item_id: Id, body: Accept | None = None
+) -> ReviewItem:
+    """Applies the fix, and replays what was held. `job_id` tells how far that has come."""
+    values = {item_id: body.value} if body and body.value is not None else {}
+    async with editing(api, caller) as edit:
+        return _only(await decisions.accept(edit, [item_id], values))
+
+
+@router.post("/{item_id}/ignore")
+async def ignore_item(
+    api: Api, caller: Editor, item_id: Id, body: Ignore | None = None
+) -> ReviewItem:
+    """Drops what was held."""
+    async with editing(api, caller) as edit:
+        return _only(await decisions.ignore(edit, [item_id], always=bool(body and body.always)))
+
+
+@router.delete("/{item_id}/ignore")
+async def stop_ignoring(api: Api, caller: Editor, item_id: Id) -> ReviewItem:
+    """Undoes a standing Ignore."""
+    async with editing(api, caller) as edit:
+        return await decisions.stop_ignoring(edit, item_id)
+
+
+def _only(result: Decisions) -> ReviewItem:
+    for refusal in result.refused:
+        raise HTTPException(refusal.status, refusal.detail)
+    return result.decided[0]

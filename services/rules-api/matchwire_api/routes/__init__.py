@@ -1,1 +1,0 @@
-"""The HTTP routes. Each module's `router` is part of the application."""

@@ -1,0 +1,1 @@
+"""Feed types, rule sets and global rules: drafts, publishing and versions."""

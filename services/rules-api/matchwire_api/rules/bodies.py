@@ -1,0 +1,38 @@
+"""Request bodies that the routes of rule sets and global rules share."""
+
+from typing import Any
+
+from pydantic import Field
+
+from matchwire_api.common.params import Body, Note, Revision
+from matchwire_api.rules.publishing import Options
+
+
+class Publication(Body):
+    note: Note = ""
+    rerun: bool = False
+    """Sends the retained documents through the new rules, which corrects stored rows."""
+    rebuild: bool = False
+    """Confirms that records whose keys change are deleted, and made again by a re-run."""
+
+    def options(self) -> Options:
+        return Options(self.note, self.rerun, self.rebuild)
+
+
+class DraftPublication(Publication):
+    revision: Revision
+
+
+class Rollback(Publication):
+    version: int = Field(ge=0, lt=2**31)
+
+
+class LookupEdit(Body):
+    revision: Revision
+    lookup: dict[str, Any]
+
+
+def with_lookup(rules: dict[str, Any], name: str, lookup: dict[str, Any] | None) -> dict[str, Any]:
+    """None takes it out."""
+    lookups = rules.get("lookups", {}) | {name: lookup}
+    return rules | {"lookups": {name: each for name, each in lookups.items() if each is not None}}

@@ -1,0 +1,127 @@
+"""Feed types, and their tables and topics."""
+
+from typing import Any
+
+import asyncpg
+from pydantic import BaseModel
+
+from matchwire.feedtypes import FeedType, Table, can_stream, root_table
+from matchwire.feedtypes.evolution import losses, warehouse_clash
+from matchwire.postgres.database import Connection, Pool, queries
+from matchwire.postgres.table_schema import drop_tables, migrate_tables
+from matchwire.service.web import unavailable
+from matchwire_api.common.editing import Edit
+from matchwire_api.common.errors import Conflict, Invalid, NotFound
+from matchwire_api.feeds import feeds
+from matchwire_api.rules import publishing
+
+SQL = queries(__package__, "feed_types.sql")
+
+# Each streaming feed type has its own Kafka clients in every service.
+MAX_FEED_TYPES = 100
+
+
+class StoredFeedType(BaseModel):
+    name: str
+    version: int
+    """Send it with an edit. It rises with each one."""
+    partitions: int | None
+    """Null until the root and every collection have a key; then it streams."""
+    is_built_in: bool
+    definition: dict[str, Any]
+
+    def parsed(self) -> FeedType:
+        return FeedType.model_validate(self.definition)
+
+    def root(self) -> Table:
+        return root_table(self.parsed())
+
+
+async def listed(db: Connection | Pool) -> list[StoredFeedType]:
+    return [StoredFeedType(**row) for row in await db.fetch(SQL["feed_types"], None)]
+
+
+async def get(db: Connection | Pool, name: str) -> StoredFeedType:
+    if not (row := await db.fetchrow(SQL["feed_types"], name)):
+        known = ", ".join(each.name for each in await listed(db))
+        raise NotFound(f'there is no feed type "{name}"; there is {known}')
+    return StoredFeedType(**row)
+
+
+async def create(edit: Edit, feed_type: FeedType) -> StoredFeedType:
+    if len(await listed(edit.connection)) >= MAX_FEED_TYPES:
+        raise Conflict(f"there can be at most {MAX_FEED_TYPES} feed types")
+    if not await edit.connection.fetchval(SQL["add"], feed_type.name, feed_type.as_written()):
+        raise Conflict(f'there is a feed type "{feed_type.name}" already')
+    await _lay_out(edit, feed_type)
+    await edit.record("create feed type", feed_type.name)
+    return await get(edit.connection, feed_type.name)
+
+
+async def change(edit: Edit, feed_type: FeedType, version: int) -> StoredFeedType:
+    """Migrates the tables, then publishes each feed's rules again with the new definition."""
+    old = await get(edit.connection, feed_type.name)
+    if version != old.version:
+        raise Conflict(f"{old.name} was changed since you read it; it has version {old.version}")
+    if feed_type.as_written() == old.definition:
+        return old
+    if old.partitions:
+        if not can_stream(root := root_table(feed_type)):
+            raise Invalid(f"{old.name} streams, so its root and every collection need a key")
+        if await edit.connection.fetchval(SQL["was_published"], old.name):
+            _check_growth(old.root(), root)
+        elif losses(old.root(), root):
+            await drop_tables(edit.connection, old.root())
+    await edit.connection.execute(SQL["change"], old.name, feed_type.as_written())
+    await _lay_out(edit, feed_type)
+    note = f"feed type version {old.version + 1}"
+    await publishing.republish_all(edit, old.name, publishing.Options(note))
+    await edit.record("change feed type", old.name, note)
+    return await get(edit.connection, old.name)
+
+
+def _check_growth(old: Table, new: Table) -> None:
+    if lost := losses(old, new):
+        raise Conflict(f"this would lose stored data: {'; '.join(lost)}")
+    had = {table.name: table.columns for table in old.walk()}
+    for table in (table for table in new.walk() if table.name in had):
+        for name, field in table.definition.fields.items():
+            if field.mandatory and name not in had[table.name]:
+                raise Conflict(
+                    f"no rule fills {table.field_path(name)} yet, so every record would be held; "
+                    "add it as optional, give it rules, and then make it mandatory"
+                )
+
+
+async def delete(edit: Edit, name: str) -> None:
+    old = await get(edit.connection, name)
+    if old.partitions or await edit.connection.fetchval(SQL["was_published"], name):
+        raise Conflict(f"{name} has tables or published rules, so it stays")
+    await edit.connection.execute(SQL["delete"], name)
+    await edit.record("delete feed type", name)
+
+
+async def _lay_out(edit: Edit, feed_type: FeedType) -> None:
+    connection, root = edit.connection, root_table(feed_type)
+    own = {table.name for table in root.walk()}
+    for other in await listed(connection):
+        if other.name != root.name and (shared := own & {t.name for t in other.root().walk()}):
+            raise Conflict(f'the table "{min(shared)}" belongs to the feed type {other.name}')
+    others = (other.parsed() for other in await listed(connection))
+    if clash := warehouse_clash(feed_type, others):
+        raise Conflict(clash)
+    if taken := await connection.fetchval(SQL["taken_names"], list(own)):
+        raise Conflict(f'the name "{taken}" is in use in the database; choose another')
+    if not can_stream(root):
+        return
+    try:
+        # The sink queues behind a change that waits, so it must not wait long.
+        await connection.execute("SET LOCAL lock_timeout = '5s'")
+        await migrate_tables(connection, root)
+        await connection.execute("SET LOCAL lock_timeout TO DEFAULT")
+    except asyncpg.LockNotAvailableError:
+        raise unavailable(f"a long query is using the tables of {root.name}; try again") from None
+    if await connection.fetchval(SQL["stream"], root.name, edit.context.settings.partitions):
+        edit.needs_topics = True
+        for feed in await publishing.feeds_of_type(edit, root.name):
+            await feeds.place(connection, feed.provider, root.name, sharded=False)

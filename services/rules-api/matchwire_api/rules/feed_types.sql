@@ -1,0 +1,34 @@
+-- name: feed_types
+SELECT name, version, partitions, built_in_digest IS NOT NULL AS is_built_in, definition
+FROM matchwire.feed_type WHERE coalesce(name = $1, true) ORDER BY name
+
+-- name: add
+INSERT INTO matchwire.feed_type (name, definition) VALUES ($1, $2)
+ON CONFLICT DO NOTHING RETURNING name
+
+-- name: change
+UPDATE matchwire.feed_type SET definition = $2, version = version + 1 WHERE name = $1
+
+-- name: stream
+UPDATE matchwire.feed_type SET partitions = $2 WHERE name = $1 AND partitions IS NULL RETURNING name
+
+-- name: delete
+WITH
+    feeds AS (DELETE FROM matchwire.feed WHERE feed_type = $1),
+    rules AS (DELETE FROM matchwire.global_rules WHERE feed_type = $1)
+DELETE FROM matchwire.feed_type WHERE name = $1
+
+-- name: was_published
+SELECT EXISTS (SELECT FROM matchwire.bundle WHERE feed_type = $1)
+
+-- name: taken_names
+-- Indexes share the tables' names, and golden.xref lies among a feed type's tables.
+SELECT name FROM unnest($1::text[]) name WHERE name = 'xref' OR EXISTS (
+    SELECT FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
+    WHERE relname = name AND relkind <> 'r' AND nspname IN ('feed', 'history', 'golden'))
+
+-- name: built_in_digests
+SELECT name, built_in_digest FROM matchwire.feed_type
+
+-- name: set_built_in_digest
+UPDATE matchwire.feed_type SET built_in_digest = $2 WHERE name = $1

@@ -1,0 +1,115 @@
+"""Publishing: every change to what maps a feed makes a new bundle, with a higher version."""
+
+import asyncio
+import hashlib
+from dataclasses import dataclass
+
+from pydantic import BaseModel
+
+from matchwire.cdc.rebuild import key_changes
+from matchwire.definitions import DefinitionError, parse
+from matchwire.postgres.database import Connection, quoted
+from matchwire.rules import Bundle, Mapper, RuleSet
+from matchwire_api.common.editing import Edit
+from matchwire_api.common.errors import Conflict, Invalid
+from matchwire_api.feeds import feeds, jobs
+from matchwire_api.feeds.feeds import Feed
+from matchwire_api.rules import bundles
+
+
+@dataclass(frozen=True)
+class Options:
+    note: str = ""
+    rerun: bool = False
+    rebuild: bool = False
+    """A person has confirmed that records with changed keys are deleted and made again."""
+
+
+class Published(BaseModel):
+    provider: str
+    feed_type: str
+    version: int
+    job_id: int | None
+    """Of the re-run, if there is one."""
+
+
+async def publish(edit: Edit, feed: Feed, rule_set: RuleSet, options: Options) -> Published:
+    """Leaves the draft as it is. Raises DefinitionError for rules that do not compile."""
+    connection = edit.connection
+    feeds.check_belongs(rule_set, feed)
+    bundle = await bundles.next_bundle(connection, feed, rule_set)
+    rekeyed: list[str] = []
+    # Compiling all of a feed type's rules takes seconds, in which the journal must go on.
+    if feed.version and feed.partitions:
+        old = await bundles.stored(connection, feed.provider, feed.feed_type, feed.version)
+        rekeyed = await asyncio.to_thread(key_changes, Bundle.model_validate_json(old), bundle)
+    else:
+        await asyncio.to_thread(Mapper, bundle)
+    if rekeyed and not options.rebuild and await _has_records(connection, feed):
+        raise Conflict(
+            f"this changes the keys of {', '.join(rekeyed)} for {feed.provider}, so it needs a "
+            "confirmed rebuild: the feed's records there are deleted, and made again from the "
+            "retained documents; older ones stay in history only"
+        )
+    content = bundles.encode(bundle)
+    await connection.execute(
+        bundles.SQL["publish"],
+        *(feed.provider, feed.feed_type, bundle.version, rule_set.as_written(), content),
+        *(hashlib.sha256(content).hexdigest(), edit.caller.name, options.note),
+    )
+    await edit.record("publish", feed.name, f"version {bundle.version} {options.note}".strip())
+    edit.needs_topics |= not feed.version
+    job_id = None
+    if feed.partitions and (options.rerun or rekeyed):
+        job_id = await jobs.create(edit, "rerun", feed, bundle.version, clear=rekeyed)
+    return Published(
+        provider=feed.provider, feed_type=feed.feed_type, version=bundle.version, job_id=job_id
+    )
+
+
+async def _has_records(connection: Connection, feed: Feed) -> bool:
+    query = f"SELECT EXISTS (SELECT FROM feed.{quoted(feed.feed_type)} WHERE provider = $1)"
+    return bool(await connection.fetchval(query, feed.provider))
+
+
+async def publish_draft(
+    edit: Edit, provider: str, feed_type: str, revision: int, options: Options
+) -> Published:
+    feed = await feeds.get(edit.connection, provider, feed_type, lock=True)
+    feed.check_revision(revision)
+    if not feed.draft:
+        raise Conflict(f"{feed.name} has no draft to publish")
+    published = await publish(edit, feed, parse(RuleSet, feed.draft), options)
+    await feeds.put_draft(edit.connection, feed, None, None)
+    return published
+
+
+async def roll_back(
+    edit: Edit, provider: str, feed_type: str, version: int, options: Options
+) -> Published:
+    """Publishes an earlier version's rule set again."""
+    feed = await feeds.get(edit.connection, provider, feed_type, lock=True)
+    earlier = (await bundles.published(edit.connection, feed, version)).bundle
+    note = options.note or f"rollback to version {version}"
+    return await publish(
+        edit, feed, earlier.rule_set, Options(note, options.rerun, options.rebuild)
+    )
+
+
+async def feeds_of_type(edit: Edit, feed_type: str) -> list[Feed]:
+    names = await edit.connection.fetch(bundles.SQL["providers_of_type"], feed_type)
+    return [await feeds.get(edit.connection, name, feed_type, lock=True) for (name,) in names]
+
+
+async def republish_all(edit: Edit, feed_type: str, options: Options) -> list[Published]:
+    """After a change to the feed type or its global rules."""
+    published = []
+    for feed in await feeds_of_type(edit, feed_type):
+        if feed.rule_set:
+            try:
+                published.append(await publish(edit, feed, parse(RuleSet, feed.rule_set), options))
+            except DefinitionError as error:
+                raise Invalid(f"this would break the rules of {feed.provider}: {error}") from None
+    if not published:
+        await bundles.check_global_rules(edit.connection, feed_type)
+    return published

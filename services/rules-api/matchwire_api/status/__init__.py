@@ -1,0 +1,1 @@
+"""The pipeline's lag, for the API and for Prometheus."""

@@ -1,0 +1,97 @@
+"""How far each stage lags behind the one before it."""
+
+import asyncio
+
+from aiokafka import TopicPartition
+from pydantic import BaseModel
+
+from matchwire.postgres.database import queries
+from matchwire_api.common.context import Context
+from matchwire_api.rules import feed_types
+
+SQL = queries(__package__, "status.sql")
+
+_KAFKA_SECONDS = 10
+_SERVICES = ("ingest", "transform", "sink", "conciliate")
+
+
+class Lag(BaseModel):
+    """In records. Ingest and transform report their place once a second."""
+
+    feed_type: str
+    ingest: int
+    """On providers' topics."""
+    transform: int
+    sink: int
+    conciliate: int
+    """Not yet in the golden records, the warehouse and the golden topic."""
+
+
+class Status(BaseModel):
+    services: dict[str, int]
+    """How many replicas of each are in its Kafka group. A dead one counts for some seconds."""
+    lags: list[Lag]
+    open_review_items: int
+    running_jobs: int
+
+
+async def status(context: Context) -> Status:
+    topics, pool = context.topics, context.pool
+    positions = {(r, p): offset for r, p, offset in await pool.fetch(SQL["positions"])}
+    # After the positions, since a record enters the backlog as the position passes it.
+    backlog = dict(await pool.fetch(SQL["backlog"]))
+    lags = []
+    async with asyncio.timeout(_KAFKA_SECONDS):
+        services = {
+            name: await _members(context, topics.group(name, "match")) for name in _SERVICES
+        }
+        for kind in await feed_types.listed(pool):
+            if not kind.partitions:
+                continue
+            name, numbers = kind.name, range(kind.partitions)
+            relayed = [
+                own or topics.incoming(provider, name)
+                for provider, own in await pool.fetch(SQL["relayed"], name)
+            ]
+            incoming = [
+                TopicPartition(topic["topic"], partition["partition"])
+                for topic in (await context.admin.describe_topics(relayed) if relayed else ())
+                for partition in topic["partitions"]
+            ]
+            raw = [TopicPartition(topics.raw(name), number) for number in numbers]
+            changes = [TopicPartition(topics.normalized(name), number) for number in numbers]
+            loaded, noted = (
+                {at: positions.get((f"{reader}.{name}", at.partition), 0) for at in changes}
+                for reader in ("sink", "conciliate")
+            )
+            lag = Lag(
+                feed_type=name,
+                ingest=await _behind(context, await _committed(context, "ingest", name, incoming)),
+                transform=await _behind(context, await _committed(context, "transform", name, raw)),
+                sink=await _behind(context, loaded),
+                conciliate=0,
+            )
+            if kind.parsed().is_conciliated:
+                lag.conciliate = await _behind(context, noted) + backlog.get(name, 0)
+            lags.append(lag)
+    [(items, jobs)] = await pool.fetch(SQL["waiting"])
+    return Status(services=services, lags=lags, open_review_items=items, running_jobs=jobs)
+
+
+async def _members(context: Context, group: str) -> int:
+    [answer] = await context.admin.describe_consumer_groups([group])
+    return len(answer.to_object()["groups"][0]["members"])
+
+
+async def _committed(
+    context: Context, service: str, feed_type: str, partitions: list[TopicPartition]
+) -> dict[TopicPartition, int]:
+    group = context.topics.group(service, feed_type)
+    committed = await context.admin.list_consumer_group_offsets(group)
+    return {at: committed[at].offset if at in committed else 0 for at in partitions}
+
+
+async def _behind(context: Context, positions: dict[TopicPartition, int]) -> int:
+    firsts = await context.reader.beginning_offsets(list(positions))
+    ends = await context.reader.end_offsets(list(positions))
+    return sum(max(0, ends[at] - max(firsts[at], offset)) for at, offset in positions.items())
