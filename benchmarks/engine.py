@@ -7,9 +7,9 @@ from matchwire.messages.envelope import Envelope
 from matchwire.packs import pack
 from matchwire.rules import Mapper
 from matchwire_transform import watermarks
-from matchwire_transform.disk import Disk, Entry, Log
 from matchwire_transform.processing import Processed, RawRecord, process
 from matchwire_transform.state import PartitionState
+from matchwire_transform.state_store import SqliteStateStore, StateEntry, StateTopic
 
 _NOON = 1_750_000_000_000
 
@@ -37,7 +37,7 @@ def comparable(tables: dict[str, list[dict]]) -> set[frozenset]:
 class Engine:
     def __init__(self, mapper: Mapper, folder: Path) -> None:
         self.mapper, self.offset = mapper, 0
-        self.disk = Disk(folder / f"{id(self)}.sqlite")
+        self.disk = SqliteStateStore(folder / f"{id(self)}.sqlite")
         self.state = PartitionState(self.disk)
 
     def process(self, document: bytes) -> Processed:
@@ -53,9 +53,12 @@ class Engine:
     def process_and_store(self, document: bytes) -> Processed:
         """Also writes the state to disk, and frees memory as the service does."""
         processed = self.process(document)
-        entries = [Entry(m.root, Log.CHANGES, m.key, m.version, m.value) for m in processed.changes]
+        entries = [
+            StateEntry(m.root, StateTopic.CHANGES, m.key, m.version, m.value)
+            for m in processed.changes
+        ]
         entries += [
-            Entry(name, Log.CHECKPOINTS, key, "", value)
+            StateEntry(name, StateTopic.CHECKPOINTS, key, "", value)
             for name, root in processed.touched.items()
             for key, value in watermarks.records_of(name, root)
         ]

@@ -22,9 +22,9 @@ def without_watermarks():
 
 
 def without_changelog():
-    from matchwire_transform.logs import StateLogs
+    from matchwire_transform.changelog import Changelog
 
-    StateLogs._read = _nothing
+    Changelog._read = _nothing
 
 
 if __name__ == "__main__":

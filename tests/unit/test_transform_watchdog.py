@@ -29,14 +29,14 @@ async def supervised(monkeypatch, tmp_path):
     monkeypatch.setattr(worker.asyncio, "sleep", look)
     monkeypatch.setattr(worker, "exit_process", end)
     settings = Settings(kafka="127.0.0.1:1", state_dir=str(tmp_path), session_timeout_seconds=5)
-    one = worker.Worker(settings, "match", None)
+    one = worker.TransformWorker(settings, "match", None)
     return one, faust_app.build_app(settings, "match", one), looks
 
 
 async def test_it_ends_after_six_session_timeouts(supervised):
     one, app, looks = supervised
     with pytest.raises(Ended, match="the rebalance of match took 32 s"):
-        await one._supervise(app)
+        await one._watchdog(app)
     assert sum(looks) == 32
 
 
@@ -45,4 +45,4 @@ async def test_working_or_restoring_takes_as_long_as_it_needs(supervised, state)
     one, app, _ = supervised
     setattr(one, state, True)
     with pytest.raises(Ended, match="never"):
-        await one._supervise(app)
+        await one._watchdog(app)

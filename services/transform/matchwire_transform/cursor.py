@@ -3,7 +3,7 @@
 import msgspec
 
 from matchwire.messages.envelope import Envelope
-from matchwire_transform.disk import Disk
+from matchwire_transform.state_store import SqliteStateStore
 
 CURSOR_NAME = b"[]"
 _PUSHED = ""
@@ -11,8 +11,8 @@ _PUSHED = ""
 _DELAYED_MICROSECONDS = 2_000_000
 
 
-class Lane(msgspec.Struct, array_like=True):
-    """A way in whose order is known: HTTP, or one partition of a provider's topic."""
+class InputPosition(msgspec.Struct, array_like=True):
+    """The last document of an ordered input: HTTP, or one partition of a provider's topic."""
 
     arrival: int = 0
     offset: int = -1
@@ -27,7 +27,7 @@ class Cursor(msgspec.Struct):
     """The highest so far. No record that was read before can have a higher one."""
     rules_versions: dict[str, int] = {}
     """The highest that each provider's state was written with. No owner may use an older one."""
-    lanes: dict[str, Lane] = {}
+    inputs: dict[str, InputPosition] = msgspec.field(default_factory=dict, name="lanes")
 
     @property
     def version(self) -> str:
@@ -44,24 +44,24 @@ class Cursor(msgspec.Struct):
     def admit(self, envelope: Envelope, timestamp: int) -> bool:
         """False for a record that the relay has sent twice.
 
-        Within a lane the order decides, not the senders' clocks, so this may move the arrival on.
+        Within an input the order decides, not the senders' clocks, so this may move the arrival on.
         """
         if envelope.attempt:
             return True
         origin = envelope.origin
         name = f"{origin.topic}/{origin.partition}" if origin else _PUSHED
-        lane = self.lanes.setdefault(name, Lane())
+        last = self.inputs.setdefault(name, InputPosition())
         if origin:
-            if origin.offset <= lane.offset and origin.timestamp <= lane.timestamp:
+            if origin.offset <= last.offset and origin.timestamp <= last.timestamp:
                 return False
-            lane.offset, lane.timestamp = origin.offset, max(lane.timestamp, origin.timestamp)
+            last.offset, last.timestamp = origin.offset, max(last.timestamp, origin.timestamp)
         elif timestamp * 1000 - envelope.arrival > _DELAYED_MICROSECONDS:
-            lane.arrival = max(lane.arrival, envelope.arrival)
+            last.arrival = max(last.arrival, envelope.arrival)
             return True
-        lane.arrival = envelope.arrival = max(envelope.arrival, lane.arrival + 1)
+        last.arrival = envelope.arrival = max(envelope.arrival, last.arrival + 1)
         return True
 
 
-def stored_cursor(disk: Disk) -> Cursor:
-    stored = next(disk.entries(CURSOR_NAME), None)
+def stored_cursor(store: SqliteStateStore) -> Cursor:
+    stored = next(store.entries(CURSOR_NAME), None)
     return msgspec.json.decode(stored.value, type=Cursor) if stored else Cursor()

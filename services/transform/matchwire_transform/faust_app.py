@@ -1,4 +1,4 @@
-"""The Faust app of a feed type. Every reach into Faust's internals lies here."""
+"""The Faust app of a feed type. Only this module uses Faust's internals."""
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -16,18 +16,24 @@ from matchwire.service.runner import exit_process
 from matchwire.service.settings import Settings
 
 # Faust counts its buffers in documents, and one can have 16 MiB.
-_DOCUMENTS_AHEAD = 8
+_PREFETCHED_DOCUMENTS = 8
 
 
-class Owner(Protocol):
-    async def take(self, partitions: set[int]) -> None:
-        """Restores their state. No document comes until it returns."""
+class PartitionOwner(Protocol):
+    async def assign(self, partitions: set[int]) -> None:
+        """Claims the partitions and restores their state. No record is handled until it returns.
 
-    async def release(self) -> None:
-        """Commits what is in hand, and gives up every partition."""
+        An exception ends the process.
+        """
+
+    async def revoke(self) -> None:
+        """Returns once all that was applied is committed, and no partition is owned."""
 
     async def handle(self, message: Any, ack: Callable[[], object]) -> None:
-        """Gets each raw record, in order."""
+        """Applies one raw record. Call in offset order; `ack` runs once its changes are durable.
+
+        It may wait for rules. An exception ends the process, with the offset uncommitted.
+        """
 
 
 class _ConsumerThread(driver.AIOKafkaConsumerThread):
@@ -53,13 +59,13 @@ class _StateTable(faust.Table[Any, Any]):
     marker, and only logs a record that it fails to apply.
     """
 
-    owner: Owner
+    owner: PartitionOwner
     raw_topic: str
 
     async def on_recovery_completed(self, active_tps: set[TP], standby_tps: set[TP]) -> None:
         assigned = self.app.consumer.assignment()
         try:
-            await self.owner.take({tp.partition for tp in assigned if tp.topic == self.raw_topic})
+            await self.owner.assign({tp.partition for tp in assigned if tp.topic == self.raw_topic})
         except Exception as error:
             exit_process(error)  # Faust would drop it, and start the stream with no state.
 
@@ -76,7 +82,7 @@ def _credentials(settings: Settings) -> Any:
     return faust.SSLCredentials(options["ssl_context"]) if "ssl_context" in options else None
 
 
-def build_app(settings: Settings, feed_type: str, owner: Owner) -> faust.App:
+def build_app(settings: Settings, feed_type: str, owner: PartitionOwner) -> faust.App:
     topics, timeout = Topics(settings.prefix), settings.session_timeout_seconds
     app = faust.App(
         topics.group("transform", feed_type),
@@ -94,8 +100,8 @@ def build_app(settings: Settings, feed_type: str, owner: Owner) -> faust.App:
         recovery_consistency_check=False,
         stream_recovery_delay=0,
         stream_wait_empty=False,
-        stream_buffer_maxsize=_DOCUMENTS_AHEAD,
-        broker_max_poll_records=_DOCUMENTS_AHEAD,
+        stream_buffer_maxsize=_PREFETCHED_DOCUMENTS,
+        broker_max_poll_records=_PREFETCHED_DOCUMENTS,
         broker_session_timeout=timeout,
         broker_heartbeat_interval=min(1, timeout / 3),
         broker_commit_interval=1,
@@ -108,8 +114,8 @@ def build_app(settings: Settings, feed_type: str, owner: Owner) -> faust.App:
     table.owner, table.raw_topic = owner, topics.raw(feed_type)
     app.tables.recovery.need_recovery = lambda: False  # type: ignore[attr-defined]
 
-    async def release(*_: Any, **__: Any) -> None:
-        await owner.release()
+    async def revoke(*_: Any, **__: Any) -> None:
+        await owner.revoke()
 
     async def transform(stream: Any) -> None:
         async for event in stream.noack().events():
@@ -118,7 +124,7 @@ def build_app(settings: Settings, feed_type: str, owner: Owner) -> faust.App:
             except Exception as error:
                 exit_process(error)  # Faust would commit the offset and go on.
 
-    app.on_partitions_revoked.connect(release, weak=False)
+    app.on_partitions_revoked.connect(revoke, weak=False)
     app.agent(app.topic(topics.raw(feed_type)), name="transform", concurrency=1)(transform)
     return app
 

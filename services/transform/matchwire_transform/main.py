@@ -1,4 +1,4 @@
-"""Puts the transform together: one Faust app for each feed type, started as the types appear."""
+"""The transform's entry point: one Faust app for each feed type, started as the types appear."""
 
 import asyncio
 from pathlib import Path
@@ -10,17 +10,17 @@ from matchwire.service.settings import Settings
 from matchwire.service.web import service_app
 from matchwire_transform import state
 from matchwire_transform.rules import RulesCache
-from matchwire_transform.worker import Worker
+from matchwire_transform.worker import TransformWorker
 
 
 def main(settings: Settings) -> NoReturn:
     Path(settings.need("state_dir")).mkdir(mode=0o700, parents=True, exist_ok=True)
     state.bytes_in_memory = settings.state_memory_mb * 10**6
     rules = RulesCache(settings)
-    workers: list[Worker] = []
+    workers: list[TransformWorker] = []
 
     async def run_worker(feed_type: str) -> None:
-        workers.append(Worker(settings, feed_type, rules))
+        workers.append(TransformWorker(settings, feed_type, rules))
         await workers[-1].run()
 
     async def work() -> None:

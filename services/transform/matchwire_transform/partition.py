@@ -5,6 +5,8 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import groupby
+from operator import attrgetter
 
 import msgspec
 from aiokafka import AIOKafkaConsumer
@@ -17,12 +19,12 @@ from matchwire.service import metrics
 from matchwire.service.retry import is_behind
 from matchwire.service.runner import exit_process
 from matchwire_transform import watermarks
+from matchwire_transform.batch_producer import PendingOffset
+from matchwire_transform.changelog import Changelog
 from matchwire_transform.cursor import CURSOR_NAME, Cursor
-from matchwire_transform.disk import Disk, Entry, Log
-from matchwire_transform.logs import StateLogs
-from matchwire_transform.outgoing import Mark
 from matchwire_transform.processing import RawRecord, process
 from matchwire_transform.state import PartitionState
+from matchwire_transform.state_store import SqliteStateStore, StateEntry, StateTopic
 
 log = logging.getLogger(__name__)
 
@@ -34,32 +36,35 @@ _BETWEEN_COMMITS_SECONDS = 0.05
 
 @dataclass
 class _Batch:
-    changes: list[Entry] = field(default_factory=list)
-    outcomes: list[tuple[Outcome, bytes, Mark]] = field(default_factory=list)
+    changes: list[StateEntry] = field(default_factory=list)
+    outcomes: list[tuple[Outcome, bytes, PendingOffset]] = field(default_factory=list)
     """Each with the bytes to hold, and the end of its changes."""
     touched: dict[bytes, RootState] = field(default_factory=dict)
-    checkpoints: list[Entry] = field(default_factory=list)
+    checkpoints: list[StateEntry] = field(default_factory=list)
     acks: list[Callable[[], object]] = field(default_factory=list)
     moved_cursor: bool = False
     size: int = 0
 
 
 class Partition:
-    def __init__(self, disk: Disk, logs: StateLogs) -> None:
+    def __init__(self, store: SqliteStateStore, changelog: Changelog) -> None:
         self.cursor = Cursor()
         self.is_open = False
-        self._disk, self._logs = disk, logs
-        self._state = PartitionState(disk)
+        self._store, self._changelog = store, changelog
+        self._state = PartitionState(store)
         self._batch = _Batch()
         self._is_behind = False
         self._filling = asyncio.Lock()
         self._committing = asyncio.Lock()
-        self._has_work, self._has_news = asyncio.Event(), asyncio.Event()
+        self._has_work, self._has_live_changes = asyncio.Event(), asyncio.Event()
 
     async def apply(
         self, raw: RawRecord, mapper: Mapper | None, ack: Callable[[], object] | None
     ) -> None:
-        """Sends the document's changes. `ack` is called once all that it did is safe."""
+        """Applies one raw record. Call in offset order; `ack` runs once its results are durable.
+
+        Does nothing once the partition is closed. A failure ends the process.
+        """
         async with self._filling:
             if not self.is_open:
                 return
@@ -67,7 +72,7 @@ class Partition:
             if not self.cursor.has_passed(raw.offset, raw.timestamp):
                 self.cursor.advance(raw.offset, raw.timestamp)
                 batch.moved_cursor = True
-                with _all_or_end():
+                with _exit_if_interrupted():
                     await self._process(raw, mapper, batch)
             if ack:
                 batch.acks.append(ack)
@@ -75,7 +80,7 @@ class Partition:
             batch.size += len(raw.document)
             self._is_behind = is_behind(raw.timestamp)
             if not self._is_behind:  # A backlog goes quicker in fewer batches.
-                self._has_news.set()
+                self._has_live_changes.set()
             self._has_work.set()
         if batch.size > _BATCH_BYTES or len(batch.outcomes) >= _BATCH_DOCUMENTS:
             await self.commit()
@@ -92,94 +97,98 @@ class Partition:
         if mapper:
             self.cursor.rules_versions[envelope.provider] = mapper.bundle.version
         processed = process(raw, envelope, mapper, self._state, self.cursor.epoch)
-        for root, key, version, value, headers in processed.changes:
-            batch.changes.append(Entry(root, Log.CHANGES, key, version, value))
-            await self._logs.changes.add(key, value, headers)
+        for root, key, version, value, _ in processed.changes:
+            batch.changes.append(StateEntry(root, StateTopic.CHANGES, key, version, value))
             batch.size += len(value)
+        # A transaction goes in one Kafka batch, so that a crash leaves all or none of it.
+        for _, transaction in groupby(processed.changes, attrgetter("root")):
+            await self._changelog.changes.add((m.key, m.value, m.headers) for m in transaction)
         held = raw.document if processed.outcome.findings else b""
-        batch.outcomes.append((processed.outcome, held, self._logs.changes.mark()))
+        batch.outcomes.append((processed.outcome, held, self._changelog.changes.end()))
         batch.touched |= processed.touched
         batch.size += 500 * len(processed.touched)
         _count(processed.outcome, len(processed.changes))
 
-    async def keep_sending(self) -> None:
-        while await self._has_news.wait():
-            self._has_news.clear()
-            await self._logs.changes.send()
+    async def run_sender(self) -> None:
+        while await self._has_live_changes.wait():
+            self._has_live_changes.clear()
+            await self._changelog.changes.send()
 
-    async def keep_committing(self) -> None:
+    async def run_committer(self) -> None:
         while await self._has_work.wait():
             await self.commit()
             await asyncio.sleep(_BETWEEN_COMMITS_SECONDS * (4 if self._is_behind else 1))
 
-    async def keep_fencing(self) -> None:
+    async def run_fence_renewal(self) -> None:
         while True:
             await asyncio.sleep(RENEWAL_SECONDS)
-            await self._logs.fence.renew()
+            await self._changelog.fence.renew()
 
     async def commit(self) -> None:
         async with self._committing:
             async with self._filling:
-                batch = self._cut()
-            with _all_or_end():
+                batch = self._seal_batch()
+            with _exit_if_interrupted():
                 await self._commit(batch)
 
-    def _cut(self) -> _Batch:
+    def _seal_batch(self) -> _Batch:
         """Ends the batch, with the watermarks as they stand now; later documents will move them."""
         batch, self._batch = self._batch, _Batch()
         self._state.batch += 1
         self._has_work.clear()
         version = self.cursor.version
         checkpoints = batch.checkpoints = [
-            Entry(name, Log.CHECKPOINTS, key, version, value)
+            StateEntry(name, StateTopic.CHECKPOINTS, key, version, value)
             for name, root in batch.touched.items()
             for key, value in watermarks.records_of(name, root)
         ]
         if batch.moved_cursor:
             cursor = msgspec.json.encode(self.cursor)
-            checkpoints.append(Entry(CURSOR_NAME, Log.CHECKPOINTS, CURSOR_NAME, version, cursor))
+            checkpoints.append(
+                StateEntry(CURSOR_NAME, StateTopic.CHECKPOINTS, CURSOR_NAME, version, cursor)
+            )
         return batch
 
     async def _commit(self, batch: _Batch) -> None:
-        """The order on which every promise rests. A crash between any two steps is harmless."""
-        number, logs = self._state.batch - 1, self._logs
+        """The commit order. A crash between any two steps loses and repeats nothing."""
+        number, changelog = self._state.batch - 1, self._changelog
         # 1. The changes are in Kafka. They are the state too, so a repeat of them emits nothing.
-        await logs.changes.flush()
+        await changelog.changes.flush()
         # 2. The outcomes, with the held bytes. A repeat is stored once.
         for outcome, held, changes_end in batch.outcomes:
             outcome.changes_end = changes_end.offset
-            await logs.outcomes.add(None, encode_outcome(outcome, held), [])
-        await logs.outcomes.flush()
+            await changelog.outcomes.add([(None, encode_outcome(outcome, held), [])])
+        await changelog.outcomes.flush()
         # 3. The watermarks and, last, the cursor. From here on, a repeat of the batch is skipped.
         for entry in batch.checkpoints:
-            await logs.add_checkpoint(entry)
-        await logs.checkpoints.flush()
-        # 4. The disk.
+            await changelog.add_checkpoint(entry)
+        await changelog.checkpoints.flush()
+        # 4. The local state store.
         if batch.checkpoints:
-            ends = {Log.CHECKPOINTS: logs.checkpoints.mark().offset}
+            ends = {StateTopic.CHECKPOINTS: changelog.checkpoints.end().offset}
             if batch.changes:
-                ends[Log.CHANGES] = batch.outcomes[-1][0].changes_end
-            self._disk.put(batch.changes + batch.checkpoints, ends)
+                ends[StateTopic.CHANGES] = batch.outcomes[-1][0].changes_end
+            self._store.put(batch.changes + batch.checkpoints, ends)
         self._state.trim(on_disk=number)
         # 5. The raw offsets, in order.
         for ack in batch.acks:
             ack()
 
     async def open(self, reader: AIOKafkaConsumer) -> None:
-        """Reads what former owners have written. Their fence must have been claimed."""
-        self.cursor = await self._logs.restore(self._disk, reader)
+        """Restores the state that former owners have written. Claim the fence first."""
+        self.cursor = await self._changelog.restore(self._store, reader)
         self.is_open = True
 
     async def close(self) -> None:
         async with self._committing, self._filling:
-            await self._commit(self._cut())
+            await self._commit(self._seal_batch())
             self.is_open = False
             self._state.forget()
-            self._disk.close()
+            self._store.close()
 
 
 @contextmanager
-def _all_or_end() -> Iterator[None]:
+def _exit_if_interrupted() -> Iterator[None]:
     """Memory is ahead of Kafka in here, so not even a cancellation may leave it half done."""
     try:
         yield

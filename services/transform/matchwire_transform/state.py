@@ -12,7 +12,7 @@ from matchwire.feedtypes import Table
 from matchwire.messages.change_records import root_name
 from matchwire.rules.records import Key
 from matchwire_transform import watermarks
-from matchwire_transform.disk import Disk, Log
+from matchwire_transform.state_store import SqliteStateStore, StateTopic
 
 bytes_in_memory = 240 * 10**6
 """For all of a process's partitions. The service sets it from its settings."""
@@ -54,10 +54,10 @@ class _Cached:
 
 
 class PartitionState:
-    def __init__(self, disk: Disk) -> None:
+    def __init__(self, store: SqliteStateStore) -> None:
         self.batch = 1
         """The number of the batch that is being filled."""
-        self._disk = disk
+        self._store = store
         self._cached: OrderedDict[tuple[str, Key], _Cached] = OrderedDict()
         self._used: dict[tuple[str, Key], _Cached] = {}
         self._size = 0
@@ -79,7 +79,7 @@ class PartitionState:
         return cached.state
 
     def root_keys(self, provider: str) -> Iterable[Key]:
-        stored = self._disk.roots(root_name(provider, ())[:-1] + b",")
+        stored = self._store.roots(root_name(provider, ())[:-1] + b",")
         keys = {tuple(exact_json.loads(name)[1:]) for name in stored}
         keys |= {key for owner, key in self._cached if owner == provider}
         return sorted(filter(is_root, keys))
@@ -114,8 +114,8 @@ class PartitionState:
         state = RootState()
         inherited = {table.name: len(table.parent_key) for table in root.walk()}
         checkpoints = {}
-        for entry in self._disk.entries(name):
-            if entry.log == Log.CHECKPOINTS:
+        for entry in self._store.entries(name):
+            if entry.log == StateTopic.CHECKPOINTS:
                 checkpoints[entry.key] = entry.value
                 continue
             value = exact_json.loads(entry.value)

@@ -18,28 +18,29 @@ from matchwire.service.retry import retry_forever
 from matchwire.service.runner import exit_on_error, exit_process
 from matchwire.service.settings import Settings
 from matchwire_transform import faust_app
-from matchwire_transform.disk import Disk
-from matchwire_transform.logs import StateLogs
+from matchwire_transform.batch_producer import MAX_BATCH_BYTES
+from matchwire_transform.changelog import Changelog
 from matchwire_transform.partition import Partition
 from matchwire_transform.processing import RawRecord
 from matchwire_transform.rules import RulesCache
+from matchwire_transform.state_store import SqliteStateStore
 
 log = logging.getLogger(__name__)
 
 _WATCH_SECONDS = 2
-_HANDOVER_SESSIONS = 6
+_REBALANCE_SESSIONS = 6
 
 
-class Worker:
+class TransformWorker:
     def __init__(self, settings: Settings, feed_type: str, rules: RulesCache) -> None:
         self.is_working = False
         self._settings, self._feed_type, self._rules = settings, feed_type, rules
         self._topics = Topics(settings.prefix)
         self._partitions: dict[int, Partition] = {}
-        self._held = AsyncExitStack()
+        self._resources = AsyncExitStack()
         """The partitions' producers and tasks."""
-        self._taking: asyncio.Task[Any] | None = None
-        self._is_ending = self._is_restoring = False
+        self._assigning: asyncio.Task[Any] | None = None
+        self._is_stopping = self._is_restoring = False
         self._last_fetched: dict[int, int] = {}
         self._changing = asyncio.Lock()
         self._applying = asyncio.Lock()
@@ -48,22 +49,22 @@ class Worker:
     async def run(self) -> None:
         async with clients.consumer(self._settings) as self._reader, AsyncExitStack() as started:
             app = faust_app.build_app(self._settings, self._feed_type, self)
-            guards = [asyncio.create_task(exit_on_error(self._supervise(app)))]
+            guards = [asyncio.create_task(exit_on_error(self._watchdog(app)))]
             try:
                 # Faust's start lasts through the first rebalance, which a signal may interrupt.
                 await started.enter_async_context(faust_app.running(app))
-                guards.append(asyncio.create_task(exit_on_error(self._keep_watching())))
+                guards.append(asyncio.create_task(exit_on_error(self._watch_raw_topic())))
                 await asyncio.Future()
             except asyncio.CancelledError:
-                self._is_ending = True
-                await self.release()
+                self._is_stopping = True
+                await self.revoke()
                 for guard in guards:
                     guard.cancel()
                 raise
 
-    async def _supervise(self, app: faust.App) -> NoReturn:
+    async def _watchdog(self, app: faust.App) -> NoReturn:
         """A rebalance that meets a dying broker can hang for good, and a restart ends that."""
-        patience, stalled = _HANDOVER_SESSIONS * self._settings.session_timeout_seconds, 0
+        patience, stalled = _REBALANCE_SESSIONS * self._settings.session_timeout_seconds, 0
         while not (crash := faust_app.crash_of(app)):
             await asyncio.sleep(_WATCH_SECONDS)
             stalled = 0 if self.is_working or self._is_restoring else stalled + _WATCH_SECONDS
@@ -71,53 +72,55 @@ class Worker:
                 exit_process(TimeoutError(f"the rebalance of {self._feed_type} took {stalled} s"))
         exit_process(crash)
 
-    async def take(self, partitions: set[int]) -> None:
-        if self._is_ending:  # A rebalance can finish while Faust stops.
+    async def assign(self, partitions: set[int]) -> None:
+        if self._is_stopping:  # A rebalance can finish while Faust stops.
             return
-        self._stop_taking()
-        self._taking = asyncio.current_task()
+        self._cancel_assigning()
+        self._assigning = asyncio.current_task()
         await asyncio.shield(self._close_all())
         async with self._changing:
             async with asyncio.TaskGroup() as claims:
                 claimed = {n: claims.create_task(self._claim(n)) for n in sorted(partitions)}
             folder = Path(self._settings.need("state_dir")) / self._topics.prefix
-            for number, logs in claimed.items():
-                disk = Disk(folder / f"{self._feed_type}-{number}.sqlite")
-                partition = self._partitions[number] = Partition(disk, logs.result())
+            for number, changelog in claimed.items():
+                store = SqliteStateStore(folder / f"{self._feed_type}-{number}.sqlite")
+                partition = self._partitions[number] = Partition(store, changelog.result())
                 self._is_restoring = True
                 try:
                     await partition.open(self._reader)
                 finally:
                     self._is_restoring = False
                 for work in (
-                    partition.keep_sending,
-                    partition.keep_committing,
-                    partition.keep_fencing,
+                    partition.run_sender,
+                    partition.run_committer,
+                    partition.run_fence_renewal,
                 ):
-                    self._held.callback(asyncio.create_task(exit_on_error(work())).cancel)
-        self._taking, self.is_working = None, True
+                    self._resources.callback(asyncio.create_task(exit_on_error(work())).cancel)
+        self._assigning, self.is_working = None, True
         log.info("working on %s, partitions %s", self._feed_type, sorted(partitions))
 
-    async def _claim(self, number: int) -> StateLogs:
-        producer = await self._held.enter_async_context(clients.producer(self._settings))
-        logs = StateLogs(producer, self._topics, self._feed_type, number)
-        await logs.fence.claim()
-        return logs
+    async def _claim(self, number: int) -> Changelog:
+        producer = await self._resources.enter_async_context(
+            clients.producer(self._settings, max_batch_bytes=MAX_BATCH_BYTES)
+        )
+        changelog = Changelog(producer, self._topics, self._feed_type, number)
+        await changelog.fence.claim()
+        return changelog
 
-    async def release(self) -> None:
-        self._stop_taking()
+    async def revoke(self) -> None:
+        self._cancel_assigning()
         await self._close_all()
 
-    def _stop_taking(self) -> None:
-        if self._taking:
-            self._taking.cancel()
-        self._taking, self.is_working = None, False
+    def _cancel_assigning(self) -> None:
+        if self._assigning:
+            self._assigning.cancel()
+        self._assigning, self.is_working = None, False
 
     async def _close_all(self) -> None:
         async with self._changing:
             while self._partitions:
                 await self._partitions.popitem()[1].close()
-            await self._held.aclose()
+            await self._resources.aclose()
             self._last_fetched.clear()
 
     async def handle(self, message: Any, ack: Callable[[], object]) -> None:
@@ -166,8 +169,8 @@ class Worker:
                         return
                     await self._apply(partition, record, record.timestamp, None)
 
-    async def _keep_watching(self) -> None:
-        """Looks for a raw topic made anew, and for documents that Faust has passed over."""
+    async def _watch_raw_topic(self) -> None:
+        """Detects a recreated raw topic, and applies records that Faust has skipped."""
         behind: dict[Partition, int] = {}
         while True:
             await asyncio.sleep(_WATCH_SECONDS)
@@ -175,7 +178,9 @@ class Worker:
             before, behind = behind, {}
             for number, end in (await self._raw_ends(owned)).items():
                 if end <= fetched.get(number, -1):
-                    raise RuntimeError("the raw topic was made anew, which Faust would not read")
+                    raise RuntimeError(
+                        "the raw topic was recreated, and Faust reads it only after a restart"
+                    )
                 partition = owned[number]
                 offset = partition.cursor.offset
                 if partition.is_open and self.is_working and offset + 1 < end:

@@ -84,14 +84,16 @@ async def _connected(
 
 
 @asynccontextmanager
-async def producer(settings: Settings) -> AsyncIterator[AIOKafkaProducer]:
+async def producer(
+    settings: Settings, max_batch_bytes: int = 2**19
+) -> AsyncIterator[AIOKafkaProducer]:
     """Idempotent, so that a partition gets an unbroken prefix of what was sent, once."""
     async with _connected(
         AIOKafkaProducer,
         settings,
         enable_idempotence=True,
         max_request_size=MAX_MESSAGE_BYTES,
-        max_batch_size=2**19,
+        max_batch_size=max_batch_bytes,
     ) as client:
         # aiokafka would drop what has waited 40 s for a leader, and break the prefix.
         client._message_accumulator._batch_ttl = math.inf

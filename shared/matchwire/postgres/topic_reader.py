@@ -1,14 +1,17 @@
 """Following a topic into PostgreSQL, with the position committed beside the rows."""
 
 import time
+from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from itertools import chain
 
 from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, ConsumerRecord, TopicPartition
 from aiokafka.errors import KafkaError
 
 from matchwire.kafka import clients
 from matchwire.kafka.topics import Topics
+from matchwire.messages.transactions import TransactionGrouper
 from matchwire.postgres import database
 from matchwire.service.retry import TRANSIENT_ERRORS, retry_forever
 from matchwire.service.settings import Settings
@@ -29,11 +32,14 @@ _ADVANCE = """
     TABLE moved UNION ALL TABLE begun"""
 
 Load = Callable[[list[ConsumerRecord]], Awaitable[None]]
-"""Takes records of one partition. Returns once it has committed them with `TopicReader.advance`."""
+"""Takes records of one partition, which end with a whole transaction if they are change records.
+
+Returns once it has committed them with `TopicReader.advance`.
+"""
 
 
 class PositionConflictError(Exception):
-    """A successor has gone further, or the database has gone back. Let it pass up to the tail."""
+    """A successor has gone further, or the database was restored. `TopicReader.run` handles it."""
 
 
 class TopicReader(ConsumerRebalanceListener):  # type: ignore[misc]
@@ -46,16 +52,23 @@ class TopicReader(ConsumerRebalanceListener):  # type: ignore[misc]
         self._consumer: AIOKafkaConsumer
         self._next: dict[TopicPartition, int] = {}
         """Where each assigned partition's next batch starts. A rebalance makes a new dict."""
+        self._groupers: dict[TopicPartition, TransactionGrouper[ConsumerRecord]] = defaultdict(
+            TransactionGrouper
+        )
         self._batch_start = 0
         self._reported: dict[TopicPartition, int] = {}
 
     async def advance(self, connection: database.Connection, last: ConsumerRecord) -> None:
-        """Call it first in the transaction: its row lock keeps a former owner out meanwhile."""
+        """Stores the position after `last`, or raises PositionConflictError.
+
+        Call it first in the transaction: its row lock keeps a former owner out meanwhile.
+        """
         span = self._batch_start, last.offset + 1
         if not await connection.fetchval(_ADVANCE, self._reader, last.partition, *span):
             raise PositionConflictError
 
     async def run(self, load: Load) -> None:
+        """Never returns. It waits out outages, and raises what `load` raises."""
         group = Topics(self._settings.prefix).group(self._reader)
         async with clients.consumer(self._settings, group) as self._consumer:
             self._consumer.subscribe([self._topic], listener=self)
@@ -77,18 +90,26 @@ class TopicReader(ConsumerRebalanceListener):  # type: ignore[misc]
             "Kafka",
             affects_readiness=False,
         )
-        starts = {at: self._next[at] for at in fetched if at in self._next}
-        self._next |= {at: fetched[at][-1].offset + 1 for at in starts}
-        for at, self._batch_start in starts.items():
-            await clients.report_jump(self._consumer, at, self._batch_start, fetched[at][0].offset)
-            await load(fetched[at])
+        # No await in this loop, so that a rebalance finds all partitions in one state.
+        batches = []
+        for at in fetched.keys() & self._next.keys():
+            grouper, start = self._groupers[at], self._next[at]
+            expected = grouper.pending[-1].offset + 1 if grouper.pending else start
+            records = list(chain.from_iterable(grouper.add(fetched[at])))
+            if records:
+                self._next[at] = records[-1].offset + 1
+            batches.append((at, start, expected, records))
+        for at, self._batch_start, expected, records in batches:
+            await clients.report_jump(self._consumer, at, expected, fetched[at][0].offset)
+            if records:
+                await load(records)
 
     async def _pass_markers(self) -> None:
         """A partition can end in offsets that hold no record, such as the transform's fences."""
         places = self._next
         for at, start in list(places.items()):
             position = await self._consumer.position(at)
-            if position != start and places is self._next:
+            if position != start and places is self._next and not self._groupers[at].pending:
                 places[at] = position
                 await clients.report_jump(self._consumer, at, start, position)
                 await self._pool.execute(_ADVANCE, self._reader, at.partition, start, position)
@@ -103,6 +124,7 @@ class TopicReader(ConsumerRebalanceListener):  # type: ignore[misc]
             if (offset := stored.get(at.partition, 0)) != self._next[at]:
                 self._consumer.seek(at, offset)
                 self._next[at] = offset
+                self._groupers.pop(at, None)
 
     async def _report_to_group(self) -> None:
         """Only for tools that watch a group's lag."""
@@ -120,6 +142,7 @@ class TopicReader(ConsumerRebalanceListener):  # type: ignore[misc]
         self._consumer.pause(*assigned)
         stored = await self._stored()
         self._next = {at: stored.get(at.partition, 0) for at in assigned}
+        self._groupers.clear()
         for at, offset in self._next.items():
             self._consumer.seek(at, offset)
         self._consumer.resume(*assigned)

@@ -13,14 +13,14 @@ from typing import NamedTuple
 log = logging.getLogger(__name__)
 
 
-class Log(IntEnum):
+class StateTopic(IntEnum):
     CHANGES = 0
     CHECKPOINTS = 1
 
 
-class Entry(NamedTuple):
+class StateEntry(NamedTuple):
     root: bytes
-    log: Log
+    log: StateTopic
     key: bytes
     version: str
     value: bytes
@@ -38,12 +38,12 @@ CREATE TABLE IF NOT EXISTS position (log INTEGER PRIMARY KEY, next_offset INTEGE
 _PUT = f"""
 INSERT INTO entry (root, log, key, version, value) VALUES (?, ?, ?, ?, ?)
 ON CONFLICT DO UPDATE SET value = excluded.value, version = excluded.version
-WHERE excluded.version > version OR log = {Log.CHECKPOINTS}
+WHERE excluded.version > version OR log = {StateTopic.CHECKPOINTS}
 """
 _SELECT = "SELECT root, log, key, version, value FROM entry"
 
 
-class Disk:
+class SqliteStateStore:
     def __init__(self, path: Path) -> None:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._path = path
@@ -59,7 +59,7 @@ class Disk:
         self._database = sqlite3.connect(self._path)
         self._database.executescript(_SCHEMA)
         stored = dict(self._database.execute("SELECT log, next_offset FROM position"))
-        self.positions: dict[Log, int] = {each: stored.get(each, 0) for each in Log}
+        self.positions: dict[StateTopic, int] = {each: stored.get(each, 0) for each in StateTopic}
         """For each topic, the offset before which every record is here."""
 
     def erase(self) -> None:
@@ -71,15 +71,15 @@ class Disk:
     def close(self) -> None:
         self._database.close()
 
-    def put(self, entries: Iterable[Entry], positions: dict[Log, int]) -> None:
+    def put(self, entries: Iterable[StateEntry], positions: dict[StateTopic, int]) -> None:
         """Takes entries in the order of their topic."""
         with self._database:
             self._database.executemany(_PUT, entries)
             self._database.executemany("REPLACE INTO position VALUES (?, ?)", positions.items())
         self.positions |= positions
 
-    def entries(self, root: bytes) -> Iterator[Entry]:
-        return map(Entry._make, self._database.execute(f"{_SELECT} WHERE root = ?", (root,)))
+    def entries(self, root: bytes) -> Iterator[StateEntry]:
+        return map(StateEntry._make, self._database.execute(f"{_SELECT} WHERE root = ?", (root,)))
 
     def roots(self, prefix: bytes) -> list[bytes]:
         query = "SELECT DISTINCT root FROM entry WHERE root > ? AND root < ?"
