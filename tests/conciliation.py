@@ -130,7 +130,7 @@ def match(home, away, at="2030-03-02T15:00", id=None, score=None, **fields):
     }
 
 
-class Desk:
+class ConciliationHarness:
     """Sends made-up documents to a rig, and waits for each."""
 
     def __init__(self, rig):
@@ -180,10 +180,10 @@ class Desk:
             ON CONFLICT (feed_type) DO UPDATE SET rules = $2, revision = old.revision + 1""",
             *(feed_type, parse(PriorityRules, rules).as_written()),
         )
-        await self.rule(rulings.compose_all_again, feed_type)
+        await self.rule(rulings.recompose_all, feed_type)
 
 
 @pytest.fixture
-async def desk(postgres):
+async def harness(postgres):
     async with new_rig(postgres) as rig:
-        yield Desk(rig)
+        yield ConciliationHarness(rig)

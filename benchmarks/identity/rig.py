@@ -23,14 +23,14 @@ from matchwire.postgres.table_schema import migrate_tables
 from matchwire.rules import Mapper, Problem
 from matchwire.service.settings import Settings
 from matchwire_conciliate import backlog
-from matchwire_conciliate.worker import Worker
+from matchwire_conciliate.worker import BacklogWorker
 from matchwire_sink.values import ChangeValue, decode_change
 from matchwire_sink.writer import TableWriter
 
 
 class Rig:
     def __init__(self, pool: database.Pool) -> None:
-        self.pool, self.worker = pool, Worker(pool)
+        self.pool, self.worker = pool, BacklogWorker(pool)
         self._states: dict[tuple[str, str], MemoryState] = defaultdict(MemoryState)
         self._offset = 0
 
@@ -64,7 +64,7 @@ class Rig:
         return difference.problems
 
     async def settle(self) -> None:
-        while await self.worker.take_turn():
+        while await self.worker.process_batch():
             pass
 
     async def groups(self, kind: str) -> set[frozenset[tuple[str, str]]]:

@@ -1,1 +1,1 @@
-"""Recognises one real thing across providers, and keeps its golden record."""
+"""Entity resolution across providers, golden records and the warehouse."""

@@ -1,4 +1,4 @@
-"""Puts conciliation together: an intake for each feed type, one worker and the outbox's relay."""
+"""The service: a change consumer for each feed type, one backlog worker and the outbox relay."""
 
 import asyncio
 from typing import NoReturn
@@ -12,33 +12,35 @@ from matchwire.service.runner import exit_on_error, run_for_each_new_name, run_s
 from matchwire.service.settings import Settings
 from matchwire.service.web import service_app
 from matchwire_conciliate import outbox
-from matchwire_conciliate.intake import Intake
-from matchwire_conciliate.relay import Relay, make_topics
-from matchwire_conciliate.worker import Worker
+from matchwire_conciliate.change_consumer import ChangeConsumer
+from matchwire_conciliate.relay import OutboxRelay, make_topics
+from matchwire_conciliate.worker import BacklogWorker
 
 
 class Conciliate:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._tails: list[TopicReader] = []
+        self._readers: list[TopicReader] = []
         self._pool: database.Pool
-        self._worker: Worker
+        self._worker: BacklogWorker
 
     def is_ready(self) -> bool:
-        return bool(self._tails) and all(tail.has_joined for tail in self._tails)
+        return bool(self._readers) and all(
+            topic_reader.has_joined for topic_reader in self._readers
+        )
 
     async def work(self) -> None:
         async with database.pool(self._settings) as self._pool:
-            self._worker = Worker(self._pool)
-            relay = Relay(self._settings, self._pool, self._worker.has_written)
+            self._worker = BacklogWorker(self._pool)
+            relay = OutboxRelay(self._settings, self._pool, self._worker.has_written)
             await asyncio.gather(
                 exit_on_error(self._worker.run()),
                 exit_on_error(relay.run()),
-                run_for_each_new_name(self._feed_types_beyond, self._follow),
+                run_for_each_new_name(self._new_feed_types, self._follow),
             )
 
-    async def _feed_types_beyond(self, known: set[str]) -> set[str]:
-        """Those whose tables the worker has laid out. They get their topics here."""
+    async def _new_feed_types(self, known: set[str]) -> set[str]:
+        """Returns those whose golden tables exist by now, after creating their topics."""
         await asyncio.sleep(0.5 if known else 0.1)
         rows = await retry_forever(lambda: self._pool.fetch(outbox.SQL["partitions"]), "PostgreSQL")
         if new := {name: count for name, count in rows if name not in known}:
@@ -50,8 +52,10 @@ class Conciliate:
             Topics(self._settings.prefix).normalized(feed_type),
             f"conciliate.{feed_type}",
         )
-        self._tails.append(tail := TopicReader(self._settings, self._pool, reader, topic))
-        await tail.run(Intake(self._pool, tail, feed_type, self._worker.has_work.set).load)
+        self._readers.append(topic_reader := TopicReader(self._settings, self._pool, reader, topic))
+        await topic_reader.run(
+            ChangeConsumer(self._pool, topic_reader, feed_type, self._worker.has_work.set).load
+        )
 
 
 def main(settings: Settings) -> NoReturn:

@@ -1,4 +1,4 @@
-"""Golden changes wait here for Kafka. They commit with the rows that they tell of."""
+"""The transactional outbox: golden change records commit together with their rows."""
 
 from collections.abc import Iterable
 
@@ -12,7 +12,7 @@ PROVIDER = "golden"
 
 
 async def reserve(connection: Connection, count: int) -> int:
-    """The first of `count` versions. Only within a turn, so that they rise as they commit."""
+    """The first of `count` versions. Hold the golden lock, so that they rise in commit order."""
     first: int = await connection.fetchval(SQL["reserve"], count)
     return first
 

@@ -31,7 +31,7 @@ async def make_topics(settings: Settings, partitions: dict[str, int]) -> None:
             await maker.create({Topics(settings.prefix).golden(feed_type): maker.compacted}, count)
 
 
-class Relay:
+class OutboxRelay:
     """Each change reaches its topic once and in order, whichever replica dies or freezes."""
 
     def __init__(self, settings: Settings, pool: database.Pool, has_written: asyncio.Event) -> None:
@@ -45,18 +45,18 @@ class Relay:
             await asyncio.sleep(2 * _POLL_SECONDS)
 
     async def _try_to_lead(self) -> None:
-        """The lock is a session's, and PostgreSQL ends that if this process stops calling."""
+        """Takes a session lock, which PostgreSQL releases if this process freezes."""
         async with self._pool.acquire() as session:
             if not await session.fetchval(SQL["try_to_lead"]):
                 return
-            patience, leading = (
+            timeout, leading = (
                 self._settings.session_timeout_seconds,
                 asyncio.create_task(self._lead()),
             )
             try:
                 while not leading.done():
-                    await session.execute(SQL["yield_if_frozen"], str(int(1000 * patience)))
-                    await asyncio.wait([leading], timeout=patience / 10)
+                    await session.execute(SQL["set_idle_timeout"], str(int(1000 * timeout)))
+                    await asyncio.wait([leading], timeout=timeout / 10)
                 leading.result()
             finally:
                 leading.cancel()
@@ -64,7 +64,7 @@ class Relay:
                     session.terminate()
 
     async def _lead(self) -> None:
-        """Returns when the fence must be put up anew: for a new feed type, or before it lapses."""
+        """Returns to claim the fence again: for a new feed type, or before it expires."""
         partitions = dict(await self._pool.fetch(SQL["partitions"]))
         if not partitions:
             return
@@ -89,7 +89,7 @@ class Relay:
                     await wait_at_most(self._has_written, _POLL_SECONDS)
 
     async def _drop_delivered(self, places: dict[tuple[str, int], TopicPartition]) -> None:
-        """A former leader may have sent entries without living to delete them."""
+        """A former leader may have sent entries and died before deleting them."""
         noted = {(name, number): at for name, number, at in await self._pool.fetch(SQL["noted"])}
         waiting = {entry["feed_type"] for entry in await self._pool.fetch(SQL["oldest"])}
         if not waiting.intersection(name for name, _ in places):

@@ -1,4 +1,4 @@
-"""A person's merges and splits. Ids change at once; the service then composes the records anew."""
+"""A person's merges and splits. Ids change at once; the service then recomposes the records."""
 
 from collections.abc import Collection
 
@@ -7,9 +7,9 @@ from matchwire.postgres.database import Connection, queries
 SQL = queries(__package__, "rulings.sql")
 
 
-async def take_turn(connection: Connection) -> None:
-    """Whoever changes identities or golden records holds this until the commit."""
-    await connection.execute(SQL["take_turn"])
+async def lock(connection: Connection) -> None:
+    """Takes the golden lock until the commit. Hold it to change identities or golden records."""
+    await connection.execute(SQL["lock"])
 
 
 async def members_of(connection: Connection, golden_id: str) -> list[str]:
@@ -53,5 +53,5 @@ async def new_ids(connection: Connection, count: int) -> list[str]:
     return [each for (each,) in await connection.fetch(SQL["new_ids"], count)] if count else []
 
 
-async def compose_all_again(connection: Connection, feed_type: str) -> None:
+async def recompose_all(connection: Connection, feed_type: str) -> None:
     await connection.execute(SQL["queue_all"], feed_type)

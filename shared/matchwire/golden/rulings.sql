@@ -1,4 +1,4 @@
--- name: take_turn
+-- name: lock
 SELECT pg_advisory_xact_lock(hashtext('matchwire.golden'))
 
 -- name: members_of

@@ -9,8 +9,8 @@ from matchwire.golden.members import key_of, provider_of
 from matchwire.postgres.database import Connection, quoted
 from matchwire.postgres.table_schema import SQL_TYPES
 
-Row = dict[str, Any]
-Tree = dict[str, list[Row]]
+TableRow = dict[str, Any]
+Tree = dict[str, list[TableRow]]
 """One root's rows, by table."""
 
 
@@ -21,7 +21,7 @@ async def read_rows(
     members: Collection[str],
     *,
     history: bool = False,
-) -> dict[str, list[Row]]:
+) -> dict[str, list[TableRow]]:
     """By member, in the order of their keys. History has each version, with its span."""
     if not members:
         return {}
@@ -40,7 +40,7 @@ async def read_rows(
             FROM {"history" if history else "feed"}.{quoted(table.name)} stored
             WHERE {same} ORDER BY {", ".join(map(quoted, order))}) found"""
     keys = [(name, provider_of(name), *key_of(name, len(root.key))) for name in members]
-    found: dict[str, list[Row]] = defaultdict(list)
+    found: dict[str, list[TableRow]] = defaultdict(list)
     for member, *values in await connection.fetch(query, *zip(*keys, strict=True)):
         found[member].append(dict(zip(columns, values, strict=True)))
     return found

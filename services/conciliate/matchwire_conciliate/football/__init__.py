@@ -1,1 +1,1 @@
-"""Identity and golden records of the built-in feed types."""
+"""Entity resolution and golden records of the built-in feed types."""

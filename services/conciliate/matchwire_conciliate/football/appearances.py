@@ -8,19 +8,19 @@ from typing import Any, NamedTuple
 import orjson
 
 from matchwire.golden.members import provider_of
-from matchwire.golden.sources import Row, Tree
+from matchwire.golden.sources import TableRow, Tree
 from matchwire.postgres.database import Connection
 from matchwire_conciliate import sql
-from matchwire_conciliate.football.names import TeamNames, competition_category
-from matchwire_conciliate.football.sightings import (
-    LONGEST_NAME,
+from matchwire_conciliate.football.features import (
+    MAX_NAME_LENGTH,
     SIDES,
-    Side,
-    Sighting,
+    MatchFeatures,
+    MatchSide,
     member_of,
     player_of,
     side_of,
 )
+from matchwire_conciliate.football.names import TeamNames, competition_category
 
 SQL = sql.named("football")
 
@@ -45,8 +45,8 @@ class Appearance(NamedTuple):
 class Squads:
     """Resolves the ids in one provider's match to members."""
 
-    def __init__(self, provider: str, sighting: Sighting, tree: Tree) -> None:
-        self._provider, self._sighting, [row] = provider, sighting, tree["match"]
+    def __init__(self, provider: str, features: MatchFeatures, tree: Tree) -> None:
+        self._provider, self._sighting, [row] = provider, features, tree["match"]
         self._places = {
             own: place
             for column in ("name", "id")
@@ -55,11 +55,11 @@ class Squads:
         }
         self._names = {each["player_id"]: each["player_name"] for each in tree["match_lineups"]}
 
-    def place(self, row: Row) -> int | None:
+    def place(self, row: TableRow) -> int | None:
         """0 for a record of the home team, and 1 for one of the away team."""
         return self._places.get(row["team_id"])
 
-    def team(self, row: Row, column: str) -> str | None:
+    def team(self, row: TableRow, column: str) -> str | None:
         """That of the player in `column`."""
         if (place := self.place(row)) is None:
             return None
@@ -67,34 +67,34 @@ class Squads:
         side = (self._sighting.home, self._sighting.away)[place ^ is_opponent]
         return side.team if side else None
 
-    def name(self, row: Row, column: str) -> str | None:
+    def name(self, row: TableRow, column: str) -> str | None:
         name: str | None = row.get(f"{column}_name") or self._names.get(row[f"{column}_id"])
         return name
 
-    def player(self, row: Row, column: str) -> str | None:
+    def player(self, row: TableRow, column: str) -> str | None:
         team, name = self.team(row, column), self.name(row, column)
         return player_of(self._provider, team, row[f"{column}_id"], name)
 
 
-def in_match(name: str, sighting: Sighting, tree: Tree | None) -> set[Appearance]:
+def in_match(name: str, features: MatchFeatures, tree: Tree | None) -> set[Appearance]:
     """Odds have no tree."""
-    day, competition = sighting.day or _NO_DAY, sighting.competition
-    found = set(_of_teams(sighting.sides, day, competition, sighting.competition_name, not tree))
+    day, competition = features.day or _NO_DAY, features.competition
+    found = set(_of_teams(features.sides, day, competition, features.competition_name, not tree))
     if competition:
-        found.add(Appearance("competition", competition, day, sighting.competition_name))
+        found.add(Appearance("competition", competition, day, features.competition_name))
     if not tree:
         return found
-    squads, players = Squads(provider_of(name), sighting, tree), dict[str, Appearance]()
+    squads, players = Squads(provider_of(name), features, tree), dict[str, Appearance]()
     for table, columns in PLAYER_COLUMNS.items():
         for row, column in ((row, column) for row in tree[table] for column in columns):
             if (player := squads.player(row, column)) and player not in players:
                 label, shirt = squads.name(row, column), _json(row.get("jersey_number"))
-                label, team = label and label[:LONGEST_NAME], squads.team(row, column)
+                label, team = label and label[:MAX_NAME_LENGTH], squads.team(row, column)
                 players[player] = Appearance("player", player, day, label, team, shirt)
     return found.union(players.values())
 
 
-def standing_sides(name: str, tree: Tree, team_names: TeamNames) -> dict[str, Side]:
+def standing_sides(name: str, tree: Tree, team_names: TeamNames) -> dict[str, MatchSide]:
     """By the provider's team id."""
     context = competition_category(tree["competition"][0]["name"], None, None)
     ids = {
@@ -104,12 +104,12 @@ def standing_sides(name: str, tree: Tree, team_names: TeamNames) -> dict[str, Si
     return {own: side for own, side in sides.items() if side}
 
 
-def in_table(name: str, tree: Tree, team_names: TeamNames) -> set[Appearance]:
+def in_standings(name: str, tree: Tree, team_names: TeamNames) -> set[Appearance]:
     [row] = tree["competition"]
     day = date(row["season"], 7, 1) if date.min.year < row["season"] < date.max.year else _NO_DAY
     competition = member_of(provider_of(name), row["competition_id"])
     label, sides = (
-        row["name"] and row["name"][:LONGEST_NAME],
+        row["name"] and row["name"][:MAX_NAME_LENGTH],
         standing_sides(name, tree, team_names),
     )
     teams = _of_teams(list(sides.values()), day, competition, label, False)
@@ -117,7 +117,7 @@ def in_table(name: str, tree: Tree, team_names: TeamNames) -> set[Appearance]:
 
 
 def _of_teams(
-    sides: list[Side], day: date, competition: str | None, where: str | None, is_odds: bool
+    sides: list[MatchSide], day: date, competition: str | None, where: str | None, is_odds: bool
 ) -> Iterator[Appearance]:
     for side in sides:
         met = sorted("".join(other.words) for other in sides[:50] if other is not side)
@@ -132,14 +132,12 @@ def _json(value: Any) -> str:
 async def replace(
     connection: Connection, wanted: Mapping[str, set[Appearance]]
 ) -> dict[str, set[Appearance]]:
-    """Stores each source's appearances. Returns those that came or went, by source."""
+    """Stores each root's appearances. Returns those that came or went, by root."""
     stored: dict[str, set[Appearance]] = defaultdict(set)
-    for source, *values in await connection.fetch(SQL["appearances"], list(wanted)):
-        stored[source].add(Appearance(*values))
-    changed = {
-        source: new ^ stored[source] for source, new in wanted.items() if new != stored[source]
-    }
+    for root, *values in await connection.fetch(SQL["appearances"], list(wanted)):
+        stored[root].add(Appearance(*values))
+    changed = {root: new ^ stored[root] for root, new in wanted.items() if new != stored[root]}
     await sql.for_rows(connection, SQL["drop_appearances"], zip(changed))
-    rows = ((source, *each) for source in changed for each in wanted[source])
+    rows = ((root, *each) for root in changed for each in wanted[root])
     await sql.for_rows(connection, SQL["add_appearances"], rows)
     return changed

@@ -4,35 +4,35 @@ import hashlib
 from collections.abc import Collection, Mapping, Sequence
 
 from matchwire.golden.members import provider_of
-from matchwire.golden.sources import Row
-from matchwire_conciliate.football.names import Likeness, person_likeness, words_of
-from matchwire_conciliate.merging import Claim
+from matchwire.golden.sources import TableRow
+from matchwire_conciliate.football.names import Similarity, person_similarity, words_of
+from matchwire_conciliate.survivorship import SourceRow
 
-Event = list[Claim]
+Event = list[SourceRow]
 
 _FAMILIES = {"own_goal": "goal", "penalty_goal": "goal", "second_yellow_card": "red_card"}
 _MINUTES_FOR_ONE_PLAYER = 10
 _MINUTES_OTHERWISE = 3
 
 
-def _family(row: Row) -> str:
+def _family(row: TableRow) -> str:
     kind: str = row["type"]
     return _FAMILIES.get(kind, kind)
 
 
-def _time(row: Row) -> int | None:
+def _time(row: TableRow) -> int | None:
     return None if row["minute"] is None else row["minute"] + (row["extra_minute"] or 0)
 
 
-def _same_player(one: Row, other: Row, column: str) -> bool | None:
+def _same_player(one: TableRow, other: TableRow, column: str) -> bool | None:
     """None if either does not say."""
     if one[f"{column}_id"] and one[f"{column}_id"] == other[f"{column}_id"]:
         return True
     names = [words_of(row[f"{column}_name"] or "") for row in (one, other)]
-    return person_likeness(*names) >= Likeness.ALIKE if all(names) else None
+    return person_similarity(*names) >= Similarity.ALIKE if all(names) else None
 
 
-def _distance(one: Row, other: Row) -> tuple[bool, int] | None:
+def _distance(one: TableRow, other: TableRow) -> tuple[bool, int] | None:
     """None for two incidents."""
     teams = {one["team_id"], other["team_id"]} - {None}
     if _family(one) != _family(other) or len(teams) > 1:
@@ -57,26 +57,26 @@ def _distance(one: Row, other: Row) -> tuple[bool, int] | None:
     )
 
 
-def align(lists: Sequence[Sequence[Claim]]) -> list[Event]:
+def align(lists: Sequence[Sequence[SourceRow]]) -> list[Event]:
     """Each list is one provider's. The nearest incidents pair up first."""
     events: list[Event] = []
-    for claims in lists:
+    for candidates in lists:
         options = sorted(
             (distance, place, number)
             for place, event in enumerate(events)
             for known in event
-            for number, claim in enumerate(claims)
-            if (distance := _distance(known.row, claim.row)) is not None
+            for number, candidate in enumerate(candidates)
+            if (distance := _distance(known.row, candidate.row)) is not None
         )
         paired: dict[int, int] = {}
         for _, place, number in options:
             if number not in paired and place not in paired.values():
                 paired[number] = place
-        for number, claim in enumerate(claims):
+        for number, candidate in enumerate(candidates):
             if number in paired:
-                events[paired[number]].append(claim)
+                events[paired[number]].append(candidate)
             else:
-                events.append([claim])
+                events.append([candidate])
     return events
 
 
@@ -89,7 +89,7 @@ def within_score(
     """
 
     def is_backed(event: Event) -> bool:
-        return any(provider_of(claim.member) == scorer for claim in event)
+        return any(provider_of(candidate.member) == scorer for candidate in event)
 
     dropped: list[Event] = []
     for team, score in scores.items():

@@ -5,33 +5,33 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from matchwire_conciliate.football.features import MatchFeatures, MatchSide
 from matchwire_conciliate.football.names import (
     Category,
-    Likeness,
+    Similarity,
     same_competition,
-    team_likeness,
+    team_similarity,
     words_of,
 )
-from matchwire_conciliate.football.sightings import Side, Sighting
-from matchwire_conciliate.identity.grouping import Link, Member, Pair, link
+from matchwire_conciliate.resolution.clustering import Member, MemberLink, MemberPair, link
 
-FARTHEST_MOVE = timedelta(days=300)
+MAX_MOVE = timedelta(days=300)
 
 # An opponent with the same name counts 2, and one with a like name 1.
-_ENOUGH_OPPONENTS = 3
-_ENOUGH_AGAINST_RIVAL_NAMES = 6
+_MIN_OPPONENTS = 3
+_MIN_AGAINST_RIVAL_NAMES = 6
 
 
-class Meeting(NamedTuple):
+class TeamPairing(NamedTuple):
     """Two teams that have the same place in two providers' matches at about one time."""
 
     team: str
     other_team: str
-    likeness: int
+    similarity: int
     opponent: str
     other_opponent: str
     """The opponents come in the order of their names, whichever team is first."""
-    opponent_likeness: int
+    opponent_similarity: int
     is_convincing: bool
     """The two matches are one, by themselves."""
     support: int
@@ -40,26 +40,28 @@ class Meeting(NamedTuple):
     day: date
 
     @property
-    def opponents(self) -> Pair:
+    def opponents(self) -> MemberPair:
         return self.opponent, self.other_opponent
 
 
-def meetings(one: Sighting, other: Sighting, ruled: Mapping[Pair, bool]) -> list[Meeting]:
+def pairings(
+    one: MatchFeatures, other: MatchFeatures, ruled: Mapping[MemberPair, bool]
+) -> list[TeamPairing]:
     """One for each side, or none."""
     if not (one.home and one.away and other.home and other.away and one.is_near(other)):
         return []
     options = []
     for is_straight, partners in ((True, other.sides), (False, other.sides[::-1])):
         pairs = list(zip(one.sides, partners, strict=True))
-        grades = [grade for a, b in pairs if (grade := _likeness(a, b, ruled)) is not None]
-        if len(grades) == 2 and max(grades) >= Likeness.ALIKE:
+        grades = [grade for a, b in pairs if (grade := _similarity(a, b, ruled)) is not None]
+        if len(grades) == 2 and max(grades) >= Similarity.ALIKE:
             options.append((sum(max(0, grade) for grade in grades), is_straight, grades, pairs))
     if not (options and one.day and other.day):
         return []
     points, is_straight, grades, pairs = max(options, key=lambda option: option[:2])
     support = one.is_close(other) + one.may_share_competition(other)
     support += support == 2 and one.time is not None and one.time == other.time
-    is_convincing = min(grades) >= Likeness.NEAR and support >= (1 if min(grades) > 1 else 2)
+    is_convincing = min(grades) >= Similarity.NEAR and support >= (1 if min(grades) > 1 else 2)
     shared = (
         is_convincing,
         support,
@@ -67,57 +69,64 @@ def meetings(one: Sighting, other: Sighting, ruled: Mapping[Pair, bool]) -> list
         max(one.day, other.day),
     )
     return [
-        Meeting(a.team, b.team, grade, min(x.team, y.team), max(x.team, y.team), theirs, *shared)
+        TeamPairing(
+            a.team, b.team, grade, min(x.team, y.team), max(x.team, y.team), theirs, *shared
+        )
         for (a, b), grade, (x, y), theirs in zip(
             pairs, grades, pairs[::-1], grades[::-1], strict=True
         )
     ]
 
 
-def _likeness(one: Side, other: Side, ruled: Mapping[Pair, bool]) -> Likeness | None:
+def _similarity(
+    one: MatchSide, other: MatchSide, ruled: Mapping[MemberPair, bool]
+) -> Similarity | None:
     if ruled.get((one.team, other.team)):
-        return Likeness.SAME
-    return team_likeness(one.words, other.words) if one.category.fits(other.category) else None
+        return Similarity.SAME
+    return team_similarity(one.words, other.words) if one.category.fits(other.category) else None
 
 
-def link_by_schedule(met: Sequence[Meeting]) -> Link | None:
-    """From all the meetings of two teams."""
-    anchored = [each for each in met if each.opponent_likeness >= Likeness.ALIKE]
+def link_by_schedule(met: Sequence[TeamPairing]) -> MemberLink | None:
+    """From all the pairings of two teams."""
+    anchored = [each for each in met if each.opponent_similarity >= Similarity.ALIKE]
     opponents: dict[str, int] = defaultdict(int)
     for each in (each for each in anchored if each.support):
-        opponents[each.opponent] = max(opponents[each.opponent], each.opponent_likeness - 1)
-    are_rivals = max(each.likeness for each in met) == Likeness.RIVAL
-    needed = _ENOUGH_AGAINST_RIVAL_NAMES if are_rivals else _ENOUGH_OPPONENTS
+        opponents[each.opponent] = max(opponents[each.opponent], each.opponent_similarity - 1)
+    are_rivals = max(each.similarity for each in met) == Similarity.RIVAL
+    needed = _MIN_AGAINST_RIVAL_NAMES if are_rivals else _MIN_OPPONENTS
     counted = [each for each in met if each.is_convincing or each in anchored]
     is_sure = any(each.is_convincing for each in met) or sum(opponents.values()) >= needed
     if not is_sure and not any(
-        each.support + each.opponent_likeness >= 5 or each.likeness + each.opponent_likeness == 6
+        each.support + each.opponent_similarity >= 5
+        or each.similarity + each.opponent_similarity == 6
         for each in anchored
     ):
         return None
     last = max(each.day for each in counted)
-    # The later of two good claims wins, so that after a rename the present name is linked.
+    # The later of two good links wins, so that after a rename the present name is linked.
     weight = (min(len(counted), 3), last.toordinal(), len(counted), max(m.fit for m in counted))
     when = f"on {len(counted)} days, last on {last}" if len(counted) > 1 else f"on {last}"
     reason = f"They meet the same opponent {when}"
     return link(met[0].team, met[0].other_team, is_sure, weight, reason)
 
 
-def knowing_opponents(met: Iterable[Meeting], known: Collection[Pair]) -> list[Meeting]:
+def with_linked_opponents(
+    met: Iterable[TeamPairing], known: Collection[MemberPair]
+) -> list[TeamPairing]:
     """Opponents that their own schedule links count as if they had one name."""
     return [
-        each._replace(opponent_likeness=Likeness.SAME, is_convincing=each.support > 0)
-        if each.opponents in known and each.opponent_likeness < Likeness.ALIKE
+        each._replace(opponent_similarity=Similarity.SAME, is_convincing=each.support > 0)
+        if each.opponents in known and each.opponent_similarity < Similarity.ALIKE
         else each
         for each in met
     ]
 
 
-def link_namesakes(one: Member, other: Member) -> Link | None:
+def link_same_name(one: Member, other: Member) -> MemberLink | None:
     """For teams with one name whose providers cover different days. A name alone is too little."""
     a, b = one.profile, other.profile
     if (
-        one.voice != other.voice
+        one.source != other.source
         and Category(*a["category"]).fits(Category(*b["category"]))
         and any(
             same_competition(ours, theirs) and set(met).intersection(b["met"][theirs])
@@ -133,20 +142,31 @@ def link_namesakes(one: Member, other: Member) -> Link | None:
 def may_be_renamed(one: Member, other: Member) -> bool:
     """Whether two ids of one provider may be one team, as far as its matches go."""
     a, b = one.profile, other.profile
-    is_same_name = team_likeness(tuple(a["words"]), tuple(b["words"])) == Likeness.SAME
+    is_same_name = team_similarity(tuple(a["words"]), tuple(b["words"])) == Similarity.SAME
     return bool(is_same_name or a["last"] < b["first"] or b["last"] < a["first"])
 
 
-def sides_by_kin(sighting: Sighting, kin: Mapping[str, int | None]) -> tuple[int | None, ...]:
-    return tuple(kin.get(side.team) if side else None for side in (sighting.home, sighting.away))
+def side_alias_groups(
+    features: MatchFeatures, alias_group: Mapping[str, int | None]
+) -> tuple[int | None, ...]:
+    return tuple(
+        alias_group.get(side.team) if side else None for side in (features.home, features.away)
+    )
 
 
 def link_matches(
-    names: Collection[str], one: Sighting, other: Sighting, kin: Mapping[str, int | None]
-) -> Link | None:
+    names: Collection[str],
+    one: MatchFeatures,
+    other: MatchFeatures,
+    alias_group: Mapping[str, int | None],
+) -> MemberLink | None:
     """For two providers' matches that have a team in common."""
-    ours, theirs, gap = sides_by_kin(one, kin), sides_by_kin(other, kin), one.gap(other)
-    if gap > FARTHEST_MOVE:
+    ours, theirs, gap = (
+        side_alias_groups(one, alias_group),
+        side_alias_groups(other, alias_group),
+        one.gap(other),
+    )
+    if gap > MAX_MOVE:
         return None
     a, b = names
     nearness = -int(gap.total_seconds() // 60)
@@ -164,7 +184,7 @@ def link_matches(
     return None
 
 
-def _is_moved(one: Sighting, other: Sighting) -> bool | None:
+def _is_moved(one: MatchFeatures, other: MatchFeatures) -> bool | None:
     """True where one provider has an old or wrong date, and False where it may have."""
     earlier, later = sorted((one, other), key=lambda each: each.day or date.min)
     days = one.gap(other).days
@@ -182,12 +202,15 @@ def _is_moved(one: Sighting, other: Sighting) -> bool | None:
     return False if days <= 3 or earlier.is_off else None
 
 
-def is_swapped(one: Sighting, reference: Sighting, kin: Mapping[str, int | None]) -> bool:
+def is_swapped(
+    one: MatchFeatures, reference: MatchFeatures, alias_group: Mapping[str, int | None]
+) -> bool:
     """Whether it has the home team of `reference` as its away team."""
 
-    def fit(partners: tuple[Side | None, Side | None]) -> int:
+    def fit(partners: tuple[MatchSide | None, MatchSide | None]) -> int:
         return sum(
-            10 * (kin.get(a.team) == kin.get(b.team)) + max(0, team_likeness(a.words, b.words))
+            10 * (alias_group.get(a.team) == alias_group.get(b.team))
+            + max(0, team_similarity(a.words, b.words))
             for a, b in zip((one.home, one.away), partners, strict=True)
             if a and b
         )

@@ -14,11 +14,11 @@ from matchwire.definitions import load_yaml
 
 Words = tuple[str, ...]
 
-_MOST_WORDS = 12
-_MOST_LETTERS = 200
+_MAX_WORDS = 12
+_MAX_LETTERS = 200
 
 
-class Likeness(IntEnum):
+class Similarity(IntEnum):
     RIVAL = -1
     """They share a word and differ in another, as a town's two clubs do."""
     UNLIKE = 0
@@ -47,11 +47,11 @@ class Category(NamedTuple):
 
 @lru_cache(maxsize=2**15)
 def words_of(text: str) -> Words:
-    plain = re.sub(r"['`]", "", anyascii(text[:_MOST_LETTERS]).lower())
+    plain = re.sub(r"['`]", "", anyascii(text[:_MAX_LETTERS]).lower())
     plain = re.sub(r"\b(?:[a-z]\.){2,}", lambda dotted: dotted[0].replace(".", "") + " ", plain)
     plain = re.sub(r"\b(?:u|under|sub)[- ]?([12]\d)s?\b", r"u\1", plain.replace("||", "ii"))
     # Köln, Koeln and Koln.
-    return tuple(re.findall("[a-z0-9]+", re.sub("(?<=[aou])e", "", plain)))[:_MOST_WORDS]
+    return tuple(re.findall("[a-z0-9]+", re.sub("(?<=[aou])e", "", plain)))[:_MAX_WORDS]
 
 
 @cache
@@ -167,36 +167,36 @@ def _are_initials(letters: list[str], words: list[str]) -> bool:
 
 
 @lru_cache(maxsize=2**16)
-def team_likeness(one: Words, other: Words) -> Likeness:
+def team_similarity(one: Words, other: Words) -> Similarity:
     one, other = sorted((one, other))
     if sorted(one) == sorted(other) or "".join(one) == "".join(other):
-        return Likeness.SAME
+        return Similarity.SAME
     left, right, shared = _leftovers(one, other)
     telling = [word for word in shared if len(word) > 2 and word not in _known("common")]
     if _are_initials(list(one), list(other)) or _are_initials(list(other), list(one)):
-        return Likeness.ALIKE
+        return Similarity.ALIKE
     if telling and (not left or not right or _are_initials(*sorted((left, right), key=len))):
-        return Likeness.ALIKE
+        return Similarity.ALIKE
     left, right = (
         [w for w in side if telling or w not in _known("common")] for side in (left, right)
     )
     if any(_resemble(a, b, 3 if telling else 4) for a in left for b in right):
-        return Likeness.NEAR
-    return Likeness.RIVAL if telling else Likeness.UNLIKE
+        return Similarity.NEAR
+    return Similarity.RIVAL if telling else Similarity.UNLIKE
 
 
 def _resemble(one: str, other: str, letters: int) -> bool:
     return Prefix.similarity(one, other) >= letters or ratio(one, other) >= 80
 
 
-def person_likeness(one: Words, other: Words) -> Likeness:
+def person_similarity(one: Words, other: Words) -> Similarity:
     one, other = sorted((one, other))
     if one and (sorted(one) == sorted(other) or "".join(one) == "".join(other)):
-        return Likeness.SAME
+        return Similarity.SAME
     left, right, _ = _leftovers(one, other)
     if any(len(word) > 1 for word in set(one) & set(other)):
-        return Likeness.NEAR if left and right else Likeness.ALIKE
-    return Likeness.NEAR if ratio(" ".join(one), " ".join(other)) >= 80 else Likeness.UNLIKE
+        return Similarity.NEAR if left and right else Similarity.ALIKE
+    return Similarity.NEAR if ratio(" ".join(one), " ".join(other)) >= 80 else Similarity.UNLIKE
 
 
 def _competition_words(name: str) -> Words:

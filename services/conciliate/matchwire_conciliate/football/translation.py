@@ -6,58 +6,62 @@ from collections.abc import Iterable, Mapping
 from decimal import Decimal
 
 from matchwire.golden.members import provider_of
-from matchwire.golden.sources import Row, Tree
+from matchwire.golden.sources import TableRow, Tree
 from matchwire_conciliate.football import evidence
 from matchwire_conciliate.football.appearances import PLAYER_COLUMNS, Squads
-from matchwire_conciliate.football.linking import Linking
-from matchwire_conciliate.football.sightings import SIDES, Sighting, sighted
-from matchwire_conciliate.identity.grouping import Member
-from matchwire_conciliate.identity.registry import Registry
-from matchwire_conciliate.merging import CHANGED, Part
+from matchwire_conciliate.football.features import SIDES, MatchFeatures, stored_features
+from matchwire_conciliate.football.resolver import FootballResolver
+from matchwire_conciliate.resolution.clustering import Member
+from matchwire_conciliate.resolution.member_store import MemberStore
+from matchwire_conciliate.survivorship import CHANGED, FieldGroup
 
 _OPPOSITE = {"home": "away", "away": "home"}
 
 
-class NotLinkedYet(Exception):
-    """The root has changed since it was linked, so it is in the backlog again."""
+class NotResolvedError(Exception):
+    """The root has changed since it was resolved, so it is in the backlog again."""
 
 
-class Ids:
+class GoldenIds:
     """The golden ids of some members of one kind."""
 
     def __init__(self, members: Mapping[str, Member]) -> None:
         self._members = members
 
     @classmethod
-    async def of(cls, registry: Registry, names: Iterable[str | None]) -> "Ids":
-        return cls(await registry.get({name for name in names if name}))
+    async def of(cls, store: MemberStore, names: Iterable[str | None]) -> "GoldenIds":
+        return cls(await store.get({name for name in names if name}))
 
     def __getitem__(self, name: str | None) -> str | None:
         if name and name not in self._members:
-            raise NotLinkedYet
+            raise NotResolvedError
         return self._members[name].golden_id if name else None
 
 
-async def swapped_members(linking: Linking, names: Iterable[str], ranking: Part) -> set[str]:
+async def swapped_members(
+    resolver: FootballResolver, names: Iterable[str], ranking: FieldGroup
+) -> set[str]:
     """Those whose home team is the away team of their match's first provider."""
-    groups: dict[str | None, dict[str, Sighting]] = defaultdict(dict)
-    members = await linking.matches.with_relatives(names)
+    groups: dict[str | None, dict[str, MatchFeatures]] = defaultdict(dict)
+    members = await resolver.matches.with_cluster_members(names)
     for name in sorted(
-        members, key=lambda n: (members[n].voice != provider_of(n), ranking.rank(n))
+        members, key=lambda n: (members[n].source != provider_of(n), ranking.rank(n))
     ):
-        groups[members[name].golden_id][name] = sighted(members[name])
+        groups[members[name].golden_id][name] = stored_features(members[name])
     shared = [each for each in groups.values() if len(each) > 1]
     teams = {side.team for each in shared for seen in each.values() for side in seen.sides}
-    kin = {name: team.kin for name, team in (await linking.teams.get(teams)).items()}
+    alias_group = {
+        name: team.alias_group for name, team in (await resolver.teams.get(teams)).items()
+    }
     return {
         name
         for each in shared
         for name, seen in each.items()
-        if evidence.is_swapped(seen, next(iter(each.values())), kin)
+        if evidence.is_swapped(seen, next(iter(each.values())), alias_group)
     }
 
 
-def turned(row: Row) -> Row:
+def swap_sides(row: TableRow) -> TableRow:
     """A match's or odds' root with home and away exchanged."""
     result = dict(row)
     for home in (name for name in row if name.startswith("home_")):
@@ -65,10 +69,10 @@ def turned(row: Row) -> Row:
             result[home], result[away] = row[away], row[home]
     if isinstance(row.get("winner"), str):
         result["winner"] = _OPPOSITE.get(row["winner"], row["winner"])
-    return result | ({CHANGED: turned(row[CHANGED])} if CHANGED in row else {})
+    return result | ({CHANGED: swap_sides(row[CHANGED])} if CHANGED in row else {})
 
 
-def turned_prices(prices: list[Row]) -> list[Row]:
+def swap_price_sides(prices: list[TableRow]) -> list[TableRow]:
     """Leaves out the markets whose outcomes or lines name the sides in a way that is not known."""
     kept = []
     for price in prices:
@@ -81,7 +85,9 @@ def turned_prices(prices: list[Row]) -> list[Row]:
     return kept
 
 
-def match_root(golden_id: str, row: Row, seen: Sighting, teams: Ids, competitions: Ids) -> Row:
+def match_root(
+    golden_id: str, row: TableRow, seen: MatchFeatures, teams: GoldenIds, competitions: GoldenIds
+) -> TableRow:
     row = row | {"match_id": golden_id, "competition_id": competitions[seen.competition]}
     for prefix, side in zip(SIDES, (seen.home, seen.away), strict=True):
         row[f"{prefix}_team_id"] = teams[side.team if side else None]
@@ -96,11 +102,11 @@ def players_in(squads: Squads, tree: Tree) -> Iterable[str | None]:
 
 
 def match_items(
-    name: str, tree: Tree, squads: Squads, sides: list[str | None], players: Ids
+    name: str, tree: Tree, squads: Squads, sides: list[str | None], players: GoldenIds
 ) -> Tree:
     """`sides` has the golden ids of the provider's home and away teams."""
 
-    def translated(table: str, row: Row) -> Row:
+    def translated(table: str, row: TableRow) -> TableRow:
         ids = {f"{c}_id": players[squads.player(row, c)] for c in PLAYER_COLUMNS.get(table, ())}
         ids["team_id"] = None if (place := squads.place(row)) is None else sides[place]
         # An id that belongs to nothing known is kept, under its provider's name.

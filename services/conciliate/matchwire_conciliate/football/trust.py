@@ -1,4 +1,4 @@
-"""Whose word counts on a match's state: silence in a live match, and disputed scores. Pure code."""
+"""Demotes silent providers in a live match, and detects disputed scores. Pure code."""
 
 from collections.abc import Mapping
 from datetime import datetime, timedelta
@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from matchwire.golden.members import provider_of
 from matchwire.golden.priority_model import PriorityRules
-from matchwire.golden.sources import Row
-from matchwire_conciliate.merging import CHANGED
+from matchwire.golden.sources import TableRow
 from matchwire_conciliate.questions import Question
+from matchwire_conciliate.survivorship import CHANGED
 
 _LIVE = ("live", "break")
 # A provider may go on sending other matches while this one is stuck, or dropped from its list.
@@ -22,7 +22,7 @@ class Standing(NamedTuple):
     """When the tiers may differ without any change."""
 
 
-def final_scores(rows: Mapping[str, Row]) -> dict[str, str]:
+def final_scores(rows: Mapping[str, TableRow]) -> dict[str, str]:
     """By member, if they differ."""
     scores = {
         member: f"{row['home_score']}-{row['away_score']}"
@@ -32,32 +32,32 @@ def final_scores(rows: Mapping[str, Row]) -> dict[str, str]:
     return scores if len(set(scores.values())) > 1 else {}
 
 
-def goes_by_time(rows: Mapping[str, Row]) -> bool:
+def needs_change_times(rows: Mapping[str, TableRow]) -> bool:
     is_live = any(row["status"] in _LIVE for row in rows.values())
     return len(rows) > 1 and (is_live or bool(final_scores(rows)))
 
 
-def _changed_at(row: Row, now: datetime) -> datetime:
+def _changed_at(row: TableRow, now: datetime) -> datetime:
     latest: datetime = max(row.get(CHANGED, {}).values(), default=now)
     return latest
 
 
 def standing(
-    rows: Mapping[str, Row],
+    rows: Mapping[str, TableRow],
     heard: Mapping[str, datetime | None],
     rules: PriorityRules,
     now: datetime,
 ) -> Standing:
     """`heard` has the time of each provider's last document."""
     changed = {member: _changed_at(row, now) for member, row in rows.items()}
-    patience, latest = timedelta(seconds=rules.silence_seconds), max(changed.values())
+    timeout, latest = timedelta(seconds=rules.silence_seconds), max(changed.values())
     deadlines = {}
     for member in (m for m, row in rows.items() if row["status"] in _LIVE and len(rows) > 1):
         deadlines[member] = (
-            max(changed[member], heard.get(provider_of(member)) or changed[member]) + patience
+            max(changed[member], heard.get(provider_of(member)) or changed[member]) + timeout
         )
         if changed[member] < latest:
-            stuck = changed[member] + _SILENCES_WHILE_STUCK * patience
+            stuck = changed[member] + _SILENCES_WHILE_STUCK * timeout
             deadlines[member] = min(deadlines[member], stuck)
     silent = sorted(
         (m for m, at in deadlines.items() if at <= now), key=changed.__getitem__, reverse=True
@@ -66,13 +66,13 @@ def standing(
     if any(row["status"] in (*_LIVE, "finished") for row in rows.values()):
         tiers |= {m: len(rows) + 1 for m, row in rows.items() if row["status"] == "scheduled"}
     # A silent provider may come back with a document that changes nothing.
-    checks = [at if at > now else now + patience for at in deadlines.values()]
+    checks = [at if at > now else now + timeout for at in deadlines.values()]
     return Standing(
-        tiers, min(checks) if checks and now < latest + max(_LONGEST_MATCH, patience) else None
+        tiers, min(checks) if checks and now < latest + max(_LONGEST_MATCH, timeout) else None
     )
 
 
-def lasting_from(rows: Mapping[str, Row], rules: PriorityRules, now: datetime) -> datetime:
+def lasting_from(rows: Mapping[str, TableRow], rules: PriorityRules, now: datetime) -> datetime:
     """When a dispute among these final scores counts as lasting. An old match's does at once."""
     days = [row["kickoff_date"] for row in rows.values() if row["kickoff_date"]]
     if days and (now.date() - max(days)).days > 1:
@@ -82,7 +82,9 @@ def lasting_from(rows: Mapping[str, Row], rules: PriorityRules, now: datetime) -
     return since + timedelta(seconds=rules.dispute_seconds)
 
 
-def score_question(golden_id: str, golden: Row, scores: dict[str, str], winner: str) -> Question:
+def score_question(
+    golden_id: str, golden: TableRow, scores: dict[str, str], winner: str
+) -> Question:
     by_provider = {provider_of(member): score for member, score in scores.items()}
     listed = ", ".join(f"{provider} says {score}" for provider, score in by_provider.items())
     message = (

@@ -18,26 +18,26 @@ DELETE FROM matchwire.golden_queue WHERE member = ANY(ARRAY(
     AND feed_type || '' = $1
 RETURNING member, is_follow_up
 
--- name: take_alarms
-DELETE FROM matchwire.golden_alarm WHERE feed_type = $1 AND golden_id = ANY(ARRAY(
-    SELECT golden_id FROM matchwire.golden_alarm WHERE feed_type = $1 AND due_at <= now() LIMIT $2))
+-- name: take_timers
+DELETE FROM matchwire.golden_timer WHERE feed_type = $1 AND golden_id = ANY(ARRAY(
+    SELECT golden_id FROM matchwire.golden_timer WHERE feed_type = $1 AND due_at <= now() LIMIT $2))
 RETURNING golden_id
 
--- name: set_alarms
+-- name: set_timers
 WITH cleared AS (
-    DELETE FROM matchwire.golden_alarm WHERE feed_type = $1 AND golden_id = ANY(ARRAY(
+    DELETE FROM matchwire.golden_timer WHERE feed_type = $1 AND golden_id = ANY(ARRAY(
         SELECT id FROM unnest($2::text[], $3::timestamptz[]) AS new (id, at) WHERE at IS NULL)))
-INSERT INTO matchwire.golden_alarm
+INSERT INTO matchwire.golden_timer
 SELECT id, $1, at FROM unnest($2::text[], $3::timestamptz[]) AS new (id, at) WHERE at IS NOT NULL
 ON CONFLICT (golden_id, feed_type) DO UPDATE SET due_at = excluded.due_at
 
--- name: survey
--- Each streaming feed type. Its urgency is 0 with providers' changes or alarms, 1 with follow-ups.
-SELECT name, kind.version, layout.version AS laid_out, coalesce(revision, 0) AS revision,
+-- name: pending_work
+-- Each streaming feed type. Its urgency is 0 with providers' changes or timers, 1 with follow-ups.
+SELECT name, kind.version, layout.version AS migrated_version, coalesce(revision, 0) AS revision,
     least(
         (SELECT is_follow_up::integer FROM matchwire.golden_queue WHERE feed_type = name
         ORDER BY is_follow_up LIMIT 1),
-        (SELECT 0 FROM matchwire.golden_alarm WHERE feed_type = name AND due_at <= now() LIMIT 1)
+        (SELECT 0 FROM matchwire.golden_timer WHERE feed_type = name AND due_at <= now() LIMIT 1)
     ) AS urgency,
     EXISTS (TABLE matchwire.ruled_member) OR EXISTS (
         SELECT FROM matchwire.question JOIN matchwire.review_item ON id = item_id
@@ -47,8 +47,8 @@ LEFT JOIN matchwire.golden_layout layout ON layout.feed_type = name
 LEFT JOIN matchwire.priority_rules rules ON rules.feed_type = name
 WHERE kind.partitions IS NOT NULL ORDER BY name
 
--- name: try_turn
--- Every statement of a turn goes by an index, however stale the planner's statistics are.
+-- name: try_lock
+-- Every statement of a batch uses an index, however stale the planner's statistics are.
 SELECT pg_try_advisory_xact_lock(hashtext('matchwire.golden')),
     set_config('enable_seqscan', 'off', true), set_config('enable_hashjoin', 'off', true),
     set_config('enable_mergejoin', 'off', true), set_config('enable_bitmapscan', 'off', true)
@@ -79,8 +79,8 @@ INSERT INTO matchwire.golden_queue (feed_type, member, is_follow_up) VALUES ($1,
 SELECT next_offset FROM matchwire.position WHERE reader = $1 AND partition = $2
 
 -- name: definitions
-SELECT name, kind.version, kind.definition, kind.partitions, layout.version AS laid_out,
-    layout.definition AS laid_out_as, rules
+SELECT name, kind.version, kind.definition, kind.partitions, layout.version AS migrated_version,
+    layout.definition AS migrated_definition, rules
 FROM matchwire.feed_type kind
 LEFT JOIN matchwire.golden_layout layout ON layout.feed_type = name
 LEFT JOIN matchwire.priority_rules rules ON rules.feed_type = name

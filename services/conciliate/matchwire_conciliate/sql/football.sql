@@ -1,16 +1,16 @@
 -- name: appearances
-SELECT source, kind, member, day, name, within, detail::text
-FROM matchwire.appearance WHERE source = ANY($1)
+SELECT root, kind, member, day, name, within, detail::text
+FROM matchwire.appearance WHERE root = ANY($1)
 
 -- name: drop_appearances
-DELETE FROM matchwire.appearance WHERE source = ANY($1)
+DELETE FROM matchwire.appearance WHERE root = ANY($1)
 
 -- name: add_appearances
 INSERT INTO matchwire.appearance SELECT * FROM unnest(
     $1::text[], $2::text[], $3::text[], $4::date[], $5::text[], $6::text[], $7::text[]::json[])
 
--- name: sources
-SELECT DISTINCT source FROM matchwire.appearance WHERE kind = $1 AND member = ANY($2)
+-- name: roots_naming
+SELECT DISTINCT root FROM matchwire.appearance WHERE kind = $1 AND member = ANY($2)
 
 -- name: latest_names
 SELECT wanted, name FROM unnest($2::text[]) wanted, LATERAL (
@@ -27,34 +27,34 @@ GROUP BY 1, 2, 3, 4 ORDER BY 6 DESC, 2, 4
 SELECT member, within, name, detail::text, array_agg(day) FROM matchwire.appearance
 WHERE kind = 'player' AND within = ANY($1) AND day BETWEEN $2 AND $3 GROUP BY 1, 2, 3, 4
 
--- name: drop_meetings
-DELETE FROM matchwire.meeting WHERE match = ANY($1) OR other_match = ANY($1)
+-- name: drop_pairings
+DELETE FROM matchwire.team_pairing WHERE match = ANY($1) OR other_match = ANY($1)
 RETURNING match, team, competition
 
--- name: add_meetings
-INSERT INTO matchwire.meeting (
-    match, other_match, voice, other_voice, competition, other_competition, team, other_team,
-    likeness, opponent, other_opponent, opponent_likeness, is_convincing, support, fit, day)
+-- name: add_pairings
+INSERT INTO matchwire.team_pairing (
+    match, other_match, source, other_source, competition, other_competition, team, other_team,
+    similarity, opponent, other_opponent, opponent_similarity, is_convincing, support, fit, day)
 SELECT * FROM unnest(
     $1::text[], $2::text[], $3::text[], $4::text[], $5::text[], $6::text[], $7::text[], $8::text[],
     $9::integer[], $10::text[], $11::text[], $12::integer[], $13::boolean[], $14::integer[],
     $15::integer[], $16::date[])
 
--- name: rank_meetings
-UPDATE matchwire.meeting own SET is_best = NOT is_best
+-- name: rank_pairings
+UPDATE matchwire.team_pairing own SET is_best = NOT is_best
 WHERE (match = ANY($1) OR other_match = ANY($1)) AND is_best = (
     EXISTS (
-        SELECT FROM matchwire.meeting
-        WHERE match = own.match AND other_voice = own.other_voice AND fit > own.fit OFFSET 0)
+        SELECT FROM matchwire.team_pairing
+        WHERE match = own.match AND other_source = own.other_source AND fit > own.fit OFFSET 0)
     OR EXISTS (
-        SELECT FROM matchwire.meeting
-        WHERE match = own.other_match AND other_voice = own.voice AND fit > own.fit OFFSET 0))
+        SELECT FROM matchwire.team_pairing
+        WHERE match = own.other_match AND other_source = own.source AND fit > own.fit OFFSET 0))
 RETURNING match, team, competition
 
--- name: best_meetings
-SELECT team, other_team, likeness, opponent, other_opponent, opponent_likeness, is_convincing,
+-- name: best_pairings
+SELECT team, other_team, similarity, opponent, other_opponent, opponent_similarity, is_convincing,
     support, fit, day
-FROM matchwire.meeting WHERE team = ANY($1) AND is_best
+FROM matchwire.team_pairing WHERE team = ANY($1) AND is_best
 
 -- name: neighbouring_competitions
 WITH pair AS (
@@ -64,18 +64,18 @@ WITH pair AS (
         SELECT member FROM matchwire.member_key
         WHERE key = 'in ' || wanted AND kind = 'team' OFFSET 0) entry,
     LATERAL (
-        SELECT kin, provider FROM matchwire.member
+        SELECT alias_group, provider FROM matchwire.member
         WHERE kind = 'team' AND member = entry.member OFFSET 0) team,
     LATERAL (
         SELECT json_array_elements_text(profile -> 'in') AS other FROM matchwire.member
-        WHERE kin = team.kin AND provider <> team.provider OFFSET 0) theirs)
+        WHERE alias_group = team.alias_group AND provider <> team.provider OFFSET 0) theirs)
 SELECT a, b,
     (SELECT name FROM matchwire.member WHERE kind = 'competition' AND member = a),
     (SELECT name FROM matchwire.member WHERE kind = 'competition' AND member = b),
     shared.*
 FROM pair, LATERAL (
     SELECT count(*) / 2, max(day) FROM (
-        SELECT day FROM matchwire.meeting
+        SELECT day FROM matchwire.team_pairing
         WHERE competition = a AND other_competition = b AND is_convincing AND is_best
         ORDER BY day DESC LIMIT 200) latest) shared
 

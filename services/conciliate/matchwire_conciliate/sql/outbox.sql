@@ -10,7 +10,7 @@ SELECT $1, * FROM unnest($2::bigint[], $3::text[], $4::bytea[], $5::bytea[])
 -- name: try_to_lead
 SELECT pg_try_advisory_lock(hashtext('matchwire.golden_outbox'))
 
--- name: yield_if_frozen
+-- name: set_idle_timeout
 SELECT set_config('idle_session_timeout', $1, false)
 
 -- name: partitions

@@ -11,17 +11,17 @@ from typing import Any, NamedTuple
 from matchwire import exact_json
 from matchwire.feedtypes import FieldType
 from matchwire.feedtypes.golden_model import GOLDEN_ID, Dimension
-from matchwire.golden.sources import Row
+from matchwire.golden.sources import TableRow
 from matchwire.postgres.database import Connection, quoted
 from matchwire.postgres.table_schema import SQL_TYPES
 from matchwire_conciliate import sql
-from matchwire_conciliate.tables import Rows
-from matchwire_conciliate.warehouse.timeline import BEGINNING, Version, versions
+from matchwire_conciliate.managed_table import ManagedTable
+from matchwire_conciliate.warehouse.timeline import BEGINNING, DimensionVersion, versions
 
 SQL = sql.named("warehouse")
 
 _PLACEHOLDER = "?"
-_LONGEST_NAME = 300
+_MAX_NAME_LENGTH = 300
 # Without history, only an entity's latest observations matter.
 _LATEST = 50
 _OWN_COLUMNS = {
@@ -37,7 +37,7 @@ _READERS: dict[str, Any] = {
 }
 
 
-class Observation(NamedTuple):
+class EntityObservation(NamedTuple):
     entity: str
     at: datetime
     attributes: str
@@ -47,7 +47,7 @@ class Observation(NamedTuple):
 def name_of(value: object) -> str | None:
     """A field's value as the name of an entity."""
     text = value.strip() if isinstance(value, str) else exact_json.dumps(value).decode().strip('"')
-    if len(text.encode()) > _LONGEST_NAME:
+    if len(text.encode()) > _MAX_NAME_LENGTH:
         return f"{text[:60]}~{hashlib.blake2b(text.encode(), digest_size=12).hexdigest()}"
     return None if value is None else text or None
 
@@ -64,14 +64,14 @@ class DimensionTable:
         columns = {self.key: "bigint", GOLDEN_ID: "text"}
         columns |= {name: SQL_TYPES[kind] for name, kind in types.items()}
         columns |= {name: kind for name, (kind, _) in _OWN_COLUMNS.items()}
-        self.rows = Rows("warehouse", f"dim_{name}", columns, [self.key])
+        self.rows = ManagedTable("warehouse", f"dim_{name}", columns, [self.key])
         self._digest = zlib.crc32(repr(declared).encode())
         attributes = declared.attributes if declared else {}
         self._tracked = {name for name, kind in attributes.items() if kind == "history"}
 
-    async def lay_out(self, connection: Connection) -> None:
+    async def migrate(self, connection: Connection) -> None:
         constraints = {name: more for name, (_, more) in _OWN_COLUMNS.items()}
-        if GOLDEN_ID in await self.rows.lay_out(connection, constraints | {GOLDEN_ID: "NOT NULL"}):
+        if GOLDEN_ID in await self.rows.migrate(connection, constraints | {GOLDEN_ID: "NOT NULL"}):
             index = f"CREATE UNIQUE INDEX ON {self.rows.name}"
             await connection.execute(f"{index} ({GOLDEN_ID}, valid_from)")
             await connection.execute(f"{index} ({GOLDEN_ID}) WHERE is_current")
@@ -82,14 +82,14 @@ class DimensionTable:
             await connection.execute(f"ALTER TABLE {self.rows.name} DROP IF EXISTS {quoted(name)}")
 
     async def observe(
-        self, connection: Connection, wanted: Mapping[str, set[Observation]]
+        self, connection: Connection, wanted: Mapping[str, set[EntityObservation]]
     ) -> set[int]:
         """Takes all that some golden records say. Returns keys that facts may have left."""
-        stored: dict[str, set[Observation]] = defaultdict(set)
+        stored: dict[str, set[EntityObservation]] = defaultdict(set)
         outdated: set[str] = set()
         found = await connection.fetch(SQL["observed"], self.name, list(wanted))
         for golden_id, declaration, *values in found:
-            stored[golden_id].add(Observation(*values))
+            stored[golden_id].add(EntityObservation(*values))
             outdated.update([golden_id] * (declaration != self._digest))
         differing = {
             each: seen | stored[each] if each in outdated else seen ^ stored[each]
@@ -104,7 +104,9 @@ class DimensionTable:
         return await self._rebuild(connection, {o.entity for g in changed for o in differing[g]})
 
     async def _rebuild(self, connection: Connection, entities: set[str]) -> set[int]:
-        seen: dict[str, list[tuple[datetime, Row | None]]] = {entity: [] for entity in entities}
+        seen: dict[str, list[tuple[datetime, TableRow | None]]] = {
+            entity: [] for entity in entities
+        }
         most = None if self._tracked or (self.declared and self.declared.known_by) else _LATEST
         found = await connection.fetch(SQL["observations"], self.name, list(entities), most)
         for entity, at, text in reversed(found):
@@ -122,7 +124,7 @@ class DimensionTable:
         stale |= await self._write(connection, stored, wanted)
         return stale | await self._repoint(connection, stale)
 
-    def _typed(self, attributes: Row | None) -> Row | None:
+    def _typed(self, attributes: TableRow | None) -> TableRow | None:
         return attributes and {
             name: read(value)
             if value is not None and (read := _READERS.get(self._types[name]))
@@ -131,7 +133,7 @@ class DimensionTable:
         }
 
     async def _update_names(
-        self, connection: Connection, seen: Mapping[str, list[tuple[datetime, Row | None]]]
+        self, connection: Connection, seen: Mapping[str, list[tuple[datetime, TableRow | None]]]
     ) -> tuple[set[str], set[str]]:
         """Returns the names that change, and the entities that had them."""
         known_by = self.declared.known_by if self.declared else []
@@ -151,8 +153,8 @@ class DimensionTable:
     async def _write(
         self,
         connection: Connection,
-        stored: Mapping[str, list[Row]],
-        wanted: Mapping[str, list[Version]],
+        stored: Mapping[str, list[TableRow]],
+        wanted: Mapping[str, list[DimensionVersion]],
     ) -> set[int]:
         """Returns the keys of the entities whose versions now start at other times."""
         stale: set[int] = set()
@@ -173,8 +175,13 @@ class DimensionTable:
         return stale
 
     def _row(
-        self, entity: str, version: Version, key: int | None, *, is_placeholder: bool = False
-    ) -> Row:
+        self,
+        entity: str,
+        version: DimensionVersion,
+        key: int | None,
+        *,
+        is_placeholder: bool = False,
+    ) -> TableRow:
         return {
             self.key: key,
             GOLDEN_ID: entity,
@@ -185,7 +192,7 @@ class DimensionTable:
             "is_placeholder": is_placeholder,
         }
 
-    async def _put(self, connection: Connection, rows: list[Row]) -> None:
+    async def _put(self, connection: Connection, rows: list[TableRow]) -> None:
         if new := [row for row in rows if row[self.key] is None]:
             for row, (key,) in zip(
                 new, await connection.fetch(SQL["new_keys"], len(new)), strict=True
@@ -204,7 +211,7 @@ class DimensionTable:
             if sum(is_former == min(each)[0] for is_former, _ in each) == 1
         }
 
-    async def resolve(self, connection: Connection, names: set[str]) -> dict[str, list[Row]]:
+    async def resolve(self, connection: Connection, names: set[str]) -> dict[str, list[TableRow]]:
         """Each name's versions, oldest first. An unknown name gets a placeholder."""
         if not names:
             return {}
@@ -214,7 +221,8 @@ class DimensionTable:
         stored = _by_entity(await self.rows.read(connection, set(entities.values())))
         lacking = sorted({entity for entity in entities.values() if not stored[entity]})
         new = [
-            self._row(each, Version(BEGINNING, {}), None, is_placeholder=True) for each in lacking
+            self._row(each, DimensionVersion(BEGINNING, {}), None, is_placeholder=True)
+            for each in lacking
         ]
         await self._put(connection, new)
         stored |= _by_entity(new)
@@ -255,7 +263,7 @@ class DimensionTable:
         await sql.for_rows(connection, statement, zip(keys))
 
 
-def _by_entity(rows: Iterable[Row]) -> dict[str, list[Row]]:
+def _by_entity(rows: Iterable[TableRow]) -> dict[str, list[TableRow]]:
     found = defaultdict(list)
     for row in sorted(rows, key=lambda row: row["valid_from"]):
         found[row[GOLDEN_ID]].append(row)

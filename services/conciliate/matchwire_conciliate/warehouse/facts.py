@@ -6,18 +6,18 @@ from collections.abc import Iterator, Mapping
 from matchwire.feedtypes import FeedType, Table, root_table
 from matchwire.feedtypes.declarations import fields_in_reach
 from matchwire.feedtypes.golden_model import DATE_DIMENSION, GOLDEN_ID, Fact
-from matchwire.golden.sources import Row, Tree
+from matchwire.golden.sources import TableRow, Tree
 from matchwire.postgres.database import Connection
 from matchwire.postgres.table_schema import SQL_TYPES
 from matchwire_conciliate import sql
-from matchwire_conciliate.tables import Rows
+from matchwire_conciliate.managed_table import ManagedTable
 from matchwire_conciliate.warehouse.dimensions import SQL, DimensionTable, name_of
 from matchwire_conciliate.warehouse.timeline import moment
 
 _TIME = "fact_time"
 
 
-def items_of(root: Table, tree: Tree, collection: str) -> Iterator[Row]:
+def items_of(root: Table, tree: Tree, collection: str) -> Iterator[TableRow]:
     """A collection's rows, each with its ancestors' fields behind its own."""
     table, rows = root, tree.get(root.name, [])
     for name in collection.split(".") if collection else ():
@@ -51,11 +51,11 @@ class FactTable:
                     reference.by,
                 )
                 types |= {f"{role}_key": "bigint", f"{role}_ref": "text"}
-        self.rows = Rows("warehouse", f"fact_{name}", types | self._copied, key)
+        self.rows = ManagedTable("warehouse", f"fact_{name}", types | self._copied, key)
         for role, (dimension, _) in self._roles.items():
             dimension.referrers.append((self.rows.name, role))
 
-    async def lay_out(self, connection: Connection) -> None:
+    async def migrate(self, connection: Connection) -> None:
         targets = dict.fromkeys(self._dates, "warehouse.dim_date")
         targets |= {role: dimension.rows.name for role, (dimension, _) in self._roles.items()}
         # A version can go before the facts that pointed at it have moved on.
@@ -63,7 +63,7 @@ class FactTable:
             f"{r}_key": f"REFERENCES {to} DEFERRABLE INITIALLY DEFERRED"
             for r, to in targets.items()
         }
-        for column in keys.keys() & await self.rows.lay_out(connection, keys):
+        for column in keys.keys() & await self.rows.migrate(connection, keys):
             await self.rows.index(connection, [column])
 
     async def update(

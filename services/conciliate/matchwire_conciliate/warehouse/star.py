@@ -8,11 +8,11 @@ from matchwire import exact_json
 from matchwire.feedtypes import FeedType, Table
 from matchwire.feedtypes.declarations import attribute_types
 from matchwire.feedtypes.golden_model import Dimension
-from matchwire.golden.sources import Row, Tree, read_rows
+from matchwire.golden.sources import TableRow, Tree, read_rows
 from matchwire.postgres.database import Connection
-from matchwire_conciliate import backlog, past
-from matchwire_conciliate.merging import Merger
-from matchwire_conciliate.warehouse.dimensions import DimensionTable, Observation, name_of
+from matchwire_conciliate import backlog, history
+from matchwire_conciliate.survivorship import Survivorship
+from matchwire_conciliate.warehouse.dimensions import DimensionTable, EntityObservation, name_of
 from matchwire_conciliate.warehouse.facts import FactTable, items_of
 from matchwire_conciliate.warehouse.timeline import BEGINNING, moment
 
@@ -24,7 +24,7 @@ class Star:
     async def update(
         self,
         connection: Connection,
-        merger: Merger,
+        survivorship: Survivorship,
         trees: Mapping[str, Tree],
         members: Mapping[str, list[str]],
     ) -> None:
@@ -35,10 +35,17 @@ class Star:
             declared = dimension.declared
             assert declared
             if declared.sources:
-                seen = {each: _named_in(declared, merger.root, t) for each, t in trees.items()}
+                seen = {
+                    each: _named_in(declared, survivorship.root, t) for each, t in trees.items()
+                }
             else:
-                histories = histories or await _histories(connection, merger.root, trees, members)
-                seen = {each: _lived(declared, each, merger, histories[each]) for each in trees}
+                histories = histories or await _histories(
+                    connection, survivorship.root, trees, members
+                )
+                seen = {
+                    each: _observed_in_history(declared, each, survivorship, histories[each])
+                    for each in trees
+                }
             left[dimension] |= await dimension.observe(connection, seen)
         for fact in self.facts:
             for dimension, keys in (await fact.update(connection, trees)).items():
@@ -68,20 +75,20 @@ def stars_of(feed_types: Iterable[FeedType]) -> tuple[dict[str, Star], list[Dime
     return stars, list(dimensions.values())
 
 
-def _named_in(declared: Dimension, root: Table, tree: Tree) -> set[Observation]:
+def _named_in(declared: Dimension, root: Table, tree: Tree) -> set[EntityObservation]:
     """A later source's values replace an earlier one's."""
-    found: dict[tuple[str, datetime], Row] = defaultdict(dict)
+    found: dict[tuple[str, datetime], TableRow] = defaultdict(dict)
     for source in declared.sources:
         for item in items_of(root, tree, source.collection):
             if entity := name_of(item[source.id]):
                 stated = {n: item[f] for n, f in source.attributes.items() if item[f] is not None}
                 found[entity, moment(item, declared.effective) or BEGINNING] |= stated
-    return {Observation(*at, exact_json.dumps(row).decode()) for at, row in found.items()}
+    return {EntityObservation(*at, exact_json.dumps(row).decode()) for at, row in found.items()}
 
 
 async def _histories(
     connection: Connection, root: Table, golden_ids: Iterable[str], members: Mapping[str, list[str]]
-) -> dict[str, dict[str, list[Row]]]:
+) -> dict[str, dict[str, list[TableRow]]]:
     """A retired id has none, since its members' pasts now belong to the survivor."""
     retired = {each for (each,) in await connection.fetch(backlog.SQL["retired"], list(golden_ids))}
     own = {each: [] if each in retired else members[each] for each in golden_ids}
@@ -91,18 +98,23 @@ async def _histories(
     return {each: {member: rows[member] for member in names} for each, names in own.items()}
 
 
-def _lived(
-    declared: Dimension, golden_id: str, merger: Merger, histories: Mapping[str, list[Row]]
-) -> set[Observation]:
+def _observed_in_history(
+    declared: Dimension,
+    golden_id: str,
+    survivorship: Survivorship,
+    histories: Mapping[str, list[TableRow]],
+) -> set[EntityObservation]:
     """From the providers' history, so that it has every version however changes were batched."""
-    found: dict[datetime, Row | None] = {}
+    found: dict[datetime, TableRow | None] = {}
     ended = None
-    for arrival, claims in past.replay(merger, histories):
-        ended = None if claims else arrival
-        if claims:
-            row = merger.record(merger.root, claims)
-            stated = [at for each in claims if (at := moment(each.row, declared.effective))]
+    for arrival, candidates in history.replay(survivorship, histories):
+        ended = None if candidates else arrival
+        if candidates:
+            row = survivorship.record(survivorship.root, candidates)
+            stated = [at for each in candidates if (at := moment(each.row, declared.effective))]
             found[max(stated, default=arrival)] = {name: row[name] for name in declared.attributes}
     if ended:
         found[max(ended, BEGINNING, *found) + timedelta(microseconds=1)] = None
-    return {Observation(golden_id, at, exact_json.dumps(r).decode()) for at, r in found.items()}
+    return {
+        EntityObservation(golden_id, at, exact_json.dumps(r).decode()) for at, r in found.items()
+    }

@@ -4,20 +4,20 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 
-from matchwire.golden.sources import Row
+from matchwire.golden.sources import TableRow
 
 BEGINNING = datetime(1800, 1, 1, tzinfo=UTC)
 """A first version is valid from here, so that every fact finds one."""
 
 
 @dataclass
-class Version:
+class DimensionVersion:
     valid_from: datetime
-    attributes: Row
+    attributes: TableRow
     valid_to: datetime | None = None
 
 
-def moment(row: Row, fields: Iterable[str]) -> datetime | None:
+def moment(row: TableRow, fields: Iterable[str]) -> datetime | None:
     """The first of these fields that has a value. A date is its first instant in UTC."""
     value: date | None = next((row[name] for name in fields if row[name] is not None), None)
     if value is None:
@@ -26,14 +26,14 @@ def moment(row: Row, fields: Iterable[str]) -> datetime | None:
 
 
 def versions(
-    observations: Iterable[tuple[datetime, Row | None]], tracked: Collection[str]
-) -> list[Version]:
+    observations: Iterable[tuple[datetime, TableRow | None]], tracked: Collection[str]
+) -> list[DimensionVersion]:
     """Observations come in order of time, each with the attributes that it knows of.
 
     None ends the entity. A change to a `tracked` attribute starts a version; others overwrite.
     """
-    found: list[Version] = []
-    latest: Row = {}
+    found: list[DimensionVersion] = []
+    latest: TableRow = {}
     for at, seen in observations:
         if seen is None:
             if found:
@@ -42,12 +42,12 @@ def versions(
         latest |= seen
         own = {name: value for name, value in seen.items() if name in tracked}
         if not found:
-            found.append(Version(BEGINNING, own))
+            found.append(DimensionVersion(BEGINNING, own))
         elif at > found[-1].valid_from and any(
             found[-1].attributes.get(name, value) != value for name, value in own.items()
         ):
             found[-1].valid_to = at
-            found.append(Version(at, found[-1].attributes | own))
+            found.append(DimensionVersion(at, found[-1].attributes | own))
         else:
             found[-1].attributes |= own
     for version in found:

@@ -125,7 +125,7 @@ async def merge(
     context: Context, caller: Caller, kind: str, survivor_id: str, other_id: str
 ) -> GoldenEntity:
     async with database.transaction(context.pool) as connection:
-        await rulings.take_turn(connection)
+        await rulings.lock(connection)
         survivor, other = [
             (await entity(connection, kind, each)).golden_id for each in (survivor_id, other_id)
         ]
@@ -140,7 +140,7 @@ async def split(
     context: Context, caller: Caller, kind: str, golden_id: str, leaving: list[ProviderId]
 ) -> GoldenEntity:
     async with database.transaction(context.pool) as connection:
-        await rulings.take_turn(connection)
+        await rulings.lock(connection)
         whole = await entity(connection, kind, golden_id)
         present, names = {m.member for m in whole.members}, {each.member for each in leaving}
         if strangers := names - present:

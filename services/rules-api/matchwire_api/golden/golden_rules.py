@@ -40,7 +40,7 @@ async def save(
 ) -> StoredPriorityRules:
     """They take effect at once, and the stored golden records are composed again."""
     async with database.transaction(context.pool) as connection:
-        await rulings.take_turn(connection)
+        await rulings.lock(connection)
         stored = await get(connection, feed_type)
         if revision != stored.revision:
             raise Conflict(
@@ -59,7 +59,7 @@ async def save(
         await connection.execute(SQL["save_priority_rules"], feed_type, rules.as_written())
         # The first provider of a match also decides which side its odds call home.
         for name in FOOTBALL[:2] if feed_type == "match" else [feed_type]:
-            await rulings.compose_all_again(connection, name)
+            await rulings.recompose_all(connection, name)
         detail = rules.model_dump_json(exclude_defaults=True)
         await audit.record(connection, caller, "set priority rules", feed_type, detail)
         return await get(connection, feed_type)

@@ -14,7 +14,7 @@ SELECT (SELECT count(*) FROM matchwire.review_item WHERE status = 'open'),
 SELECT feed_type, sum(records)::bigint FROM (
     SELECT feed_type, records FROM matchwire.golden_queue
     UNION ALL SELECT feed_type, 1 FROM matchwire.golden_outbox
-    UNION ALL SELECT feed_type, 1 FROM matchwire.golden_alarm WHERE due_at <= now()
+    UNION ALL SELECT feed_type, 1 FROM matchwire.golden_timer WHERE due_at <= now()
     UNION ALL SELECT coalesce((
         SELECT name FROM matchwire.feed_type
         WHERE kind IN (name, name || '-record') AND kind NOT IN ('team', 'player')), 'match'), 1

@@ -1,4 +1,4 @@
-"""Identity of a user's feed type: records are one where their declared fields agree."""
+"""Entity resolution for a user's feed type: records match where their declared fields agree."""
 
 import hashlib
 import unicodedata
@@ -8,13 +8,13 @@ from decimal import Decimal
 
 from matchwire.feedtypes import FeedType
 from matchwire.golden.members import kind_of, provider_of
-from matchwire.golden.sources import Row
+from matchwire.golden.sources import TableRow
 from matchwire.postgres.database import Connection
-from matchwire_conciliate.identity.grouping import Link, Member, link
-from matchwire_conciliate.identity.registry import SQL, Registry
+from matchwire_conciliate.resolution.clustering import Member, MemberLink, link
+from matchwire_conciliate.resolution.member_store import SQL, MemberStore
 
 # A value that more records share, such as "unknown", identifies nothing.
-_MOST_HOLDERS = 50
+_MAX_HOLDERS = 50
 
 
 def comparable(value: object) -> str:
@@ -34,29 +34,29 @@ class FieldMatching:
             for field, lookup in declared.lookups.items()
         }
 
-    async def identify(
-        self, connection: Connection, names: Collection[str], rows: dict[str, Row]
+    async def resolve_ids(
+        self, connection: Connection, names: Collection[str], rows: dict[str, TableRow]
     ) -> tuple[dict[str, Member], set[str]]:
         """The members that `rows` has, and all whose id changes. The other names are gone."""
-        registry = Registry(connection, self._kind)
-        before = await registry.get(names)
+        store = MemberStore(connection, self._kind)
+        before = await store.get(names)
         gone = before.keys() - rows.keys()
-        await registry.remove(gone)
+        await store.remove(gone)
         members = [self._member(name, row) for name, row in rows.items()]
-        changed = await registry.put(members, _keys)
+        changed = await store.put(members, _keys)
         affected = [m for m in (*before.values(), *members) if m.name in changed | gone]
         if affected:
             # A record that comes or goes can make a value ambiguous for the others that have it.
-            sharing = await self._holders(connection, affected, _MOST_HOLDERS + 1 + len(changed))
-            owners = await registry.get({*changed, *(n for each in sharing.values() for n in each)})
-            holders = await self._holders(connection, owners.values(), _MOST_HOLDERS + 1)
-            known = await registry.get({name for each in holders.values() for name in each})
+            sharing = await self._holders(connection, affected, _MAX_HOLDERS + 1 + len(changed))
+            owners = await store.get({*changed, *(n for each in sharing.values() for n in each)})
+            holders = await self._holders(connection, owners.values(), _MAX_HOLDERS + 1)
+            known = await store.get({name for each in holders.values() for name in each})
             links = (each for m in owners.values() for each in self._links(m, holders, known))
-            await registry.replace_links(owners, links)
-        moved = (await registry.regroup()).new_id
-        return await registry.get(rows), moved
+            await store.replace_links(owners, links)
+        moved = (await store.recluster()).new_id
+        return await store.get(rows), moved
 
-    def _member(self, name: str, row: Row) -> Member:
+    def _member(self, name: str, row: TableRow) -> Member:
         keys: list[str | None] = []
         for fields in self._entries:
             values = [comparable(row[field]) for field in fields]
@@ -80,19 +80,19 @@ class FieldMatching:
 
     def _links(
         self, member: Member, holders: dict[str, list[str]], known: dict[str, Member]
-    ) -> list[Link]:
-        found: dict[str, Link] = {}
+    ) -> list[MemberLink]:
+        found: dict[str, MemberLink] = {}
         for place, (fields, key) in enumerate(zip(self._entries, member.profile, strict=False)):
             sharing = [known[name] for name in holders.get(key, ())]
-            voices = [each.voice for each in sharing]
-            for other in sharing if len(sharing) <= _MOST_HOLDERS else ():
-                if other.voice == member.voice or other.name in found:
+            sources = [each.source for each in sharing]
+            for other in sharing if len(sharing) <= _MAX_HOLDERS else ():
+                if other.source == member.source or other.name in found:
                     continue
                 reason = f"They agree on {', '.join(fields)}"
                 earlier = zip(self._entries[:place], member.profile, other.profile, strict=False)
                 if differing := [", ".join(names) for names, a, b in earlier if a and b and a != b]:
                     reason += f", but not on {differing[0]}"
-                elif is_shared := voices.count(member.voice) + voices.count(other.voice) > 2:
+                elif is_shared := sources.count(member.source) + sources.count(other.source) > 2:
                     reason += ", as do other records of these providers"
                 is_sure = not differing and not is_shared
                 found[other.name] = link(member.name, other.name, is_sure, (-place,), reason)

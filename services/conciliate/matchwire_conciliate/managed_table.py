@@ -1,4 +1,4 @@
-"""A table that the service lays out and writes, whatever its columns."""
+"""A table that the service creates and writes, whatever its columns."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
@@ -6,30 +6,32 @@ from typing import Any
 import orjson
 
 from matchwire.feedtypes.golden_model import GOLDEN_ID
-from matchwire.golden.sources import Row
+from matchwire.golden.sources import TableRow
 from matchwire.postgres.database import Connection, quoted
 from matchwire_conciliate import sql
 
-Key = tuple[Any, ...]
+PrimaryKey = tuple[Any, ...]
 
 _COLUMNS_OF = "SELECT array_agg(attname::text) FROM pg_attribute WHERE attrelid = to_regclass($1)"
 
 
-class Rows:
+class ManagedTable:
     """Each row has a golden id, by which it is read."""
 
     def __init__(self, schema: str, name: str, types: dict[str, str], key: Sequence[str]) -> None:
         self.name, self.types, self.key = f"{schema}.{quoted(name)}", types, tuple(key)
         self._as_json = [column for column, kind in types.items() if kind == "json"]
 
-    def key_of(self, row: Row) -> Key:
+    def key_of(self, row: TableRow) -> PrimaryKey:
         return tuple(row[name] for name in self.key)
 
-    async def lay_out(self, connection: Connection, more: Mapping[str, str] = {}) -> list[str]:
-        """Adds what is missing, and returns the new columns. `more` has their constraints."""
+    async def migrate(
+        self, connection: Connection, constraints: Mapping[str, str] = {}
+    ) -> list[str]:
+        """Adds what is missing, and returns the new columns. `constraints` is by column."""
         present = await connection.fetchval(_COLUMNS_OF, self.name)
         new = [name for name in self.types if name not in (present or ())]
-        columns = [f"{quoted(name)} {self.types[name]} {more.get(name, '')}" for name in new]
+        columns = [f"{quoted(name)} {self.types[name]} {constraints.get(name, '')}" for name in new]
         if present is None:
             columns.append(f"PRIMARY KEY ({_list(self.key)})")
             await connection.execute(f"CREATE TABLE {self.name} ({', '.join(columns)})")
@@ -43,11 +45,11 @@ class Rows:
     async def drop(self, connection: Connection) -> None:
         await connection.execute(f"DROP TABLE IF EXISTS {self.name} CASCADE")
 
-    async def read(self, connection: Connection, golden_ids: Collection[str]) -> list[Row]:
+    async def read(self, connection: Connection, golden_ids: Collection[str]) -> list[TableRow]:
         query = f"SELECT {_list(self.types)} FROM {self.name} WHERE {GOLDEN_ID} = ANY($1)"
         return [dict(row) for row in await connection.fetch(query, list(golden_ids))]
 
-    async def put(self, connection: Connection, rows: Iterable[Row]) -> None:
+    async def put(self, connection: Connection, rows: Iterable[TableRow]) -> None:
         others = [quoted(name) for name in self.types if name not in self.key]
         updates = ", ".join(f"{name} = excluded.{name}" for name in others)
         statement = f"""
@@ -56,7 +58,7 @@ class Rows:
         texts = (row | {n: orjson.dumps(row[n]).decode() for n in self._as_json} for row in rows)
         await sql.for_rows(connection, statement, ([row[n] for n in self.types] for row in texts))
 
-    async def delete(self, connection: Connection, keys: Iterable[Key]) -> None:
+    async def delete(self, connection: Connection, keys: Iterable[PrimaryKey]) -> None:
         same = " AND ".join(f"stored.{quoted(name)} = new.{quoted(name)}" for name in self.key)
         statement = f"DELETE FROM {self.name} stored USING {self._unnest(self.key)} WHERE {same}"
         await sql.for_rows(connection, statement, keys)

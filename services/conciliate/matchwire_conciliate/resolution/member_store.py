@@ -10,35 +10,37 @@ from matchwire.golden import rulings
 from matchwire.golden.members import feed_type_of
 from matchwire.postgres.database import Connection
 from matchwire_conciliate import questions, sql
-from matchwire_conciliate.identity.grouping import (
-    Link,
-    MayBeKin,
+from matchwire_conciliate.questions import Question
+from matchwire_conciliate.resolution.clustering import (
+    AliasTest,
     Member,
-    Pair,
-    doubts,
-    group,
+    MemberLink,
+    MemberPair,
+    cluster,
+    doubtful_links,
     inherit_ids,
     never,
 )
-from matchwire_conciliate.questions import Question
 
-SQL = sql.named("identity")
+SQL = sql.named("resolution")
 
 
 @dataclass
-class Regrouped:
-    """Members that others' records depend on."""
+class ClusterChanges:
+    """The members whose golden id or alias group has changed."""
 
     new_id: set[str] = field(default_factory=set)
-    new_kin: set[str] = field(default_factory=set)
+    new_alias_group: set[str] = field(default_factory=set)
 
 
-class Registry:
-    """Notes what changes, and `regroup` then draws the consequences."""
+class MemberStore:
+    """Writes mark members as dirty. Golden ids are up to date only after `recluster`."""
 
-    def __init__(self, connection: Connection, kind: str, may_be_kin: MayBeKin = never) -> None:
-        self.connection, self.kind, self._may_be_kin = connection, kind, may_be_kin
-        self.unsettled: set[str] = set()
+    def __init__(
+        self, connection: Connection, kind: str, may_be_aliases: AliasTest = never
+    ) -> None:
+        self.connection, self.kind, self._may_be_aliases = connection, kind, may_be_aliases
+        self.dirty: set[str] = set()
 
     async def _members(self, query: str, wanted: Iterable[str]) -> dict[str, Member]:
         listed = list(wanted)
@@ -48,12 +50,12 @@ class Registry:
     async def get(self, names: Iterable[str]) -> dict[str, Member]:
         return await self._members("members", names)
 
-    async def with_relatives(self, names: Iterable[str]) -> dict[str, Member]:
-        """Also all that share a golden id or kin with one of them."""
-        return await self._members("relatives", names)
+    async def with_cluster_members(self, names: Iterable[str]) -> dict[str, Member]:
+        """Also all that share a golden id or an alias group with one of them."""
+        return await self._members("cluster_members", names)
 
-    async def holding(self, keys: Iterable[str]) -> dict[str, Member]:
-        return await self._members("holding", set(keys))
+    async def with_keys(self, keys: Iterable[str]) -> dict[str, Member]:
+        return await self._members("with_keys", set(keys))
 
     async def put(
         self,
@@ -66,9 +68,9 @@ class Registry:
             member
             for member in members
             if not (old := stored.get(member.name))
-            or (old.voice, old.label, old.profile) != (member.voice, member.label, member.profile)
+            or (old.source, old.label, old.profile) != (member.source, member.label, member.profile)
         ]
-        rows = ((m.name, m.voice, m.label, orjson.dumps(m.profile).decode()) for m in changed)
+        rows = ((m.name, m.source, m.label, orjson.dumps(m.profile).decode()) for m in changed)
         await sql.for_rows(self.connection, SQL["put"], rows, self.kind)
         indexed = {m.name: set(keys(m)) for m in changed}
         stale = [n for n in indexed if n in stored and indexed[n] != set(keys(stored[n]))]
@@ -76,18 +78,18 @@ class Registry:
         fresh = [*stale, *(name for name in indexed if name not in stored)]
         entries = ((key, name) for name in fresh for key in indexed[name])
         await sql.for_rows(self.connection, SQL["index"], entries, self.kind)
-        self.unsettled.update(indexed)
+        self.dirty.update(indexed)
         return set(indexed)
 
     async def remove(self, names: Collection[str]) -> None:
-        if relatives := await self.with_relatives(names):
-            self.unsettled.update(relatives)
+        if related := await self.with_cluster_members(names):
+            self.dirty.update(related)
             await self.replace_links(names, [])
             await self.connection.execute(SQL["unindex"], self.kind, list(names))
             await self.connection.execute(SQL["remove"], self.kind, list(names))
 
     async def replace_links(
-        self, owners: Collection[str], links: Iterable[Link], *, by_scope: bool = False
+        self, owners: Collection[str], links: Iterable[MemberLink], *, by_scope: bool = False
     ) -> None:
         """`links` are all that touch the members named, or all in the scopes named."""
         if not owners:
@@ -102,81 +104,86 @@ class Registry:
             for a, b, is_sure, weight, reason, scope in new
         )
         await sql.for_rows(self.connection, SQL["link"], rows, self.kind)
-        self.unsettled.update(name for each in gone | new for name in (each.a, each.b))
+        self.dirty.update(name for each in gone | new for name in (each.a, each.b))
 
-    async def _links(self, query: str, owners: Collection[str]) -> dict[Link, object]:
+    async def _links(self, query: str, owners: Collection[str]) -> dict[MemberLink, object]:
         rows = await self.connection.fetch(query, self.kind, list(owners))
         return {
-            Link(a, b, sure, tuple(w), why, scope): at for a, b, sure, w, why, scope, at in rows
+            MemberLink(a, b, sure, tuple(w), why, scope): at
+            for a, b, sure, w, why, scope, at in rows
         }
 
-    async def rulings_on(self, names: Collection[str]) -> dict[Pair, bool]:
+    async def rulings_on(self, names: Collection[str]) -> dict[MemberPair, bool]:
         rows = await self.connection.fetch(SQL["rulings"], self.kind, list(names))
         return {(a, b): is_same for a, b, is_same in rows}
 
-    async def regroup(self) -> Regrouped:
-        """Groups anew all that is connected to a changed member, link or ruling."""
-        seeds, self.unsettled = self.unsettled, set()
+    async def recluster(self) -> ClusterChanges:
+        """Assigns golden ids to all that is connected to a dirty member, and updates review."""
+        seeds, self.dirty = self.dirty, set()
         if not seeds:
-            return Regrouped()
+            return ClusterChanges()
         members, links, ruled = await self._connected(seeds)
-        result = await self._settle(members, links, ruled)
-        # A weak link can lead to a group that needs no regrouping.
-        beyond = await self.with_relatives({n for each in links for n in each[:2]} - members.keys())
+        result = await self._assign_ids(members, links, ruled)
+        # A weak link can lead to a group that needs no reclustering.
+        beyond = await self.with_cluster_members(
+            {n for each in links for n in each[:2]} - members.keys()
+        )
         ruled |= {(b, a): is_same for (a, b), is_same in ruled.items()}
         everyone = beyond | members
-        asked = [self._question(each, everyone) for each in doubts(everyone, links, ruled)]
+        asked = [self._question(each, everyone) for each in doubtful_links(everyone, links, ruled)]
         await questions.keep(self.connection, questions.LINK, self.kind, {*seeds, *members}, asked)
         return result
 
     async def _connected(
         self, seeds: set[str]
-    ) -> tuple[dict[str, Member], set[Link], dict[Pair, bool]]:
+    ) -> tuple[dict[str, Member], set[MemberLink], dict[MemberPair, bool]]:
         members: dict[str, Member] = {}
-        links: set[Link] = set()
-        ruled: dict[Pair, bool] = {}
+        links: set[MemberLink] = set()
+        ruled: dict[MemberPair, bool] = {}
         frontier = seeds
         while found := {
-            n: m for n, m in (await self.with_relatives(frontier)).items() if n not in members
+            n: m for n, m in (await self.with_cluster_members(frontier)).items() if n not in members
         }:
             members |= found
             links.update(await self._links(SQL["links"], found))
             ruled |= await self.rulings_on(found)
             reached = {name for each in links if each.is_sure for name in (each.a, each.b)}
             reached.update(b for (_, b), is_same in ruled.items() if is_same)
-            # A relative by golden id may have other relatives by kin.
+            # Members of one golden id can be in different alias groups.
             frontier = (reached - members.keys()) | (found.keys() - frontier)
         return members, links, ruled
 
-    async def _settle(
-        self, members: dict[str, Member], links: set[Link], ruled: dict[Pair, bool]
-    ) -> Regrouped:
-        groups = group(members, links, ruled, self._may_be_kin)
+    async def _assign_ids(
+        self, members: dict[str, Member], links: set[MemberLink], ruled: dict[MemberPair, bool]
+    ) -> ClusterChanges:
+        groups = cluster(members, links, ruled, self._may_be_aliases)
         ids, retired = inherit_ids(members, groups.golden)
         unnamed = [names for names in groups.golden if names not in ids]
         ids.update(zip(unnamed, await rulings.new_ids(self.connection, len(unnamed)), strict=True))
         id_of = {name: ids[names] for names in groups.golden for name in names}
-        kin_of: dict[str, int] = {}
-        for names in groups.kin:
-            kin_of.update(dict.fromkeys(names, min(members[name].seniority for name in names)))
-        heirs: dict[int | None, set[int]] = defaultdict(set)
+        alias_group_of: dict[str, int] = {}
+        for names in groups.alias_group:
+            alias_group_of.update(
+                dict.fromkeys(names, min(members[name].seniority for name in names))
+            )
+        successors: dict[int | None, set[int]] = defaultdict(set)
         for name, member in members.items():
-            heirs[member.kin].add(kin_of[name])
-        result, changed = Regrouped(), []
+            successors[member.alias_group].add(alias_group_of[name])
+        result, changed = ClusterChanges(), []
         for name, member in members.items():
             if member.golden_id != id_of[name]:
                 result.new_id.add(name)
-            if heirs[member.kin] != {member.kin}:
-                result.new_kin.add(name)
-            if (member.golden_id, member.kin) != (id_of[name], kin_of[name]):
-                member.golden_id, member.kin = id_of[name], kin_of[name]
-                changed.append((name, member.golden_id, member.kin))
+            if successors[member.alias_group] != {member.alias_group}:
+                result.new_alias_group.add(name)
+            if (member.golden_id, member.alias_group) != (id_of[name], alias_group_of[name]):
+                member.golden_id, member.alias_group = id_of[name], alias_group_of[name]
+                changed.append((name, member.golden_id, member.alias_group))
         await sql.for_rows(self.connection, SQL["assign"], changed, self.kind)
         if retired:
             await rulings.retire(self.connection, self.kind, retired)
         return result
 
-    def _question(self, doubt: Link, members: dict[str, Member]) -> Question:
+    def _question(self, doubt: MemberLink, members: dict[str, Member]) -> Question:
         a, b = members[doubt.a], members[doubt.b]
         obstacle = ", but a provider would then have two ids for it" if doubt.is_sure else ""
         message = (

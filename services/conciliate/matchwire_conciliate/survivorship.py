@@ -1,4 +1,4 @@
-"""Makes one record of several providers' by the priority rules. Pure code."""
+"""Survivorship: which provider's value each golden field takes. Pure code."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from matchwire.feedtypes import FeedType, Table
 from matchwire.golden.members import provider_of
 from matchwire.golden.priority_model import PriorityRules, Strategy
-from matchwire.golden.sources import Row, Tree
+from matchwire.golden.sources import TableRow, Tree
 
 SOURCES = "_sources"
 """In a golden row: the provider of each field that has a value."""
@@ -20,15 +20,15 @@ CHANGED = "_changed"
 _NEVER = datetime.min.replace(tzinfo=UTC)
 
 
-class Claim(NamedTuple):
+class SourceRow(NamedTuple):
     member: str
-    row: Row
+    row: TableRow
     tier: int = 0
-    """A claim gives way to any of a lower tier that has a value."""
+    """A row loses to any of a lower tier that has a value."""
 
 
 @dataclass(frozen=True)
-class Part:
+class FieldGroup:
     """A field, or fields that come from one provider."""
 
     name: str
@@ -41,15 +41,15 @@ class Part:
         provider = provider_of(member)
         return self.order.index(provider) if provider in self.order else len(self.order), member
 
-    def values(self, claim: Claim) -> tuple[Any, ...]:
-        return tuple(claim.row[name] for name in self.fields)
+    def values(self, candidate: SourceRow) -> tuple[Any, ...]:
+        return tuple(candidate.row[name] for name in self.fields)
 
-    def changed_at(self, claim: Claim) -> datetime:
-        stamps: dict[str, datetime] = claim.row.get(CHANGED, {})
+    def changed_at(self, candidate: SourceRow) -> datetime:
+        stamps: dict[str, datetime] = candidate.row.get(CHANGED, {})
         return max(stamps.get(name, _NEVER) for name in self.fields)
 
-    def winner(self, claims: Iterable[Claim], *, by_tier: bool) -> Claim | None:
-        stated = [each for each in claims if any(v is not None for v in self.values(each))]
+    def winner(self, candidates: Iterable[SourceRow], *, by_tier: bool) -> SourceRow | None:
+        stated = [each for each in candidates if any(v is not None for v in self.values(each))]
         if len(stated) < 2:
             return stated[0] if stated else None
         if by_tier:
@@ -65,23 +65,23 @@ class Part:
         return stated[0]
 
 
-class Merger:
+class Survivorship:
     def __init__(
-        self, feed_type: FeedType, root: Table, rules: PriorityRules, steady: Collection[str] = ()
+        self, feed_type: FeedType, root: Table, rules: PriorityRules, untiered: Collection[str] = ()
     ) -> None:
-        """`steady` names the root's parts in which tiers do not count."""
+        """`untiered` names the root's field groups in which tiers do not count."""
         self.root, self._declared, self._rules = root, feed_type.conciliation, rules
-        self._steady = steady
-        self._parts = {table.name: self._parts_of(table) for table in root.walk()}
+        self._untiered = untiered
+        self._groups = {table.name: self._groups_of(table) for table in root.walk()}
 
     def own_key(self, table: Table) -> tuple[str, ...]:
         """What tells a table's rows apart within one root."""
         return table.key[len(self.root.key) :]
 
-    def goes_by_time(self, table: Table) -> bool:
-        return any(part.strategy == "recent" for part in self._parts[table.name])
+    def needs_change_times(self, table: Table) -> bool:
+        return any(part.strategy == "recent" for part in self._groups[table.name])
 
-    def _parts_of(self, table: Table) -> list[Part]:
+    def _groups_of(self, table: Table) -> list[FieldGroup]:
         holders = [".".join(table.path[:depth]) for depth in range(len(table.path), 0, -1)]
         free = {table.field_path(name): name for name in table.definition.fields}
         fields = {}
@@ -96,21 +96,21 @@ class Merger:
         leaders = {name: follows[name] for name in fields if follows.get(name) in fields}
         graph = {name: [leaders[name]] if name in leaders else [] for name in fields}
         return [
-            Part(name, fields[name], *self._rules.rule_for(name, *holders), leaders.get(name))
+            FieldGroup(name, fields[name], *self._rules.rule_for(name, *holders), leaders.get(name))
             for name in TopologicalSorter(graph).static_order()
         ]
 
-    def record(self, table: Table, claims: Sequence[Claim]) -> Row:
-        row = {name: claims[0].row[name] for name in table.columns}
-        if len(claims) == 1:
-            provider, key = provider_of(claims[0].member), table.key if table.path else ()
+    def record(self, table: Table, candidates: Sequence[SourceRow]) -> TableRow:
+        row = {name: candidates[0].row[name] for name in table.columns}
+        if len(candidates) == 1:
+            provider, key = provider_of(candidates[0].member), table.key if table.path else ()
             row[SOURCES] = {n: provider for n, v in row.items() if v is not None and n not in key}
             return row
         sources: dict[str, str] = {}
-        agreeing: dict[str | None, Sequence[Claim]] = {None: claims}
-        for part in self._parts[table.name]:
+        agreeing: dict[str | None, Sequence[SourceRow]] = {None: candidates}
+        for part in self._groups[table.name]:
             eligible = agreeing[part.leader]
-            if not (won := part.winner(eligible, by_tier=part.name not in self._steady)):
+            if not (won := part.winner(eligible, by_tier=part.name not in self._untiered)):
                 agreeing[part.name] = eligible
                 row |= dict.fromkeys(part.fields)
                 continue
@@ -122,19 +122,21 @@ class Merger:
 
     def collection(
         self, table: Table, trees: Mapping[str, Tree], tiers: Mapping[str, int]
-    ) -> list[Row]:
+    ) -> list[TableRow]:
         """Items with one key are one item."""
         key, path = self.own_key(table), ".".join(table.path)
-        claims = [
-            Claim(member, row, tiers.get(member, 0))
+        candidates = [
+            SourceRow(member, row, tiers.get(member, 0))
             for member, tree in trees.items()
             for row in tree[table.name]
         ]
-        items = _grouped(claims, key)
+        items = _grouped(candidates, key)
         if len(trees) > 1 and (scope := self._declared.whole_lists.get(path)) is not None:
-            ranking = Part(path, (), *self._rules.rule_for(path))
+            ranking = FieldGroup(path, (), *self._rules.rule_for(path))
             listed: set[tuple[Any, ...]] = set()
-            for rivals in _grouped(claims, (*key[: -len(table.definition.key)], *scope)).values():
+            for rivals in _grouped(
+                candidates, (*key[: -len(table.definition.key)], *scope)
+            ).values():
                 lister = min(rivals, key=lambda each: (each.tier, ranking.rank(each.member))).member
                 listed.update(_grouped((each for each in rivals if each.member == lister), key))
             items = {at: each for at, each in items.items() if at in listed}
@@ -146,8 +148,10 @@ class Merger:
         """`merged` has the tables that the caller has merged in its own way."""
         tree, root = dict(merged or {}), self.root
         if root.name not in tree:
-            claims = [Claim(m, each[root.name][0], tiers.get(m, 0)) for m, each in trees.items()]
-            tree[root.name] = [self.record(root, claims)]
+            candidates = [
+                SourceRow(m, each[root.name][0], tiers.get(m, 0)) for m, each in trees.items()
+            ]
+            tree[root.name] = [self.record(root, candidates)]
         root_key = [tree[root.name][0][name] for name in root.key]
         for parent in root.walk():
             known = {tuple(row[n] for n in self.own_key(parent)) for row in tree[parent.name]}
@@ -163,8 +167,10 @@ class Merger:
         return tree
 
 
-def _grouped(claims: Iterable[Claim], by: Sequence[str]) -> dict[tuple[Any, ...], list[Claim]]:
+def _grouped(
+    candidates: Iterable[SourceRow], by: Sequence[str]
+) -> dict[tuple[Any, ...], list[SourceRow]]:
     groups = defaultdict(list)
-    for claim in claims:
-        groups[tuple(claim.row[name] for name in by)].append(claim)
+    for candidate in candidates:
+        groups[tuple(candidate.row[name] for name in by)].append(candidate)
     return groups

@@ -1,4 +1,4 @@
-"""Follows a feed type's change log, and puts the roots that it names in the backlog."""
+"""Consumes a feed type's normalized topic, and queues the roots that changed."""
 
 import asyncio
 from collections import Counter
@@ -17,11 +17,20 @@ from matchwire.service.retry import retry_forever
 from matchwire_conciliate import backlog
 
 
-class Intake:
+class ChangeConsumer:
     def __init__(
-        self, pool: database.Pool, tail: TopicReader, feed_type: str, notify: Callable[[], None]
+        self,
+        pool: database.Pool,
+        topic_reader: TopicReader,
+        feed_type: str,
+        notify: Callable[[], None],
     ) -> None:
-        self._pool, self._tail, self._feed_type, self._notify = pool, tail, feed_type, notify
+        self._pool, self._reader, self._feed_type, self._notify = (
+            pool,
+            topic_reader,
+            feed_type,
+            notify,
+        )
 
     async def load(self, records: list[ConsumerRecord]) -> None:
         roots: Counter[str] = Counter()
@@ -38,7 +47,7 @@ class Intake:
             await asyncio.sleep(pause)
             pause = min(1.5 * pause, 0.25)
         async with database.transaction(self._pool) as connection:
-            await self._tail.advance(connection, last)
+            await self._reader.advance(connection, last)
             await backlog.add(connection, self._feed_type, roots)
 
 

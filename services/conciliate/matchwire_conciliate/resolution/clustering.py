@@ -1,4 +1,4 @@
-"""From links and rulings to groups, and from groups to ids that last. Pure code."""
+"""Clusters members by links and rulings, and gives the clusters stable ids. Pure code."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from matchwire.golden.members import provider_of
 
-Pair = tuple[str, str]
+MemberPair = tuple[str, str]
 
 
 @dataclass(slots=True)
@@ -15,11 +15,13 @@ class Member:
     """One provider's team, match or other thing."""
 
     name: str
-    voice: str
+    source: str
+    """The id space: a provider, or its odds. Two ids of one source are normally two entities."""
     label: str | None
     profile: Any
     golden_id: str | None = None
-    kin: int | None = None
+    alias_group: int | None = None
+    """Shared by all members that evidence joins, even those of one source, as after a rename."""
     seniority: int = 0
 
     def __str__(self) -> str:
@@ -32,7 +34,7 @@ class Member:
         return provider_of(self.name)
 
 
-class Link(NamedTuple):
+class MemberLink(NamedTuple):
     a: str
     b: str
     is_sure: bool
@@ -41,36 +43,36 @@ class Link(NamedTuple):
     scope: str | None = None
 
 
-def link(one: str, other: str, is_sure: bool, weight: tuple[int, ...], reason: str) -> Link:
-    return Link(min(one, other), max(one, other), is_sure, weight, reason)
+def link(one: str, other: str, is_sure: bool, weight: tuple[int, ...], reason: str) -> MemberLink:
+    return MemberLink(min(one, other), max(one, other), is_sure, weight, reason)
 
 
-MayBeKin = Callable[[Member, Member], bool]
-"""Asked of two members with one voice."""
+AliasTest = Callable[[Member, Member], bool]
+"""Whether two members of one source may be the same entity."""
 
 
 def never(_: Member, __: Member) -> bool:
     return False
 
 
-class Groups(NamedTuple):
+class Clusters(NamedTuple):
     golden: list[frozenset[str]]
-    kin: list[frozenset[str]]
+    alias_group: list[frozenset[str]]
 
 
-def group(
+def cluster(
     members: Mapping[str, Member],
-    links: Iterable[Link],
-    rulings: Mapping[Pair, bool],
-    may_be_kin: MayBeKin = never,
-) -> Groups:
-    """Joins by rulings and then by the sure links, the weightiest first."""
+    links: Iterable[MemberLink],
+    rulings: Mapping[MemberPair, bool],
+    may_be_aliases: AliasTest = never,
+) -> Clusters:
+    """Joins by rulings and then by the sure links, the heaviest first."""
     of = {name: frozenset([name]) for name in members}
 
-    def join(a: str, b: str, may_share_a_voice: MayBeKin) -> None:
+    def join(a: str, b: str, may_share_source: AliasTest) -> None:
         if b not in of[a] and all(
             rulings.get((x, y), True)
-            and (members[x].voice != members[y].voice or may_share_a_voice(members[x], members[y]))
+            and (members[x].source != members[y].source or may_share_source(members[x], members[y]))
             for x in of[a]
             for y in of[b]
         ):
@@ -82,18 +84,18 @@ def group(
             join(a, b, lambda *_: True)
     sure = sorted({(each.a, each.b, each.weight) for each in links if each.is_sure})
     sure.sort(key=lambda each: each[2], reverse=True)
-    # Where two ids of one provider have just the same claim, picking one would be a guess.
-    claims = Counter(
-        (x, members[y].voice, weight) for a, b, weight in sure for x, y in ((a, b), (b, a))
+    # Where two ids of one provider have equal evidence, picking one would be a guess.
+    ties = Counter(
+        (x, members[y].source, weight) for a, b, weight in sure for x, y in ((a, b), (b, a))
     )
     for a, b, weight in sure:
-        if claims[a, members[b].voice, weight] == claims[b, members[a].voice, weight] == 1:
+        if ties[a, members[b].source, weight] == ties[b, members[a].source, weight] == 1:
             join(a, b, never)
     golden = sorted(set(of.values()), key=min)
-    if may_be_kin is not never:
+    if may_be_aliases is not never:
         for a, b, _ in sure:
-            join(a, b, may_be_kin)
-    return Groups(golden, sorted(set(of.values()), key=min))
+            join(a, b, may_be_aliases)
+    return Clusters(golden, sorted(set(of.values()), key=min))
 
 
 def inherit_ids(
@@ -119,20 +121,20 @@ def inherit_ids(
     return kept, retired
 
 
-def doubts(
-    members: Mapping[str, Member], links: Iterable[Link], rulings: Mapping[Pair, bool]
-) -> list[Link]:
+def doubtful_links(
+    members: Mapping[str, Member], links: Iterable[MemberLink], rulings: Mapping[MemberPair, bool]
+) -> list[MemberLink]:
     """One link for each two golden records that may be one, and on which nobody has ruled."""
     groups: dict[str | None, list[Member]] = defaultdict(list)
     for member in members.values():
         groups[member.golden_id].append(member)
-    found: dict[frozenset[str | None], Link] = {}
+    found: dict[frozenset[str | None], MemberLink] = {}
     for each in sorted(links, key=lambda each: (not each.is_sure, each.a, each.b, each.reason)):
         one, other = members[each.a].golden_id, members[each.b].golden_id
         pairs = [(x, y) for x in groups[one] for y in groups[other]]
         if one == other or not all(rulings.get((x.name, y.name), True) for x, y in pairs):
             continue
         # A provider that lists both has all but settled a weak hint.
-        if each.is_sure or all(x.voice != y.voice for x, y in pairs):
+        if each.is_sure or all(x.source != y.source for x, y in pairs):
             found.setdefault(frozenset((one, other)), each)
     return list(found.values())

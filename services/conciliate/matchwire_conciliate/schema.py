@@ -1,4 +1,4 @@
-"""Follows the feed types and priority rules: lays out their tables, and makes their composers."""
+"""Migrates the golden and warehouse tables to the feed types, and builds their composers."""
 
 import logging
 
@@ -12,16 +12,16 @@ from matchwire.golden import rulings
 from matchwire.golden.priority_model import PriorityRules
 from matchwire.postgres.database import Connection
 from matchwire_conciliate.backlog import SQL
-from matchwire_conciliate.composing import Composer
-from matchwire_conciliate.football.composers import COMPOSERS, Football, FootballComposer
-from matchwire_conciliate.records import GoldenRecords
+from matchwire_conciliate.composer import Composer
+from matchwire_conciliate.football.composers import COMPOSERS, FootballComposer, FootballContext
+from matchwire_conciliate.golden_tables import GoldenTables
 from matchwire_conciliate.warehouse.star import stars_of
 
 log = logging.getLogger(__name__)
 
 
-async def composers(connection: Connection) -> dict[str, Composer]:
-    """By feed type. Records that a changed definition bears on go into the backlog."""
+async def load_composers(connection: Connection) -> dict[str, Composer]:
+    """By feed type. Records that a changed definition affects are queued."""
     rows = {row["name"]: row for row in await connection.fetch(SQL["definitions"])}
     kinds = _conciliated(rows)
     stars, all_dimensions = stars_of(kinds.values())
@@ -32,22 +32,22 @@ async def composers(connection: Connection) -> dict[str, Composer]:
     }
     for composer in made.values():
         if isinstance(composer, FootballComposer):
-            composer.football = Football(kinds["match"], kinds["odds"], rules["match"])
-    if not (changed := [row for row in rows.values() if row["version"] != row["laid_out"]]):
+            composer.football = FootballContext(kinds["match"], kinds["odds"], rules["match"])
+    if not (changed := [row for row in rows.values() if row["version"] != row["migrated_version"]]):
         return made
     for row in changed:
-        await _drop_if_outgrown(connection, row)
+        await _drop_if_incompatible(connection, row)
     for dimension in all_dimensions:
-        await dimension.lay_out(connection)
+        await dimension.migrate(connection)
     for name, composer in made.items():
-        await composer.records.lay_out(connection)
+        await composer.tables.migrate(connection)
         for fact in stars[name].facts:
-            await fact.lay_out(connection)
+            await fact.migrate(connection)
     for name, version, definition, partitions, *_ in changed:
         written = definition if name in kinds else None
         await connection.execute(SQL["note_layout"], name, version, partitions, written)
         for each in FOOTBALL if name == "match" else [name]:
-            await rulings.compose_all_again(connection, each)
+            await rulings.recompose_all(connection, each)
     return made
 
 
@@ -62,12 +62,14 @@ def _conciliated(rows: dict[str, Record]) -> dict[str, FeedType]:
     return kinds
 
 
-async def _drop_if_outgrown(connection: Connection, row: Record) -> None:
+async def _drop_if_incompatible(connection: Connection, row: Record) -> None:
     """The API allows such a change only to a feed type that has never had a record."""
-    if row["laid_out_as"]:
-        old, new = (FeedType.model_validate(row[name]) for name in ("laid_out_as", "definition"))
+    if row["migrated_definition"]:
+        old, new = (
+            FeedType.model_validate(row[name]) for name in ("migrated_definition", "definition")
+        )
         if losses(root_table(old), root_table(new)):
-            await GoldenRecords(root_table(old), 0).drop(connection)
+            await GoldenTables(root_table(old), 0).drop(connection)
             [star] = stars_of([old])[0].values()
             for fact in star.facts:
                 await fact.rows.drop(connection)

@@ -1,4 +1,4 @@
-"""What a provider's match says that bears on identity. Pure code."""
+"""The features of a provider's match that entity resolution compares. Pure code."""
 
 import hashlib
 from collections.abc import Iterator
@@ -8,32 +8,32 @@ from typing import Any
 import msgspec
 
 from matchwire.golden.members import provider_of
-from matchwire.golden.sources import Row
+from matchwire.golden.sources import TableRow
 from matchwire_conciliate.football import names
 from matchwire_conciliate.football.names import Category, TeamNames, Words
-from matchwire_conciliate.identity.grouping import Member
+from matchwire_conciliate.resolution.clustering import Member
 
 SIDES = ("home", "away")
-LONGEST_NAME = 200
+MAX_NAME_LENGTH = 200
 
-_LONGEST_ID = 300
+_MAX_ID_BYTES = 300
 _CLOSE = timedelta(hours=2)
 # Wide enough for a wrong zone, and for midnight in place of an unknown time.
 _NEAR = timedelta(hours=24)
 
 
-class Side(msgspec.Struct, frozen=True):
+class MatchSide(msgspec.Struct, frozen=True):
     team: str
     name: str
     words: Words
     category: Category
 
 
-class Sighting(msgspec.Struct, frozen=True):
+class MatchFeatures(msgspec.Struct, frozen=True):
     day: date | None
     time: datetime | None
-    home: Side | None
-    away: Side | None
+    home: MatchSide | None
+    away: MatchSide | None
     """None while it is undecided."""
     competition: str | None
     competition_name: str | None
@@ -44,31 +44,31 @@ class Sighting(msgspec.Struct, frozen=True):
     result: tuple[int, int] | None = None
 
     @property
-    def sides(self) -> list[Side]:
+    def sides(self) -> list[MatchSide]:
         return [side for side in (self.home, self.away) if side]
 
-    def schedule(self) -> "Sighting":
+    def schedule(self) -> "MatchFeatures":
         return msgspec.structs.replace(self, is_off=False, result=None)
 
-    def gap(self, other: "Sighting") -> timedelta:
+    def gap(self, other: "MatchFeatures") -> timedelta:
         if self.time and other.time:
             return abs(self.time - other.time)
         return abs(self.day - other.day) if self.day and other.day else timedelta.max
 
-    def is_near(self, other: "Sighting") -> bool:
+    def is_near(self, other: "MatchFeatures") -> bool:
         return self.gap(other) <= _NEAR
 
-    def is_close(self, other: "Sighting") -> bool:
+    def is_close(self, other: "MatchFeatures") -> bool:
         return self.gap(other) <= _CLOSE
 
-    def may_share_competition(self, other: "Sighting") -> bool:
+    def may_share_competition(self, other: "MatchFeatures") -> bool:
         own, others = self.competition_name, other.competition_name
         return not own or not others or names.same_competition(own, others)
 
 
 def member_of(provider: str, own_id: str) -> str:
     """An id that is no key field has no limit of its own, and must still fit in an index."""
-    if len(own_id.encode()) > _LONGEST_ID:
+    if len(own_id.encode()) > _MAX_ID_BYTES:
         own_id = f"{own_id[:60]}~{hashlib.blake2b(own_id.encode(), digest_size=12).hexdigest()}"
     return f"{provider}/{own_id}"
 
@@ -82,7 +82,7 @@ def player_of(provider: str, team: str | None, own_id: str | None, name: str | N
 
 def side_of(
     provider: str, own_id: str | None, name: str | None, context: Category, team_names: TeamNames
-) -> Side | None:
+) -> MatchSide | None:
     if not name or names.is_placeholder(name):
         return None
     stated = names.team_category(name)
@@ -90,12 +90,12 @@ def side_of(
     if own_id in (None, name):
         # The bare name may also be this provider's id of the men's senior side.
         own_id = name if category == stated else f"{name} ({category})"
-    return Side(
-        member_of(provider, own_id or name), name[:LONGEST_NAME], team_names.core(name), category
+    return MatchSide(
+        member_of(provider, own_id or name), name[:MAX_NAME_LENGTH], team_names.core(name), category
     )
 
 
-def sighting_of(provider: str, row: Row, team_names: TeamNames) -> Sighting:
+def match_features(provider: str, row: TableRow, team_names: TeamNames) -> MatchFeatures:
     """Of a row of `match`, or of `odds`, which has fewer fields."""
     competition_name = _short(row["competition_name"])
     context = names.competition_category(competition_name, row.get("gender"), row.get("age_group"))
@@ -109,7 +109,7 @@ def sighting_of(provider: str, row: Row, team_names: TeamNames) -> Sighting:
     competition = row["competition_id"] or competition_name if "competition_id" in row else None
     time, score = row["kickoff_time"], (row.get("home_score"), row.get("away_score"))
     result: Any = score if row.get("status") == "finished" and None not in score else None
-    return Sighting(
+    return MatchFeatures(
         day=time.date() if time else row.get("kickoff_date"),
         time=time,
         home=home,
@@ -125,28 +125,28 @@ def sighting_of(provider: str, row: Row, team_names: TeamNames) -> Sighting:
 
 
 def _short(text: str | None) -> str | None:
-    return text and text[:LONGEST_NAME]
+    return text and text[:MAX_NAME_LENGTH]
 
 
-def voice_of(member: str, *, is_odds: bool) -> str:
-    """Odds name teams where the same provider's matches may give ids, so they speak apart."""
+def source_of(member: str, *, is_odds: bool) -> str:
+    """Odds are a source of their own: they name teams that the provider's matches give ids."""
     return provider_of(member) + (" odds" if is_odds else "")
 
 
-def as_member(name: str, sighting: Sighting, *, is_odds: bool) -> Member:
-    home, away = (side.name if side else "?" for side in (sighting.home, sighting.away))
-    label = f"{home} v {away}, {sighting.day or 'no date'}"
-    profile = msgspec.json.decode(msgspec.json.encode(sighting))
-    return Member(name, voice_of(name, is_odds=is_odds), label, profile)
+def as_member(name: str, features: MatchFeatures, *, is_odds: bool) -> Member:
+    home, away = (side.name if side else "?" for side in (features.home, features.away))
+    label = f"{home} v {away}, {features.day or 'no date'}"
+    profile = msgspec.json.decode(msgspec.json.encode(features))
+    return Member(name, source_of(name, is_odds=is_odds), label, profile)
 
 
-def sighted(member: Member) -> Sighting:
-    return msgspec.convert(member.profile, Sighting)
+def stored_features(member: Member) -> MatchFeatures:
+    return msgspec.convert(member.profile, MatchFeatures)
 
 
-def name_keys(sighting: Sighting, reach: int = 0) -> Iterator[str]:
-    """Under these lie the matches with a similar name, up to `reach` days away."""
-    if sighting.day:
-        starts = {key for side in sighting.sides for key in names.search_keys(side.words)}
-        day = sighting.day.toordinal()
+def name_keys(features: MatchFeatures, reach: int = 0) -> Iterator[str]:
+    """Blocking keys, shared by matches with a similar team name, up to `reach` days away."""
+    if features.day:
+        starts = {key for side in features.sides for key in names.search_keys(side.words)}
+        day = features.day.toordinal()
         yield from (f"{d} {key}" for d in range(day - reach, day + reach + 1) for key in starts)

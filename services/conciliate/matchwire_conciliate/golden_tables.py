@@ -8,32 +8,34 @@ from matchwire import exact_json
 from matchwire.feedtypes import Table
 from matchwire.feedtypes.declarations import FOOTBALL
 from matchwire.feedtypes.golden_model import GOLDEN_ID
-from matchwire.golden.sources import Row, Tree
+from matchwire.golden.sources import TableRow, Tree
 from matchwire.postgres.database import Connection
 from matchwire.postgres.table_schema import SQL_TYPES
 from matchwire_conciliate import outbox
-from matchwire_conciliate.merging import SOURCES
+from matchwire_conciliate.managed_table import ManagedTable
 from matchwire_conciliate.outbox import PROVIDER
-from matchwire_conciliate.tables import Rows
+from matchwire_conciliate.survivorship import SOURCES
 
 _VERSION = "_version"
 
-Change = tuple[Table, Row | None, Row | None]
+RowChange = tuple[Table, TableRow | None, TableRow | None]
 
 
-class GoldenRecords:
+class GoldenTables:
     def __init__(self, root: Table, schema_version: int) -> None:
         self._root, self._schema_version = root, schema_version
         self._tables = {table: self._rows_of(table) for table in root.walk()}
 
-    def _rows_of(self, table: Table) -> Rows:
+    def _rows_of(self, table: Table) -> ManagedTable:
         types = {name: SQL_TYPES[field.type] for name, field in table.columns.items()}
         types = {GOLDEN_ID: "text", **types, SOURCES: "json", _VERSION: "text"}
-        return Rows("golden", table.name, types, (GOLDEN_ID, *table.key[len(self._root.key) :]))
+        return ManagedTable(
+            "golden", table.name, types, (GOLDEN_ID, *table.key[len(self._root.key) :])
+        )
 
-    async def lay_out(self, connection: Connection) -> None:
+    async def migrate(self, connection: Connection) -> None:
         for table, rows in self._tables.items():
-            if GOLDEN_ID in await rows.lay_out(connection):
+            if GOLDEN_ID in await rows.migrate(connection):
                 await rows.index(connection, table.key[: len(self._root.key)])
 
     async def drop(self, connection: Connection) -> None:
@@ -76,9 +78,9 @@ class GoldenRecords:
             await rows.put(connection, (after for _, after in own if after))
         await outbox.add(connection, self._root.name, entries)
 
-    def _changes(self, golden_id: str, stored: Tree, wanted: Tree) -> Iterator[Change]:
+    def _changes(self, golden_id: str, stored: Tree, wanted: Tree) -> Iterator[RowChange]:
         """Parents are created before their children, and deleted after them."""
-        deletions: list[Change] = []
+        deletions: list[RowChange] = []
         for table, rows in self._tables.items():
             old = {rows.key_of(row): row for row in stored[table.name]}
             for row in wanted.get(table.name, ()):
@@ -89,14 +91,14 @@ class GoldenRecords:
             deletions += [(table, row, None) for row in old.values()]
         yield from reversed(deletions)
 
-    def _key(self, table: Table, row: Row) -> bytes:
+    def _key(self, table: Table, row: TableRow) -> bytes:
         # Football's own key fields hold golden ids. A user's hold a provider's, which may change.
         names = table.key if self._root.name in FOOTBALL else self._tables[table].key
         fields = {name: row[name] for name in names}
         return exact_json.dumps({"provider": PROVIDER, "table": table.name, "key": fields})
 
     def _value(
-        self, table: Table, before: Row | None, after: Row | None, version: str
+        self, table: Table, before: TableRow | None, after: TableRow | None, version: str
     ) -> dict[str, Any]:
         names = (GOLDEN_ID, *table.columns)
         return {

@@ -1,19 +1,19 @@
 -- name: members
-SELECT member, voice, name, profile, golden_id, kin, seniority
+SELECT member, source, name, profile, golden_id, alias_group, seniority
 FROM matchwire.member WHERE kind = $1 AND member = ANY($2)
 
--- name: relatives
--- Golden ids and kin are unique across kinds.
-SELECT DISTINCT ON (found.member) found.member, found.voice, found.name, found.profile,
-    found.golden_id, found.kin, found.seniority
+-- name: cluster_members
+-- Golden ids and alias groups are unique across kinds.
+SELECT DISTINCT ON (found.member) found.member, found.source, found.name, found.profile,
+    found.golden_id, found.alias_group, found.seniority
 FROM matchwire.member own, LATERAL (
     SELECT own.*
     UNION ALL SELECT * FROM matchwire.member WHERE golden_id = own.golden_id
-    UNION ALL SELECT * FROM matchwire.member WHERE kin = own.kin) found
+    UNION ALL SELECT * FROM matchwire.member WHERE alias_group = own.alias_group) found
 WHERE own.kind = $1 AND own.member = ANY($2)
 
--- name: holding
-SELECT member, voice, name, profile, golden_id, kin, seniority FROM matchwire.member
+-- name: with_keys
+SELECT member, source, name, profile, golden_id, alias_group, seniority FROM matchwire.member
 WHERE kind = $1 AND member = ANY(ARRAY(
     SELECT member FROM unnest($2::text[]) wanted, LATERAL (
         SELECT member FROM matchwire.member_key WHERE key = wanted AND kind = $1 OFFSET 0) found))
@@ -28,13 +28,13 @@ WITH returned AS (
     RETURNING member, coalesce(
         (SELECT survivor FROM matchwire.retired_id WHERE golden_id = former_member.golden_id),
         golden_id) AS golden_id)
-INSERT INTO matchwire.member (kind, member, provider, provider_id, voice, name, profile, golden_id)
-SELECT $1, member, split_part(member, '/', 1), substr(member, strpos(member, '/') + 1), voice, name,
+INSERT INTO matchwire.member (kind, member, provider, provider_id, source, name, profile, golden_id)
+SELECT $1, member, split_part(member, '/', 1), substr(member, strpos(member, '/') + 1), source, name,
     profile::json, returned.golden_id
-FROM unnest($2::text[], $3::text[], $4::text[], $5::text[]) AS new (member, voice, name, profile)
+FROM unnest($2::text[], $3::text[], $4::text[], $5::text[]) AS new (member, source, name, profile)
 LEFT JOIN returned USING (member)
 ON CONFLICT (kind, member) DO UPDATE
-SET voice = excluded.voice, name = excluded.name, profile = excluded.profile
+SET source = excluded.source, name = excluded.name, profile = excluded.profile
 
 -- name: remove
 WITH removed AS (
@@ -43,8 +43,8 @@ WITH removed AS (
 INSERT INTO matchwire.former_member SELECT * FROM removed WHERE golden_id IS NOT NULL
 
 -- name: assign
-UPDATE matchwire.member SET golden_id = new.golden_id, kin = new.kin
-FROM unnest($2::text[], $3::text[], $4::bigint[]) AS new (member, golden_id, kin)
+UPDATE matchwire.member SET golden_id = new.golden_id, alias_group = new.alias_group
+FROM unnest($2::text[], $3::text[], $4::bigint[]) AS new (member, golden_id, alias_group)
 WHERE kind = $1 AND member.member = new.member AND member.member = ANY($2)
 
 -- name: index
