@@ -50,7 +50,7 @@ def add_store_commands(app: typer.Typer, kind: str, compile: Callable[[str], Any
         note: Annotated[str, typer.Option(help="Why, for the list of versions.")] = "",
     ) -> None:
         def named(data: bytes) -> tuple[str, str]:
-            return compile(text := decode(data, None)).written.name, text
+            return compile(text := decode(data, None).text).written.name, text
 
         texts, api = [read_file(file, named) for file in files], Client()
         for name, text in texts:

@@ -1,6 +1,6 @@
 """Turns a provider's bytes into the tree that rules walk, or says why it cannot."""
 
-from matchwire.formats.documents import Format, candidate_formats, read, unpack
+from matchwire.formats.documents import Format, candidate_formats, is_workbook, read, unpack
 from matchwire.formats.errors import DocumentTooLarge, UnreadableDocumentError
 from matchwire.formats.limits import MAX_DEPTH, MAX_DOCUMENT_BYTES
 from matchwire.formats.numbers import NumberText
@@ -21,6 +21,7 @@ __all__ = [
     "Rows",
     "UnreadableDocumentError",
     "candidate_formats",
+    "is_workbook",
     "read",
     "unpack",
 ]

@@ -9,12 +9,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from matchwire.formats.errors import DocumentTooLarge, UnreadableDocumentError
-from matchwire.formats.header import SAMPLE_ROWS, Row, find_header
+from matchwire.formats.header import SAMPLE_ROWS, TableRow, find_header
 from matchwire.formats.limits import check_table_size
-from matchwire.formats.numbers import Record, mark_numbers
+from matchwire.formats.numbers import RowValues, mark_numbers
 from matchwire.formats.options import ReadOptions
 from matchwire.formats.table import filled_rows, no_rows, to_records
-from matchwire.formats.text import decode_plain_text
 
 # A comma is the likeliest to be part of a value, so it loses a tie.
 _DELIMITERS = "\t;|,"
@@ -23,7 +22,7 @@ _SAMPLE_CHARACTERS = 2**18
 _QUOTE_HINT = 'close the quote; a quote inside a quoted value is written twice ("")'
 
 
-class _Trial(NamedTuple):
+class _DelimiterFit(NamedTuple):
     """How well one delimiter explains the start of the file. The greatest is the best."""
 
     expected_found: int
@@ -34,9 +33,9 @@ class _Trial(NamedTuple):
 
 
 def read_delimited(
-    data: bytes, options: ReadOptions, expected_names: frozenset[str]
-) -> list[Record]:
-    text = decode_plain_text(data, options.encoding).replace("\r\n", "\n").replace("\r", "\n")
+    text: str, options: ReadOptions, expected_names: frozenset[str]
+) -> list[RowValues]:
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     check_table_size(text.count("\n"), 0, 0)
     delimiter = options.delimiter
     if sep_line := _SEP_LINE.match(text):
@@ -45,37 +44,38 @@ def read_delimited(
     sample = text[:_SAMPLE_CHARACTERS]
 
     candidates = delimiter or [each for each in _DELIMITERS if each in sample or each == ","]
-    trials = {each: _try(sample, each, options, expected_names) for each in candidates}
-    delimiter = max(trials, key=lambda each: trials[each][:-1])
+    fits = {each: _fit(sample, each, options, expected_names) for each in candidates}
+    delimiter = max(fits, key=lambda each: fits[each][:-1])
 
-    rows = filled_rows(_rows(text, delimiter, trials[delimiter].header_line, strict=True))
-    header = options.columns or next(rows, Row(0, [])).cells
+    rows = filled_rows(_rows(text, delimiter, fits[delimiter].header_line, strict=True))
+    header = options.columns or next(rows, TableRow(0, [])).cells
     if not header:
         raise no_rows()
-    body = _refuse_swallowed_rows(rows, delimiter, len(header)) if '"' in text else rows
+    body = _refuse_merged_rows(rows, delimiter, len(header)) if '"' in text else rows
     records = to_records(header, body, expected_names, "line")
-    # Semicolons are what spreadsheets write where the decimal mark is a comma.
-    mark_numbers(records, options.decimal_mark, point_is_usual=delimiter != ";")
+    mark_numbers(records, options.decimal_mark, delimiter, expected_names)
     return records
 
 
-def _try(text: str, delimiter: str, options: ReadOptions, expected: frozenset[str]) -> _Trial:
-    sample: list[Row] = []
+def _fit(
+    text: str, delimiter: str, options: ReadOptions, expected: frozenset[str]
+) -> _DelimiterFit:
+    sample: list[TableRow] = []
     # A fault under the chosen delimiter is reported when the whole file is read.
     with suppress(UnreadableDocumentError):
         sample.extend(islice(filled_rows(_rows(text, delimiter, 1, strict=False)), SAMPLE_ROWS))
     if not sample:
-        return _Trial(0, False, 0, 0, 1)
+        return _DelimiterFit(0, False, 0, 0, 1)
     if options.columns:
         position, found, width, line = 0, 0, len(options.columns), 1
     else:
         position, found = find_header(sample, expected)
         width, line = len(sample[position].cells), sample[position].number
     even = sum(len(row.cells) == width for row in sample[position:])
-    return _Trial(found, sample[position].filled > 1, even / len(sample), width, line)
+    return _DelimiterFit(found, sample[position].filled > 1, even / len(sample), width, line)
 
 
-def _rows(text: str, delimiter: str, first_line: int, *, strict: bool) -> Iterator[Row]:
+def _rows(text: str, delimiter: str, first_line: int, *, strict: bool) -> Iterator[TableRow]:
     lines: Iterator[str] = islice(io.StringIO(text), first_line - 1, None)
     # A space after a line's last quote is invisible, and would be an error.
     if " \n" in text or text.endswith(" "):
@@ -84,7 +84,7 @@ def _rows(text: str, delimiter: str, first_line: int, *, strict: bool) -> Iterat
     line = first_line
     try:
         for cells in reader:
-            yield Row(line, [*map(str.strip, cells)])
+            yield TableRow(line, [*map(str.strip, cells)])
             line = first_line + reader.line_num
     except csv.Error as error:
         if "field limit" in str(error) and first_line + reader.line_num - 1 == line:
@@ -99,7 +99,7 @@ def _rows(text: str, delimiter: str, first_line: int, *, strict: bool) -> Iterat
         ) from None
 
 
-def _refuse_swallowed_rows(rows: Iterator[Row], delimiter: str, width: int) -> Iterator[Row]:
+def _refuse_merged_rows(rows: Iterator[TableRow], delimiter: str, width: int) -> Iterator[TableRow]:
     """Two stray quotes are valid CSV, but make one value of all the rows between them."""
     for row in rows:
         if width > 2 and "\n" in "".join(row.cells):

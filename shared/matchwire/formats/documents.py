@@ -1,4 +1,4 @@
-"""The way in: unpack a document, see what it may be, and hand it to that format's reader."""
+"""Unpacks a document, finds its possible formats, and passes it to that format's reader."""
 
 import codecs
 import gzip
@@ -13,9 +13,10 @@ from matchwire.formats.fixed_width import read_fixed_width
 from matchwire.formats.json_reader import read_json_values
 from matchwire.formats.limits import MAX_DOCUMENT_BYTES, check_size
 from matchwire.formats.options import ReadOptions
+from matchwire.formats.text import TABLE_ENCODING, decode
 from matchwire.formats.workbook import read_workbook
 from matchwire.formats.xml_as_json import as_elements
-from matchwire.formats.xml_reader import read_xml
+from matchwire.formats.xml_reader import declared_encoding, read_xml
 
 Format = Literal["json", "jsonl", "xml", "table", "fixed_width"]
 
@@ -51,10 +52,14 @@ def unpack(data: bytes) -> bytes:
     return unpacked
 
 
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((_ZIP, _OLD_OFFICE))
+
+
 def candidate_formats(data: bytes) -> tuple[Format, ...]:
     """The formats that unpacked bytes can be, going by how they start; the likeliest first."""
     opening = _opening(data)
-    if data.startswith((_ZIP, _OLD_OFFICE)):
+    if is_workbook(data):
         return ("table",)
     if _SURELY_JSON.match(opening):
         return _JSON
@@ -83,16 +88,16 @@ def read(
     _opening(data)
     match format:
         case "json":
-            values = read_json_values(data, options.encoding)
+            values = read_json_values(_text(data, options.encoding))
             return values[0] if len(values) == 1 else values
         case "jsonl":
-            return read_json_values(data, options.encoding)
+            return read_json_values(_text(data, options.encoding))
         case "xml" if options.json_too and candidate_formats(data)[0] == "json":
             return as_elements(read(data, "json", options, expected_names))
         case "xml":
-            return read_xml(data, options.encoding)
+            return read_xml(_text(data, options.encoding or declared_encoding(data)))
         case "fixed_width":
-            return read_fixed_width(data, options)
+            return read_fixed_width(_text(data, options.encoding or TABLE_ENCODING), options)
         case "table" if data.startswith(_OLD_OFFICE):
             raise UnreadableDocumentError(
                 "the document is an old .xls workbook, or one locked with a password",
@@ -102,7 +107,19 @@ def read(
         case "table" if data.startswith(_ZIP):
             return read_workbook(data, options, expected_names)
         case "table":
-            return read_delimited(data, options, expected_names)
+            text = _text(data, options.encoding or TABLE_ENCODING)
+            return read_delimited(text, options, expected_names)
+
+
+def _text(data: bytes, encoding: str | None) -> str:
+    text = decode(data, encoding).text
+    if "\0" in text[:2]:
+        raise UnreadableDocumentError(
+            "the document starts with a NUL: it is binary, or UTF-16 with no byte order mark",
+            "for UTF-16, state `encoding: utf-16-le` or `utf-16-be` under `read`",
+            "encoding",
+        )
+    return text
 
 
 def _opening(data: bytes) -> bytes:

@@ -4,21 +4,20 @@ import io
 
 from matchwire.formats.errors import UnreadableDocumentError, excerpt
 from matchwire.formats.limits import check_table_size
-from matchwire.formats.numbers import Record, mark_numbers
+from matchwire.formats.numbers import RowValues, mark_numbers
 from matchwire.formats.options import RECORD_TYPE, ReadOptions, RecordType
-from matchwire.formats.text import decode_plain_text
 
 _DOS_END_OF_FILE = "\x1a"
 
 
-def read_fixed_width(data: bytes, options: ReadOptions) -> list[Record]:
+def read_fixed_width(text: str, options: ReadOptions) -> list[RowValues]:
     if not options.record_types:
         raise UnreadableDocumentError(
             "fixed-width text cannot be read without its columns' positions",
             "list them in `record_types` under `read`",
             "record_type",
         )
-    text = decode_plain_text(data, options.encoding).removesuffix(_DOS_END_OF_FILE)
+    text = text.removesuffix(_DOS_END_OF_FILE)
     records = []
     cells = 0
     for number, line in enumerate(io.StringIO(text, newline=None), 1):
@@ -26,7 +25,7 @@ def read_fixed_width(data: bytes, options: ReadOptions) -> list[Record]:
         if line.isspace():
             continue
         record_type = _type_of(line.rstrip("\n"), number, options.record_types)
-        record: Record = {RECORD_TYPE: record_type.name}
+        record: RowValues = {RECORD_TYPE: record_type.name}
         for column in record_type.columns:
             start = column.start - 1
             record[column.name] = line[start : start + column.width].strip() or None

@@ -1,27 +1,21 @@
 """JSON and JSON Lines, with exact numbers.
 
-msgspec reads the ordinary document. Any other goes to the standard library's slower parser, which
-accepts half a surrogate pair, shows repeated members, and gives the line and column of a fault.
+jiter reads a single, strictly valid value. The standard library's slower parser takes the rest:
+JSON Lines, half a surrogate pair, a member repeated with one value, and errors to explain.
 """
 
 import json
 import re
 import sys
 from decimal import Decimal
-from typing import NoReturn
+from typing import Any, NoReturn
 
-import msgspec
-import orjson
+import jiter
 
 from matchwire.formats.errors import UnreadableDocumentError, excerpt
 from matchwire.formats.limits import MAX_DEPTH, too_deep
-from matchwire.formats.text import decode
 
-_decoder = msgspec.json.Decoder(float_hook=Decimal)
-
-# orjson refuses to write more levels than this, which makes it a fast gauge of depth.
-_ORJSON_MAX_DEPTH = 255
-_ESCAPED_COLON = re.compile(rb"\\u003[aA]")
+_CONTAINERS = frozenset({dict, list})
 _SPACE = re.compile(r"[ \t\r\n]*")
 _UNFINISHED_TOKEN = re.compile(
     r"(?:t|tr|tru|f|fa|fal|fals|n|nu|nul|-|\.|[eE][+-]?|\\?u\w{0,4})?\s*"
@@ -29,49 +23,42 @@ _UNFINISHED_TOKEN = re.compile(
 _UP_TO_CONSTANT = re.compile(r'(?:[^"NI]++|"(?:[^"\\]++|\\.)*+")*+')
 
 
-class _NotANumber(Exception):
+class _NonFiniteNumberError(Exception):
     """NaN or Infinity, which JSON does not have."""
 
 
-def read_json_values(data: bytes, encoding: str | None) -> list[object]:
-    """Each top-level value: one for JSON, one for each line of JSON Lines."""
-    try:
-        values: list[object] = _decoder.decode_lines(data)
-    except (msgspec.DecodeError, ValueError, ArithmeticError, RecursionError):
-        return _read_carefully(decode(data, encoding))
-    return values if _is_ordinary(values, data) else _read_carefully(decode(data, encoding))
+def read_json_values(text: str) -> list[object]:
+    """Each top-level value: one for JSON, one for each line of JSON Lines.
 
-
-def _is_ordinary(values: list[object], data: bytes) -> bool:
-    """Whether the values are surely shallow and whole. Writing them is cheaper than a walk."""
-    if len(values) > 1 and len(values) > data.count(b"\n") + 1:
-        return False
-    padded = values
-    for _ in range(_ORJSON_MAX_DEPTH - MAX_DEPTH):
-        padded = [padded]
+    Raises UnreadableDocumentError.
+    """
     try:
-        written = orjson.dumps(padded, default=bool)
-    except orjson.JSONEncodeError:
-        return False
-    # Each member has one colon, so a missing colon is a member that its namesake overwrote.
-    escaped_colons = len(_ESCAPED_COLON.findall(data)) if b"\\" in data else 0
-    return written.count(b":") == data.count(b":") + escaped_colons
+        values = [
+            jiter.from_json(
+                text.encode(), allow_inf_nan=False, catch_duplicate_keys=True, float_mode="decimal"
+            )
+        ]
+    except ValueError:
+        values = _parse_values(text)
+    _check_depth(values)
+    return values
 
 
 def _check_depth(values: list[object]) -> None:
-    level = values
-    for _ in range(MAX_DEPTH):
+    level: list[Any] = [values]
+    for _ in range(MAX_DEPTH + 1):
         level = [
             child
-            for value in level
-            if isinstance(value, (dict, list))
-            for child in (value.values() if isinstance(value, dict) else value)
+            for parent in level
+            for child in (parent.values() if type(parent) is dict else parent)
+            if type(child) in _CONTAINERS
         ]
-    if any(isinstance(value, (dict, list)) for value in level):
-        raise too_deep()
+        if not level:
+            return
+    raise too_deep()
 
 
-def _read_carefully(text: str) -> list[object]:
+def _parse_values(text: str) -> list[object]:
     parser = json.JSONDecoder(
         parse_float=Decimal, parse_constant=_refuse_constant, object_pairs_hook=_members
     )
@@ -86,7 +73,7 @@ def _read_carefully(text: str) -> list[object]:
                 raise json.JSONDecodeError("More text after the value's end", text, position)
     except json.JSONDecodeError as error:
         raise _explain(error) from None
-    except _NotANumber as constant:
+    except _NonFiniteNumberError as constant:
         before = _UP_TO_CONSTANT.match(text)
         reason = f"{constant} is not a JSON number; write null"
         raise _explain(json.JSONDecodeError(reason, text, before.end() if before else 0)) from None
@@ -98,7 +85,6 @@ def _read_carefully(text: str) -> list[object]:
             "too large to hold",
             kind="number",
         ) from None
-    _check_depth(values)
     return values
 
 
@@ -108,7 +94,7 @@ def _skip_space(text: str, position: int) -> int:
 
 
 def _refuse_constant(name: str) -> NoReturn:
-    raise _NotANumber(name)
+    raise _NonFiniteNumberError(name)
 
 
 def _members(pairs: list[tuple[str, object]]) -> dict[str, object]:
@@ -132,12 +118,6 @@ def _explain(error: json.JSONDecodeError) -> UnreadableDocumentError:
             f"the JSON is truncated: it breaks off at {place}",
             "the document was cut short on its way; send it again",
             "truncated",
-        )
-    if "\0" in error.doc[:2]:
-        return UnreadableDocumentError(
-            "the JSON starts with a NUL byte, as UTF-16 with no byte order mark does",
-            "state `encoding: utf-16-le` or `utf-16-be` under `read`",
-            "encoding",
         )
     reason = error.msg.removesuffix(" at")
     if error.doc.startswith(("]", "}"), error.pos) and error.doc[: error.pos].rstrip()[-1:] == ",":

@@ -5,24 +5,24 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
 from matchwire.formats.errors import UnreadableDocumentError, excerpt
-from matchwire.formats.header import Row, column_names, fold
+from matchwire.formats.header import TableRow, column_names, fold
 from matchwire.formats.limits import check_table_size
-from matchwire.formats.numbers import Record
+from matchwire.formats.numbers import RowValues
 
 _RULE = re.compile(r":?[-=_]{3,}:?|```\w*")
 _TOTAL_LABELS = {"total", "totals", "grandtotal", "sum"}
 _FIGURE = re.compile(r"[-+]?[\d.,\s]*")
 
 
-class Rows(list[Record]):
+class Rows(list[RowValues]):
     """A table's records. It knows its columns even when it has no rows."""
 
-    def __init__(self, records: Iterable[Record], header: list[str]) -> None:
+    def __init__(self, records: Iterable[RowValues], header: list[str]) -> None:
         super().__init__(records)
         self.header = header
 
 
-def filled_rows(rows: Iterable[Row]) -> Iterator[Row]:
+def filled_rows(rows: Iterable[TableRow]) -> Iterator[TableRow]:
     """Leave out blank rows and ruled lines, and stop as soon as the table passes a limit."""
     cells = 0
     for count, row in enumerate(rows, 1):
@@ -37,7 +37,7 @@ def no_rows() -> UnreadableDocumentError:
 
 
 def to_records(
-    header: Sequence[str], body: Iterable[Row], expected_names: frozenset[str], row_word: str
+    header: Sequence[str], body: Iterable[TableRow], expected_names: frozenset[str], row_word: str
 ) -> Rows:
     """One record for each row. `row_word` is what messages call a row: "line" or "row"."""
     names = column_names(header, expected_names)
@@ -64,7 +64,7 @@ def to_records(
     if _ends_with_totals(rows):
         rows.pop()
 
-    records: list[Record] = [
+    records: list[RowValues] = [
         dict(zip(names, cells, strict=False))
         if len(cells) == width and "" not in cells
         else {name: cell or None for name, cell in zip_longest(names, cells[:width], fillvalue="")}

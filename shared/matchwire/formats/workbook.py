@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 import openpyxl
 
 from matchwire.formats.errors import UnreadableDocumentError, excerpt
-from matchwire.formats.header import SAMPLE_ROWS, Row, find_header, fold
+from matchwire.formats.header import SAMPLE_ROWS, TableRow, find_header, fold
 from matchwire.formats.limits import check_size, check_table_size
-from matchwire.formats.numbers import Record, StoredNumber, mark_numbers
+from matchwire.formats.numbers import RowValues, StoredNumber, mark_numbers
 from matchwire.formats.options import ReadOptions
 from matchwire.formats.table import filled_rows, no_rows, to_records
 
@@ -27,12 +27,12 @@ class _Sheet(NamedTuple):
     name: str
     expected_found: int
     # From the header on.
-    rows: Iterator[Row]
+    rows: Iterator[TableRow]
 
 
 def read_workbook(
     data: bytes, options: ReadOptions, expected_names: frozenset[str]
-) -> list[Record]:
+) -> list[RowValues]:
     try:
         _check_archive(data)
         # openpyxl warns of styles and extensions that it drops, none of which hold values.
@@ -114,7 +114,7 @@ class _RowReader:
         self._rows = 0
         self._cells = 0
 
-    def rows(self, worksheet: Any) -> Iterator[Row]:
+    def rows(self, worksheet: Any) -> Iterator[TableRow]:
         # The size that a sheet states is often wrong, in either direction.
         worksheet.reset_dimensions()
         for number, cells in enumerate(worksheet.iter_rows(), 1):
@@ -128,7 +128,7 @@ class _RowReader:
             while texts and not texts[-1]:
                 texts.pop()
             if texts:
-                yield Row(number, texts)
+                yield TableRow(number, texts)
 
 
 def _text(value: object, number_format: str) -> str:

@@ -1,18 +1,19 @@
 """XML as plain lxml elements: no namespaces, comments, entities or outside resources."""
 
-import codecs
 import re
 
 from lxml import etree
 
 from matchwire.formats.errors import DocumentTooLarge, UnreadableDocumentError, excerpt
 from matchwire.formats.limits import MAX_ATTRIBUTES, MAX_DEPTH, too_deep
-from matchwire.formats.text import decode, is_supported_encoding
+from matchwire.formats.text import is_supported_encoding
 
 NIL_ATTRIBUTE = "_xsi_nil"
 
 _XSI_NIL = "{http://www.w3.org/2001/XMLSchema-instance}nil"
-_DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]{0,80}?encoding\s*=\s*["']([\w.-]{1,40})""")
+_DECLARED_CODE_PAGE = re.compile(
+    rb"""\s*<\?xml[^>]{0,80}?encoding\s*=\s*["'](?!(?i:utf))([\w.-]{1,40})"""
+)
 # Only a DOCTYPE, which comes before the root element, can declare an entity.
 _ENTITY_DECLARATION = re.compile(
     rb"""(?:[^<"']++|"[^"]*+"|'[^']*+'|<!--.*?-->|<\?.*?\?>|<!(?!ENTITY|--))*+"""
@@ -23,41 +24,30 @@ _ENTITY_HINT = "entities are never expanded or fetched; write the text itself, o
 _UNDECLARED_ENTITY = ("WAR_UNDECLARED_ENTITY", "ERR_UNDECLARED_ENTITY")
 
 _is_too_deep = etree.XPath(f"boolean({'/*' * (MAX_DEPTH + 1)})")
-_has_crowded_element = etree.XPath(f"boolean(/descendant::*/@*[{MAX_ATTRIBUTES + 1}])")
-# lxml's time to list attributes grows with the square of their number, which only a large
-# document can make felt.
-_CROWDING_MATTERS_FROM = 64 * 2**10
+_has_too_many_attributes = etree.XPath(f"boolean(/descendant::*/@*[{MAX_ATTRIBUTES + 1}])")
+# lxml lists attributes in quadratic time, which matters only in a large document.
+_ATTRIBUTE_CHECK_MIN_BYTES = 64 * 2**10
 
 
-def read_xml(data: bytes, encoding: str | None) -> etree._Element:
-    data = data.removeprefix(codecs.BOM_UTF8)
-    encoding = encoding or _declared_encoding(data)
-    if encoding or data.startswith((codecs.BOM_LE, codecs.BOM_BE)):
-        data = decode(data, encoding).encode()
+def read_xml(text: str) -> etree._Element:
+    """The root element. Raises UnreadableDocumentError."""
+    data = text.encode()
     _refuse_entities(data)
     root = _parse(data)
     if _is_too_deep(root):
         raise too_deep()
-    if len(data) > _CROWDING_MATTERS_FROM and _has_crowded_element(root):
+    if len(data) > _ATTRIBUTE_CHECK_MIN_BYTES and _has_too_many_attributes(root):
         raise DocumentTooLarge(f"an element has more than {MAX_ATTRIBUTES:,} attributes")
     if b"xmlns" in data or b"xml:" in data:
         _strip_namespaces(root)
     return root
 
 
-def _declared_encoding(data: bytes) -> str | None:
-    declaration = _DECLARED_ENCODING.match(data)
-    name = declaration[1].decode() if declaration else "utf-8"
-    # A declaration that is legible as ASCII is not in UTF-16, whatever it says.
-    if name.lower().startswith("utf") or data.isascii():
-        return None
-    if not is_supported_encoding(name):
-        raise UnreadableDocumentError(
-            f"the XML declares the encoding {name}, which is not supported",
-            "send it as UTF-8",
-            "encoding",
-        )
-    return name
+def declared_encoding(data: bytes) -> str | None:
+    """The supported code page that the XML declaration names, if any."""
+    declaration = _DECLARED_CODE_PAGE.match(data)
+    name = declaration[1].decode() if declaration else ""
+    return name if is_supported_encoding(name) else None
 
 
 def _refuse_entities(data: bytes) -> None:
@@ -109,12 +99,6 @@ def _explain(fault: etree._LogEntry, data: bytes, skipped_lines: int) -> Unreada
         )
     if reason.startswith("Excessive depth"):
         return too_deep()
-    if fault.type_name == "ERR_INVALID_ENCODING" or b"\0" in data[:2]:
-        return UnreadableDocumentError(
-            f"the XML's encoding is not UTF-8: a byte at {place} does not fit",
-            "state its encoding under `read`, such as `encoding: latin-1` (or windows-1252)",
-            "encoding",
-        )
     on_last_line = fault.line + skipped_lines > data.rstrip().count(b"\n")
     if reason.startswith("Premature end") or (on_last_line and not data.rstrip().endswith(b">")):
         return UnreadableDocumentError(

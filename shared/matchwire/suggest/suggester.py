@@ -81,7 +81,10 @@ def suggest(
     for root, _ in roots:
         _supply_keys(root)
     if guessed := {sample.read["encoding"] for sample in read if "encoding" in sample.read}:
-        notes.append(f"Check the accents in names: the encoding {min(guessed)} is a guess.")
+        notes.append(
+            f"Check the accents in names: a sample is not UTF-8, and was read as {min(guessed)}. "
+            "If they are wrong, change `encoding` under `read`."
+        )
     header: dict[str, Any] = {"provider": provider} if provider else {}
     header["feed_type"] = feed_type.name
     zone_is_guess = _settle_zone([root for root, _ in roots], evidence, header, notes)

@@ -97,6 +97,24 @@ def test_numbers_follow_the_files_convention(cells, options, numbers):
     ]
 
 
+@pytest.mark.parametrize(
+    ("text", "number"),
+    [
+        ('price,draw,unread\n1.125,9,"7,15"', "plain"),
+        ('price,draw,unread\n1.125,"7,15",9', None),
+        ("price;draw;unread\n1.125;9;7,15", None),
+        ("price\tdraw\tunread\n1.125\t9\t7,15", None),
+        ("price;draw;unread\n1,125;9;20.30", None),
+        ("price;draw;unread\n1,125;7,15;9", Decimal("1.125")),
+        ('price,draw,unread\n1.125,"7,15",9\n2.5,3,9', "plain"),
+        ('price,draw,unread\n1.125,2.5,9\n"7,15",3,9', None),
+        ('price,draw,unread\n"41,250",9,2.5', 41250),
+    ],
+)
+def test_other_columns_never_turn_a_decimal_mark_into_a_thousands_mark(text, number):
+    assert getattr(load(text, "price", "draw")[0]["price"], "number", "plain") == number
+
+
 REFUSALS = {
     "unquoted comma": ("a,b\n1,2\nPort, East,3", "extra_cells", "line 3 has '3'"),
     "shift into a blank tail": ("a,b,\n1,2,5,", "extra_cells", "line 2"),

@@ -18,6 +18,7 @@ from matchwire.formats import (
     read,
     unpack,
 )
+from matchwire.formats.text import decode
 
 FORMATS = get_args(Format)
 
@@ -137,3 +138,15 @@ def test_any_bytes_give_a_tree_or_a_message_that_can_be_stored(data, encoding, c
             assert message.encode()
             assert "\0" not in message
         assert format in ("json", "xml") or isinstance(tree, list)
+
+
+@seed(1871)
+@settings(max_examples=300, deadline=None, database=None)
+@given(
+    st.text(st.characters(codec="utf-8", exclude_characters="\ufeff"), min_size=1)
+    | st.text("aéñ€Ã©,;|\n", min_size=1),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+    st.sampled_from([None, "latin-1", "windows-1250", "windows-1251", "iso-8859-2", "ascii"]),
+)
+def test_unicode_text_is_never_taken_for_a_code_page(text, encoding, stated):
+    assert decode(text.encode(encoding), stated).text == text

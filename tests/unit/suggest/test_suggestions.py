@@ -81,20 +81,14 @@ def test_each_shape_gets_a_layout_and_an_empty_sample_a_note():
         ]
 
 
-@pytest.mark.parametrize(
-    ("encoding", "team"),
-    [
-        ("latin-1", "Málaga"),
-        ("cp1250", "Śląsk Wrocław"),
-        ("cp1251", "Зенит"),
-        ("utf-16-le", "Köln"),
-    ],
-)
-def test_the_encoding_is_found(encoding, team):
-    games = [{"id": 1, "home": team, "away": "Fenwick"}]
-    for text in (json.dumps(games, ensure_ascii=False), f"id,home,away\n1,{team},Fenwick\n"):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_sample_keeps_its_names_and_a_code_page_is_pointed_out(encoding):
+    games = [{"id": 1, "home": "Brøndby", "away": "Fenwick"}]
+    for text in (json.dumps(games, ensure_ascii=False), "id,home,away\n1,Brøndby,Fenwick\n"):
         data = text.encode(encoding)
-        assert mapped(suggest([data], MATCH).rule_set, data)[0]["home_team_name"] == team
+        suggestion = suggest([data], MATCH)
+        assert mapped(suggestion.rule_set, data)[0]["home_team_name"] == "Brøndby"
+        assert any("windows-1252" in note for note in suggestion.notes) == (encoding == "cp1252")
 
 
 @pytest.mark.parametrize(
