@@ -1,15 +1,21 @@
-"""Holds the topics, tables, history and journal against what the providers really sent."""
+"""Compares the topics, tables, history and journal with what the providers really sent."""
 
 import itertools
 import json
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from tests.chaos.match_day import KEYS, VALUES, true_stories, venue
+from tests.chaos.match_day import (
+    KEYS,
+    expected_histories,
+    has_the_goals_of_its_score,
+    values_of,
+    venue,
+)
 
 
 @dataclass
-class Evidence:
+class ProviderResults:
     """All that the system has to show for one provider."""
 
     changes: list
@@ -20,19 +26,19 @@ class Evidence:
     """The documents that open review items hold."""
 
 
-async def gather(world, provider):
+async def gather(system, provider):
     async def rows(schema, order):
         query = "SELECT * FROM {}.{} WHERE provider = $1 ORDER BY {}"
         return {
-            table: list(map(dict, await world.query(query.format(schema, table, order), name)))
+            table: list(map(dict, await system.query(query.format(schema, table, order), name)))
             for table in KEYS
         }
 
     name = provider.name
-    outcomes = await world.query("SELECT * FROM matchwire.outcome WHERE provider = $1", name)
-    items = (await world.insist("GET", f"/api/review?provider={name}"))["items"]
-    return Evidence(
-        changes=[c for c in world.changes("normalized") if c["source"]["provider"] == name],
+    outcomes = await system.query("SELECT * FROM matchwire.outcome WHERE provider = $1", name)
+    items = (await system.call_api("GET", f"/api/review?provider={name}"))["items"]
+    return ProviderResults(
+        changes=[c for c in system.changes("normalized") if c["source"]["provider"] == name],
         current=await rows("feed", "match_id"),
         history=await rows("history", "valid_from"),
         outcomes=list(map(dict, outcomes)),
@@ -40,24 +46,25 @@ async def gather(world, provider):
     )
 
 
-def findings(provider, evidence):
-    """What is wrong, in words. Each starts with the promise that it breaks."""
-    truth = true_stories(provider.played)
+def findings(provider, results):
+    """What is wrong, in words. Each starts with the kind of fault."""
+    truth = expected_histories(provider.played)
     logged = defaultdict(list)
-    for change in evidence.changes:
+    for change in results.changes:
         table = change["source"]["table"]
         logged[_key(table, change["after"] or change["before"])].append(change)
-    current = {_key(t, row): row for t, rows in evidence.current.items() for row in rows}
+    current = {_key(t, row): row for t, rows in results.current.items() for row in rows}
     spans = defaultdict(list)
-    for table, rows in evidence.history.items():
+    for table, rows in results.history.items():
         for row in rows:
             spans[_key(table, row)].append(row)
-    found = list(_check_journal(provider, evidence, current))
+    found = list(_check_journal(provider, results, current))
+    found += half_applied_transactions(provider.name, results.changes)
     for key in sorted({*truth, *logged, *current, *spans}):
-        story, changes = truth.get(key, [None]), logged[key]
+        expected, changes = truth.get(key, [None]), logged[key]
         faults = itertools.chain(
-            _check_log(key[0], story, changes, provider.keeps_order),
-            _check_tables(key[0], story, changes, current.get(key), spans[key]),
+            _check_log(key[0], expected, changes, provider.keeps_order),
+            _check_tables(key[0], expected, changes, current.get(key), spans[key]),
         )
         found += (f"{fault} ({provider.name} {'/'.join(key)})" for fault in faults)
     return found
@@ -67,11 +74,29 @@ def _key(table, row):
     return (table, *(row[column] for column in KEYS[table]))
 
 
-def _values(table, row):
-    return row and tuple(row[column] for column in VALUES[table])
+def half_applied_transactions(name, changes):
+    """At the end of each transaction, its match must be one that was sent."""
+    matches, events = {}, defaultdict(dict)
+    for change in changes:
+        row = change["after"] or change["before"]
+        match_id = row["match_id"]
+        if change["source"]["table"] == "match":
+            matches[match_id] = change["after"]
+        else:
+            events[match_id][row["event_id"]] = change["after"]
+        if "transaction" not in change:
+            yield f"half-applied: {change['source']['version']} of {name} is in no transaction"
+            continue
+        match, stored = matches.get(match_id), filter(None, events[match_id].values())
+        if (
+            change["transaction"]["last"]
+            and match
+            and not has_the_goals_of_its_score(match, stored)
+        ):
+            yield f"half-applied: {name} {match_id} after {change['source']['version']}"
 
 
-def _check_log(table, story, changes, keeps_order):
+def _check_log(table, expected, changes, keeps_order):
     versions = [change["source"]["version"] for change in changes]
     if versions != sorted(set(versions)):
         yield f"applied twice: the versions in the topic do not rise: {versions}"
@@ -83,32 +108,34 @@ def _check_log(table, story, changes, keeps_order):
         if table == "match" and after and after["venue_name"] != venue(source["rules_version"]):
             yield f"never happened: {source['version']} has the venue of other rules"
         before = after
-    # New rules alone change the venue, which is no part of the story.
-    told = [values for values, _ in itertools.groupby(_values(table, c["after"]) for c in changes)]
-    rest = iter(story)
-    if not all(values in rest for values in told):
-        yield f"never happened: the topic tells {told}, the provider told {story}"
-    elif keeps_order and told != story:
-        yield f"lost: the topic tells {told}, the provider told {story}"
+    # New rules alone change the venue, which no expected history has.
+    logged = [
+        values for values, _ in itertools.groupby(values_of(table, c["after"]) for c in changes)
+    ]
+    rest = iter(expected)
+    if not all(values in rest for values in logged):
+        yield f"never happened: the topic has {logged}, the provider sent {expected}"
+    elif keeps_order and logged != expected:
+        yield f"lost: the topic has {logged}, the provider sent {expected}"
 
 
-def _check_tables(table, story, changes, row, spans):
-    if _values(table, row) != story[-1]:
-        yield f"wrong final row: {_values(table, row)}, not {story[-1]}"
+def _check_tables(table, expected, changes, row, spans):
+    if values_of(table, row) != expected[-1]:
+        yield f"wrong final row: {values_of(table, row)}, not {expected[-1]}"
     if row and changes and row.get("venue_name") != (changes[-1]["after"] or {}).get("venue_name"):
         yield "wrong final row: its venue is not the topic's"
-    expected = [
+    on_topic = [
         (
-            _values(table, change["after"]),
+            values_of(table, change["after"]),
             change["source"]["version"],
             later and later["source"]["version"],
         )
         for change, later in itertools.zip_longest(changes, changes[1:])
         if change["after"]
     ]
-    stored = [(_values(table, s), s["_version"], s["_closed_by_version"]) for s in spans]
-    if stored != expected:
-        yield f"wrong history: {stored}, but the topic has {expected}"
+    stored = [(values_of(table, s), s["_version"], s["_closed_by_version"]) for s in spans]
+    if stored != on_topic:
+        yield f"wrong history: {stored}, but the topic has {on_topic}"
     for span, later in itertools.pairwise(spans):
         if not span["valid_to"] or span["valid_to"] > later["valid_from"]:
             yield f"wrong history: the span of {span['_version']} overlaps the next"
@@ -116,8 +143,8 @@ def _check_tables(table, story, changes, row, spans):
         yield "wrong history: its last span does not agree with the current row"
 
 
-def _check_journal(provider, evidence, current):
-    name, outcomes = provider.name, evidence.outcomes
+def _check_journal(provider, results, current):
+    name, outcomes = provider.name, results.outcomes
     by_id = {outcome["document_id"]: outcome for outcome in outcomes}
     if lost := provider.accepted.keys() - by_id.keys():
         yield f"lost: {len(lost)} documents of {name} have no outcome"
@@ -128,12 +155,12 @@ def _check_journal(provider, evidence, current):
         if len(origins) != len(outcomes):
             yield f"applied twice: documents of {name} have two outcomes"
     held = sum(outcome["status"] == "held" for outcome in outcomes)
-    if not held == evidence.held == provider.broken:
-        yield f"wrong review: {name} broke {provider.broken}; {held}, {evidence.held} are held"
+    if not held == results.held == provider.broken:
+        yield f"wrong review: {name} broke {provider.broken}; {held}, {results.held} are held"
     last_ids = {document["id"]: document_id for document_id, document in provider.accepted.items()}
     written_by = {
         c["after"]["match_id"]: c["source"]
-        for c in evidence.changes
+        for c in results.changes
         if c["source"]["table"] == "match" and c["after"]
     }
     for match_id, document_id in last_ids.items():
@@ -143,10 +170,10 @@ def _check_journal(provider, evidence, current):
                 yield f"wrong final row: {name} {match_id} lacks the venue of version {used}"
 
 
-async def check(world):
+async def check(system):
     """The findings for the whole system, once it has caught up."""
     return [
         finding
-        for provider in world.providers
-        for finding in findings(provider, await gather(world, provider))
+        for provider in system.providers
+        for finding in findings(provider, await gather(system, provider))
     ]

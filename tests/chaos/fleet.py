@@ -11,12 +11,12 @@ from pathlib import Path
 
 from matchwire_cli.local.service import LocalService
 
-PATIENCE_SECONDS = 400
+TIMEOUT_SECONDS = 400
 _DRAIN_SECONDS = 30
 
 
 async def until(holds, what, pause=0.3):
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    deadline = time.monotonic() + TIMEOUT_SECONDS
     while not (seen := await holds()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
         await asyncio.sleep(pause)

@@ -1,14 +1,26 @@
 """A seeded match day, and the rows that it must give. Nothing here comes from Matchwire."""
 
 import random
+from collections import Counter
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
 _LIVE_MATCHES = 3
 _LAST_MINUTE = 90
-_FIRST_DAY = datetime(2024, 1, 1, 15, tzinfo=UTC)
-_TOWNS = "Alder Brindle Corvin Dunmore Elswick Farrow Glaisby Hexley Irvane Jurby Kestle Lomond"
 _TYPES = {"G": "goal", "Y": "yellow_card"}
+
+KEYS = {"match": ("match_id",), "match_events": ("match_id", "event_id")}
+VALUES = {
+    "match": (
+        "home_team_name",
+        "away_team_name",
+        "status",
+        "home_score",
+        "away_score",
+        "attendance",
+    ),
+    "match_events": ("type", "minute", "player_name"),
+}
 
 
 def rules(version, *, has_clock):
@@ -22,7 +34,10 @@ def rules(version, *, has_clock):
             "competition_id": "league",
             "competition_name": "league",
             "kickoff_time": "start",
+            "status": "state",
+            "home_team_id": "home",
             "home_team_name": "home",
+            "away_team_id": "away",
             "away_team_name": "away",
             "home_score": "home_goals",
             "away_score": "away_goals",
@@ -36,6 +51,9 @@ def rules(version, *, has_clock):
                     "event_id": "number",
                     "type": {"from": "code", "steps": [{"lookup": "incident"}]},
                     "minute": "minute",
+                    "team_id": "team",
+                    "player_id": "player",
+                    "player_name": "player",
                 },
             }
         },
@@ -48,47 +66,69 @@ def venue(version):
     return f"Ground {version % 3}"
 
 
-def kickoff(number):
-    return _FIRST_DAY + timedelta(days=4 * number)
+def _new_name(rng):
+    """Unlike any other, so that a name alone identifies a team, or a player and the incident."""
+    syllables = (rng.choice("bdfgklmnprstvz") + rng.choice("aeiou") for _ in range(5))
+    return "".join(syllables).capitalize()
 
 
 @dataclass
 class _Match:
     number: int
-    minute: int = 0
+    home: str
+    away: str
+    kickoff: datetime
+    minute: int | None = None
     crowd: int = 1000
     incidents: list = field(default_factory=list)
     cancelled: list = field(default_factory=list)
 
-    def play(self, dice):
-        self.minute += 3
-        roll = dice.random()
+    @property
+    def status(self):
+        if not self.minute:
+            return "scheduled"
+        return "live" if self.minute < _LAST_MINUTE else "finished"
+
+    def play(self, rng):
+        if self.minute is None:
+            self.minute = 0
+            return
+        is_over = self.status == "finished"
+        self.minute = min(self.minute + 3, _LAST_MINUTE)
+        roll = rng.uniform(0.62 if is_over else 0, 1)
         if roll < 0.4:
-            number = len(self.incidents) + len(self.cancelled) + 1
-            incident = {"number": number, "code": dice.choice("GY"), "minute": min(self.minute, 90)}
-            self.incidents.append(incident)
+            self.incidents.append(
+                {
+                    "number": len(self.incidents) + len(self.cancelled) + 1,
+                    "code": rng.choice("GY"),
+                    "minute": self.minute,
+                    "team": rng.choice([self.home, self.away]),
+                    "player": _new_name(rng),
+                }
+            )
         elif roll < 0.55 and self.incidents:
-            self.cancelled.append(self.incidents.pop(dice.randrange(len(self.incidents))))
+            self.cancelled.append(self.incidents.pop(rng.randrange(len(self.incidents))))
         elif roll < 0.62 and self.cancelled:
             self.incidents.append(self.cancelled.pop())
         elif roll < 0.7 and self.incidents:
-            self.incidents[-1] = self.incidents[-1] | {"minute": dice.randint(1, 90)}
+            last = self.incidents[-1]
+            self.incidents[-1] = last | {"minute": max(1, last["minute"] - 1)}
         elif roll < 0.85:
             # Few values, so that a stale write can meet an equal one.
-            self.crowd = dice.choice([1000, 2000, 3000])
+            self.crowd = rng.choice([1000, 2000, 3000])
 
     def snapshot(self, written):
-        towns = _TOWNS.split()
-        goals = [each["number"] % 2 for each in self.incidents if each["code"] == "G"]
+        goals = Counter(each["team"] for each in self.incidents if each["code"] == "G")
         return {
             "id": f"m{self.number}",
             "written": written.isoformat(),
             "league": "Coast League",
-            "start": kickoff(self.number).isoformat(),
-            "home": towns[2 * self.number % len(towns)],
-            "away": towns[(2 * self.number + 1) % len(towns)],
-            "home_goals": goals.count(0),
-            "away_goals": goals.count(1),
+            "start": self.kickoff.isoformat(),
+            "state": self.status,
+            "home": self.home,
+            "away": self.away,
+            "home_goals": goals[self.home] if self.minute else None,
+            "away_goals": goals[self.away] if self.minute else None,
             "crowd": self.crowd,
             "grounds": [venue(n) for n in range(3)],
             "incidents": list(self.incidents),
@@ -96,42 +136,74 @@ class _Match:
 
 
 def snapshots(seed):
-    """For ever: three matches at a time, and now and then a correction to a finished one."""
-    dice = random.Random(seed)
-    matches = [_Match(number) for number in range(_LIVE_MATCHES)]
-    written = _FIRST_DAY
+    """For ever: three matches at a time, and now and then a correction to a finished one.
+
+    The times are real, since an old match announces no goals. A match takes only seconds, so
+    its kick-off lies two hours back, and no minute is ahead of the clock.
+    """
+    rng, matches, written = random.Random(seed), [], datetime.now(UTC)
     while True:
-        live = [match for match in matches if match.minute < _LAST_MINUTE]
-        if len(live) < _LIVE_MATCHES:
-            matches.append(_Match(len(matches)))
-        match = dice.choice(matches if dice.random() < 0.05 else live)
-        match.play(dice)
-        written += timedelta(seconds=1)
+        written = max(datetime.now(UTC), written + timedelta(milliseconds=1))
+        unfinished = [match for match in matches if match.status != "finished"]
+        if len(unfinished) < _LIVE_MATCHES:
+            kickoff = written.replace(second=0, microsecond=0) - timedelta(hours=2)
+            matches.append(match := _Match(len(matches), _new_name(rng), _new_name(rng), kickoff))
+        else:
+            match = rng.choice(matches if rng.random() < 0.05 else unfinished)
+        match.play(rng)
         yield match.snapshot(written)
 
 
-def true_stories(documents):
+class MatchDay:
+    """The true course of the matches, which each provider reports at its own pace."""
+
+    def __init__(self, seed):
+        self.documents = []
+        """As far as the quickest provider has come."""
+        self._snapshots = snapshots(seed)
+
+    def document(self, number):
+        while number >= len(self.documents):
+            self.documents.append(next(self._snapshots))
+        return self.documents[number]
+
+
+def expected_histories(documents):
     """For each record, the values that it took one after the other. None is a deletion."""
-    stories, events_of = {}, {}
+    histories, events_of = {}, {}
     for document in documents:
         match_id = document["id"]
         rows = dict.fromkeys(events_of.get(match_id, ()))
         for incident in document["incidents"]:
             key = ("match_events", match_id, str(incident["number"]))
-            rows[key] = (_TYPES[incident["code"]], incident["minute"])
+            rows[key] = (_TYPES[incident["code"]], incident["minute"], incident["player"])
         events_of[match_id] = list(rows)
         rows["match", match_id] = tuple(
-            document[name] for name in ("home", "away", "home_goals", "away_goals", "crowd")
+            document[name]
+            for name in ("home", "away", "state", "home_goals", "away_goals", "crowd")
         )
         for key, row in rows.items():
-            story = stories.setdefault(key, [])
-            if story[-1:] != [row]:
-                story.append(row)
-    return stories
+            history = histories.setdefault(key, [])
+            if history[-1:] != [row]:
+                history.append(row)
+    return histories
 
 
-KEYS = {"match": ("match_id",), "match_events": ("match_id", "event_id")}
-VALUES = {
-    "match": ("home_team_name", "away_team_name", "home_score", "away_score", "attendance"),
-    "match_events": ("type", "minute"),
-}
+def values_of(table, row):
+    return row and tuple(row[column] for column in VALUES[table])
+
+
+def players_never_withdrawn(documents):
+    """Of the incidents that stood from the moment when they happened."""
+    return {
+        history[0][-1]
+        for key, history in expected_histories(documents).items()
+        if key[0] == "match_events" and None not in history
+    }
+
+
+def has_the_goals_of_its_score(match, events):
+    """Holds for every snapshot, so a match for which it does not is a mix of two."""
+    goals = Counter(event["team_id"] for event in events if event["type"] == "goal")
+    sides = ("home", "away")
+    return goals == Counter({match[f"{s}_team_id"]: match[f"{s}_score"] or 0 for s in sides})

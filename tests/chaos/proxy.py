@@ -10,7 +10,7 @@ from matchwire_cli.local.ports import LOOPBACK, reserve_port
 class Proxy:
     def __init__(self, ports):
         """`ports` gives the ports of the servers behind it. Connections go to them in turn."""
-        self._ports, self._turn = ports, itertools.count()
+        self._ports, self._counter = ports, itertools.count()
         self._reserved = reserve_port()
         self.port = self._reserved.number
         self._writers = set()
@@ -31,13 +31,13 @@ class Proxy:
         self._is_cut = True
         self._cuts += 1
 
-    def mend(self):
+    def reconnect(self):
         self._is_cut = False
         self._cuts += 1
 
     async def _serve(self, reader, writer):
         ports, cuts = list(self._ports()), self._cuts
-        first = next(self._turn) % max(1, len(ports))
+        first = next(self._counter) % max(1, len(ports))
         for port in ports[first:] + ports[:first]:
             with suppress(OSError):
                 far_reader, far_writer = await asyncio.open_connection(LOOPBACK, port)

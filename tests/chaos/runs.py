@@ -1,25 +1,34 @@
-"""One run: the providers play, the faults come, and the checker looks at what is left."""
+"""One run: the providers send a match day, the faults come, and the checkers read the results."""
 
 from tests.chaos import checker, golden_checker
 from tests.chaos.faults import Faults
-from tests.chaos.providers import Producing, Pushing, Sharded, Shuffled, Unkeyed
+from tests.chaos.providers import PROVIDERS
+from tests.chaos.reader import Reader
 
 
-async def play_through(world, seed, plan, at_once):
-    """Returns the checker's findings."""
-    for kind in (Pushing, Sharded, Producing, Unkeyed, Shuffled):
-        await world.admit(kind(kind.__name__.lower(), seed, world))
-    faults = Faults(world, seed)
+async def run_with_faults(system, plan, at_once):
+    """Returns the findings. Each starts with the kind of fault that it shows."""
+    for name, kind in PROVIDERS.items():
+        await system.add_provider(kind(name, system))
+    reader, faults = Reader(system), Faults(system)
+    polling = system.run_in_background(reader.poll_forever())
     await faults.run(plan, at_once)
-    await world.final_whistle()
-    found = await checker.check(world) + await golden_checker.check(world) + world.complaints
-    documents = sum(len(provider.accepted) + provider.produced for provider in world.providers)
+    await system.finish()
+    polling.cancel()
+    found = [
+        *await checker.check(system),
+        *golden_checker.findings(system, await golden_checker.gather(system)),
+        *reader.findings(),
+        *system.findings,
+    ]
+    documents = sum(len(provider.accepted) + provider.produced for provider in system.providers)
     print(
-        f"seed {seed}: {faults.done.total()} faults, {documents} documents, "
-        f"{len(world.changes('normalized'))} changes, "
-        f"{len(world.changes('golden'))} golden changes, {len(found)} findings\n"
+        f"seed {system.seed}: {faults.done.total()} faults, {documents} documents, "
+        f"{len(system.changes('normalized'))} changes, "
+        f"{len(system.changes('golden'))} golden changes, {len(found)} findings\n"
         f"faults: {dict(faults.done)}\n"
-        f"ended by themselves and restarted: {dict(world.fleet.ended_by_itself)}",
+        f"matches read meanwhile: {dict(reader.matches_read)}\n"
+        f"ended by themselves and restarted: {dict(system.fleet.ended_by_itself)}",
         *(finding[:300] for finding in found[:20]),
         sep="\n",
     )

@@ -14,6 +14,7 @@ from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.errors import KafkaError
 
 from tests.chaos.fleet import Fleet, until
+from tests.chaos.match_day import MatchDay
 from tests.chaos.proxy import Proxy
 from tests.system import new_database, unique, without_settings
 
@@ -22,19 +23,20 @@ _PAUSE_SECONDS = 1
 _GOLDEN_BACKLOG = "SELECT FROM matchwire.golden_queue UNION SELECT FROM matchwire.golden_outbox"
 
 
-class World:
-    def __init__(self, kafka, postgres, fleet, brokers, postgres_server):
+class SystemUnderTest:
+    def __init__(self, seed, kafka, postgres, fleet, brokers, postgres_server):
+        self.seed, self.match_day = seed, MatchDay(seed)
         self.kafka, self.brokers, self.fleet = kafka, brokers, fleet
         self.postgres_url, self.postgres_server = postgres, postgres_server
         self.database_url, self.prefix = new_database(postgres), unique("mw")
         self.providers, self.deliveries = [], []
-        self.complaints = []
+        self.findings = []
         """Findings from during the run, which goes on."""
         self.recorded = defaultdict(list)
         """By topic: every record, as a consumer saw it before any compaction."""
         self.playing = asyncio.Event()
-        self.tasks = asyncio.TaskGroup()
-        self._background, self._players, self._is_over = [], [], False
+        self._tasks = asyncio.TaskGroup()
+        self._background, self._senders, self._is_over = [], [], False
 
     def topic(self, kind):
         return f"{self.prefix}.{kind}.match"
@@ -81,25 +83,34 @@ class World:
             AIOKafkaProducer(enable_idempotence=True, request_timeout_ms=200_000, **servers)
         )
         self.recorder = await enter(AIOKafkaConsumer(auto_offset_reset="earliest", **servers))
-        await enter(self.tasks)
-        stack.callback(lambda: [task.cancel() for task in self._background + self._players])
-        self._background.append(self.tasks.create_task(fleet.supervise()))
+        await enter(self._tasks)
+        stack.callback(lambda: [task.cancel() for task in self._background + self._senders])
+        self.run_in_background(fleet.supervise())
         for replica in fleet.all():
             await replica.bring_up()
         for replica in fleet.all():
             await replica.ready()
         self.recorder.subscribe([self.topic("normalized"), self.topic("golden")])
-        self._background.append(self.tasks.create_task(self._record()))
+        self.run_in_background(self._record())
         self.playing.set()
 
-    async def insist(self, method, url, allow=(), **body):
+    def run_in_background(self, coroutine):
+        """Until the system stops. If it raises, the test fails."""
+        self._background.append(task := self._tasks.create_task(coroutine))
+        return task
+
+    def start_sending(self, coroutine):
+        """`finish` waits for it."""
+        self._senders.append(self._tasks.create_task(coroutine))
+
+    async def call_api(self, method, url, allow=(), **body):
         """Calls rules-api until it answers. None for the refusal that `allow` names."""
 
         async def answered():
             with suppress(httpx.TransportError):
                 answer = await self.api.request(method, url, json=body or None)
                 if answer.is_server_error and answer.status_code != 503:
-                    self.complaints.append(f"wrong answer: {method} {url}: {answer}")
+                    self.findings.append(f"wrong answer: {method} {url}: {answer}")
                 return not answer.is_server_error and answer
 
         answer = await until(answered, f"{method} {url}")
@@ -123,16 +134,15 @@ class World:
 
         return (await until(answered, "PostgreSQL"))[0]
 
-    async def admit(self, provider):
+    async def add_provider(self, provider):
         await provider.open()
         self.providers.append(provider)
-        self._players.append(self.tasks.create_task(self._play(provider)))
+        self.start_sending(self._play(provider))
 
     async def _play(self, provider):
         while await self.playing.wait() and not self._is_over:
             await provider.play()
             await asyncio.sleep(_PAUSE_SECONDS)
-        await provider.finish()
 
     async def _record(self):
         seen = {}
@@ -144,10 +154,12 @@ class World:
                     seen[at] = max(seen.get(at, -1), records[-1].offset)
                     self.recorded[at.topic] += fresh
 
-    async def final_whistle(self):
+    async def finish(self):
+        """Ends the match day at the same document for all providers."""
         self._is_over = True
         self.playing.set()
-        await asyncio.gather(*self._players)
+        await asyncio.gather(*self._senders)
+        await asyncio.gather(*(provider.finish() for provider in self.providers))
         await self.caught_up()
 
     async def ends(self, topic):
@@ -161,9 +173,9 @@ class World:
             await provider.play(0)
         await asyncio.gather(*self.deliveries)
         self.deliveries.clear()
-        await until(self._is_through, "the pipeline to catch up", pause=0.5)
+        await until(self._has_caught_up, "the pipeline to catch up", pause=0.5)
 
-    async def _is_through(self):
+    async def _has_caught_up(self):
         with suppress(KafkaError):
             for provider in self.providers:
                 if provider.produced and not await self._has_read("ingest", provider.topic):
@@ -202,11 +214,11 @@ class World:
 
 
 @asynccontextmanager
-async def running_world(
-    kafka, postgres, directory, replicas, *, brokers=(), server=None, without=None
+async def system_under_test(
+    seed, kafka, postgres, directory, replicas, *, brokers=(), server=None, without=None
 ):
     """`brokers` and `server` are Kafka's and PostgreSQL's processes, where faults may hit them."""
-    world = World(kafka, postgres, Fleet(directory, without), brokers, server)
+    system = SystemUnderTest(seed, kafka, postgres, Fleet(directory, without), brokers, server)
     async with AsyncExitStack() as stack:
-        await world.start(stack, replicas)
-        yield world
+        await system.start(stack, replicas)
+        yield system

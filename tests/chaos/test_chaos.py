@@ -7,8 +7,8 @@ import pytest
 
 from matchwire_cli.local.postgres import LocalPostgres
 from tests.chaos.cluster import three_brokers
-from tests.chaos.runs import play_through
-from tests.chaos.world import running_world
+from tests.chaos.runs import run_with_faults
+from tests.chaos.system_under_test import system_under_test
 from tests.deployment import SERVICES
 
 pytestmark = [pytest.mark.chaos, pytest.mark.timeout(7200)]
@@ -31,9 +31,9 @@ ROUND = [
 
 def plan(count):
     """Round after round, shuffled. The two slowest faults come twice in all."""
-    dice = random.Random(SEED)
+    rng = random.Random(SEED)
     faults = [
-        fault for _ in range(count // len(ROUND) + 1) for fault in dice.sample(ROUND, len(ROUND))
+        fault for _ in range(count // len(ROUND) + 1) for fault in rng.sample(ROUND, len(ROUND))
     ]
     for turn in (1, 2):
         faults.insert(turn * count // 4, ("add_partitions", "rules"))
@@ -45,14 +45,14 @@ async def test_a_match_day_survives_every_fault(tmp_path):
     with three_brokers(tmp_path) as brokers, LocalPostgres(tmp_path / "postgres") as server:
         kafka = ",".join(broker.bootstrap_servers for broker in brokers)
         replicas = dict.fromkeys(SERVICES, 2)
-        async with running_world(
-            kafka, server.url, tmp_path, replicas, brokers=brokers, server=server
-        ) as world:
-            assert await play_through(world, SEED, plan(FAULTS), at_once=6) == []
+        async with system_under_test(
+            SEED, kafka, server.url, tmp_path, replicas, brokers=brokers, server=server
+        ) as system:
+            assert await run_with_faults(system, plan(FAULTS), at_once=6) == []
 
 
 @pytest.mark.parametrize(
-    ("guard", "fault", "times", "broken_promise"),
+    ("guard", "fault", "times", "expected_finding"),
     [
         # A woken worker writes only if the freeze met it with documents in hand.
         ("fence", "freeze", 10, "applied twice"),
@@ -61,9 +61,11 @@ async def test_a_match_day_survives_every_fault(tmp_path):
     ],
 )
 async def test_the_checker_fails_without_a_guard(
-    kafka, postgres, tmp_path, guard, fault, times, broken_promise
+    kafka, postgres, tmp_path, guard, fault, times, expected_finding
 ):
     replicas = dict.fromkeys(SERVICES, 1) | {"transform": 2}
-    async with running_world(kafka, postgres, tmp_path, replicas, without=guard) as world:
-        found = await play_through(world, SEED, [(fault, "transform")] * times, at_once=1)
-    assert any(finding.startswith(broken_promise) for finding in found), found[:10]
+    async with system_under_test(
+        SEED, kafka, postgres, tmp_path, replicas, without=guard
+    ) as system:
+        found = await run_with_faults(system, [(fault, "transform")] * times, at_once=1)
+    assert any(finding.startswith(expected_finding) for finding in found), found[:10]

@@ -1,34 +1,24 @@
 """`python unguarded.py GUARD run SERVICE`: a service with one of its guards taken out."""
 
 import sys
+from unittest.mock import patch
 
 from matchwire_cli.main import app
 
 
-async def _nothing(*_):
+async def _do_nothing(*_):
     pass
 
 
-def without_fence():
-    from matchwire.kafka.fence import Fence
-
-    Fence.claim = _nothing
-
-
-def without_watermarks():
-    from matchwire.cdc.state import RootState
-
-    RootState.restore_watermarks = lambda *_: None
-
-
-def without_changelog():
-    from matchwire_transform.changelog import Changelog
-
-    Changelog._read = _nothing
-
+GUARDS = {
+    "fence": patch("matchwire.kafka.fence.Fence.claim", _do_nothing),
+    "watermarks": patch("matchwire.cdc.state.RootState.restore_watermarks", lambda *_: None),
+    "changelog": patch("matchwire_transform.changelog.Changelog._read", _do_nothing),
+}
+"""Each is the transform's."""
 
 if __name__ == "__main__":
-    guard = globals()[f"without_{sys.argv.pop(1)}"]
+    guard = GUARDS[sys.argv.pop(1)]
     if sys.argv[-1] == "transform":
-        guard()
+        guard.start()
     app()

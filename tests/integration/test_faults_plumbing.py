@@ -126,7 +126,7 @@ async def test_a_query_to_a_server_that_is_cut_off_ends_and_the_pool_recovers(po
             with pytest.raises((asyncpg.InterfaceError, asyncpg.PostgresConnectionError)):
                 await pool.execute("SELECT")
             assert "PostgreSQL" in retry.unavailable_dependencies.values()
-            network.mend()
+            network.reconnect()
             assert await retry.retry_forever(lambda: pool.fetchval("SELECT 1"), "it") == 1
 
 

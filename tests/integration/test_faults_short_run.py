@@ -2,9 +2,10 @@
 
 import copy
 
-from tests.chaos import checker
-from tests.chaos.runs import play_through
-from tests.chaos.world import running_world
+from tests.chaos import checker, golden_checker, match_day
+from tests.chaos.reader import Reader
+from tests.chaos.runs import run_with_faults
+from tests.chaos.system_under_test import system_under_test
 
 REPLICAS = {"rules-api": 1, "ingest": 1, "transform": 2, "sink": 1, "conciliate": 1}
 PLAN = [
@@ -16,46 +17,69 @@ PLAN = [
 ]
 
 
-def lose_a_change(evidence):
-    del evidence.changes[len(evidence.changes) // 2]
+def lose_a_change(results):
+    del results.changes[len(results.changes) // 2]
 
 
-def repeat_a_change(evidence):
-    evidence.changes.append(evidence.changes[0])
+def repeat_a_change(results):
+    results.changes.append(results.changes[0])
 
 
-def invent_a_change(evidence):
-    evidence.changes[0]["after"]["home_score"] = 99
+def invent_a_change(results):
+    results.changes[0]["after"]["home_score"] = 99
 
 
-def spoil_a_row(evidence):
-    evidence.current["match"][0]["away_score"] += 1
+def spoil_a_row(results):
+    results.current["match"][0]["away_score"] += 1
 
 
-def lose_a_span(evidence):
-    del evidence.history["match"][0]
+def lose_a_span(results):
+    del results.history["match"][0]
 
 
-def lose_outcomes(evidence):
-    del evidence.outcomes[::2]
+def lose_outcomes(results):
+    del results.outcomes[::2]
+
+
+def end_transactions_early(results):
+    for change in results.changes:
+        change["transaction"]["last"] = True
+
+
+def renumber_an_event(golden, players):
+    key, change = next(
+        (key, change)
+        for key, change in golden.keyed_changes
+        if (change["after"] or {}).get("player_name") in players
+    )
+    golden.keyed_changes.append((key, change | {"after": change["after"] | {"event_id": "new"}}))
 
 
 async def test_faults_in_mid_stream_leave_the_tables_and_history_of_an_undisturbed_run(
     kafka, postgres, tmp_path
 ):
-    async with running_world(kafka, postgres, tmp_path, REPLICAS) as world:
-        found = await play_through(world, "short", PLAN, at_once=6)
-        provider = world.providers[0]
-        evidence = await checker.gather(world, provider)
+    async with system_under_test("short", kafka, postgres, tmp_path, REPLICAS) as system:
+        found = await run_with_faults(system, PLAN, at_once=6)
+        provider = system.providers[0]
+        results = await checker.gather(system, provider)
+        golden = await golden_checker.gather(system)
+        for schema in ("feed", "golden"):
+            await system.query(f"DELETE FROM {schema}.match_events WHERE type = 'goal'")
+        reader = Reader(system)
+        await reader.poll_each()
     assert found == []
 
-    for tamper, broken_promise in {
+    assert [each.partition(":")[0] for each in reader.findings()].count("half-applied") >= 2
+    renumber_an_event(golden, match_day.players_never_withdrawn(system.match_day.documents))
+    assert any(each.startswith("unstable id") for each in golden_checker.findings(system, golden))
+    for tamper, expected in {
         lose_a_change: "wrong history",
         repeat_a_change: "applied twice",
         invent_a_change: "never happened",
         spoil_a_row: "wrong final row",
+        end_transactions_early: "half-applied",
         lose_a_span: "wrong history",
         lose_outcomes: "lost",
     }.items():
-        tamper(spoilt := copy.deepcopy(evidence))
-        assert any(each.startswith(broken_promise) for each in checker.findings(provider, spoilt))
+        tamper(spoilt := copy.deepcopy(results))
+        assert any(each.startswith(expected) for each in checker.findings(provider, spoilt))
