@@ -7,6 +7,7 @@ from typing import Any
 
 from matchwire.golden.members import provider_of
 from matchwire.postgres.database import Connection
+from matchwire.review import items
 from matchwire_conciliate import sql
 
 SQL = sql.named("questions")
@@ -17,7 +18,7 @@ FAILURE = "conciliation_failed"
 
 
 @dataclass(frozen=True)
-class Question:
+class ConciliationQuestion:
     feed_type: str
     a: str
     b: str
@@ -33,7 +34,7 @@ async def keep(
     cause: str,
     kind: str,
     subjects: Collection[str],
-    wanted: Iterable[Question],
+    wanted: Iterable[ConciliationQuestion],
 ) -> dict[str, str | None]:
     """Makes `wanted` the only questions on these members. Returns answers, by the member `a`."""
     asked = {_signature(cause, kind, question): question for question in wanted}
@@ -42,21 +43,34 @@ async def keep(
         for row in await connection.fetch(SQL["about"], cause, kind, list(subjects))
     }
     if settled := list(stored.keys() - asked.keys()):
-        await connection.execute(SQL["wait_for_decisions"])
-        await connection.execute(SQL["withdraw"], settled)
+        await items.lock(connection)
+        ids = [item_id for signature in settled if (item_id := stored[signature]["item_id"])]
+        resolved = await items.resolve(connection, ids, "newer data or another decision settled it")
+        await connection.execute(SQL["withdraw"], settled, resolved)
     answers = {}
     for signature, question in asked.items():
         text = (question.message, question.evidence)
         if not (row := stored.get(signature)):
-            item = (provider_of(question.b), question.feed_type, signature, cause, *text)
-            await connection.execute(SQL["ask"], *item, kind, question.a, question.b)
+            occurrence = items.Occurrence(
+                provider=provider_of(question.b),
+                feed_type=question.feed_type,
+                signature=signature,
+                cause=cause,
+                message=question.message,
+                evidence=question.evidence,
+            )
+            # An item that is ignored from now on stays so, and is answered at once.
+            item = await items.file(connection, occurrence)
+            await connection.execute(
+                SQL["ask"], signature, item.id, cause, kind, question.a, question.b
+            )
         elif row["is_answered"]:
             answers[question.a] = row["answer"]
         elif (row["message"], row["evidence"]) != text:
-            await connection.execute(SQL["reword"], row["item_id"], *text)
+            await items.reword(connection, row["item_id"], *text)
     return answers
 
 
-def _signature(cause: str, kind: str, question: Question) -> str:
+def _signature(cause: str, kind: str, question: ConciliationQuestion) -> str:
     parts = (cause, kind, question.a, question.b, question.facts)
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]

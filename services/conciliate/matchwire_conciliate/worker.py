@@ -17,7 +17,7 @@ from matchwire_conciliate import backlog, questions, schema
 from matchwire_conciliate.backlog import SQL, WorkBatch
 from matchwire_conciliate.composer import Composer
 from matchwire_conciliate.decisions import act_on_decisions
-from matchwire_conciliate.questions import Question
+from matchwire_conciliate.questions import ConciliationQuestion
 
 log = logging.getLogger(__name__)
 
@@ -122,5 +122,7 @@ async def _hold(connection: Connection, feed_type: str, batch: WorkBatch, error:
             f"Matchwire failed to conciliate the {feed_type} {member} ({type(error).__name__}; the "
             "log has the cause), so its golden record is out of date. Accept tries again."
         )
-        question = Question(feed_type, member, member, message, {"error": type(error).__name__})
+        question = ConciliationQuestion(
+            feed_type, member, member, message, {"error": type(error).__name__}
+        )
         await questions.keep(connection, questions.FAILURE, feed_type, [member], [question])

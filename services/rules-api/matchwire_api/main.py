@@ -7,13 +7,14 @@ from matchwire.service.retry import retry_forever
 from matchwire.service.runner import run_service
 from matchwire.service.settings import Settings
 from matchwire_api.app import build_app
+from matchwire_api.common.background import repeat
 from matchwire_api.common.context import connected
-from matchwire_api.feeds.job_runner import run_jobs
+from matchwire_api.feeds.job_runner import advance_jobs
 from matchwire_api.journal.recorder import Journal
-from matchwire_api.journal.retention import keep_sweeping
-from matchwire_api.review.proposals import keep_proposing
+from matchwire_api.journal.retention import apply_retention
+from matchwire_api.review.proposals import propose_next
 from matchwire_api.setup import set_up
-from matchwire_api.status.gauges import keep_measuring
+from matchwire_api.status.gauges import update_gauges
 from matchwire_api.studio.mounting import mount_studio
 
 
@@ -27,10 +28,10 @@ def main(settings: Settings) -> NoReturn:
         async with connected(settings) as context, asyncio.TaskGroup() as tasks:
             await retry_forever(lambda: set_up(context), "PostgreSQL and Kafka")
             app.state.context = context
+            # All stop when the service cancels this group, or when one of them fails.
             tasks.create_task(Journal(context).run())
-            tasks.create_task(run_jobs(context))
-            tasks.create_task(keep_proposing(context))
-            tasks.create_task(keep_measuring(context))
-            tasks.create_task(keep_sweeping(context.pool, settings))
+            tasks.create_task(repeat(advance_jobs, context, wake=context.jobs_changed))
+            for step in (propose_next, update_gauges, apply_retention):
+                tasks.create_task(repeat(step, context))
 
     run_service(app, work, settings, default_port=8000)

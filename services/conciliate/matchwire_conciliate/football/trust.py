@@ -7,7 +7,7 @@ from typing import NamedTuple
 from matchwire.golden.members import provider_of
 from matchwire.golden.priority_model import PriorityRules
 from matchwire.golden.sources import TableRow
-from matchwire_conciliate.questions import Question
+from matchwire_conciliate.questions import ConciliationQuestion
 from matchwire_conciliate.survivorship import CHANGED
 
 _LIVE = ("live", "break")
@@ -84,7 +84,7 @@ def lasting_from(rows: Mapping[str, TableRow], rules: PriorityRules, now: dateti
 
 def score_question(
     golden_id: str, golden: TableRow, scores: dict[str, str], winner: str
-) -> Question:
+) -> ConciliationQuestion:
     by_provider = {provider_of(member): score for member, score in scores.items()}
     listed = ", ".join(f"{provider} says {score}" for provider, score in by_provider.items())
     message = (
@@ -93,4 +93,4 @@ def score_question(
         "the provider that you name; Ignore leaves it to the priority rules."
     )
     evidence = {"kind": "match", "golden_id": golden_id, "scores": by_provider, "proposed": winner}
-    return Question("match", min(scores), max(scores), message, evidence, ascii(scores))
+    return ConciliationQuestion("match", min(scores), max(scores), message, evidence, ascii(scores))

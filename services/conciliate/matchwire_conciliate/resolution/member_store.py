@@ -10,7 +10,7 @@ from matchwire.golden import rulings
 from matchwire.golden.members import feed_type_of
 from matchwire.postgres.database import Connection
 from matchwire_conciliate import questions, sql
-from matchwire_conciliate.questions import Question
+from matchwire_conciliate.questions import ConciliationQuestion
 from matchwire_conciliate.resolution.clustering import (
     AliasTest,
     Member,
@@ -183,7 +183,7 @@ class MemberStore:
             await rulings.retire(self.connection, self.kind, retired)
         return result
 
-    def _question(self, doubt: MemberLink, members: dict[str, Member]) -> Question:
+    def _question(self, doubt: MemberLink, members: dict[str, Member]) -> ConciliationQuestion:
         a, b = members[doubt.a], members[doubt.b]
         obstacle = ", but a provider would then have two ids for it" if doubt.is_sure else ""
         message = (
@@ -200,4 +200,4 @@ class MemberStore:
             for each in (a, b)
         ]
         evidence = {"kind": self.kind, "reason": doubt.reason, "candidates": sides}
-        return Question(feed_type_of(self.kind), a.name, b.name, message, evidence)
+        return ConciliationQuestion(feed_type_of(self.kind), a.name, b.name, message, evidence)

@@ -41,6 +41,8 @@ class Context:
     producer: AIOKafkaProducer
     reader: AIOKafkaConsumer
     """Has no group. Hold `reading` while it is assigned a partition."""
+    lag_reader: AIOKafkaConsumer
+    """For the gauges alone, so that they never wait for a re-run."""
     reading: asyncio.Lock = field(default_factory=asyncio.Lock)
     catalog_changed: Signal = field(default_factory=Signal)
     jobs_changed: Signal = field(default_factory=Signal)
@@ -59,8 +61,9 @@ async def connected(settings: Settings) -> AsyncIterator[Context]:
         clients.admin(settings) as admin,
         clients.producer(settings) as producer,
         clients.consumer(settings) as reader,
+        clients.consumer(settings) as lag_reader,
     ):
-        yield Context(settings, pool, admin, producer, reader)
+        yield Context(settings, pool, admin, producer, reader, lag_reader)
 
 
 async def _of_request(request: Request) -> Context:

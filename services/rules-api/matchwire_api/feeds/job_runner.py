@@ -10,33 +10,26 @@ from asyncpg import Record
 from matchwire.messages.envelope import Envelope, decode_envelope
 from matchwire.messages.raw_records import send_document
 from matchwire.postgres import database
-from matchwire.service.retry import retry_forever
+from matchwire.review import items
 from matchwire_api.common.context import Context
-from matchwire_api.feeds import holds, retained
+from matchwire_api.feeds import retained
 from matchwire_api.feeds.jobs import SQL
 
 _STEP = 25
 
 
-async def run_jobs(context: Context) -> None:
-    while True:
-        is_busy = await retry_forever(
-            lambda: _step_all(context), "PostgreSQL or Kafka", affects_readiness=False
-        )
-        await context.jobs_changed.wait(0.25 if is_busy else 1)
-
-
-async def _step_all(context: Context) -> bool:
+async def advance_jobs(context: Context) -> float:
+    """Takes the next step of each unfinished job that no other replica is working on."""
     unfinished = await context.pool.fetch(SQL["unfinished"])
     for (job_id,) in unfinished:
         async with database.transaction(context.pool) as connection:
             if await connection.fetchval(SQL["claim"], job_id):
                 [job] = await connection.fetch(SQL["job_with_partitions"], job_id)
-                await _Step(context, connection, job).take()
-    return bool(unfinished)
+                await _JobStep(context, connection, job).take()
+    return 0.25 if unfinished else 1
 
 
-class _Step:
+class _JobStep:
     """It is recorded after Kafka has its documents. If it is taken twice, they apply once."""
 
     def __init__(self, context: Context, connection: database.Connection, job: Record) -> None:
@@ -63,7 +56,7 @@ class _Step:
             await self._send(envelope, row["raw_partition"], content)
         await asyncio.gather(*self._deliveries)
         # Before the job's row, as the journal locks them.
-        await self._connection.execute(holds.SQL["lock"])
+        await items.lock(self._connection)
         sent = [row["document_id"] for row in rows]
         await self._connection.execute(SQL["replays_sent"], self._job["id"], sent)
         await self._advance(len(rows), 0, 0)

@@ -11,10 +11,10 @@ from matchwire.messages.outcomes import Outcome, decode_outcome
 from matchwire.postgres import database
 from matchwire.postgres.database import queries
 from matchwire.postgres.topic_reader import TopicReader
+from matchwire.review import holds
 from matchwire.rules.dates import EPOCH
 from matchwire.service.retry import retry_forever
 from matchwire_api.common.context import Context
-from matchwire_api.feeds import holds
 
 log = logging.getLogger(__name__)
 SQL = queries(__package__, "recorder.sql")

@@ -1,23 +1,21 @@
 """Drops old journal entries and decided review items. Nothing that is still held goes."""
 
-import asyncio
 from datetime import timedelta
 
 from matchwire.postgres import database
 from matchwire.postgres.database import queries
-from matchwire.service.retry import retry_forever
+from matchwire.review import holds, items
 from matchwire.service.settings import Settings
-from matchwire_api.feeds import holds
+from matchwire_api.common.context import Context
 
 SQL = queries(__package__, "retention.sql")
 
 _PAUSE_SECONDS = 600
 
 
-async def keep_sweeping(pool: database.Pool, settings: Settings) -> None:
-    while True:
-        await retry_forever(lambda: sweep(pool, settings), "PostgreSQL", affects_readiness=False)
-        await asyncio.sleep(_PAUSE_SECONDS)
+async def apply_retention(context: Context) -> float:
+    await sweep(context.pool, context.settings)
+    return _PAUSE_SECONDS
 
 
 async def sweep(pool: database.Pool, settings: Settings) -> None:
@@ -35,7 +33,7 @@ async def sweep(pool: database.Pool, settings: Settings) -> None:
 
 async def _drop_items(pool: database.Pool, age: timedelta) -> int:
     async with database.transaction(pool) as connection:
-        await connection.execute(holds.SQL["lock"])
+        await items.lock(connection)
         hashes = [digest for (digest,) in await connection.fetch(SQL["review_items"], age)]
         await connection.execute(holds.SQL["release_bytes"], hashes)
     return len(hashes)

@@ -8,15 +8,17 @@ from contextlib import asynccontextmanager, suppress
 from pydantic import BaseModel
 
 from matchwire.definitions import DefinitionError, parse
+from matchwire.review import holds
+from matchwire.review import items as review_items
 from matchwire.rules import Bundle, RuleSet
 from matchwire.rules.fixes import Fix, dismiss
 from matchwire_api.common.editing import Edit
 from matchwire_api.common.errors import Conflict, Invalid, Refused
-from matchwire_api.feeds import feeds, holds, jobs
+from matchwire_api.feeds import feeds, jobs
 from matchwire_api.feeds.feeds import Feed
 from matchwire_api.review import queue
 from matchwire_api.review.fixes import fixed
-from matchwire_api.review.queue import SQL, ReviewItem
+from matchwire_api.review.queue import ReviewItem
 from matchwire_api.rules import bundles, publishing
 
 
@@ -89,7 +91,7 @@ class _Rules:
         ids = [item.id for item in items]
         version = await self.publish(f"{what} of review item {', '.join(map(str, ids))}")
         job_id = await jobs.create(self._edit, "replay", self.feed, version)
-        await self._edit.connection.execute(SQL["replay_held"], job_id, ids)
+        await holds.replay(self._edit.connection, ids, job_id)
 
 
 async def _rules_of(edit: Edit, item: ReviewItem) -> _Rules:
@@ -171,8 +173,7 @@ async def ignore(edit: Edit, ids: Sequence[int], *, always: bool) -> Decisions:
     items = await _open_items(edit, ids, result)
     for item in (item for item in items if not (always and _is_rename(item))):
         await _decide(edit, item, "ignored", "from now on" if always else "once", standing=always)
-        dropped = await edit.connection.fetch(SQL["drop_held"], item.id)
-        await holds.release(edit.connection, (document_id for (document_id,) in dropped))
+        await holds.drop(edit.connection, item.id)
     for group in _by_feed([item for item in items if always and _is_rename(item)]):
         async with _or_refused(edit, group, result):
             rules = await _rules_of(edit, group[0])
@@ -189,9 +190,9 @@ def _is_rename(item: ReviewItem) -> bool:
 
 async def stop_ignoring(edit: Edit, item_id: int) -> ReviewItem:
     """The cause opens a new item when it is next met."""
-    await edit.connection.execute(holds.SQL["lock"])
+    await review_items.lock(edit.connection)
     item = await queue.get(edit.connection, item_id)
-    if not await edit.connection.fetchval(SQL["end_standing"], item_id):
+    if not await review_items.end_standing(edit.connection, item_id):
         raise Conflict(f"the review item {item_id} is not ignored from now on")
     if item.problem and _is_rename(item):
         rules = await _rules_of(edit, item)
@@ -202,7 +203,7 @@ async def stop_ignoring(edit: Edit, item_id: int) -> ReviewItem:
 
 
 async def _open_items(edit: Edit, ids: Sequence[int], result: Decisions) -> list[ReviewItem]:
-    await edit.connection.execute(holds.SQL["lock"])
+    await review_items.lock(edit.connection)
     found = {item.id: item for item in await queue.several(edit.connection, ids)}
     for item_id in dict.fromkeys(ids):
         if not (item := found.get(item_id)):
@@ -216,13 +217,13 @@ async def _open_items(edit: Edit, ids: Sequence[int], result: Decisions) -> list
 async def _decide(
     edit: Edit,
     item: ReviewItem,
-    status: queue.Status,
+    status: review_items.ItemStatus,
     decision: str | None,
     *,
     standing: bool = False,
 ) -> None:
-    await edit.connection.execute(
-        SQL["decide"], item.id, status, standing, edit.caller.name, decision
+    await review_items.decide(
+        edit.connection, item.id, status, edit.caller.name, decision, standing=standing
     )
     action = "accept" if status == "accepted" else "ignore"
     await edit.record(action, f"review item {item.id}", decision or "")

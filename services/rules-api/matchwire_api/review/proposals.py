@@ -18,7 +18,6 @@ from matchwire.rules.compile_values import source_paths
 from matchwire.rules.model import Rule
 from matchwire.rules.records import Key
 from matchwire.rules.renames import parse_place
-from matchwire.service.retry import retry_forever
 from matchwire.suggest import Candidate, CannotSuggest, Evidence, Suggestion, suggest
 from matchwire_api.common.context import Context
 from matchwire_api.data.stored import Arguments, key_texts
@@ -45,19 +44,16 @@ class _Option:
     """What it gives for the item's document."""
 
 
-async def keep_proposing(context: Context) -> None:
-    while True:
-        item = await retry_forever(
-            lambda: context.pool.fetchrow(queue.SQL["take_unexamined"]), "PostgreSQL"
-        )
-        if not item:
-            await asyncio.sleep(1)
-            continue
-        try:
-            await _examine(context.pool, item)
-        except Exception:
-            # The item can be decided without it, and no document may end the service.
-            log.exception("found no proposal for the review item %d", item["id"])
+async def propose_next(context: Context) -> float:
+    """Examines the oldest drift item that no replica has taken yet."""
+    if not (item := await context.pool.fetchrow(queue.SQL["take_unexamined"])):
+        return 1
+    try:
+        await _examine(context.pool, item)
+    except Exception:
+        # The item can be decided without it, and no document may end the service.
+        log.exception("found no proposal for the review item %d", item["id"])
+    return 0
 
 
 async def _examine(pool: Pool, item: Record) -> None:

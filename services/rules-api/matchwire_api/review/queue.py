@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
 from pydantic import BaseModel
 
 from matchwire.messages.envelope import decode_envelope
 from matchwire.postgres.database import Connection, Pool, queries
+from matchwire.review.items import ItemStatus
 from matchwire.rules import Problem
 from matchwire.rules.fixes import Fix
 from matchwire_api.common.errors import NotFound
@@ -19,8 +20,6 @@ from matchwire_api.review.fixes import RuleFix, Sample, fix_for
 from matchwire_api.rules import bundles
 
 SQL = queries(__package__, "queue.sql")
-
-Status = Literal["open", "accepted", "ignored", "resolved"]
 
 
 class ReviewItem(BaseModel):
@@ -44,7 +43,7 @@ class ReviewItem(BaseModel):
     rules_version: int
     first_seen_at: datetime
     last_seen_at: datetime
-    status: Status
+    status: ItemStatus
     is_standing: bool
     """Ignored from now on."""
     decided_by: str | None
@@ -61,7 +60,7 @@ class ReviewPage(Page[ReviewItem]):
 async def listed(
     db: Connection | Pool,
     window: Window,
-    status: Status = "open",
+    status: ItemStatus = "open",
     provider: str | None = None,
     cause: str | None = None,
     *,

@@ -17,25 +17,3 @@ RETURNING id, provider, feed_type, problem
 
 -- name: propose
 UPDATE matchwire.review_item SET proposal = $2 WHERE id = $1
-
--- name: decide
-UPDATE matchwire.review_item SET
-    status = $2, is_standing = $3, decided_by = $4, decided_at = now(), decision = $5
-WHERE id = $1
-
--- name: replay_held
-WITH decided AS (
-    UPDATE matchwire.review_item SET job_id = $1 WHERE id = ANY($2) RETURNING id, cause
-), freed AS (
-    DELETE FROM matchwire.hold USING decided WHERE id = item_id RETURNING document_id, cause
-), added AS (
-    INSERT INTO matchwire.replay (job_id, document_id, deletion_confirmed)
-    SELECT $1, document_id, bool_or(cause = 'mass_deletion') FROM freed GROUP BY document_id
-    RETURNING document_id)
-UPDATE matchwire.job SET total = (SELECT count(*) FROM added) WHERE id = $1
-
--- name: drop_held
-DELETE FROM matchwire.hold WHERE item_id = $1 RETURNING document_id
-
--- name: end_standing
-UPDATE matchwire.review_item SET is_standing = false WHERE id = $1 AND is_standing RETURNING id

@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException
 from pydantic import Field
 
+from matchwire.review.items import ItemStatus
 from matchwire_api.common.auth import Editor, Viewer
 from matchwire_api.common.context import Api
 from matchwire_api.common.editing import editing
@@ -44,7 +45,7 @@ async def list_items(
     api: Api,
     _: Viewer,
     window: Paged,
-    status: queue.Status = "open",
+    status: ItemStatus = "open",
     provider: str | None = None,
     cause: str | None = None,
     standing: bool = False,

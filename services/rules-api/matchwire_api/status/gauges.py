@@ -1,7 +1,6 @@
 """Measures each stage's lag and the review queue, for Prometheus."""
 
 import asyncio
-import logging
 import time
 from collections.abc import AsyncIterator
 from contextlib import aclosing
@@ -12,13 +11,11 @@ from matchwire.kafka import clients
 from matchwire.kafka.topics import OUTCOME_DAYS
 from matchwire.postgres.database import queries
 from matchwire.service import metrics
-from matchwire.service.retry import TRANSIENT_ERRORS
 from matchwire_api.common import editing
 from matchwire_api.common.context import Context
 from matchwire_api.rules import feed_types
 from matchwire_api.status import status
 
-log = logging.getLogger(__name__)
 SQL = queries(__package__, "gauges.sql")
 
 _PAUSE_SECONDS = 10
@@ -28,16 +25,11 @@ _DAY_SECONDS = 86_400
 Positions = dict[TopicPartition, int]
 
 
-async def keep_measuring(context: Context) -> None:
-    async with clients.consumer(context.settings) as reader:
-        while True:
-            await asyncio.sleep(_PAUSE_SECONDS)
-            try:
-                async with asyncio.timeout(_ROUND_SECONDS):
-                    await _measure_database(context)
-                    await _measure_lags(context, reader)
-            except TRANSIENT_ERRORS as error:
-                log.warning("cannot measure the lags: %s: %s", type(error).__name__, error)
+async def update_gauges(context: Context) -> float:
+    async with asyncio.timeout(_ROUND_SECONDS):
+        await _measure_database(context)
+        await _measure_lags(context, context.lag_reader)
+    return _PAUSE_SECONDS
 
 
 async def _measure_database(context: Context) -> None:

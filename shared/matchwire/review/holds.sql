@@ -1,7 +1,3 @@
--- name: lock
--- Decisions and the journal take turns, so that no document is held for an item just decided.
-SELECT pg_advisory_xact_lock(hashtext('matchwire.review'))
-
 -- name: put_bytes
 INSERT INTO matchwire.held_bytes (hash, content) VALUES ($1, $2) ON CONFLICT DO NOTHING
 
@@ -28,37 +24,12 @@ WITH fresh AS (
     UPDATE matchwire.job SET total = total + 1, finished_at = NULL WHERE id IN (TABLE added))
 SELECT id FROM fresh
 
--- name: count
--- A document that is sent again is no new repeat.
-INSERT INTO matchwire.review_item AS item (
-    provider, feed_type, signature, cause, message, problem, rules_version, document_id, hash, count)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
-ON CONFLICT (provider, feed_type, signature) WHERE status = 'open' OR is_standing DO UPDATE SET
-    last_seen_at = now(),
-    count = item.count + CASE
-        WHEN $11 AND (item.is_standing OR item.first_seen_at < (
-            SELECT created_at FROM matchwire.job JOIN matchwire.outcome USING (attempt)
-            WHERE outcome.document_id = $8 ORDER BY outcome.id DESC LIMIT 1))
-        THEN 0 ELSE excluded.count END
-RETURNING id, is_standing
-
 -- name: hold
 INSERT INTO matchwire.hold (item_id, document_id) VALUES ($1, $2) ON CONFLICT DO NOTHING
 
 -- name: replayed
 DELETE FROM matchwire.replay USING matchwire.job
 WHERE job.id = job_id AND document_id = $1 AND attempt = $2
-
--- name: resolve
--- An item ends by itself when the last document that it holds has gone through without its cause.
-WITH freed AS (
-    DELETE FROM matchwire.hold USING matchwire.review_item item
-    WHERE item.id = item_id AND hold.document_id = $1 AND signature <> ALL($2) RETURNING item_id)
-UPDATE matchwire.review_item SET
-    status = 'resolved', decided_at = now(), decided_by = 'matchwire',
-    decision = 'its documents went through under newer rules'
-WHERE id IN (TABLE freed) AND status = 'open'
-    AND NOT EXISTS (SELECT FROM matchwire.hold WHERE item_id = id AND document_id <> $1)
 
 -- name: supersede
 DELETE FROM matchwire.hold USING matchwire.held_document held,
@@ -82,3 +53,25 @@ DELETE FROM matchwire.held_bytes bytes WHERE hash = ANY($1)
 
 -- name: count_done
 UPDATE matchwire.job SET done = done + $2 WHERE attempt = $1
+
+-- name: passed
+-- Returns the items for which it was the last held document.
+WITH freed AS (
+    DELETE FROM matchwire.hold USING matchwire.review_item item
+    WHERE item.id = item_id AND hold.document_id = $1 AND signature <> ALL($2) RETURNING item_id)
+SELECT item_id FROM freed WHERE NOT EXISTS (
+    SELECT FROM matchwire.hold WHERE hold.item_id = freed.item_id AND document_id <> $1)
+
+-- name: replay_held
+WITH decided AS (
+    UPDATE matchwire.review_item SET job_id = $1 WHERE id = ANY($2) RETURNING id, cause
+), freed AS (
+    DELETE FROM matchwire.hold USING decided WHERE id = item_id RETURNING document_id, cause
+), added AS (
+    INSERT INTO matchwire.replay (job_id, document_id, deletion_confirmed)
+    SELECT $1, document_id, bool_or(cause = 'mass_deletion') FROM freed GROUP BY document_id
+    RETURNING document_id)
+UPDATE matchwire.job SET total = (SELECT count(*) FROM added) WHERE id = $1
+
+-- name: drop_held
+DELETE FROM matchwire.hold WHERE item_id = $1 RETURNING document_id

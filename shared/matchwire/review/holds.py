@@ -2,38 +2,44 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import msgspec
 
 from matchwire.messages.outcomes import Finding, Outcome
 from matchwire.postgres.database import Connection, queries
+from matchwire.review import items
 
 SQL = queries(__package__, "holds.sql")
 
 
 async def update(connection: Connection, outcomes: list[tuple[Outcome, bytes]]) -> None:
-    """Takes outcomes that are new to the journal, each with its document if it has findings."""
-    await connection.execute(SQL["lock"])
-    loosened: set[str] = set()
+    """Files the findings of outcomes that are new to the journal, and releases what they supersede.
+
+    Each comes with its document if it has findings. Call it in the transaction that stores them.
+    """
+    await items.lock(connection)
+    releasable: set[str] = set()
     for outcome, document in outcomes:
         envelope = outcome.envelope
         if envelope.attempt:
             signatures = [finding.signature for finding in outcome.findings]
             await connection.execute(SQL["replayed"], envelope.document_id, envelope.attempt)
-            await connection.execute(SQL["resolve"], envelope.document_id, signatures)
+            passed = await connection.fetch(SQL["passed"], envelope.document_id, signatures)
+            reason = "its documents went through under newer rules"
+            await items.resolve(connection, [item_id for (item_id,) in passed], reason)
         if outcome.findings:
             await _hold(connection, outcome, document)
         if outcome.findings or envelope.attempt:
-            loosened.add(envelope.document_id)
+            releasable.add(envelope.document_id)
     if snapshots := [
         (outcome.coverage, outcome.envelope.provider, outcome.feed_type, outcome.envelope.arrival)
         for outcome, _ in outcomes
         if outcome.coverage
     ]:
         superseded = await connection.fetch(SQL["supersede"], *zip(*snapshots, strict=True))
-        loosened.update(document_id for (document_id,) in superseded)
-    await release(connection, loosened)
+        releasable.update(document_id for (document_id,) in superseded)
+    await release(connection, releasable)
     attempts = Counter(o.envelope.attempt for o, _ in outcomes if o.envelope.clear is None)
     if done := [(attempt, count) for attempt, count in attempts.items() if attempt]:
         await connection.executemany(SQL["count_done"], done)
@@ -65,15 +71,33 @@ async def _file(connection: Connection, outcome: Outcome, finding: Finding, dige
             return
         if await connection.fetchval(SQL["add_to_replay"], job_id, envelope.document_id):
             return
-    [(item_id, is_standing)] = await connection.fetch(
-        SQL["count"],
-        *cause,
-        *(problem.cause, problem.describe(envelope.provider, outcome.rules_version)),
-        *(msgspec.to_builtins(problem), outcome.rules_version, envelope.document_id, digest),
-        *(finding.count, bool(envelope.attempt)),
+    occurrence = items.Occurrence(
+        provider=envelope.provider,
+        feed_type=outcome.feed_type,
+        signature=finding.signature,
+        cause=problem.cause,
+        message=problem.describe(envelope.provider, outcome.rules_version),
+        count=finding.count,
+        problem=msgspec.to_builtins(problem),
+        rules_version=outcome.rules_version,
+        document_id=envelope.document_id,
+        content_hash=digest,
+        is_replay=bool(envelope.attempt),
     )
-    if finding.holds and not is_standing:
-        await connection.execute(SQL["hold"], item_id, envelope.document_id)
+    item = await items.file(connection, occurrence)
+    if finding.holds and not item.is_standing:
+        await connection.execute(SQL["hold"], item.id, envelope.document_id)
+
+
+async def replay(connection: Connection, item_ids: Sequence[int], job_id: int) -> None:
+    """Hands the documents that the items hold to a replay job. Needs the lock."""
+    await connection.execute(SQL["replay_held"], job_id, item_ids)
+
+
+async def drop(connection: Connection, item_id: int) -> None:
+    """Drops what an ignored item holds. Needs the lock."""
+    dropped = await connection.fetch(SQL["drop_held"], item_id)
+    await release(connection, (document_id for (document_id,) in dropped))
 
 
 async def release(connection: Connection, document_ids: Iterable[str]) -> None:
