@@ -4,6 +4,7 @@ import asyncio
 import json
 import re
 import shlex
+from collections import defaultdict
 from contextlib import chdir
 from pathlib import Path
 
@@ -130,16 +131,36 @@ def match(home, away, at="2030-03-02T15:00", id=None, score=None, **fields):
     }
 
 
+def live(home, away, **fields):
+    return match("Alder", "Corve", score=(home, away), **{"status": "live"} | fields)
+
+
+def goal(number, minute, player, team="Alder", **fields):
+    return {
+        "event_id": str(number),
+        "type": "goal",
+        "minute": minute,
+        "team_id": team,
+        "player_name": player,
+    } | fields
+
+
 class ConciliationHarness:
     """Sends made-up documents to a rig, and waits for each."""
 
     def __init__(self, rig):
         self.rig, self.db = rig, rig.pool
 
-    async def send(self, provider, *documents, mapper=None, feed_type="match"):
-        content = json.dumps(documents).encode()
-        assert not await self.rig.store(mapper or built_in_mapper(feed_type), content, provider)
+    async def send(self, provider, *documents, mapper=None, feed_type="match", **options):
+        await self.store(
+            provider, *documents, mapper=mapper or built_in_mapper(feed_type), **options
+        )
         await self.settle()
+
+    async def store(self, provider, *documents, mapper=None, **options):
+        """As far as the sink and the backlog."""
+        content, mapper = json.dumps(documents).encode(), mapper or built_in_mapper("match")
+        assert not await self.rig.store(mapper, content, provider, **options)
 
     async def settle(self):
         await self.rig.settle()
@@ -158,6 +179,15 @@ class ConciliationHarness:
 
     async def rows(self, query, *arguments):
         return await tuples(self.db, query, *arguments)
+
+    async def transactions(self):
+        """Takes the golden change records out of the outbox, grouped by transaction."""
+        found = defaultdict(list)
+        query = "DELETE FROM matchwire.golden_outbox RETURNING version, value"
+        for _, value in sorted(await self.rows(query)):
+            change = json.loads(value)
+            found[change["transaction"]["id"]].append(change)
+        return list(found.values())
 
     async def review(self):
         query = "SELECT * FROM matchwire.review_item WHERE status = 'open' ORDER BY id"

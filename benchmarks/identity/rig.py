@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from urllib.parse import urlsplit
@@ -10,19 +10,18 @@ from urllib.parse import urlsplit
 import asyncpg
 from pydantic import SecretStr
 
-from matchwire import exact_json
 from matchwire.cdc.clocks import document_version
 from matchwire.cdc.differ import Arrival
 from matchwire.cdc.documents import apply_bytes
 from matchwire.cdc.state import MemoryState
 from matchwire.feedtypes import FeedType, built_in_feed_types, root_table
-from matchwire.golden.members import member_name
 from matchwire.messages.change_records import change_messages
 from matchwire.postgres import database
 from matchwire.postgres.table_schema import migrate_tables
 from matchwire.rules import Mapper, Problem
 from matchwire.service.settings import Settings
 from matchwire_conciliate import backlog
+from matchwire_conciliate.change_consumer import queued_changes
 from matchwire_conciliate.worker import BacklogWorker
 from matchwire_sink.values import ChangeValue, decode_change
 from matchwire_sink.writer import TableWriter
@@ -44,7 +43,9 @@ class Rig:
             )
             await migrate_tables(connection, root_table(feed_type))
 
-    async def store(self, mapper: Mapper, document: bytes, provider: str = "") -> list[Problem]:
+    async def store(
+        self, mapper: Mapper, document: bytes, provider: str = "", *, is_rerun: bool = False
+    ) -> list[Problem]:
         """Writes a document's changes to `feed` and `history`, and puts them in the backlog."""
         bundle = mapper.bundle.model_copy(update={"provider": provider or mapper.bundle.provider})
         self._offset, now, root = self._offset + 1, time.time_ns() // 1000, mapper.root
@@ -52,15 +53,16 @@ class Rig:
         state = self._states[bundle.provider, root.name]
         _, difference = apply_bytes(mapper, document, None, state, arrival)
         by_table: dict[str, list[ChangeValue]] = defaultdict(list)
-        roots: Counter[str] = Counter()
-        for message in change_messages(difference.changes, bundle, str(self._offset), now // 1000):
-            change = decode_change(message.value)
+        messages = change_messages(
+            difference.changes, bundle, str(self._offset), now // 1000, is_rerun=is_rerun
+        )
+        for change in (decode_change(message.value) for message in messages):
             by_table[change.source.table].append(change)
-            roots[member_name(bundle.provider, exact_json.loads(message.root)[1:])] += 1
+        queued = queued_changes((message.root, message.value) for message in messages)
         async with database.transaction(self.pool) as connection:
             for table in (table for table in root.walk() if table.name in by_table):
                 await TableWriter(table).write(connection, by_table[table.name])
-            await backlog.add(connection, root.name, roots)
+            await backlog.add(connection, root.name, queued)
         return difference.problems
 
     async def settle(self) -> None:

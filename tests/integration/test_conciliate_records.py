@@ -7,7 +7,7 @@ from decimal import Decimal
 from benchmarks.identity.made_up import built_in_mapper, mapper_for
 from matchwire.definitions import load_yaml, parse
 from matchwire.feedtypes import FeedType
-from tests.conciliation import match
+from tests.conciliation import goal, live, match
 from tests.system import eventually
 
 pytest_plugins = ["tests.conciliation"]
@@ -28,20 +28,6 @@ warehouse:
   facts:
     visit: {collection: visits, time: day, dimensions: {member: email}, fields: minutes}
 """
-
-
-def live(home, away, **fields):
-    return match("Alder", "Corve", score=(home, away), **{"status": "live"} | fields)
-
-
-def goal(number, minute, player, team="Alder", **fields):
-    return {
-        "event_id": str(number),
-        "type": "goal",
-        "minute": minute,
-        "team_id": team,
-        "player_name": player,
-    } | fields
 
 
 async def members(harness, written=MEMBER):

@@ -1,8 +1,9 @@
 """The queue of roots to conciliate. It is in PostgreSQL, so any replica can take over."""
 
-from collections.abc import Collection, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from matchwire.postgres.database import Connection
 from matchwire_conciliate import sql
@@ -13,18 +14,41 @@ SQL = sql.named("backlog")
 MAX_ROOTS = 200
 _MAX_RECORDS = 2500
 
+Cause = Literal["document", "rerun", "link", "rules", "timer"]
+
+
+class Trigger(NamedTuple):
+    """A reason to compose a golden record."""
+
+    cause: Cause
+    document_id: str = ""
+    version: str = ""
+    """That of the document's last change to the provider's root."""
+
+
+class QueuedChange(NamedTuple):
+    member: str
+    records: int
+    """How many of the root's records have changed."""
+    trigger: Trigger
+
 
 class WorkBatch(NamedTuple):
-    members: set[str]
+    triggers: dict[str, list[Trigger]]
+    """By member."""
     forced: set[str]
-    """Those to resolve again even if their provider has changed nothing."""
+    """Members to resolve again even if their provider has changed nothing."""
     timers: set[str]
     """The golden ids whose timers are due."""
 
+    @property
+    def members(self) -> set[str]:
+        return set(self.triggers)
 
-async def add(connection: Connection, feed_type: str, records: Mapping[str, int]) -> None:
-    """`records` has each changed root, with the number of its changes."""
-    await sql.for_rows(connection, SQL["add"], records.items(), feed_type)
+
+async def add(connection: Connection, feed_type: str, changes: Iterable[QueuedChange]) -> None:
+    rows = ((member, records, *trigger) for member, records, trigger in changes)
+    await sql.for_rows(connection, SQL["add"], rows, feed_type)
 
 
 async def follow_up(connection: Connection, feed_types: list[str], names: Collection[str]) -> None:
@@ -36,8 +60,11 @@ async def follow_up(connection: Connection, feed_types: list[str], names: Collec
 async def take(connection: Connection, feed_type: str, most: int) -> WorkBatch:
     rows = await connection.fetch(SQL["take"], feed_type, most, _MAX_RECORDS)
     due = await connection.fetch(SQL["take_timers"], feed_type, 0 if rows and most == 1 else most)
-    forced = {member for member, is_follow_up in rows if is_follow_up}
-    return WorkBatch({member for member, _ in rows}, forced, {golden_id for (golden_id,) in due})
+    triggers = defaultdict(list)
+    for member, _, *trigger in rows:
+        triggers[member].append(Trigger(*trigger))
+    forced = {row["member"] for row in rows if row["is_follow_up"]}
+    return WorkBatch(dict(triggers), forced, {golden_id for (golden_id,) in due})
 
 
 async def set_timers(

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Iterable
 
 import msgspec
 from aiokafka import ConsumerRecord
@@ -15,32 +15,36 @@ from matchwire.postgres import database
 from matchwire.postgres.topic_reader import TopicReader
 from matchwire.service.retry import retry_forever
 from matchwire_conciliate import backlog
+from matchwire_conciliate.backlog import Cause, QueuedChange, Trigger
+
+
+class _ChangeOrigin(msgspec.Struct):
+    document_id: str
+    version: str
+    is_rerun: bool = False
+
+
+class _ChangeWithOrigin(msgspec.Struct):
+    source: _ChangeOrigin
+
+
+_decoder = msgspec.json.Decoder(_ChangeWithOrigin)
 
 
 class ChangeConsumer:
     def __init__(
-        self,
-        pool: database.Pool,
-        topic_reader: TopicReader,
-        feed_type: str,
-        notify: Callable[[], None],
+        self, pool: database.Pool, reader: TopicReader, feed_type: str, has_work: asyncio.Event
     ) -> None:
-        self._pool, self._reader, self._feed_type, self._notify = (
-            pool,
-            topic_reader,
-            feed_type,
-            notify,
-        )
+        self._pool, self._reader, self._feed_type = pool, reader, feed_type
+        self._has_work = has_work
 
     async def load(self, records: list[ConsumerRecord]) -> None:
-        roots: Counter[str] = Counter()
-        for root, count in Counter(clients.header(each, ROOT_HEADER) for each in records).items():
-            if member := _member(root):
-                roots[member] += count
-        await retry_forever(lambda: self._commit(records[-1], roots), "PostgreSQL")
-        self._notify()
+        """Returns once the sink has stored the records and their roots are queued."""
+        changes = queued_changes((clients.header(r, ROOT_HEADER), r.value) for r in records)
+        await retry_forever(lambda: self._commit(records[-1], changes), "PostgreSQL")
+        self._has_work.set()
 
-    async def _commit(self, last: ConsumerRecord, roots: Counter[str]) -> None:
+    async def _commit(self, last: ConsumerRecord, changes: list[QueuedChange]) -> None:
         # Golden records are made from the sink's tables, so those must have the changes first.
         sink, pause = (f"sink.{self._feed_type}", last.partition), 0.005
         while (await self._pool.fetchval(backlog.SQL["sink_position"], *sink) or 0) <= last.offset:
@@ -48,13 +52,21 @@ class ChangeConsumer:
             pause = min(1.5 * pause, 0.25)
         async with database.transaction(self._pool) as connection:
             await self._reader.advance(connection, last)
-            await backlog.add(connection, self._feed_type, roots)
+            await backlog.add(connection, self._feed_type, changes)
 
 
-def _member(root: bytes | None) -> str | None:
-    """None for what is no change record."""
-    try:
-        provider, *key = exact_json.loads(root or b"")
-    except (msgspec.DecodeError, TypeError, ValueError):
-        return None
-    return member_name(provider, key)
+def queued_changes(records: Iterable[tuple[bytes | None, bytes | None]]) -> list[QueuedChange]:
+    """Takes each record's root name and value. Skips what is no change record."""
+    counts: Counter[tuple[str, Cause]] = Counter()
+    latest = {}
+    for root, value in records:
+        try:
+            provider, *key = exact_json.loads(root or b"")
+            source = _decoder.decode(value or b"").source
+        except (msgspec.DecodeError, TypeError, ValueError, RecursionError):
+            continue
+        cause: Cause = "rerun" if source.is_rerun else "document"
+        member = member_name(provider, key)
+        counts[member, cause] += 1
+        latest[member, cause] = Trigger(cause, source.document_id, source.version)
+    return [QueuedChange(at[0], counts[at], trigger) for at, trigger in latest.items()]

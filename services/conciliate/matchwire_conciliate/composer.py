@@ -8,8 +8,9 @@ from matchwire.golden.members import kind_of
 from matchwire.golden.priority_model import PriorityRules
 from matchwire.golden.sources import Tree, read_trees
 from matchwire.postgres.database import Connection
-from matchwire_conciliate import backlog, history
+from matchwire_conciliate import backlog, causes, history, sql
 from matchwire_conciliate.backlog import SQL, WorkBatch
+from matchwire_conciliate.causes import ComposedRoot
 from matchwire_conciliate.golden_tables import GoldenTables
 from matchwire_conciliate.resolution.field_matching import FieldMatching
 from matchwire_conciliate.resolution.member_store import MemberStore
@@ -45,8 +46,10 @@ class Composer:
         golden_ids = sorted({*ids.values(), *batch.timers, *(each for (each,) in former)})
         # 2. Read the other members of each golden record that they join or leave.
         members: dict[str, list[str]] = defaultdict(list)
-        for member, golden_id in await connection.fetch(SQL["roots"], name, golden_ids):
+        composed: dict[str, ComposedRoot] = {}
+        for member, golden_id, *last in await connection.fetch(SQL["roots"], name, golden_ids):
             members[golden_id].append(member)
+            composed[member] = ComposedRoot(*last)
         others = {member for names in members.values() for member in names} - batch.members
         trees |= await read_trees(connection, self.root, others)
         groups = {each: {m: trees[m] for m in members[each] if m in trees} for each in golden_ids}
@@ -58,8 +61,19 @@ class Composer:
         # 3. Write what differs: golden records with their outbox, then dimensions, then facts.
         stored = await self.tables.read(connection, golden_ids)
         wanted = await self.compose(connection, batch, groups, stored)
-        await self.tables.write(connection, stored, wanted)
+        triggers = await causes.record_triggers(connection, self.root, batch, groups, composed)
+        await self.tables.write(connection, stored, wanted, triggers)
         await self._star.update(connection, self.survivorship, wanted, members)
+        # 4. Note what has been composed, from which the next change's cause is told.
+        now = {
+            member: ComposedRoot(golden_id, causes.latest_version(trees[member]))
+            if member in trees
+            else ComposedRoot(None, None)
+            for golden_id in wanted
+            for member in members[golden_id]
+        }
+        changed = ((member, *each) for member, each in now.items() if each != composed[member])
+        await sql.for_rows(connection, SQL["note_composed"], changed, name)
 
     async def resolve_ids(
         self, connection: Connection, batch: WorkBatch, trees: dict[str, Tree]

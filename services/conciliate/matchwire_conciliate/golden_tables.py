@@ -1,24 +1,29 @@
 """A feed type's `golden` tables. Each change to them is put in the outbox as it is written."""
 
+import itertools
 import time
 from collections.abc import Collection, Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from matchwire import exact_json
 from matchwire.feedtypes import Table
 from matchwire.feedtypes.declarations import FOOTBALL
 from matchwire.feedtypes.golden_model import GOLDEN_ID
-from matchwire.golden.sources import TableRow, Tree
+from matchwire.golden.sources import VERSION, TableRow, Tree
+from matchwire.messages.transactions import transaction_members
 from matchwire.postgres.database import Connection
 from matchwire.postgres.table_schema import SQL_TYPES
 from matchwire_conciliate import outbox
+from matchwire_conciliate.backlog import Trigger
 from matchwire_conciliate.managed_table import ManagedTable
 from matchwire_conciliate.outbox import PROVIDER
 from matchwire_conciliate.survivorship import SOURCES
 
-_VERSION = "_version"
 
-RowChange = tuple[Table, TableRow | None, TableRow | None]
+class RowChange(NamedTuple):
+    table: Table
+    before: TableRow | None
+    after: TableRow | None
 
 
 class GoldenTables:
@@ -28,7 +33,7 @@ class GoldenTables:
 
     def _rows_of(self, table: Table) -> ManagedTable:
         types = {name: SQL_TYPES[field.type] for name, field in table.columns.items()}
-        types = {GOLDEN_ID: "text", **types, SOURCES: "json", _VERSION: "text"}
+        types = {GOLDEN_ID: "text", **types, SOURCES: "json", VERSION: "text"}
         return ManagedTable(
             "golden", table.name, types, (GOLDEN_ID, *table.key[len(self._root.key) :])
         )
@@ -50,33 +55,59 @@ class GoldenTables:
         return trees
 
     async def write(
-        self, connection: Connection, stored: Mapping[str, Tree], wanted: Mapping[str, Tree]
+        self,
+        connection: Connection,
+        stored: Mapping[str, Tree],
+        wanted: Mapping[str, Tree],
+        triggers: Mapping[str, Trigger],
     ) -> None:
-        """An empty tree deletes its golden record."""
-        changes = [c for each in wanted for c in self._changes(each, stored[each], wanted[each])]
-        if not changes:
+        """Writes what differs, as one transaction for each record. An empty tree deletes one."""
+        changes = {each: list(self._changes(each, stored[each], wanted[each])) for each in wanted}
+        if not (count := sum(map(len, changes.values()))):
             return
-        first, now_ms = await outbox.reserve(connection, len(changes)), int(time.time() * 1000)
-        entries = []
-        for number, (table, before, after) in enumerate(changes, first):
-            changed = [n for n in table.columns if (before or {}).get(n) != (after or {}).get(n)]
-            if not changed and before and after:
-                after[_VERSION] = before[_VERSION]  # The same values from another provider.
-                continue
-            version = f"{number:019}"
-            if after:
-                after[_VERSION] = version
-            row = after or before or {}
-            value = self._value(table, before, after, version) | {
-                "changed": changed,
-                "ts_ms": now_ms,
-            }
-            entries.append((number, row[GOLDEN_ID], self._key(table, row), exact_json.dumps(value)))
+        versions = itertools.count(await outbox.reserve(connection, count))
+        entries = [
+            entry
+            for golden_id, own in changes.items()
+            for entry in self._transaction(own, wanted[golden_id], triggers[golden_id], versions)
+        ]
         for table, rows in self._tables.items():
-            own = [(before, after) for each, before, after in changes if each is table]
-            await rows.delete(connection, (rows.key_of(old) for old, new in own if old and not new))
-            await rows.put(connection, (after for _, after in own if after))
+            own = [change for each in changes.values() for change in each if change.table is table]
+            await rows.delete(
+                connection, (rows.key_of(old) for _, old, new in own if old and not new)
+            )
+            await rows.put(connection, (after for _, _, after in own if after))
         await outbox.add(connection, self._root.name, entries)
+
+    def _transaction(
+        self, changes: list[RowChange], tree: Tree, trigger: Trigger, versions: Iterator[int]
+    ) -> list[tuple[int, str, bytes, bytes]]:
+        """The outbox entries of one record's changes. Gives the new rows their versions."""
+        records = []
+        for change in changes:
+            table, before, after = change
+            old, new = before or {}, after or {}
+            changed = [name for name in table.columns if old.get(name) != new.get(name)]
+            if before and after and not changed:
+                after[VERSION] = before[VERSION]  # The same values from another provider.
+                continue
+            new[VERSION] = version = f"{next(versions):019}"
+            value = self._value(change, version, trigger) | {"changed": changed}
+            records.append((version, after or old, table, value))
+        if not records:
+            return []
+        [root] = tree.get(self._root.name) or [None]
+        records[-1][-1]["root"] = self._published(self._root, root)
+        places = transaction_members(len(records), records[0][0].encode())
+        return [
+            (
+                int(version),
+                row[GOLDEN_ID],
+                self._key(table, row),
+                exact_json.dumps(value | {"transaction": place}),
+            )
+            for (version, row, table, value), place in zip(records, places, strict=True)
+        ]
 
     def _changes(self, golden_id: str, stored: Tree, wanted: Tree) -> Iterator[RowChange]:
         """Parents are created before their children, and deleted after them."""
@@ -87,8 +118,8 @@ class GoldenTables:
                 row[GOLDEN_ID] = golden_id
                 before = old.pop(rows.key_of(row), None)
                 if not before or any(before[name] != value for name, value in row.items()):
-                    yield table, before, row
-            deletions += [(table, row, None) for row in old.values()]
+                    yield RowChange(table, before, row)
+            deletions += [RowChange(table, row, None) for row in old.values()]
         yield from reversed(deletions)
 
     def _key(self, table: Table, row: TableRow) -> bytes:
@@ -97,23 +128,26 @@ class GoldenTables:
         fields = {name: row[name] for name in names}
         return exact_json.dumps({"provider": PROVIDER, "table": table.name, "key": fields})
 
-    def _value(
-        self, table: Table, before: TableRow | None, after: TableRow | None, version: str
-    ) -> dict[str, Any]:
-        names = (GOLDEN_ID, *table.columns)
+    def _published(self, table: Table, row: TableRow | None) -> TableRow | None:
+        return row and {name: row[name] for name in (GOLDEN_ID, *table.columns)}
+
+    def _value(self, change: RowChange, version: str, trigger: Trigger) -> dict[str, Any]:
+        table, before, after = change
         return {
             "op": "u" if before and after else "c" if after else "d",
-            "before": before and {name: before[name] for name in names},
-            "after": after and {name: after[name] for name in names},
+            "before": self._published(table, before),
+            "after": self._published(table, after),
+            "ts_ms": int(time.time() * 1000),
             "source": {
                 "provider": PROVIDER,
                 "feed_type": self._root.name,
                 "table": table.name,
-                "document_id": "",
+                "cause": trigger.cause,
+                "document_id": trigger.document_id,
                 "rules_version": 0,
                 "schema_version": self._schema_version,
                 "version": version,
-                "previous_version": before and before[_VERSION],
+                "previous_version": before and before[VERSION],
                 "providers": after[SOURCES] if after else {},
             },
         }

@@ -54,7 +54,7 @@ class Conciliate:
         )
         self._readers.append(topic_reader := TopicReader(self._settings, self._pool, reader, topic))
         await topic_reader.run(
-            ChangeConsumer(self._pool, topic_reader, feed_type, self._worker.has_work.set).load
+            ChangeConsumer(self._pool, topic_reader, feed_type, self._worker.has_work).load
         )
 
 

@@ -57,7 +57,11 @@ def process(
             name = names[change.key[:width]]
             weigh(touched[name], change.key, change.before, change.after)
         changes = change_messages(
-            difference.changes, mapper.bundle, envelope.document_id, raw.timestamp
+            difference.changes,
+            mapper.bundle,
+            envelope.document_id,
+            raw.timestamp,
+            is_rerun=bool(envelope.attempt),
         )
     outcome = Outcome(
         envelope=envelope,

@@ -29,5 +29,6 @@ INSERT INTO matchwire.retired_id (golden_id, kind, survivor) SELECT golden_id, $
 SELECT nextval('matchwire.golden_id')::text FROM generate_series(1, $1)
 
 -- name: queue_all
-INSERT INTO matchwire.golden_queue (feed_type, member, is_follow_up)
-SELECT feed_type, member, true FROM matchwire.golden_root WHERE feed_type = $1 ORDER BY golden_id
+INSERT INTO matchwire.golden_queue (feed_type, member, is_follow_up, cause)
+SELECT feed_type, member, true, 'rules' FROM matchwire.golden_root
+WHERE feed_type = $1 ORDER BY golden_id

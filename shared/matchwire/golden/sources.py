@@ -1,7 +1,7 @@
 """Reads providers' roots, with all their records, from `feed` and `history`."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from matchwire.feedtypes import Table
@@ -12,6 +12,9 @@ from matchwire.postgres.table_schema import SQL_TYPES
 TableRow = dict[str, Any]
 Tree = dict[str, list[TableRow]]
 """One root's rows, by table."""
+
+VERSION = "_version"
+"""In the rows of `read_trees`: the version of the change that wrote the row."""
 
 
 async def read_rows(
@@ -27,21 +30,13 @@ async def read_rows(
         return {}
     columns = [*table.columns, *(("valid_from", "valid_to") if history else ())]
     order = [*table.key, *(("valid_from",) if history else ())]
-    key = ("provider", *table.key[: len(root.key)])
-    types = ["text", *(SQL_TYPES[table.columns[name].type] for name in key[1:])]
-    arrays = ", ".join(f"${n}::text[]::{sql}[]" for n, sql in enumerate(types, 2))
-    same = " AND ".join(f"stored.{quoted(name)} = wanted._{n}" for n, name in enumerate(key))
     query = f"""
-        SELECT wanted._member, found.*
-        FROM unnest($1::text[], {arrays})
-            AS wanted (_member, {", ".join(f"_{n}" for n in range(len(key)))}),
-        LATERAL (
-            SELECT {", ".join(map(quoted, columns))}
+        SELECT wanted._member, found.* FROM {_wanted(root)}, LATERAL (
+            SELECT {_list(columns)}
             FROM {"history" if history else "feed"}.{quoted(table.name)} stored
-            WHERE {same} ORDER BY {", ".join(map(quoted, order))}) found"""
-    keys = [(name, provider_of(name), *key_of(name, len(root.key))) for name in members]
+            WHERE {_in_root(root, table)} ORDER BY {_list(order)}) found"""
     found: dict[str, list[TableRow]] = defaultdict(list)
-    for member, *values in await connection.fetch(query, *zip(*keys, strict=True)):
+    for member, *values in await connection.fetch(query, *_arguments(root, members)):
         found[member].append(dict(zip(columns, values, strict=True)))
     return found
 
@@ -49,11 +44,57 @@ async def read_rows(
 async def read_trees(
     connection: Connection, root: Table, members: Collection[str]
 ) -> dict[str, Tree]:
-    """Leaves out the members whose root is not stored."""
-    roots = await read_rows(connection, root, root, members)
-    trees = {member: {root.name: rows} for member, rows in roots.items()}
-    for table in list(root.walk())[1:]:
-        found = await read_rows(connection, root, table, trees)
-        for member, tree in trees.items():
-            tree[table.name] = found.get(member, [])
-    return trees
+    """Leaves out the members whose root is not stored.
+
+    One statement reads all tables, so it sees each of the sink's commits whole or not at all.
+    """
+    if not members:
+        return {}
+    columns = {table: (*table.columns, VERSION) for table in root.walk()}
+    arrays = (
+        f"""ARRAY(SELECT ROW({_list(names)}) FROM feed.{quoted(table.name)} stored
+            WHERE {_in_root(root, table)} ORDER BY {_list(table.key)})"""
+        for table, names in columns.items()
+    )
+    query = f"SELECT wanted._member, {', '.join(arrays)} FROM {_wanted(root)}"
+    return {
+        member: {
+            table.name: [dict(zip(names, row, strict=True)) for row in rows]
+            for (table, names), rows in zip(columns.items(), tables, strict=True)
+        }
+        for member, *tables in await connection.fetch(query, *_arguments(root, members))
+        if tables[0]
+    }
+
+
+async def read_document_id(
+    connection: Connection, root: Table, table: Table, member: str, version: str
+) -> str:
+    """The document that wrote this version of a member's row; empty if history lacks it."""
+    arguments = _arguments(root, [member])
+    query = f"""
+        SELECT _document_id FROM {_wanted(root)}, history.{quoted(table.name)} stored
+        WHERE {_in_root(root, table)} AND {VERSION} = ${len(arguments) + 1}"""
+    return await connection.fetchval(query, *arguments, version) or ""
+
+
+def _wanted(root: Table) -> str:
+    """A relation of members and their keys, from `_arguments`."""
+    types = ["text", *(SQL_TYPES[root.columns[name].type] for name in root.key)]
+    arrays = ", ".join(f"${n}::text[]::{sql}[]" for n, sql in enumerate(types, 2))
+    names = ", ".join(f"_{n}" for n in range(len(types)))
+    return f"unnest($1::text[], {arrays}) AS wanted (_member, {names})"
+
+
+def _arguments(root: Table, members: Collection[str]) -> list[tuple[str, ...]]:
+    keys = [(name, provider_of(name), *key_of(name, len(root.key))) for name in members]
+    return list(zip(*keys, strict=True))
+
+
+def _in_root(root: Table, table: Table) -> str:
+    key = ("provider", *table.key[: len(root.key)])
+    return " AND ".join(f"stored.{quoted(name)} = wanted._{n}" for n, name in enumerate(key))
+
+
+def _list(columns: Iterable[str]) -> str:
+    return ", ".join(map(quoted, columns))

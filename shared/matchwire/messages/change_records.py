@@ -32,7 +32,12 @@ def root_name(provider: str, root_key: Key) -> bytes:
 
 
 def change_messages(
-    changes: Iterable[Change], bundle: Bundle, document_id: str, ts_ms: int
+    changes: Iterable[Change],
+    bundle: Bundle,
+    document_id: str,
+    ts_ms: int,
+    *,
+    is_rerun: bool = False,
 ) -> list[ChangeMessage]:
     """One document's changes, as one transaction for each root. Write them in this order."""
     width = len(bundle.feed_type.key)
@@ -48,7 +53,7 @@ def change_messages(
             len(own), bundle.feed_type.name.encode(), root, document_version
         )
         messages += [
-            _change_message(change, root, member, bundle, document_id, ts_ms)
+            _change_message(change, root, member, bundle, document_id, ts_ms, is_rerun)
             for change, member in zip(own, members, strict=True)
         ]
     return messages
@@ -61,6 +66,7 @@ def _change_message(
     bundle: Bundle,
     document_id: str,
     ts_ms: int,
+    is_rerun: bool,
 ) -> ChangeMessage:
     table, record = change.table, change.record
     fields = dict(zip(table.key, change.key, strict=True))
@@ -85,6 +91,7 @@ def _change_message(
             "previous_version": change.previous_version,
             "rule": record.origin.pointer if record else None,
             "path": location(record.node)[:1000] if record else None,
+            **({"is_rerun": True} if is_rerun else {}),
         },
         "transaction": transaction,
     }

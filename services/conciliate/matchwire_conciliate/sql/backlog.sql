@@ -1,10 +1,11 @@
 -- name: add
-INSERT INTO matchwire.golden_queue (feed_type, is_follow_up, member, records)
-SELECT $1, false, * FROM unnest($2::text[], $3::integer[])
+INSERT INTO matchwire.golden_queue (
+    feed_type, is_follow_up, member, records, cause, document_id, version)
+SELECT $1, false, * FROM unnest($2::text[], $3::integer[], $4::text[], $5::text[], $6::text[])
 
 -- name: follow_up
-INSERT INTO matchwire.golden_queue (feed_type, member, is_follow_up, records)
-SELECT feed_type, member, true, CASE feed_type WHEN 'odds' THEN 100 ELSE 10 END
+INSERT INTO matchwire.golden_queue (feed_type, member, is_follow_up, records, cause)
+SELECT feed_type, member, true, CASE feed_type WHEN 'odds' THEN 100 ELSE 10 END, 'link'
 FROM matchwire.golden_root WHERE member = ANY($2) AND feed_type = ANY($1)
 
 -- name: take
@@ -16,7 +17,11 @@ DELETE FROM matchwire.golden_queue WHERE member = ANY(ARRAY(
     WHERE before < $3))
     -- Written so that the index on member is used.
     AND feed_type || '' = $1
-RETURNING member, is_follow_up
+RETURNING member, is_follow_up, cause, document_id, version
+
+-- name: queued_cause
+SELECT cause FROM matchwire.golden_queue
+WHERE member = $2 AND feed_type || '' = $1 AND document_id = $3 ORDER BY id DESC LIMIT 1
 
 -- name: take_timers
 DELETE FROM matchwire.golden_timer WHERE feed_type = $1 AND golden_id = ANY(ARRAY(
@@ -59,15 +64,20 @@ DELETE FROM matchwire.ruled_member RETURNING kind, member
 -- name: place_roots
 -- Returns the golden ids that these roots had.
 WITH placed AS (
-    INSERT INTO matchwire.golden_root AS root
+    INSERT INTO matchwire.golden_root AS root (member, feed_type, golden_id)
     SELECT member, $1, golden_id FROM unnest($3::text[], $4::text[]) AS new (member, golden_id)
     ON CONFLICT (member, feed_type) DO UPDATE SET golden_id = excluded.golden_id
     WHERE root.golden_id <> excluded.golden_id)
 SELECT golden_id FROM matchwire.golden_root WHERE member = ANY($2) AND feed_type = $1
 
 -- name: roots
-SELECT member, golden_id FROM matchwire.golden_root WHERE golden_id = ANY($2) AND feed_type = $1
-ORDER BY member
+SELECT member, golden_id, composed_id, composed_version FROM matchwire.golden_root
+WHERE golden_id = ANY($2) AND feed_type = $1 ORDER BY member
+
+-- name: note_composed
+UPDATE matchwire.golden_root root SET composed_id = new.golden_id, composed_version = new.version
+FROM unnest($2::text[], $3::text[], $4::text[]) AS new (member, golden_id, version)
+WHERE root.member = new.member AND root.member = ANY($2) AND feed_type = $1
 
 -- name: retired
 SELECT golden_id FROM matchwire.retired_id WHERE golden_id = ANY($1)

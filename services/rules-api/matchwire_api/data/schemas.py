@@ -61,6 +61,7 @@ def change_value(table: Table) -> Schema:
         "schema_version": _about("integer", "The feed type's version"),
         "rule": _about(["string", "null"], "The layout and list that made the record"),
         "path": _about(["string", "null"], "Where the record stood in the document"),
+        "is_rerun": _about("boolean", "Present if a re-run or an Accept made the change"),
     }
     value = {
         "op": {"enum": ["c", "u", "d"], "description": "Created, updated or deleted"},

@@ -1,0 +1,84 @@
+"""Why a golden record changed, as its change records say in `source`."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from matchwire.feedtypes import Table
+from matchwire.golden.sources import VERSION, Tree, read_document_id
+from matchwire.postgres.database import Connection
+from matchwire_conciliate.backlog import SQL, Cause, Trigger, WorkBatch
+
+# Where several coincide, the first names the transaction, so that no live change is hidden.
+_PRECEDENCE: tuple[Cause, ...] = ("document", "rerun", "link", "rules", "timer")
+
+
+class ComposedRoot(NamedTuple):
+    """How a provider's root stood when it was last composed."""
+
+    golden_id: str | None
+    """None if it has not been, or was deleted then."""
+    version: str | None
+    """None also if a release that kept no version composed it."""
+
+
+def latest_version(tree: Tree) -> str:
+    version: str = max(row[VERSION] for rows in tree.values() for row in rows)
+    return version
+
+
+def _strongest(triggers: Iterable[Trigger]) -> Trigger:
+    """Of those with one cause, the latest. With none, a timer is the cause."""
+    return max(
+        triggers,
+        key=lambda each: (-_PRECEDENCE.index(each.cause), each.version),
+        default=Trigger("timer"),
+    )
+
+
+async def record_triggers(
+    connection: Connection,
+    root: Table,
+    batch: WorkBatch,
+    groups: Mapping[str, Mapping[str, Tree]],
+    composed: Mapping[str, ComposedRoot],
+) -> dict[str, Trigger]:
+    """By golden id. `groups` has each record's members now, and `composed` all that it had too."""
+    trees = {member: tree for each in groups.values() for member, tree in each.items()}
+    triggers = {member: list(each) for member, each in batch.triggers.items()}
+    for member, tree in trees.items():
+        taken = triggers.setdefault(member, [])
+        taken += await _unqueued(connection, root, member, tree, composed[member], taken)
+    former: dict[str | None, set[str]] = defaultdict(set)
+    for member, last in composed.items():
+        former[last.golden_id].add(member)
+    found = {}
+    for golden_id, members in groups.items():
+        now, before, own = set(members), former[golden_id], []
+        for member in sorted(now | before):
+            is_first = not before and not composed[member].golden_id
+            is_last = not now and member not in trees
+            if member in now ^ before and not (is_first or is_last):
+                own.append(_strongest(triggers.get(member, ()))._replace(cause="link"))
+            else:
+                own += triggers.get(member, ())
+        found[golden_id] = _strongest(own)
+    return found
+
+
+async def _unqueued(
+    connection: Connection,
+    root: Table,
+    member: str,
+    tree: Tree,
+    last: ComposedRoot,
+    taken: list[Trigger],
+) -> list[Trigger]:
+    """The sink commits a change before it is queued, so a tree can be newer than its batch."""
+    version, is_unknown = latest_version(tree), last.golden_id and not last.version
+    if is_unknown or version <= max([last.version or "", *(each.version for each in taken)]):
+        return []
+    table = next(t for t in root.walk() if any(row[VERSION] == version for row in tree[t.name]))
+    document_id = await read_document_id(connection, root, table, member, version)
+    cause = await connection.fetchval(SQL["queued_cause"], root.name, member, document_id)
+    return [Trigger(cause or "document", document_id, version)]
