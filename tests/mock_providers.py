@@ -11,10 +11,10 @@ from aiohttp.test_utils import RawTestServer
 
 from matchwire import exact_json
 from matchwire.definitions import load_yaml, parse
-from matchwire.plans.documents import as_json
-from matchwire.plans.graph import read_plan
-from matchwire.plans.offers import CompiledSource
-from matchwire.plans.source_model import Source
+from matchwire.plans.compile_plan import read_plan
+from matchwire.plans.compile_source import CompiledSource
+from matchwire.plans.serialization import as_json
+from matchwire.plans.source_model import HttpSource
 from matchwire_ingest.pull.http import http_client
 from matchwire_ingest.pull.runner import Runner
 
@@ -54,7 +54,7 @@ class Bench:
 
     def __init__(self, stack, runner):
         self._stack, self._runner, self._sources = stack, runner, {}
-        self.parcels, self.lessons = [], {}
+        self.parcels, self.calibrations = [], {}
 
     async def provider(self, answer):
         return await self._stack.enter_async_context(provider(answer))
@@ -64,7 +64,7 @@ class Bench:
         mock = await self.provider(answer)
         url = mock.url + settings.pop("url", "")
         written = {"name": name, "url": url, "offers": load_yaml(offers), "backoff": "10ms"}
-        self._sources[name] = CompiledSource(parse(Source, written | settings))
+        self._sources[name] = CompiledSource(parse(HttpSource, written | settings))
         self._runner.use(self._sources.values())
         return mock
 
@@ -76,7 +76,7 @@ class Bench:
             return f"document-{len(self.parcels)}"
 
         plan = read_plan(f"name: test\n{text}")
-        run = self._runner.prepare(plan, self.lessons, deliver)
+        run = self._runner.prepare(plan, self.calibrations, deliver)
         run.going = asyncio.create_task(run.go(plan.given(stated)))
         return run
 

@@ -8,8 +8,8 @@ import sys
 import time
 
 from benchmarks.pull import provider
-from matchwire.plans.graph import read_plan
-from matchwire.plans.offers import read_source
+from matchwire.plans.compile_plan import read_plan
+from matchwire.plans.compile_source import read_source
 from matchwire_ingest.pull.http import http_client
 from matchwire_ingest.pull.runner import Runner
 

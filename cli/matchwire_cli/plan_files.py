@@ -5,10 +5,10 @@ import os
 from pathlib import Path
 from typing import Any
 
-from matchwire.plans import value
-from matchwire.plans.graph import read_plan
+from matchwire.plans import ranking
+from matchwire.plans.compile_plan import read_plan
+from matchwire.plans.compile_source import read_source
 from matchwire.plans.history import learn, read_history
-from matchwire.plans.offers import read_source
 from matchwire_cli.failure import fail
 from matchwire_cli.plan_store import read_file
 from matchwire_ingest.pull.http import http_client
@@ -24,7 +24,7 @@ class PlanFiles:
         history = history or next(folder.glob("history.csv"), None)
         self.plan = read_file(plan, read_plan)
         self.sources = [read_file(file, read_source) for file in sources or beside]
-        self.lessons = learn(read_file(history, read_history)) if history else {}
+        self.calibrations = learn(read_file(history, read_history)) if history else {}
         if self.plan.operations and not self.sources:
             fail(f"there is no source.yaml or sources/*.yaml beside {plan}; name one with --source")
         names = [source.name for source in self.sources]
@@ -36,9 +36,13 @@ class PlanFiles:
 
         async def go() -> Run:
             async with http_client(os.environ) as http:
-                return await Runner(http, self.sources).on_demand(self.plan, stated, self.lessons)
+                return await Runner(http, self.sources).on_demand(
+                    self.plan, stated, self.calibrations
+                )
 
         return asyncio.run(go())
 
-    def rankings(self) -> list[value.OperationRanking]:
-        return value.rankings(self.plan.operations, [s.written for s in self.sources], self.lessons)
+    def rankings(self) -> list[ranking.OperationRanking]:
+        return ranking.rankings(
+            self.plan.operations, [s.written for s in self.sources], self.calibrations
+        )

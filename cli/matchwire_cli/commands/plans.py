@@ -10,10 +10,10 @@ from typing import Annotated, Literal
 import typer
 
 from matchwire.definitions import DefinitionError
-from matchwire.plans.graph import read_plan
+from matchwire.plans.compile_plan import read_plan
+from matchwire.plans.ranking import OperationRanking, RankedSource, format_number
 from matchwire.plans.results import read_result, write_result
-from matchwire.plans.runs import Step, Timeline
-from matchwire.plans.value import OperationRanking, Ranked, figure
+from matchwire.plans.timeline import Timeline, TimelineStep
 from matchwire_cli.connection import Client, path
 from matchwire_cli.failure import fail
 from matchwire_cli.files import FILE
@@ -122,7 +122,7 @@ def _files(plan: str, sources: list[Path] | None, history: Path | None) -> PlanF
     return PlanFiles(file / "plan.yaml" if file.is_dir() else file, sources, history)
 
 
-def _print_ranking(ranking: Sequence[Ranked]) -> None:
+def _print_ranking(ranking: Sequence[RankedSource]) -> None:
     attributes = [term.attribute.upper() for term in ranking[0].terms]
     if not attributes:
         table(("SOURCE", "REASON"), [(each.name, each.reason) for each in ranking])
@@ -133,7 +133,7 @@ def _print_ranking(ranking: Sequence[Ranked]) -> None:
             (
                 each.name,
                 *(term.product() for term in each.terms),
-                *map(figure, (each.unadjusted_cost, each.cost)),
+                *map(format_number, (each.unadjusted_cost, each.cost)),
                 each.reason,
             )
             for each in ranking
@@ -142,7 +142,7 @@ def _print_ranking(ranking: Sequence[Ranked]) -> None:
 
 
 def _print_steps(timeline: Timeline) -> None:
-    def row(step: Step) -> tuple[object, ...]:
+    def row(step: TimelineStep) -> tuple[object, ...]:
         times = (step.times.get(state) for state in ("created", "sent", "processing"))
         ended = step.times.get("error", step.times.get("finished"))
         return (

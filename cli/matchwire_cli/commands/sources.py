@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
+from matchwire.plans.compile_source import read_source
 from matchwire.plans.history import read_history
-from matchwire.plans.offers import read_source
 from matchwire_cli.connection import Client
 from matchwire_cli.files import FILE
 from matchwire_cli.output import say

@@ -1,1 +1,1 @@
-"""Pull plans and their sources: the definitions, and all that needs no network to work out."""
+"""Pull plans and their sources: the definitions, and the logic that needs no network."""

@@ -23,15 +23,15 @@ _NOTHING: Node = (None, None, None)
 _PLAIN_LAYOUT = Layout(name="plan", format="json")
 
 
-class Failed(Exception):
-    """A task, a request or an answer has come to nothing. The message says why, for people."""
+class TaskError(Exception):
+    """A task, a request or a response failed. The message is for users, and gives the cause."""
 
 
 def node(value: object) -> Node:
     return (value, None, None)
 
 
-class Expression:
+class CompiledExpression:
     """Compiled. `$` is `document`, and `@` is `current` or else the document."""
 
     def __init__(self, text: str, function: Callable[..., Any]) -> None:
@@ -40,37 +40,39 @@ class Expression:
     def __call__(
         self, variables: Variables, document: Node = _NOTHING, current: Node | None = None
     ) -> Any:
-        """Raises Failed. A value that is not there comes as None."""
+        """Raises TaskError. A value that is not there comes as None."""
         try:
             result = self._function(variables, document, current or document)
         except (InvalidValueError, DocumentRejectedError) as refusal:
-            raise Failed(f"{self.text}: {refusal}") from None
+            raise TaskError(f"{self.text}: {refusal}") from None
         except DropRecord:
             return None
         return None if result is MISSING else result
 
 
-class Compiler:
+class ExpressionCompiler:
     """Raises DefinitionError. It notes in `used` the names that its expressions read."""
 
     def __init__(self, names: Collection[str], *, has_document: bool = True) -> None:
         self.used: set[str] = set()
         self._names, self._has_document = names, has_document
 
-    def with_document(self) -> "Compiler":
-        inner = Compiler(self._names)
+    def with_document(self) -> "ExpressionCompiler":
+        inner = ExpressionCompiler(self._names)
         inner.used = self.used
         return inner
 
-    def value(self, rule: str | Rule, lookups: Mapping[str, Lookup] | None = None) -> Expression:
+    def value(
+        self, rule: str | Rule, lookups: Mapping[str, Lookup] | None = None
+    ) -> CompiledExpression:
         self._check(rule)
         return self._compile(_text(rule), paths_used(rule), lambda c, s: c.value(rule, s), lookups)
 
-    def nodes(self, rule: str | Rule) -> Expression:
+    def nodes(self, rule: str | Rule) -> CompiledExpression:
         self._check(rule)
         return self._compile(_text(rule), paths_used(rule), lambda c, s: c.nodes(rule, s))
 
-    def condition(self, text: str) -> Expression:
+    def condition(self, text: str) -> CompiledExpression:
         paths = list(paths_within(parse_condition(text)))
         return self._compile(text, paths, lambda c, scope: c.condition(text, scope))
 
@@ -91,12 +93,12 @@ class Compiler:
                 any(isinstance(each[0], list | dict) for each in lists(variables, document))
                 or any(type(each[0]) is Element for each in elements(variables, document))
             ):
-                raise Failed(f"{path}: there is no such list")
+                raise TaskError(f"{path}: there is no such list")
             return [each for each in nodes if each[0] is not None]
 
         return items
 
-    def _places(self, path: Path) -> Expression:
+    def _places(self, path: Path) -> CompiledExpression:
         return self._compile("", [path], lambda compiler, scope: compiler.paths.nodes(path, scope))
 
     def _check(self, rule: str | Rule) -> None:
@@ -116,7 +118,7 @@ class Compiler:
         paths: list[Path],
         code: Callable[[ValueCompiler, Scope], str],
         lookups: Mapping[str, Lookup] | None = None,
-    ) -> Expression:
+    ) -> CompiledExpression:
         starts = {path.start for path in paths}
         if DOCUMENT in starts and not self._has_document:
             raise DefinitionError(f"{shown(text)}: start from a name, such as $input, not from $")
@@ -133,7 +135,7 @@ class Compiler:
             for name in starts & names.keys():
                 source.line(f"{names[name]} = variables[{source.constant(name)}]")
             source.line(f"return {code(compiler, Scope('current', names))}")
-        return Expression(text, source.function("evaluate"))
+        return CompiledExpression(text, source.function("evaluate"))
 
 
 def _outermost_paths(rule: Rule) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""What sources estimated and what came of it, and the values and coefficients that this teaches."""
+"""Calibrates each source's values and coefficients from its past estimates and their outcomes."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -26,7 +26,7 @@ class Observation(Definition):
     actual: Amount | None = None
 
 
-class Learned(BaseModel):
+class Calibration(BaseModel):
     estimate: float | None = None
     """The mean for one call."""
     estimates: int = 0
@@ -36,30 +36,30 @@ class Learned(BaseModel):
     outcomes: int = 0
 
 
-Lessons = dict[str, dict[str, Learned]]
+Calibrations = dict[str, dict[str, Calibration]]
 """Of one operation, by source and attribute."""
 
 
-def learn(history: Iterable[Observation]) -> dict[str, Lessons]:
+def learn(history: Iterable[Observation]) -> dict[str, Calibrations]:
     """By operation. The history comes oldest first, and a case stated again is corrected."""
     seen: dict[tuple[str, str], dict[str, dict[str, Observation]]] = defaultdict(dict)
     for one in history:
         seen[one.operation, one.attribute].setdefault(one.source, {})[one.case] = one
-    lessons: dict[str, Lessons] = defaultdict(dict)
+    calibrations: dict[str, Calibrations] = defaultdict(dict)
     for (operation, attribute), sources in seen.items():
         # On its own cases alone, a source that got only the short trips would look cheap.
         shared = set.intersection(*map(set, sources.values()))
         for source, cases in sources.items():
-            lessons[operation].setdefault(source, {})[attribute] = _learned(cases, shared)
-    return dict(lessons)
+            calibrations[operation].setdefault(source, {})[attribute] = _calibration(cases, shared)
+    return dict(calibrations)
 
 
-def _learned(cases: dict[str, Observation], shared: set[str]) -> Learned:
+def _calibration(cases: dict[str, Observation], shared: set[str]) -> Calibration:
     compared = [one for case, one in cases.items() if case in shared or not shared][-MAX_CASES:]
     settled = [one for one in cases.values() if one.actual is not None][-MAX_CASES:]
     estimated = sum(one.estimate for one in settled)
     is_known = estimated > 1e-9
-    return Learned(
+    return Calibration(
         estimate=fmean(one.estimate for one in compared),
         estimates=len(compared),
         is_shared=bool(shared),

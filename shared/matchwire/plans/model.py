@@ -39,15 +39,15 @@ def _between(least: str, most: str) -> BeforeValidator:
     return BeforeValidator(seconds, json_schema_input_type=str)
 
 
-AnyRule = Annotated[Annotated[str, Tag(SHORT)] | Annotated[Rule, Tag(LONG)], ShortOrLong]
+PlanRule = Annotated[Annotated[str, Tag(SHORT)] | Annotated[Rule, Tag(LONG)], ShortOrLong]
 Interval = Annotated[float, _between("1s", "31d")]
 Timeout = Annotated[float, _between("10ms", "1h")]
 Wait = Annotated[float, _between("10ms", "1d")]
 Amount = Annotated[float, Field(ge=0, le=1e12)]
-Names = Annotated[list[Name], one_or_many(Name)]
+NameList = Annotated[list[Name], one_or_many(Name)]
 
 
-def spoken(seconds: float) -> str:
+def format_duration(seconds: float) -> str:
     """A time as a plan writes it."""
     unit = next((u for u in "dhms" if seconds >= _UNITS[u] and not seconds % _UNITS[u]), "s")
     return f"{seconds / _UNITS[unit]:g}{unit}"
@@ -56,11 +56,11 @@ def spoken(seconds: float) -> str:
 class Transformation(Definition):
     """Makes one value from another, by at most one of fields, rules, pack and xslt."""
 
-    from_: AnyRule | None = Field(None, alias="from")
+    from_: PlanRule | None = Field(None, alias="from")
     """What it reads, which its paths know as `$`."""
     each: str | None = None
     """With `fields`: gives a list, with an object for each item that this path finds."""
-    fields: dict[Name, AnyRule] | None = Field(None, max_length=300)
+    fields: dict[Name, PlanRule] | None = Field(None, max_length=300)
     lookups: dict[Name, Lookup] = {}
     rules: RuleSet | None = None
     """Gives the list of standard documents that this rule set makes."""
@@ -74,7 +74,7 @@ class Transformation(Definition):
     """An XSLT 1.0 stylesheet."""
 
     @model_validator(mode="after")
-    def _has_one_way(self) -> Self:
+    def _has_one_method(self) -> Self:
         if sum(way is not None for way in (self.fields, self.rules, self.pack, self.xslt)) > 1:
             raise ValueError("a transformation takes only one of fields, rules, pack, xslt")
         if self.fields is None and (self.each is not None or self.lookups):
@@ -84,13 +84,13 @@ class Transformation(Definition):
         return self
 
 
-class Delivery(Definition):
+class DeliveryTarget(Definition):
     """The feed that a scheduled run sends a task's result to."""
 
     feed_type: Name
     provider: ProviderName | None = None
     """For a call, that of the source which answered, unless stated."""
-    key: AnyRule | None = None
+    key: PlanRule | None = None
     """The message key, which a sharded feed needs."""
 
 
@@ -103,12 +103,12 @@ class Task(Definition):
 
     call: Name | None = None
     """An operation."""
-    with_: dict[Name, AnyRule] = Field({}, alias="with", max_length=50)
+    with_: dict[Name, PlanRule] = Field({}, alias="with", max_length=50)
     """The operation's input."""
     each: str | None = None
     """A loop: runs `tasks` for each node that this path finds."""
     as_: Name = Field("item", alias="as")
-    label: AnyRule | None = None
+    label: PlanRule | None = None
     """Names an item in timelines and errors, in place of its position."""
     batch: int | None = Field(None, ge=1, le=1000)
     """Makes each item a list of up to this many nodes."""
@@ -116,11 +116,11 @@ class Task(Definition):
     result: Name | None = None
     """The task whose result stands for an item. Otherwise the item holds them all."""
     transform: Transformation | None = None
-    after: Names = []
+    after: NameList = []
     """Tasks to wait for, beside those that it reads as `$name`."""
     when: str | None = None
     """A condition. Where it does not hold, the task is skipped and has no result."""
-    deliver: Annotated[Delivery | None, BeforeValidator(_long_delivery)] = None
+    deliver: Annotated[DeliveryTarget | None, BeforeValidator(_long_delivery)] = None
     note: str = ""
 
     @model_validator(mode="after")
@@ -143,7 +143,7 @@ class Task(Definition):
         return "operation" if self.call else "transformation" if self.transform else "loop"
 
 
-class Operation(Definition):
+class OperationSettings(Definition):
     """How a plan chooses among the sources that offer an operation."""
 
     description: str = ""
@@ -156,7 +156,7 @@ class Operation(Definition):
     """The number of calls that a ranking states its costs for."""
     share_within_percent: float = Field(2, ge=0, le=100)
     """Sources that cost at most this much more than the cheapest take turns with it."""
-    needs: Names = Field([], max_length=12)
+    needs: NameList = Field([], max_length=12)
     """For `cheapest_set`: the members that the answer must have."""
 
     @model_validator(mode="after")
@@ -168,7 +168,7 @@ class Operation(Definition):
         return self
 
 
-class Live(Definition):
+class LiveSchedule(Definition):
     when: str
     """A condition on the results of the last run."""
     every: Interval
@@ -176,10 +176,10 @@ class Live(Definition):
 
 class Schedule(Definition):
     every: Interval
-    live: Live | None = None
+    live: LiveSchedule | None = None
 
 
-class Input(Definition):
+class PlanInput(Definition):
     description: str = ""
     default: Scalar = None
     """An input without one is required. Null makes it optional."""
@@ -189,22 +189,22 @@ class Input(Definition):
         return "default" not in self.model_fields_set
 
 
-class Plan(Definition):
+class PullPlan(Definition):
     """Fills one document by its tasks."""
 
     name: ProviderName
     description: Annotated[str, StringConstraints(max_length=2000)] = ""
-    input: dict[Name, Input] = Field({}, max_length=50)
+    input: dict[Name, PlanInput] = Field({}, max_length=50)
     schedule: Schedule | None = None
     timeout: Timeout = 60
     """Calls that have no answer by then fail, and the run ends with what it has."""
-    operations: dict[Name, Operation] = {}
+    operations: dict[Name, OperationSettings] = {}
     tasks: dict[Name, Task] = Field(min_length=1, max_length=50)
     result: Name | None = None
     """The task whose result is the document. Otherwise the document holds them all."""
 
     @model_validator(mode="after")
-    def _can_run_unasked(self) -> Self:
+    def _scheduled_inputs_have_defaults(self) -> Self:
         required = [name for name, given in self.input.items() if given.is_required]
         if self.schedule and required:
             raise ValueError(
@@ -212,5 +212,5 @@ class Plan(Definition):
             )
         return self
 
-    def operation(self, name: str) -> Operation:
-        return self.operations.get(name) or Operation()
+    def operation(self, name: str) -> OperationSettings:
+        return self.operations.get(name) or OperationSettings()

@@ -1,4 +1,4 @@
-"""The answer to a run on demand: its document, with word of whether that is whole."""
+"""The response to a run on demand: its document, its status and its problems."""
 
 from typing import Any, Literal
 
@@ -6,10 +6,10 @@ import msgspec
 from lxml import etree
 from lxml.etree import _Element as Element
 
-from matchwire.plans.documents import NIL, as_json, as_xml, root_element
-from matchwire.plans.runs import Timeline
+from matchwire.plans.serialization import NIL, as_json, as_xml, root_element
+from matchwire.plans.timeline import Timeline
 
-Format = Literal["json", "xml"]
+ResultFormat = Literal["json", "xml"]
 
 
 class _Parts(msgspec.Struct):
@@ -17,7 +17,9 @@ class _Parts(msgspec.Struct):
     timeline: msgspec.Raw
 
 
-def write_result(document: Any, timeline: Timeline, format: Format, *, with_steps: bool) -> bytes:
+def write_result(
+    document: Any, timeline: Timeline, format: ResultFormat, *, with_steps: bool
+) -> bytes:
     record = timeline.model_dump(mode="json")
     result = {"status": timeline.status, "document": document, "problems": record["problems"]}
     if root_element(document) is not None and format == "xml":
@@ -27,7 +29,7 @@ def write_result(document: Any, timeline: Timeline, format: Format, *, with_step
     return as_xml(result, "run") if format == "xml" else as_json(result)
 
 
-def read_result(result: bytes, format: Format) -> tuple[bytes, Timeline]:
+def read_result(result: bytes, format: ResultFormat) -> tuple[bytes, Timeline]:
     """The document alone, and the timeline, of a result that was written with its steps."""
     if format == "json":
         parts = msgspec.json.decode(result, type=_Parts)

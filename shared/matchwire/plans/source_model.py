@@ -17,7 +17,7 @@ from pydantic import (
 
 from matchwire.definitions import Definition, Name, ProviderName, one_or_many
 from matchwire.formats import MAX_DOCUMENT_BYTES, ReadOptions
-from matchwire.plans.model import Amount, AnyRule, Names, Timeout, Transformation, Wait
+from matchwire.plans.model import Amount, NameList, PlanRule, Timeout, Transformation, Wait
 
 SECRET_PREFIX = "MATCHWIRE_SOURCE_SECRET_"
 KEY_IN_PATH = "{key}"
@@ -26,7 +26,7 @@ _CREDENTIAL = re.compile(
     r"(.*[-_])?(auth|authorization|cookie|(api|access|auth)?token|secret|password|\w*api\w*key|key)",
     re.IGNORECASE,
 )
-_OURS_TO_SET = ("host", "content-length", "transfer-encoding", "accept-encoding", "connection")
+_RESERVED_HEADERS = ("host", "content-length", "transfer-encoding", "accept-encoding", "connection")
 
 
 def _address(url: str) -> str:
@@ -45,7 +45,7 @@ def _address(url: str) -> str:
 def _header_name(name: str) -> str:
     if not re.fullmatch(r"[A-Za-z0-9_-]{1,100}", name):
         raise ValueError("a header's name has only letters, digits, - and _")
-    if name.lower() in _OURS_TO_SET:
+    if name.lower() in _RESERVED_HEADERS:
         raise ValueError(f"Matchwire sets the header {name} itself")
     return name
 
@@ -61,11 +61,11 @@ def _refuse_credentials(constants: dict[str, object]) -> None:
 
 HeaderName = Annotated[str, AfterValidator(_header_name)]
 HeaderText = Annotated[str, StringConstraints(pattern=r"^[ -~]*$", max_length=1000)]
-Headers = dict[HeaderName, StrictBool | StrictInt | HeaderText]
+HttpHeaders = dict[HeaderName, StrictBool | StrictInt | HeaderText]
 Conditions = Annotated[list[str], one_or_many(str)]
 
 
-class Key(Definition):
+class SourceKey(Definition):
     """A reference to a secret, and where a request carries it."""
 
     secret: Annotated[str, StringConstraints(pattern=r"^[A-Z][A-Z0-9_]*$", max_length=64)]
@@ -76,22 +76,22 @@ class Key(Definition):
     """Goes before the secret, such as "Bearer "."""
 
 
-class Limit(Definition):
+class RateLimit(Definition):
     requests: int = Field(ge=1, le=10**6)
     per: Wait
 
 
-class Pause(Definition):
+class PauseRule(Definition):
     """A provider's own way to say that it wants no more requests for now."""
 
     when: str
     """A condition on `$status`, `$headers` and the answer."""
     for_: Wait = Field(alias="for")
-    seconds: AnyRule | None = None
+    seconds: PlanRule | None = None
     """Where the answer says how long. `for` serves when it does not."""
 
 
-class Breaker(Definition):
+class BreakerSettings(Definition):
     failures: int = Field(5, ge=1, le=1000)
     rest: Wait = 30
 
@@ -103,17 +103,17 @@ class Paging(Definition):
     """The list that the pages add to."""
     parameter: str | None = None
     """The query parameter for the page's number, offset or cursor. The first page has none."""
-    pages: AnyRule | None = None
+    pages: PlanRule | None = None
     """The number of pages, which count from 1."""
     size: int | None = Field(None, ge=1)
     """The number of items on a full page. The parameter is then an offset."""
-    cursor: AnyRule | None = None
-    link: AnyRule | None = None
+    cursor: PlanRule | None = None
+    link: PlanRule | None = None
     """The next page's address, which must be on the same host."""
     max_pages: int = Field(50, ge=1, le=1000)
 
     @model_validator(mode="after")
-    def _has_one_way(self) -> Self:
+    def _has_one_method(self) -> Self:
         if sum(way is not None for way in (self.pages, self.size, self.cursor, self.link)) != 1:
             raise ValueError("paging needs exactly one of pages, size, cursor, link")
         if (self.link is None) != bool(self.parameter):
@@ -126,10 +126,10 @@ class Offer(Definition):
 
     path: Annotated[str, StringConstraints(max_length=1000)] = ""
     query: dict[str, StrictBool | StrictInt | StrictStr] = {}
-    headers: Headers = {}
+    headers: HttpHeaders = {}
     body: JsonValue = None
     """Makes the request a POST of this JSON."""
-    optional: Names = []
+    optional: NameList = []
     """Inputs without which their query parameters are left out."""
     when: str | None = None
     """A condition on `$input`, for a source that can take only some."""
@@ -139,9 +139,9 @@ class Offer(Definition):
     paging: Paging | None = None
     answer: Transformation | None = None
     """Brings the answer to the operation's shape. Otherwise it stays as it came."""
-    confidence: AnyRule | None = None
+    confidence: PlanRule | None = None
     """A number, from the answer as it came."""
-    covers: Names = []
+    covers: NameList = []
     """The members of its answer, for `cheapest_set`. By default the fields of `answer`."""
     values: dict[Name, Amount] = {}
     """What the source promises of its attributes for one call, such as price or seconds."""
@@ -161,7 +161,7 @@ class Offer(Definition):
         return frozenset(self.covers or (self.answer and self.answer.fields) or ())
 
 
-class Source(Definition):
+class HttpSource(Definition):
     """One account at one host. Its limits hold across all its offers, plans and replicas."""
 
     name: ProviderName
@@ -169,18 +169,18 @@ class Source(Definition):
     provider: ProviderName | None = None
     """Whose feeds its answers go to, if not those of its own name."""
     url: Annotated[str, StringConstraints(max_length=1000), AfterValidator(_address)]
-    key: Key | None = None
-    headers: Headers = {}
+    key: SourceKey | None = None
+    headers: HttpHeaders = {}
     timeout: Timeout = 10
     max_bytes: int = Field(MAX_DOCUMENT_BYTES, ge=1, le=MAX_DOCUMENT_BYTES)
     """Of an answer, unpacked and with all its pages."""
     concurrency: int = Field(64, ge=1, le=1000)
-    limits: Annotated[list[Limit], one_or_many(Limit)] = Field([], max_length=5)
-    pauses: list[Pause] = Field([], max_length=10)
+    limits: Annotated[list[RateLimit], one_or_many(RateLimit)] = Field([], max_length=5)
+    pauses: list[PauseRule] = Field([], max_length=10)
     retries: int = Field(2, ge=0, le=10)
     backoff: Wait = 0.5
     """Before the first retry. It doubles for each further one."""
-    breaker: Breaker = Breaker()
+    breaker: BreakerSettings = BreakerSettings()
     checks: Conditions = []
     """What every answer of this source must meet."""
     offers: dict[Name, Offer] = Field(min_length=1, max_length=50)

@@ -10,9 +10,9 @@ from matchwire.cdc.documents import preview
 from matchwire.definitions import DefinitionError, advice
 from matchwire.feedtypes import built_in_feed_types
 from matchwire.packs import pack
-from matchwire.plans.documents import as_bytes, as_xml, check_size
-from matchwire.plans.expressions import Compiler, Failed, Variables, node
+from matchwire.plans.expressions import ExpressionCompiler, TaskError, Variables, node
 from matchwire.plans.model import Transformation
+from matchwire.plans.serialization import as_bytes, as_xml, check_size
 from matchwire.plans.xslt import Stylesheet
 from matchwire.rules import Bundle, Mapper
 from matchwire.rules.source import located
@@ -20,14 +20,14 @@ from matchwire.rules.tree import Node, document_node
 
 
 @dataclass
-class Transformed:
+class TransformationResult:
     value: Any
     problems: list[str] = field(default_factory=list)
     """Records and values that a rule set refused, and that the value therefore lacks."""
 
 
 class Transformer:
-    def __init__(self, written: Transformation, outer: Compiler) -> None:
+    def __init__(self, written: Transformation, outer: ExpressionCompiler) -> None:
         """Raises DefinitionError."""
         inner = outer.with_document()
         with located("from"):
@@ -45,23 +45,27 @@ class Transformer:
 
     async def apply(
         self, variables: Variables, originals: Mapping[int, bytes], document: Any = None
-    ) -> Transformed:
-        """Raises Failed. `originals` has answers' bytes, by their trees' ids, for rule sets."""
+    ) -> TransformationResult:
+        """Raises TaskError. `originals` has answers' bytes, by their trees' ids, for rule sets."""
         read = node(document)
         if self._from:
             found = self._from(variables, read)
             if len(found) != 1 or found[0][0] is None:
-                raise Failed(f"{self._from.text}: expected one value, found {len(found) or 'none'}")
+                raise TaskError(
+                    f"{self._from.text}: expected one value, found {len(found) or 'none'}"
+                )
             read = found[0]
         if self._mapper:
             return await _mapped(self._mapper, originals.get(id(read[0])) or as_bytes(read[0]))
         if self._stylesheet:
             check_size(read[0])
-            return Transformed(_read(await self._stylesheet.apply(as_xml(read[0]))))
+            return TransformationResult(_read(await self._stylesheet.apply(as_xml(read[0]))))
         if self._each:
             items = self._each(variables, read)
-            return Transformed([self._object(variables, read, item) for item in items])
-        return Transformed(self._object(variables, read, read) if self._has_fields else read[0])
+            return TransformationResult([self._object(variables, read, item) for item in items])
+        return TransformationResult(
+            self._object(variables, read, read) if self._has_fields else read[0]
+        )
 
     def _object(self, variables: Variables, document: Node, item: Node) -> dict[str, Any]:
         return {name: rule(variables, document, item) for name, rule in self._fields.items()}
@@ -84,12 +88,12 @@ def _mapper(written: Transformation) -> Mapper | None:
     return None
 
 
-async def _mapped(mapper: Mapper, data: bytes) -> Transformed:
+async def _mapped(mapper: Mapper, data: bytes) -> TransformationResult:
     result = await asyncio.to_thread(preview, mapper, data)
     problems = [problem.describe(mapper.bundle.provider) for problem in result.problems]
     if problems and not result.documents:
-        raise Failed(problems[0])
-    return Transformed(result.documents, problems)
+        raise TaskError(problems[0])
+    return TransformationResult(result.documents, problems)
 
 
 def _read(output: bytes) -> Any:
@@ -98,4 +102,4 @@ def _read(output: bytes) -> Any:
         kind: formats.Format = "xml" if output.startswith(b"<") else "json"
         return document_node(formats.read(output, kind, formats.ReadOptions(), frozenset()))[0]
     except formats.UnreadableDocumentError as error:
-        raise Failed(f"the stylesheet wrote neither XML nor JSON: {error.message}") from None
+        raise TaskError(f"the stylesheet wrote neither XML nor JSON: {error.message}") from None

@@ -11,7 +11,7 @@ from lxml import etree
 from matchwire import formats
 from matchwire.definitions import DefinitionError
 from matchwire.plans import xslt_child
-from matchwire.plans.expressions import Failed
+from matchwire.plans.expressions import TaskError
 
 CPU_SECONDS = 5
 _XSL = "{http://www.w3.org/1999/XSL/Transform}"
@@ -35,7 +35,7 @@ class Stylesheet:
         self._text = etree.tostring(root, encoding="utf-8")
 
     async def apply(self, xml: bytes) -> bytes:
-        """Raises Failed."""
+        """Raises TaskError."""
         return await asyncio.to_thread(self._apply, xml)
 
     def _apply(self, xml: bytes) -> bytes:
@@ -47,10 +47,10 @@ class Stylesheet:
                 env={},
             )
         if child.returncode < 0:
-            raise Failed(f"the stylesheet worked for more than {CPU_SECONDS}s")
+            raise TaskError(f"the stylesheet worked for more than {CPU_SECONDS}s")
         if child.returncode:
             reason = child.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-            raise Failed(f"the stylesheet failed: {reason[:300]}")
+            raise TaskError(f"the stylesheet failed: {reason[:300]}")
         if len(child.stdout) > formats.MAX_DOCUMENT_BYTES:
-            raise Failed("the stylesheet's result is larger than a document can be")
+            raise TaskError("the stylesheet's result is larger than a document can be")
         return child.stdout

@@ -7,8 +7,8 @@ from functools import cache
 from typing import Any
 
 from matchwire.suggest.columns import Column, as_text
-from matchwire.suggest.drafts import Draft, Reading, converted, rule_for
-from matchwire.suggest.roles import Role
+from matchwire.suggest.drafts import Draft, EvaluatedRule, converted, rule_for
+from matchwire.suggest.roles import FieldRole
 from matchwire.suggest.shapes import share
 from matchwire.suggest.sides import SIDES, side_of
 from matchwire.suggest.trees import literal
@@ -27,7 +27,7 @@ _MORE_FLAGS = {"y": True, "n": False, "t": True, "f": False, "si": True, "sim": 
 _MORE_FLAGS |= {"ja": True, "nao": False, "non": False, "nein": False, "nee": False}
 
 
-def meaning(text: str, role: Role, draft: Draft, *, whole: bool = False) -> str | None:
+def meaning(text: str, role: FieldRole, draft: Draft, *, whole: bool = False) -> str | None:
     """A code's standard value: by old rules, the standard's own word, others' rules, synonyms."""
     context, folded = draft.context, fold(text)
     allowed = role.field.values
@@ -61,7 +61,7 @@ def _standard_names(names: frozenset[str]) -> dict[frozenset[str], str]:
 
 def looked_up(
     column: Column, name: str, meant: dict[str, Any], fit: float, **settings: Any
-) -> Reading:
+) -> EvaluatedRule:
     """A reading through a lookup. A code that means nothing yet stands in it with null."""
     values = converted(column, meant.get)
     unknown = [code for code, value in meant.items() if value is None]
@@ -69,14 +69,14 @@ def looked_up(
     known = [code for code in meant if code not in unknown]
     why = f"known codes such as {listed(known)}" if known else "codes"
     lookups = {name: {"values": meant} | settings}
-    return Reading(rule_for(column, {"lookup": name}), values, fit, why, doubt, lookups)
+    return EvaluatedRule(rule_for(column, {"lookup": name}), values, fit, why, doubt, lookups)
 
 
 def listed(texts: list[str]) -> str:
     return ", ".join(f'"{text[:30]}"' for text in texts[:3]) + ("..." if texts[3:] else "")
 
 
-def read_code(column: Column, role: Role, draft: Draft) -> Reading | None:
+def read_code(column: Column, role: FieldRole, draft: Draft) -> EvaluatedRule | None:
     if role.name == "status" and "finished" in column.leaf and flags(column):
         return _status_by_flags(column, draft)
     if role.name == "winner" and not role.is_custom and (named := _winner_by_team(column, draft)):
@@ -135,20 +135,22 @@ def is_set(column: Column) -> str:
     return f"match({column.operand}, '[Tt]rue|TRUE|1|[Yy]es|YES')"
 
 
-def read_boolean(column: Column, role: Role, draft: Draft) -> Reading | None:
+def read_boolean(column: Column, role: FieldRole, draft: Draft) -> EvaluatedRule | None:
     if values := flags(column):
-        return Reading(rule_for(column), values, 0.5, "true or false")
+        return EvaluatedRule(rule_for(column), values, 0.5, "true or false")
     meant = {text: (_FLAGS | _MORE_FLAGS).get(fold(text)) for text in column.texts}
     return None if None in meant.values() else looked_up(column, role.name, meant, 0.3)
 
 
-def read_starter(column: Column, role: Role, draft: Draft) -> Reading | None:
+def read_starter(column: Column, role: FieldRole, draft: Draft) -> EvaluatedRule | None:
     if values := flags(column):
         if "bench" not in column.leaf:
             is_named = {"starter", "start"} & set(column.leaf)
-            return Reading(rule_for(column), values, 0.5, "true or false") if is_named else None
+            return (
+                EvaluatedRule(rule_for(column), values, 0.5, "true or false") if is_named else None
+            )
         rule = {"first": [{"when": is_set(column), "value": False}, {"value": True}]}
-        return Reading(rule, [not value for value in values], 0.5, "a flag on substitutes")
+        return EvaluatedRule(rule, [not value for value in values], 0.5, "a flag on substitutes")
     meant = {text: _FLAGS.get(meaning(text, role, draft) or "") for text in column.texts[:9]}
     if None not in meant.values():
         return looked_up(column, role.name, meant, 2)
@@ -162,7 +164,7 @@ def read_starter(column: Column, role: Role, draft: Draft) -> Reading | None:
     return reading
 
 
-def read_open_code(column: Column, role: Role, draft: Draft) -> Reading | None:
+def read_open_code(column: Column, role: FieldRole, draft: Draft) -> EvaluatedRule | None:
     """For a field that keeps the provider's own word where the standard has none."""
     meant = {text: meaning(text, role, draft, whole=True) for text in column.texts[:500]}
     known = {text: value for text, value in meant.items() if value}
@@ -170,7 +172,9 @@ def read_open_code(column: Column, role: Role, draft: Draft) -> Reading | None:
         known = without_clashes(known)
     values = converted(column, lambda text: known.get(text, text))
     if not known:
-        return Reading(rule_for(column), values, 0, doubt="none of its values is a standard name")
+        return EvaluatedRule(
+            rule_for(column), values, 0, doubt="none of its values is a standard name"
+        )
     name = _TABLES.get(role.name, role.name)
     reading = looked_up(column, name, known, 1 + len(known) / len(meant), on_miss="keep")
     reading.values = values
@@ -184,7 +188,7 @@ def without_clashes(meant: dict[str, str]) -> dict[str, str]:
     return {text: name for text, name in meant.items() if first[name] == text}
 
 
-def _status_by_flags(column: Column, draft: Draft) -> Reading:
+def _status_by_flags(column: Column, draft: Draft) -> EvaluatedRule:
     started = next((c for c in draft.columns if c.leaf == ("start",) and flags(c)), None)
     tests = [(column, "finished"), *([(started, "live")] if started else [])]
     options = [{"when": is_set(flag), "value": value} for flag, value in tests]
@@ -192,7 +196,8 @@ def _status_by_flags(column: Column, draft: Draft) -> Reading:
     for flag, value in reversed(tests):
         values = [value if on else old for on, old in zip(flags(flag) or (), values, strict=True)]
     doubt = None if started else "it cannot tell a live match from one that has not started"
-    return Reading({"first": [*options, {"value": "scheduled"}]}, values, 0, "a flag", doubt)
+    rule = {"first": [*options, {"value": "scheduled"}]}
+    return EvaluatedRule(rule, values, 0, "a flag", doubt, is_from_flags=True)
 
 
 def by_side(test: Callable[[str], str], result: Callable[[str], dict[str, Any]]) -> dict[str, Any]:
@@ -207,27 +212,31 @@ def sides_named(column: Column, teams: list[list[Any]]) -> list[str | None]:
     ]
 
 
-def _winner_by_team(column: Column, draft: Draft) -> Reading | None:
+def _winner_by_team(column: Column, draft: Draft) -> EvaluatedRule | None:
     if "winner" not in column.leaf or not all(isinstance(v, str) for v in column.filled):
         return None
     values = sides_named(column, [draft.values(f"{side}_team_name") for side in SIDES])
     if sum(map(bool, values)) < 0.5 * len(column.filled):
         return None
     rule = by_side(lambda s: f"{column.operand} == $record.{s}_team_name", lambda s: {"value": s})
-    return Reading(rule, values, 1, "the name of one of the teams")
+    return EvaluatedRule(rule, values, 1, "the name of one of the teams")
 
 
-def read_team_reference(column: Column, role: Role, draft: Draft) -> Reading | None:
+def read_team_reference(column: Column, role: FieldRole, draft: Draft) -> EvaluatedRule | None:
     """An item's team, given by its id, its name, a word for its side or a flag."""
     known = draft.parent.choices if draft.parent else {}
     if not all(f"{side}_team_id" in known for side in SIDES):
         is_named = {"team", "id"} <= set(column.words)
-        return Reading(rule_for(column), converted(column, str), 0.5, "ids") if is_named else None
+        return (
+            EvaluatedRule(rule_for(column), converted(column, str), 0.5, "ids")
+            if is_named
+            else None
+        )
     ids = [draft.parent_values(f"{side}_team_id") for side in SIDES]
 
-    def reading(rule: Any, sides: list[str | None], fit: float, why: str) -> Reading:
+    def reading(rule: Any, sides: list[str | None], fit: float, why: str) -> EvaluatedRule:
         values = [side and ids[SIDES.index(side)][row] for row, side in enumerate(sides)]
-        return Reading(rule, values, fit, why)
+        return EvaluatedRule(rule, values, fit, why)
 
     def team(side: str) -> dict[str, Any]:
         return {"from": f"$parent.{side}_team_id"}

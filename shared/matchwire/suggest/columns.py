@@ -45,14 +45,14 @@ class Column:
     leaf: tuple[str, ...] = ()
     """The words of the last name."""
     values: list[Any] = field(default_factory=list)
-    detour: float = 0
+    path_penalty: float = 0
     """Grows with each step that makes the path less direct."""
     parts: tuple[str, ...] = ()
     """Paths to join with a space, where no one path gives the value."""
     side: str | None = None
     side_doubt: str | None = None
     is_first_of_several: bool = False
-    twin: "Column | None" = None
+    counterpart: "Column | None" = None
 
     @cached_property
     def filled(self) -> list[Any]:
@@ -117,7 +117,7 @@ class Flattener:
             if len(values) < len(distinct):
                 continue
             path = "$" if around[0][2] is None else "^" * hops
-            start = Column(path, (name,), (OUTER, *self.words(name)), detour=0.02 * hops)
+            start = Column(path, (name,), (OUTER, *self.words(name)), path_penalty=0.02 * hops)
             row = {identity: position for position, identity in enumerate(distinct)}
             rows = [row[id(node[0])] for node in around]
             columns += [
@@ -157,14 +157,14 @@ class Flattener:
             for inner, picked in self._picks(at, [found or [] for found in lists], keyed):
                 self._walk(inner, picked, columns, depth + 1)
 
-    def _step(self, at: Column, path: str, name: str, detour: float = 0) -> Column:
+    def _step(self, at: Column, path: str, name: str, path_penalty: float = 0) -> Column:
         words = self.words(name)
         return Column(
             path,
             (*at.names, name),
             at.words + words,
             words or at.leaf,
-            detour=at.detour + detour + _STEP,
+            path_penalty=at.path_penalty + path_penalty + _STEP,
             is_first_of_several=at.is_first_of_several,
         )
 
@@ -196,14 +196,14 @@ class Flattener:
             for position in range(longest if is_pair or is_row else 1):
                 words = (str(position + 1),) if is_pair else ()
                 path = f"{at.path}[{'*' if keyed else position}]"
-                detour = 0.03 if is_pair or longest == 1 else 0.1
+                path_penalty = 0.03 if is_pair or longest == 1 else 0.1
                 yield (
                     replace(
                         at,
                         path=path,
                         words=at.words + words,
-                        detour=at.detour + detour,
-                        is_first_of_several=detour > 0.05 and not is_row,
+                        path_penalty=at.path_penalty + path_penalty,
+                        is_first_of_several=path_penalty > 0.05 and not is_row,
                     ),
                     [found[position] if position < len(found) else None for found in lists],
                 )
@@ -338,7 +338,7 @@ def _whole_name(at: Column, columns: list[Column]) -> list[Column]:
         for pair in zip(first.values, last.values, strict=True)
     ]
     words, parts = (*at.words, "name"), (first.path, last.path)
-    return [Column(last.path, last.names, words, ("name",), values, at.detour + 0.06, parts)]
+    return [Column(last.path, last.names, words, ("name",), values, at.path_penalty + 0.06, parts)]
 
 
 def ancestors(nodes: list[Node]) -> Iterator[list[Node]]:

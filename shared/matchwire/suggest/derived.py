@@ -5,10 +5,10 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
-from matchwire.suggest.drafts import Draft, converted, guard, long_rule, rule_for
+from matchwire.suggest.drafts import Draft, add_condition, converted, long_rule, rule_for
+from matchwire.suggest.fallbacks import find_fallbacks
 from matchwire.suggest.relations import winners
 from matchwire.suggest.sides import SIDES
-from matchwire.suggest.stand_ins import find_stand_ins
 from matchwire.suggest.statuses import complete_status
 from matchwire.suggest.trees import literal
 
@@ -22,7 +22,7 @@ def complete_match(draft: Draft) -> None:
     """For the roots of `match` and `odds`."""
     for name in [name for name in draft.roles if name.startswith(("home_score", "home_team_id"))]:
         _drop_unless_paired(draft, name, name.replace("home", "away"))
-    find_stand_ins(draft)
+    find_fallbacks(draft)
     _kickoff_date(draft)
     _team_ids(draft)
     if "home_score" in draft.choices:
@@ -44,7 +44,7 @@ def _drop_unless_paired(draft: Draft, *names: str) -> None:
     if not all(name in draft.choices for name in names):
         for name in names:
             if lone := draft.choices.pop(name, None):
-                draft.rivals[name].insert(0, lone)
+                draft.alternatives[name].insert(0, lone)
 
 
 def _kickoff_date(draft: Draft) -> None:
@@ -79,7 +79,7 @@ def _no_shootout(draft: Draft) -> None:
             f"{c.operand} == {literal(c.values[pairs.index((0, 0))])}" for c in columns if c
         )
         for name in names:
-            guard(draft, name, f"!({zero})", [pair != (0, 0) for pair in pairs])
+            add_condition(draft, name, f"!({zero})", [pair != (0, 0) for pair in pairs])
 
 
 def _extra_time(draft: Draft) -> None:
@@ -171,10 +171,10 @@ def _winner(draft: Draft) -> None:
     stated = draft.choices.get("winner")
     if stated and not stated.doubt and "draw" in stated.reading.values:
         if any(won and not o for won, o in zip(stated.reading.values, over, strict=True)):
-            guard(draft, "winner", is_over, over)
+            add_condition(draft, "winner", is_over, over)
         return
     if stated:
-        draft.rivals["winner"].insert(0, stated)
+        draft.alternatives["winner"].insert(0, stated)
     kinds = ["score_shootout", "score"] if "home_score_shootout" in draft.choices else ["score"]
     options = [
         {"when": f"$record.home_{kind} {sign} $record.away_{kind}", "value": side}
@@ -197,7 +197,7 @@ def _clock(draft: Draft) -> None:
         period.reading.lookups["period"]["on_miss"] = "default"
     for name in ("period", "minute"):
         if name in draft.choices and "status" in draft.choices:
-            guard(draft, name, "$record.status == 'live'", live)
+            add_condition(draft, name, "$record.status == 'live'", live)
     if "minute" in draft.choices and not period:
         period_by_minute(draft, HALVES)
 

@@ -1,4 +1,4 @@
-"""A block of rules in the making."""
+"""A block of rules while it is being suggested."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -12,9 +12,9 @@ from matchwire.suggest.columns import Column, Flattener, as_text, is_empty, own_
 from matchwire.suggest.joins import Joiner
 from matchwire.suggest.ranker import Ranker
 from matchwire.suggest.results import WrittenRule
-from matchwire.suggest.roles import Role, roles_of
+from matchwire.suggest.roles import FieldRole, roles_of
 from matchwire.suggest.sides import Axis, mark_sides
-from matchwire.suggest.trees import Trees, spread
+from matchwire.suggest.trees import Trees, sample_evenly
 from matchwire.suggest.vocabulary import Vocabulary
 
 MAX_ROWS = 2000
@@ -23,8 +23,8 @@ SURE = 3.0
 
 
 @dataclass
-class Reading:
-    """A rule, and what it makes of each item."""
+class EvaluatedRule:
+    """A rule, and the value that it gives for each item."""
 
     rule: WrittenRule
     values: list[Any]
@@ -34,11 +34,15 @@ class Reading:
     doubt: str | None = None
     lookups: dict[str, dict[str, Any]] = field(default_factory=dict)
     needs_zone: bool = False
+    splits_sides: bool = False
+    """It takes one side from a value that holds both, such as `2-1`."""
+    is_from_flags: bool = False
+    """It derives a status from booleans such as `finished`."""
 
 
 @dataclass
-class Choice:
-    reading: Reading
+class ScoredRule:
+    reading: EvaluatedRule
     score: float
     """Log-odds."""
     reasons: list[str]
@@ -53,7 +57,7 @@ class Choice:
 
 
 @dataclass
-class Context:
+class SuggestContext:
     """The samples of one layout, and all that is known besides."""
 
     feed_type: FeedType
@@ -67,9 +71,9 @@ class Context:
     def __post_init__(self) -> None:
         self.flattener = Flattener(self.trees, self.vocabulary)
         self.joiner = Joiner(self.flattener)
-        self._roles: dict[Table, dict[str, Role]] = {}
+        self._roles: dict[Table, dict[str, FieldRole]] = {}
 
-    def roles(self, table: Table) -> dict[str, Role]:
+    def roles(self, table: Table) -> dict[str, FieldRole]:
         if table not in self._roles:
             self._roles[table] = roles_of(self.feed_type, table, self.vocabulary)
         return self._roles[table]
@@ -78,7 +82,7 @@ class Context:
 class Draft:
     def __init__(
         self,
-        context: Context,
+        context: SuggestContext,
         table: Table,
         each: list[str],
         parent: "Draft | None" = None,
@@ -97,19 +101,19 @@ class Draft:
             for node in context.trees.find(path, start)
             if node[0] is not None
         ]
-        found = spread(found, most_rows)
+        found = sample_evenly(found, most_rows)
         self.owners = [owner for owner, _ in found]
         """For each item, its parent's row."""
         self.nodes: list[Node] = [node for _, node in found]
         self.axes: list[Axis] = parent.axes if parent else []
-        self.choices: dict[str, Choice] = {}
-        self.rivals: dict[str, list[Choice]] = {}
+        self.choices: dict[str, ScoredRule] = {}
+        self.alternatives: dict[str, list[ScoredRule]] = {}
         self.settings: dict[str, Any] = {}
         """Such as `where`."""
         self.children: dict[str, list[Draft]] = {}
         self.stored_rows: list[Mapping[str, Any] | None] = []
         """For each item, the same match as another provider delivered it."""
-        self.looks_around = True
+        self.reads_ancestors = True
         self.notes: list[str] = []
 
     @cached_property
@@ -124,7 +128,7 @@ class Draft:
             columns += context.joiner.joined(self.nodes, columns)
         if has_sides:
             self.axes = mark_sides(columns, context.vocabulary)
-        if self.looks_around and self.each != ["@"]:
+        if self.reads_ancestors and self.each != ["@"]:
             stop = {id(node[0]) for node in self.parent.nodes} if self.parent else set()
             columns += context.flattener.outer(self.nodes, stop)
         return columns
@@ -157,7 +161,7 @@ class Draft:
         score = min([SURE + 0.5, *(choice.score for choice in used)])
         if not doubt and any(choice.doubt for choice in used):
             doubt = "it rests on a rule that is not sure"
-        self.choices[name] = Choice(Reading(rule, values), score, [reason], doubt=doubt)
+        self.choices[name] = ScoredRule(EvaluatedRule(rule, values), score, [reason], doubt=doubt)
 
 
 def rule_for(column: Column, *steps: Any) -> WrittenRule:
@@ -179,7 +183,7 @@ def converted(column: Column, convert: Any) -> list[Any]:
     return [table.get(as_text(value)) if value is not None else None for value in column.values]
 
 
-def guard(draft: Draft, name: str, condition: str, holds: list[bool]) -> None:
+def add_condition(draft: Draft, name: str, condition: str, holds: list[bool]) -> None:
     """Gives a field its value only where the condition holds."""
     choice = draft.choices[name]
     rule = long_rule(choice.reading.rule)

@@ -9,15 +9,15 @@ from matchwire.suggest.codes import looked_up
 from matchwire.suggest.derived import EXTRA_HALVES, HALVES, period_by_minute
 from matchwire.suggest.drafts import (
     SURE,
-    Choice,
     Draft,
-    Reading,
+    EvaluatedRule,
+    ScoredRule,
+    add_condition,
     converted,
-    guard,
     long_rule,
     rule_for,
 )
-from matchwire.suggest.incidents import type_by_list
+from matchwire.suggest.event_types import type_by_list
 from matchwire.suggest.readings import added_minutes, read_id
 from matchwire.suggest.shapes import looks_like_names, whole, whole_numbers
 from matchwire.suggest.sides import SIDES, side_of
@@ -48,7 +48,7 @@ def id_by_name(draft: Draft, person: str) -> None:
 
 def complete_event(draft: Draft) -> None:
     if "type" not in draft.choices and (reading := type_by_list(draft)):
-        draft.choices["type"] = Choice(reading, SURE, ["the list's name and its flags tell it"])
+        draft.choices["type"] = ScoredRule(reading, SURE, ["the list's name and its flags tell it"])
     if "type" not in draft.choices and "event" in draft.words:
         _type_unknown(draft)
     team_by_path(draft)
@@ -73,7 +73,7 @@ def _type_unknown(draft: Draft) -> None:
         if set(column.words) - {"event", "id", "code"} == {"type"} and 0 < len(column.texts) <= 60:
             reading = looked_up(column, "event_type", dict.fromkeys(column.texts, "other"), 0)
             doubt = 'the codes are unknown, so all are "other"; fill in the lookup'
-            draft.choices["type"] = Choice(reading, 0, ["its name means type"], column, doubt)
+            draft.choices["type"] = ScoredRule(reading, 0, ["its name means type"], column, doubt)
             return
 
 
@@ -98,7 +98,7 @@ def _id_beside_name(draft: Draft) -> None:
         if (key := draft.choices.get("event_id")) and key.column is own:
             del draft.choices["event_id"]
         if reading := read_id(own, draft.roles["player_id"], draft):
-            draft.choices["player_id"] = Choice(
+            draft.choices["player_id"] = ScoredRule(
                 reading, name.score, ["it stands beside the name"], own
             )
 
@@ -177,7 +177,7 @@ def _minutes(draft: Draft) -> None:
         )
     in_play = [not str(kind).startswith("shootout") for kind in draft.values("type")]
     if not all(in_play):
-        guard(draft, "minute", "!search($record.type, 'shootout')", in_play)
+        add_condition(draft, "minute", "!search($record.type, 'shootout')", in_play)
     if "period" not in draft.choices:
         is_long = any(value > 105 for value in minute.reading.values if value)
         apart = any(draft.values("extra_minute"))
@@ -248,6 +248,6 @@ def complete_standing(draft: Draft) -> None:
         ):
             reason = "the table adds up so, at three points for a win"
             for name, column in zip(names, (played, won, drawn, lost, points), strict=True):
-                reading = Reading(rule_for(column), list(numbers[column]))
-                draft.choices[name] = Choice(reading, SURE + 1, [reason], column)
+                reading = EvaluatedRule(rule_for(column), list(numbers[column]))
+                draft.choices[name] = ScoredRule(reading, SURE + 1, [reason], column)
             return

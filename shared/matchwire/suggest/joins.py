@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from matchwire.rules.tree import Node
 from matchwire.suggest.columns import Column, Flattener, ancestors, as_text, own_keys
-from matchwire.suggest.trees import Place, below, places
+from matchwire.suggest.trees import SampleLocation, below, places
 from matchwire.suggest.vocabulary import UNKNOWN
 
 _REFERRED_TO = frozenset({"team", "player", "venue", "referee", "competition", "coach", "lineup"})
@@ -17,7 +17,7 @@ _MAX_ENTRIES = 5000
 class Joiner:
     def __init__(self, flattener: Flattener) -> None:
         self.flattener = flattener
-        self._directories: dict[tuple[int, ...], list[tuple[Place, list[Column]]]] = {}
+        self._directories: dict[tuple[int, ...], list[tuple[SampleLocation, list[Column]]]] = {}
 
     def joined(self, nodes: list[Node], columns: list[Column]) -> list[Column]:
         references = [
@@ -48,7 +48,7 @@ class Joiner:
                     found += _follow(reference, start, place, described, holders)
         return found
 
-    def _directories_in(self, around: list[Node]) -> list[tuple[Place, list[Column]]]:
+    def _directories_in(self, around: list[Node]) -> list[tuple[SampleLocation, list[Column]]]:
         distinct = {id(node[0]): node for node in around}
         if (key := tuple(distinct)) not in self._directories:
             self._directories[key] = [
@@ -62,20 +62,20 @@ class Joiner:
             ]
         return self._directories[key]
 
-    def _kind(self, place: Place) -> set[str]:
+    def _kind(self, place: SampleLocation) -> set[str]:
         """What a list holds, by its name or, where that says nothing, by its items' `type`."""
         words = self.flattener.words
         named = {word for word in words(place.names[-1]) if not word.startswith(UNKNOWN)}
         types = (item.get("type") for item in place.values if isinstance(item, dict))
         return named or {word for one in types if isinstance(one, str) for word in words(one)}
 
-    def _described(self, place: Place, around: Iterable[Node]) -> list[Column]:
+    def _described(self, place: SampleLocation, around: Iterable[Node]) -> list[Column]:
         nodes = [entry for node in around for entry in self.flattener.trees.find(place.path, node)]
         keys = own_keys(nodes) if len(nodes) == len(place.values) else []
         said = tuple(word for word in self.flattener.words(place.names[-1]) if word == "score")
         return self.flattener.own(place.values, Column("", words=said)) + keys
 
-    def _holders(self, place: Place, around: list[Node]) -> list[list[int]]:
+    def _holders(self, place: SampleLocation, around: list[Node]) -> list[list[int]]:
         """For each row, the positions of the entries that it can reach."""
         trees = self.flattener.trees
         position = {id(value): at for at, value in enumerate(place.values)}
@@ -91,7 +91,11 @@ class Joiner:
 
 
 def _follow(
-    reference: Column, start: str, place: Place, described: list[Column], holders: list[list[int]]
+    reference: Column,
+    start: str,
+    place: SampleLocation,
+    described: list[Column],
+    holders: list[list[int]],
 ) -> list[Column]:
     for key in described:
         is_key = "id" in key.leaf or (key.leaf in (("name",), ("team",)) and "score" in key.words)
@@ -116,7 +120,7 @@ def _follow(
                 said + column.words,
                 column.leaf,
                 [None if row is None else column.values[row] for row in rows],
-                reference.detour + column.detour + 0.04,
+                reference.path_penalty + column.path_penalty + 0.04,
                 tuple(below(entry, part) for part in column.parts),
             )
             for column in described

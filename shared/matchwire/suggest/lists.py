@@ -7,13 +7,13 @@ from matchwire.feedtypes import Table
 from matchwire.suggest import items
 from matchwire.suggest.columns import OUTER
 from matchwire.suggest.derived import complete_match
-from matchwire.suggest.drafts import SURE, Context, Draft
-from matchwire.suggest.figures import figures_by_side, figures_in
+from matchwire.suggest.drafts import SURE, Draft, SuggestContext
 from matchwire.suggest.prices import complete_price, prices_by_column
 from matchwire.suggest.roles import is_built_in
 from matchwire.suggest.scoring import choose_fields
+from matchwire.suggest.statistics import statistics_by_side, statistics_in
 from matchwire.suggest.stored import align
-from matchwire.suggest.trees import Place, literal, names_in, places, spread
+from matchwire.suggest.trees import SampleLocation, literal, names_in, places, sample_evenly
 from matchwire.suggest.vocabulary import fold
 
 _TRIAL_ROWS = 40
@@ -27,13 +27,13 @@ _COMPLETE: dict[str, Callable[[Draft], None]] = {
     "competition_standings": items.complete_standing,
     "odds_prices": complete_price,
 }
-_HERE = Place("@", (), [], is_list=True)
+_HERE = SampleLocation("@", (), [], is_list=True)
 
 
-def find_root(context: Context, table: Table) -> Draft | None:
+def find_root(context: SuggestContext, table: Table) -> Draft | None:
     """The place whose own fields best fill the root record."""
     documents = [context.trees.plain(node) for node in context.trees.documents]
-    found = [Place("@", (), documents, is_list=False), *places(documents)]
+    found = [SampleLocation("@", (), documents, is_list=False), *places(documents)]
     weights = dict.fromkeys(table.definition.fields, 1)
     if is_built_in(context.feed_type) and "home_team_name" in weights:
         weights = {name: worth for name, worth in _MATCH_CORE.items() if name in weights}
@@ -43,7 +43,7 @@ def find_root(context: Context, table: Table) -> Draft | None:
         if place.path == "@" and isinstance(documents[0], list):
             continue
         trial = Draft(context, table, [_each(place, context)], None, place.names, _TRIAL_ROWS)
-        trial.looks_around = False
+        trial.reads_ancestors = False
         _hide_rows_own_fields(trial)
         choose_fields(trial, weights)
         worth = sum(
@@ -57,15 +57,15 @@ def find_root(context: Context, table: Table) -> Draft | None:
     return Draft(context, table, [_each(best, context)], None, best.names) if best else None
 
 
-def _each(place: Place, context: Context) -> str:
+def _each(place: SampleLocation, context: SuggestContext) -> str:
     """An XML element that stands once in the sample may stand twice in the next document."""
     repeats = context.trees.xml and not place.is_list and len(place.names) > 1
     return f"{place.path}[*]" if repeats else place.path
 
 
-def _holds_collections(place: Place, table: Table, context: Context) -> float:
+def _holds_collections(place: SampleLocation, table: Table, context: SuggestContext) -> float:
     words = context.vocabulary.meanings
-    inner = {name for one in places(spread(place.values, 5)) for name in one.names[:3]}
+    inner = {name for one in places(sample_evenly(place.values, 5)) for name in one.names[:3]}
     wanted = words(table.children) | ({"player"} if table.name == "match" else set())
     return bool(
         wanted & words(inner) - {"event"} or set(map(fold, table.children)) & set(map(fold, inner))
@@ -114,11 +114,11 @@ def has_key(draft: Draft) -> bool:
     return all(name in draft.choices for name in needed)
 
 
-def _lists(inner: list[Place], context: Context) -> list[Place]:
+def _lists(inner: list[SampleLocation], context: SuggestContext) -> list[SampleLocation]:
     return [place for place in inner if place.is_list or context.trees.xml]
 
 
-def _filled(place: Place, table: Table, parent: Draft) -> Draft:
+def _filled(place: SampleLocation, table: Table, parent: Draft) -> Draft:
     draft = Draft(parent.context, table, [_each(place, parent.context)], parent, place.names)
     if draft.nodes:
         fill(draft)
@@ -130,7 +130,7 @@ def _worth(draft: Draft) -> float:
     return sum(choice.confidence for choice in own) + 0.1 * len(draft.choices)
 
 
-def _best_list(inner: list[Place], table: Table, parent: Draft) -> list[Draft]:
+def _best_list(inner: list[SampleLocation], table: Table, parent: Draft) -> list[Draft]:
     context = parent.context
     wanted = table.definition.output or [table.path[-1]]
     best, most = [], 1.0
@@ -151,7 +151,7 @@ def _has_repeated_key(draft: Draft) -> bool:
     return len(set(keys)) < len(keys)
 
 
-def _standings(inner: list[Place], table: Table, parent: Draft) -> list[Draft]:
+def _standings(inner: list[SampleLocation], table: Table, parent: Draft) -> list[Draft]:
     found = _best_list(inner, table, parent)
     for draft in found:
         counted = Counter(
@@ -167,9 +167,9 @@ def _standings(inner: list[Place], table: Table, parent: Draft) -> list[Draft]:
     return [draft for draft in found if len(draft.choices) > 3]
 
 
-def _may_hold_events(place: Place, context: Context) -> bool:
+def _may_hold_events(place: SampleLocation, context: SuggestContext) -> bool:
     words = context.vocabulary.meanings
-    own, last = words(names_in(spread(place.values, 50))), words(place.names[-1:])
+    own, last = words(names_in(sample_evenly(place.values, 50))), words(place.names[-1:])
     named = words(place.names[-2:]) & {"event", "goal", "card", "substitution", "scorer"}
     if words(place.names) & {"statistic", "starter", "price"} or last & {"period", "comment"}:
         return False
@@ -178,7 +178,7 @@ def _may_hold_events(place: Place, context: Context) -> bool:
     return bool(own & {"minute", "time"} or (place.is_list and (named or "type" in own)))
 
 
-def _events(inner: list[Place], table: Table, parent: Draft) -> list[Draft]:
+def _events(inner: list[SampleLocation], table: Table, parent: Draft) -> list[Draft]:
     drafts: list[Draft] = []
     likely = [one for one in _lists(inner, parent.context) if _may_hold_events(one, parent.context)]
     for place in likely[:_MAX_TRIED]:
@@ -205,9 +205,9 @@ def _events(inner: list[Place], table: Table, parent: Draft) -> list[Draft]:
     return sorted(chosen, key=drafts.index)
 
 
-def _may_hold_players(place: Place, context: Context) -> bool:
+def _may_hold_players(place: SampleLocation, context: SuggestContext) -> bool:
     words = context.vocabulary.meanings
-    own = words(names_in(spread(place.values, 50)))
+    own = words(names_in(sample_evenly(place.values, 50)))
     named = words(place.names[-2:]) & {"lineup", "starter", "bench", "player", "start"}
     is_other = words(place.names) & {"statistic", "event", "goal", "card"}
     is_incident = "minute" in own and not own & {"jersey", "number", "position"}
@@ -215,7 +215,7 @@ def _may_hold_players(place: Place, context: Context) -> bool:
     return bool(place.is_list and named and not (is_other or is_incident or is_detail))
 
 
-def _lineups(inner: list[Place], table: Table, parent: Draft) -> list[Draft]:
+def _lineups(inner: list[SampleLocation], table: Table, parent: Draft) -> list[Draft]:
     likely = [place for place in inner if _may_hold_players(place, parent.context)]
     drafts = [
         draft
@@ -235,7 +235,7 @@ def _lineups(inner: list[Place], table: Table, parent: Draft) -> list[Draft]:
     return sorted(chosen, key=drafts.index)
 
 
-def _figures(inner: list[Place], table: Table, parent: Draft) -> list[Draft]:
+def _statistics(inner: list[SampleLocation], table: Table, parent: Draft) -> list[Draft]:
     chosen: list[Draft] = []
     taken: list[str] = []
     listed_first = sorted(inner, key=lambda place: not place.is_list)
@@ -243,11 +243,11 @@ def _figures(inner: list[Place], table: Table, parent: Draft) -> list[Draft]:
         is_near = any(
             place.path.startswith(path) or path.startswith(place.path + ".") for path in taken
         )
-        if not is_near and (found := figures_in(place, table, parent)):
+        if not is_near and (found := statistics_in(place, table, parent)):
             chosen += found
             taken.append(place.path)
     if not chosen and "player_id" not in table.definition.fields:
-        chosen = figures_by_side(table, parent)
+        chosen = statistics_by_side(table, parent)
     for draft in chosen:
         if (name := draft.choices.get("name")) and (name.doubt or name.score < SURE):
             for choice in draft.choices.values():
@@ -256,7 +256,7 @@ def _figures(inner: list[Place], table: Table, parent: Draft) -> list[Draft]:
     return chosen
 
 
-def _prices(inner: list[Place], table: Table, parent: Draft) -> list[Draft]:
+def _prices(inner: list[SampleLocation], table: Table, parent: Draft) -> list[Draft]:
     if found := [draft for draft in _best_list(inner, table, parent) if has_key(draft)]:
         return found
     for place in _lists(inner, parent.context)[:_MAX_TRIED]:
@@ -269,8 +269,8 @@ def _prices(inner: list[Place], table: Table, parent: Draft) -> list[Draft]:
 _FINDERS = {
     "match_events": _events,
     "match_lineups": _lineups,
-    "match_statistics": _figures,
-    "match_player_statistics": _figures,
+    "match_statistics": _statistics,
+    "match_player_statistics": _statistics,
     "competition_standings": _standings,
     "odds_prices": _prices,
 }

@@ -9,14 +9,14 @@ from matchwire.definitions import DefinitionError, advice
 from matchwire.feedtypes import FeedType, Table, root_table
 from matchwire.rules import tree
 from matchwire.suggest.columns import Column, own_name
-from matchwire.suggest.drafts import SURE, Choice, Draft, Reading, rule_for
-from matchwire.suggest.figures import figures_in
+from matchwire.suggest.drafts import SURE, Draft, EvaluatedRule, ScoredRule, rule_for
 from matchwire.suggest.lists import fill, find_root
 from matchwire.suggest.readings import READERS
 from matchwire.suggest.results import CannotSuggest, SuggestedList, SuggestedRule
 from matchwire.suggest.scoring import choose_fields
+from matchwire.suggest.statistics import statistics_in
 from matchwire.suggest.suggester import NO_EVIDENCE, Evidence, read_samples
-from matchwire.suggest.trees import Place, is_scalar
+from matchwire.suggest.trees import SampleLocation, is_scalar
 from matchwire.suggest.writing import Lookups, outcome, suggested_rule, write_block
 
 _PLAINER = {"timestamp": "moment", "date": "day"}
@@ -51,11 +51,11 @@ def suggest_rule(
         doubt = "the samples have no value for it"
         if column.filled:
             doubt = f'values such as "{column.texts[0][:40]}" do not fit this field'
-        reading = Reading(rule_for(column), column.values, doubt=doubt)
+        reading = EvaluatedRule(rule_for(column), column.values, doubt=doubt)
     if reading.needs_zone and not (evidence.previous and evidence.previous.zone):
         reading.doubt = reading.doubt or "the times state no zone; give the rule set one"
     reasons = ["paired by hand", *([f"its values are {reading.why}"] if reading.why else [])]
-    draft.choices = {name: Choice(reading, SURE + 2, reasons, column, reading.doubt)}
+    draft.choices = {name: ScoredRule(reading, SURE + 2, reasons, column, reading.doubt)}
     lookups = _free_lookups(evidence)
     draft.children = {}
     write_block(draft, lookups)
@@ -80,8 +80,8 @@ def suggest_list(
     )
     if draft.parent and draft.table.name in ("match_statistics", "match_player_statistics"):
         values = [draft.context.trees.plain(node) for node in draft.nodes]
-        place = Place(each, draft.names, values, is_list=each.endswith("]"))
-        draft = next(iter(figures_in(place, draft.table, draft.parent, paired=True)), draft)
+        place = SampleLocation(each, draft.names, values, is_list=each.endswith("]"))
+        draft = next(iter(statistics_in(place, draft.table, draft.parent, paired=True)), draft)
     if not draft.choices:
         fill(draft)
     lookups = _free_lookups(evidence)

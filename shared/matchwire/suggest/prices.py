@@ -7,7 +7,7 @@ from typing import Any
 
 from matchwire.feedtypes import Table
 from matchwire.suggest.columns import OUTER, Column
-from matchwire.suggest.drafts import SURE, Choice, Draft, Reading, long_rule
+from matchwire.suggest.drafts import SURE, Draft, EvaluatedRule, ScoredRule, long_rule
 from matchwire.suggest.readings import number, read_price
 from matchwire.suggest.scoring import choose_fields
 from matchwire.suggest.trees import below, child_path, literal
@@ -89,24 +89,24 @@ def prices_by_column(holder: Draft, table: Table, parent: Draft, path: str) -> l
     draft.settings["let"] = {"bet": {"from": "~", "steps": [{"lookup": "bet"}]}}
     for name in ("bookmaker", "market", "line", "phase", "outcome"):
         if values := [bet[name] for bet in bets.values() if name in bet]:
-            reading = Reading(f"$bet.{name}", values, lookups={"bet": {"values": table_of}})
+            reading = EvaluatedRule(f"$bet.{name}", values, lookups={"bet": {"values": table_of}})
             doubt = "it is read from the columns' names; check the lookup"
-            draft.choices[name] = Choice(reading, SURE, ["each column is a price"], doubt=doubt)
+            draft.choices[name] = ScoredRule(reading, SURE, ["each column is a price"], doubt=doubt)
     if line:
         stated = [draft.choices["line"].reading.rule] if "line" in draft.choices else []
         doubt = "the handicap is taken from the nearest column of quarter goals"
-        reading = Reading({"first": [*line, *stated], "steps": [{"as": "decimal"}]}, [])
-        draft.choices["line"] = Choice(reading, SURE, ["each column is a price"], doubt=doubt)
+        reading = EvaluatedRule({"first": [*line, *stated], "steps": [{"as": "decimal"}]}, [])
+        draft.choices["line"] = ScoredRule(reading, SURE, ["each column is a price"], doubt=doubt)
     if "bookmaker" not in draft.choices:
         choose_fields(holder, ["bookmaker"])
         if (named := holder.choices.get("bookmaker")) and named.column:
             up = "^" * len(next(iter(bets)).names)
-            draft.choices["bookmaker"] = Choice(
-                Reading(below(up, named.column.path), named.reading.values),
+            draft.choices["bookmaker"] = ScoredRule(
+                EvaluatedRule(below(up, named.column.path), named.reading.values),
                 named.score,
                 named.reasons,
             )
-    draft.choices["price"] = Choice(Reading("@", []), SURE, ["it is the column's value"])
+    draft.choices["price"] = ScoredRule(EvaluatedRule("@", []), SURE, ["it is the column's value"])
     complete_price(draft)
     return [draft]
 

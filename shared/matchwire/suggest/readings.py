@@ -8,11 +8,11 @@ from typing import Any
 
 from matchwire.formats import NumberText
 from matchwire.rules.casts import plain_number
-from matchwire.suggest import codes, moments
+from matchwire.suggest import codes, datetimes
 from matchwire.suggest.columns import OUTER, Column
-from matchwire.suggest.drafts import Draft, Reading, converted, long_rule, rule_for
-from matchwire.suggest.incidents import read_incident
-from matchwire.suggest.roles import Role
+from matchwire.suggest.drafts import Draft, EvaluatedRule, converted, long_rule, rule_for
+from matchwire.suggest.event_types import read_event_type
+from matchwire.suggest.roles import FieldRole
 from matchwire.suggest.shapes import (
     is_name,
     is_whole,
@@ -24,7 +24,7 @@ from matchwire.suggest.shapes import (
 )
 from matchwire.suggest.sides import SIDES
 
-Reader = Callable[[Column, Role, Draft], Reading | None]
+ColumnReader = Callable[[Column, FieldRole, Draft], EvaluatedRule | None]
 
 _DASH = "[-:x\u2013]"
 _SCORE = rf"^\D*?(\d{{1,2}}) ?{_DASH} ?(\d{{1,2}})(?:\D.*)?$"
@@ -35,22 +35,22 @@ _MINUTE = re.compile(r"([0-9]{1,3}) ?['\u2019]? ?(?:\+ ?([0-9]{1,2}) ?['\u2019]?
 _ROUND_NUMBER = r"^\D*(\d{1,2})(?:\S{0,2} \D+)?$"
 
 
-def _text(column: Column, fit: float, why: str = "") -> Reading:
+def _text(column: Column, fit: float, why: str = "") -> EvaluatedRule:
     if any(text != " ".join(text.split()) for text in column.texts):
         values = converted(column, lambda text: " ".join(text.split()))
-        return Reading(rule_for(column, "trim"), values, fit, why)
-    return Reading(rule_for(column), converted(column, str), fit, why)
+        return EvaluatedRule(rule_for(column, "trim"), values, fit, why)
+    return EvaluatedRule(rule_for(column), converted(column, str), fit, why)
 
 
-def read_text(column: Column, role: Role, draft: Draft) -> Reading | None:
+def read_text(column: Column, role: FieldRole, draft: Draft) -> EvaluatedRule | None:
     if role.is_custom:
-        return Reading(
+        return EvaluatedRule(
             column.path if not column.parts else rule_for(column), converted(column, str)
         )
     return _text(column, 0)
 
 
-def read_id(column: Column, role: Role, draft: Draft) -> Reading | None:
+def read_id(column: Column, role: FieldRole, draft: Draft) -> EvaluatedRule | None:
     is_id = re.compile(
         r"(?!true|false|http|[0-9]{4}-[0-9]{2}-[0-9]{2}$)[\w:~.|/#-]{1,80}"
     ).fullmatch
@@ -61,17 +61,17 @@ def read_id(column: Column, role: Role, draft: Draft) -> Reading | None:
         numbers = whole_numbers(column)
         if not has_digits or (numbers and max(numbers) < 12) or share(column.texts, _is_score):
             return None
-        if not column.twin and role.side:
+        if not column.counterpart and role.side:
             return None
-    if role.side and column.twin and column.values == column.twin.values:
+    if role.side and column.counterpart and column.values == column.counterpart.values:
         return None
     if role.name == "player_id" and "0" in column.texts:
         values = converted(column, lambda text: None if text == "0" else text)
-        return Reading(rule_for(column, {"null_if": 0}), values, 0.5, "ids")
+        return EvaluatedRule(rule_for(column, {"null_if": 0}), values, 0.5, "ids")
     return _text(column, 0.5 if has_digits else -0.5, "ids")
 
 
-def read_key(column: Column, role: Role, draft: Draft) -> Reading | None:
+def read_key(column: Column, role: FieldRole, draft: Draft) -> EvaluatedRule | None:
     reading = read_id(column, role, draft) if "id" not in column.words else _text(column, 0.5)
     if (
         not reading
@@ -90,11 +90,11 @@ def read_key(column: Column, role: Role, draft: Draft) -> Reading | None:
     return reading
 
 
-def read_name(column: Column, role: Role, draft: Draft) -> Reading | None:
+def read_name(column: Column, role: FieldRole, draft: Draft) -> EvaluatedRule | None:
     return _text(column, 0.5, "names") if looks_like_names(column) else None
 
 
-def read_title(column: Column, role: Role, draft: Draft) -> Reading | None:
+def read_title(column: Column, role: FieldRole, draft: Draft) -> EvaluatedRule | None:
     if share(column.texts, re.compile(r"(?!.*//)(?!true|false).*[^\W\d]").match) < 0.8:
         return None
     teams = draft.values("home_team_name")
@@ -105,7 +105,7 @@ def read_title(column: Column, role: Role, draft: Draft) -> Reading | None:
     return _text(column, -1 if varies else 0.3, "names")
 
 
-def read_group(column: Column, role: Role, draft: Draft) -> Reading | None:
+def read_group(column: Column, role: FieldRole, draft: Draft) -> EvaluatedRule | None:
     words = draft.context.vocabulary.words
     if share(column.texts, lambda text: "group" in words(text) or len(text) <= 2) >= 0.7:
         return _text(column, 1, "groups")
@@ -115,7 +115,7 @@ def read_group(column: Column, role: Role, draft: Draft) -> Reading | None:
     return reading
 
 
-def read_round(column: Column, role: Role, draft: Draft) -> Reading | None:
+def read_round(column: Column, role: FieldRole, draft: Draft) -> EvaluatedRule | None:
     if numbers := whole_numbers(column):
         return _text(column, 0.5, "small numbers") if 0 < max(numbers) <= 500 else None
     words = draft.context.vocabulary.words
@@ -132,25 +132,25 @@ def read_round(column: Column, role: Role, draft: Draft) -> Reading | None:
         kept = {"when": f"search({column.operand}, ' (of|de) [0-9]')", "from": column.path}
         rule = {"first": [kept, rule]}
     named = share(column.texts, lambda text: "round" in words(text)) > 0.5
-    return Reading(rule, converted(column, number), 3 if named else 1.5, "numbered rounds")
+    return EvaluatedRule(rule, converted(column, number), 3 if named else 1.5, "numbered rounds")
 
 
-def read_team(column: Column, role: Role, draft: Draft) -> Reading | None:
+def read_team(column: Column, role: FieldRole, draft: Draft) -> EvaluatedRule | None:
     if column.side is None and (both := _both_teams(column, role)):
         return both
-    if column.twin and column.values == column.twin.values:
+    if column.counterpart and column.values == column.counterpart.values:
         return None
     if not looks_like_names(column):
-        if not (column.twin and looks_like_names(column.twin)):
+        if not (column.counterpart and looks_like_names(column.counterpart)):
             return None
         return replace(_text(column, 0), doubt="only the other side's values look like names")
     if len(column.texts) == 1 and draft.context.vocabulary.words(column.texts[0]) == (column.side,):
         return None
     is_code = share(column.texts, lambda text: len(text) <= 4 and text.isupper()) > 0.8
-    return _text(column, (-1.2 if is_code else 0.6) + 0.4 * bool(column.twin), "names")
+    return _text(column, (-1.2 if is_code else 0.6) + 0.4 * bool(column.counterpart), "names")
 
 
-def _both_teams(column: Column, role: Role) -> Reading | None:
+def _both_teams(column: Column, role: FieldRole) -> EvaluatedRule | None:
     """A title such as `Leeds vs Hull`."""
     scored = share(column.texts, re.compile(_TRAILING_SCORE).search) > 0.5
     for between in _VERSUS if OUTER not in column.words else ():
@@ -167,7 +167,9 @@ def _both_teams(column: Column, role: Role) -> Reading | None:
             )
             rule = rule_for(column, *steps, {"split": between}, {"take": at})
             why = f'two names with "{between.strip()}" between them'
-            return Reading(rule, values, -1.5 if " " in between else -2.2, why)
+            return EvaluatedRule(
+                rule, values, -1.5 if " " in between else -2.2, why, splits_sides=True
+            )
     return None
 
 
@@ -176,7 +178,7 @@ def _is_score(text: str) -> bool:
     return bool(found) and not re.search(r"\d\d:\d\d|^0\d|[-:]0\d|\d[-/.]\d+[-/.]\d", text)
 
 
-def read_score(column: Column, role: Role, draft: Draft) -> Reading | None:
+def read_score(column: Column, role: FieldRole, draft: Draft) -> EvaluatedRule | None:
     if numbers := whole_numbers(column):
         is_unplayed = min(numbers) == -1
         if min(numbers) < -1 or max(numbers) > 35 or isinstance(column.filled[0], bool):
@@ -188,7 +190,9 @@ def read_score(column: Column, role: Role, draft: Draft) -> Reading | None:
         fit -= 2 * (role.kind == "score" and min(numbers) > 7)
         values = converted(column, lambda text: whole(text) if whole(text) >= 0 else None)
         rule = rule_for(column, *([{"null_if": -1}] if is_unplayed else []))
-        return Reading(rule, values, fit + 0.3 * bool(column.twin), "small whole numbers")
+        return EvaluatedRule(
+            rule, values, fit + 0.3 * bool(column.counterpart), "small whole numbers"
+        )
     with_digits = [text for text in column.texts if re.search("[0-9]", text)]
     if column.side or share(with_digits, _is_score) < 0.9:
         return None
@@ -205,11 +209,15 @@ def read_score(column: Column, role: Role, draft: Draft) -> Reading | None:
         start = "[(]" if pattern is _IN_BRACKETS else ""
         rule = {"when": f"search({column.operand}, '{start}[0-9]+ ?{_DASH} ?[0-9]')"} | rule
     fit = 3 if pattern is _IN_BRACKETS else 1.6 if role.name.endswith("score") else 1
-    return Reading(rule, values, fit, f"scores such as {codes.listed(with_digits[:1])}")
+    return EvaluatedRule(
+        rule, values, fit, f"scores such as {codes.listed(with_digits[:1])}", splits_sides=True
+    )
 
 
-def _whole_within(low: int, high: int, fit: float = 0.5, *, zero_is_null: bool = False) -> Reader:
-    def read(column: Column, role: Role, draft: Draft) -> Reading | None:
+def _whole_within(
+    low: int, high: int, fit: float = 0.5, *, zero_is_null: bool = False
+) -> ColumnReader:
+    def read(column: Column, role: FieldRole, draft: Draft) -> EvaluatedRule | None:
         steps: list[Any] = []
         grouped = re.compile(r"[0-9]{1,3}([., \xa0'][0-9]{3})+").fullmatch
         if any(map(grouped, column.texts)):
@@ -224,30 +232,32 @@ def _whole_within(low: int, high: int, fit: float = 0.5, *, zero_is_null: bool =
         if zero_is_null and 0 in numbers.values():
             steps.append({"null_if": 0})
             numbers = {text: number for text, number in numbers.items() if number}
-        return Reading(rule_for(column, *steps), converted(column, numbers.get), fit, "numbers")
+        return EvaluatedRule(
+            rule_for(column, *steps), converted(column, numbers.get), fit, "numbers"
+        )
 
     return read
 
 
-def read_year(column: Column, role: Role, draft: Draft) -> Reading | None:
+def read_year(column: Column, role: FieldRole, draft: Draft) -> EvaluatedRule | None:
     year = re.compile(r"(?<![0-9])(?:18|19|20)[0-9]{2}(?![0-9])").search
     if share(column.texts, re.compile(r"(18|19|20)[0-9]{2}").fullmatch) == 1:
-        return Reading(
+        return EvaluatedRule(
             rule_for(column), converted(column, lambda t: year(t) and int(t)), 1, "years"
         )
     if share(column.texts, re.compile(r"[0-9]{2}[/-][0-9]{2}").fullmatch) == 1:
         rule = rule_for(column, {"replace": {"pattern": r"^(\d\d).*", "with": r"20\1"}})
-        return Reading(rule, converted(column, lambda t: 2000 + int(t[:2])), 0, "seasons")
+        return EvaluatedRule(rule, converted(column, lambda t: 2000 + int(t[:2])), 0, "seasons")
     if share(column.texts, year) < 0.9:
         return None
     rule = long_rule(rule_for(column, {"extract": r"(?:18|19|20)\d\d"}))
     if "season" not in column.words:
         rule = {"when": f"search({column.operand}, '(18|19|20)[0-9][0-9]')"} | rule
     values = converted(column, lambda text: (found := year(text)) and int(found[0]))
-    return Reading(rule, values, 0.6, "names that hold a year")
+    return EvaluatedRule(rule, values, 0.6, "names that hold a year")
 
 
-def read_minute(column: Column, role: Role, draft: Draft) -> Reading | None:
+def read_minute(column: Column, role: FieldRole, draft: Draft) -> EvaluatedRule | None:
     parts = {text: _MINUTE.fullmatch(text.strip()) for text in column.texts}
     minutes = {text: int(found[1]) for text, found in parts.items() if found}
     steps: list[Any] = [] if all(text.isdigit() for text in minutes) else ["match_minute"]
@@ -263,14 +273,14 @@ def read_minute(column: Column, role: Role, draft: Draft) -> Reading | None:
         is_text = isinstance(column.filled[0], str)
         rule = {"when": test if is_text else f"{column.operand} >= 0"} | long_rule(rule)
     fit = 2.5 if "match_minute" in steps else 0.6 if max(minutes.values()) > 15 else -0.6
-    return Reading(rule, converted(column, minutes.get), fit, "match minutes")
+    return EvaluatedRule(rule, converted(column, minutes.get), fit, "match minutes")
 
 
 def added_minutes(column: Column) -> list[int | None]:
     return converted(column, lambda t: (m := _MINUTE.fullmatch(t)) and (int(m[2] or 0) or None))
 
 
-def read_formation(column: Column, role: Role, draft: Draft) -> Reading | None:
+def read_formation(column: Column, role: FieldRole, draft: Draft) -> EvaluatedRule | None:
     def lines(text: str) -> list[str]:
         found = re.match(r"[1-6](-?[1-6]){2,4}(?![0-9])", text)
         digits = re.findall("[0-9]", found[0]) if found else []
@@ -282,7 +292,7 @@ def read_formation(column: Column, role: Role, draft: Draft) -> Reading | None:
     if any("-".join(lines(text)) != text for text in column.texts):
         steps = [{"extract": r"^[\d-]+"}, {"replace": {"pattern": r"(\d)\B", "with": r"\1-"}}]
     values = converted(column, lambda text: "-".join(lines(text)) or None)
-    return Reading(
+    return EvaluatedRule(
         rule_for(column, *steps), values, 1.5 if "-" in column.texts[0] else 0, "formations"
     )
 
@@ -292,7 +302,7 @@ def number(text: str) -> Decimal | None:
     return found if found is not None and found.adjusted() < 20 else None
 
 
-def read_decimal(column: Column, role: Role, draft: Draft) -> Reading | None:
+def read_decimal(column: Column, role: FieldRole, draft: Draft) -> EvaluatedRule | None:
     marked = {str(v): v.number for v in column.filled if isinstance(v, NumberText)}
     steps: list[Any] = []
     if any(text.endswith("%") for text in column.texts):
@@ -308,24 +318,26 @@ def read_decimal(column: Column, role: Role, draft: Draft) -> Reading | None:
 
     if share(column.texts, lambda text: read(text) is not None) < 0.8:
         return None
-    return Reading(rule_for(column, *steps), converted(column, read), 0.5, "numbers")
+    return EvaluatedRule(rule_for(column, *steps), converted(column, read), 0.5, "numbers")
 
 
-def read_price(column: Column, role: Role, draft: Draft) -> Reading | None:
+def read_price(column: Column, role: FieldRole, draft: Draft) -> EvaluatedRule | None:
     if share(column.texts, re.compile(r"[0-9]+/[1-9][0-9]*|[Ee]v\w+").fullmatch) == 1:
         rule = rule_for(column, {"odds": "fractional"})
-        return Reading(rule, converted(column, str), 0, "fractional odds")
+        return EvaluatedRule(rule, converted(column, str), 0, "fractional odds")
     reading = read_decimal(column, role, draft)
     prices = [value for value in reading.values if value] if reading else []
     if not reading or not prices or column.texts[0].endswith("%"):
         return None
     if all(abs(price) >= 100 for price in prices) and "id" not in column.words:
-        return Reading(rule_for(column, {"odds": "american"}), reading.values, 0, "American odds")
+        return EvaluatedRule(
+            rule_for(column, {"odds": "american"}), reading.values, 0, "American odds"
+        )
     reading.fit, reading.why = 0.5 + any(price % 1 for price in prices), "decimal odds"
     return reading if sum(price >= 1 for price in prices) >= 0.95 * len(prices) else None
 
 
-def read_line(column: Column, role: Role, draft: Draft) -> Reading | None:
+def read_line(column: Column, role: FieldRole, draft: Draft) -> EvaluatedRule | None:
     reading = read_decimal(column, role, draft)
     if not reading or any(value * 4 % 1 for value in reading.values if value and abs(value) < 999):
         return None
@@ -333,7 +345,7 @@ def read_line(column: Column, role: Role, draft: Draft) -> Reading | None:
     return reading
 
 
-def read_outcome(column: Column, role: Role, draft: Draft) -> Reading | None:
+def read_outcome(column: Column, role: FieldRole, draft: Draft) -> EvaluatedRule | None:
     reading = codes.read_open_code(column, role, draft)
     sides = codes.sides_named(column, [draft.parent_values(f"{s}_team_name") for s in SIDES])
     if reading and any(sides):
@@ -346,7 +358,7 @@ def read_outcome(column: Column, role: Role, draft: Draft) -> Reading | None:
     return reading
 
 
-READERS: dict[str, Reader] = {
+READERS: dict[str, ColumnReader] = {
     "text": read_text,
     "id": read_id,
     "key": read_key,
@@ -369,13 +381,13 @@ READERS: dict[str, Reader] = {
     "line": read_line,
     "outcome": read_outcome,
     "formation": read_formation,
-    "day": moments.read_day,
-    "moment": moments.read_moment,
+    "day": datetimes.read_date,
+    "moment": datetimes.read_timestamp,
     "code": codes.read_code,
     "open_code": codes.read_open_code,
     "statistic": codes.read_open_code,
     "boolean": codes.read_boolean,
     "starter": codes.read_starter,
     "team_reference": codes.read_team_reference,
-    "incident": read_incident,
+    "incident": read_event_type,
 }

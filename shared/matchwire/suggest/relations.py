@@ -3,15 +3,15 @@
 from typing import Any
 
 from matchwire.suggest.columns import Column
-from matchwire.suggest.drafts import Draft, Reading, converted
-from matchwire.suggest.roles import Role
+from matchwire.suggest.drafts import Draft, EvaluatedRule, converted
+from matchwire.suggest.roles import FieldRole
 from matchwire.suggest.shapes import agreement, looks_like_goals, whole, whole_numbers
 
 NOT_STARTED = ("scheduled", "postponed", "cancelled")
 
 
 def relation_evidence(
-    reading: Reading, role: Role, column: Column, draft: Draft
+    reading: EvaluatedRule, role: FieldRole, column: Column, draft: Draft
 ) -> tuple[float, str]:
     if role.is_custom or draft.parent:
         return 0, ""
@@ -66,7 +66,7 @@ def _is_about_half(pairs: list[tuple[int, int]]) -> bool:
     return fits and total >= 8 and 0.2 <= sum(a for a, _ in pairs) / total <= 0.75
 
 
-def _as_part(reading: Reading, finals: list[Any], *, must_show: bool) -> tuple[float, str]:
+def _as_part(reading: EvaluatedRule, finals: list[Any], *, must_show: bool) -> tuple[float, str]:
     """`must_show` is for a half-time score whose name does not say so."""
     pairs = _pairs(reading.values, finals)
     if sum(a > b for a, b in pairs) > 0.05 * len(pairs):
@@ -80,7 +80,7 @@ def _is_unqualified(column: Column) -> bool:
     return not {"aggregate", "shootout", "penalty", "extratime"} & set(column.words)
 
 
-def _as_final(reading: Reading, column: Column, draft: Draft) -> tuple[float, str]:
+def _as_final(reading: EvaluatedRule, column: Column, draft: Draft) -> tuple[float, str]:
     has_half = False
     for other in draft.columns if column.side else ():
         if other.side != column.side or other is column or not whole_numbers(other):
@@ -101,7 +101,7 @@ def _as_final(reading: Reading, column: Column, draft: Draft) -> tuple[float, st
     return fit, ""
 
 
-def _names_one_team(reading: Reading, names: list[Any]) -> tuple[float, str]:
+def _names_one_team(reading: EvaluatedRule, names: list[Any]) -> tuple[float, str]:
     pairs = set(_pairs(reading.values, names))
     if len(pairs) < 4:
         return 0, ""

@@ -46,7 +46,7 @@ def repair(bundle: Bundle, document: bytes, evidence: Evidence = NO_EVIDENCE) ->
         written["layouts"].append(new["layouts"][0] | {"name": _free_name(old)})
     else:
         layout = next(one for one in written["layouts"] if one["name"] == before.layout)
-        rules = _mend(layout, fresh, before, _run(bundle, fresh.rule_set, document))
+        rules = _repair_layout(layout, fresh, before, _run(bundle, fresh.rule_set, document))
     if not rules:
         return None
     used = {name for rule in rules for name in rule.lookups}
@@ -54,9 +54,9 @@ def repair(bundle: Bundle, document: bytes, evidence: Evidence = NO_EVIDENCE) ->
         written["lookups"] = written.get("lookups", {}) | {n: new["lookups"][n] for n in used}
     if "zone" in new:
         written.setdefault("zone", new["zone"])
-    mended = parse(RuleSet, written)
-    after = _run(bundle, mended, document)
-    return Repair(mended, rules, fresh.notes) if after.filled > before.filled else None
+    repaired = parse(RuleSet, written)
+    after = _run(bundle, repaired, document)
+    return Repair(repaired, rules, fresh.notes) if after.filled > before.filled else None
 
 
 def _free_name(rule_set: RuleSet) -> str:
@@ -79,7 +79,7 @@ def _run(bundle: Bundle, rule_set: RuleSet, document: bytes) -> _Result:
     return result
 
 
-def _mend(
+def _repair_layout(
     layout: dict[str, Any], fresh: Suggestion, before: _Result, now: _Result
 ) -> list[SuggestedRule]:
     """Edits the layout, and gives the rules that it took."""
@@ -87,7 +87,7 @@ def _mend(
     if not _same_list(layout.get("each", ["@"]), new["each"]):
         return []
     lost = [rule for rule in fresh.rules if rule.target in now.filled - before.filled]
-    taken = _mend_fields(layout, "", lost, before)
+    taken = _repair_fields(layout, "", lost, before)
     for name, blocks in layout.get("collections", {}).items():
         prefix = f"{name}."
         own = [rule for rule in lost if rule.target.startswith(prefix)]
@@ -96,7 +96,7 @@ def _mend(
             for block in blocks
         ]
         for block, rules in same:
-            taken += _mend_fields(block, prefix, rules, before)
+            taken += _repair_fields(block, prefix, rules, before)
         is_gone = not any(target.startswith(prefix) for target in before.filled)
         if own and is_gone and not any(rules for _, rules in same):
             blocks += new["collections"][name]
@@ -111,7 +111,7 @@ def _same_list(ours: Sequence[Any], theirs: Sequence[Any]) -> bool:
     return bool(set(map(plain, ours)) & set(map(plain, theirs)))
 
 
-def _mend_fields(
+def _repair_fields(
     block: dict[str, Any], prefix: str, rules: list[SuggestedRule], before: _Result
 ) -> list[SuggestedRule]:
     fields, taken = block.get("fields", {}), []

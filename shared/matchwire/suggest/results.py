@@ -27,6 +27,10 @@ class Candidate:
     reason: str
     examples: list[str]
     """A few of the values that it gives for the samples."""
+    evidence: str
+    """The part of `reason` that speaks for the rule."""
+    doubt: str | None
+    """The part of `reason` that says what a person should check."""
 
 
 @dataclass(frozen=True)

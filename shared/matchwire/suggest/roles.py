@@ -20,7 +20,7 @@ _ALIEN, _UNKNOWN_LEAF, _UNKNOWN, _ALLOWED = 0.6, 0.3, 0.1, 0.015
 
 
 @dataclass(frozen=True, eq=False)
-class Role:
+class FieldRole:
     name: str
     target: str
     """As in `events.minute`."""
@@ -42,7 +42,7 @@ def is_built_in(feed_type: FeedType) -> bool:
     return standard is not None and standard.fields.keys() <= feed_type.fields.keys()
 
 
-def roles_of(feed_type: FeedType, table: Table, vocabulary: Vocabulary) -> dict[str, Role]:
+def roles_of(feed_type: FeedType, table: Table, vocabulary: Vocabulary) -> dict[str, FieldRole]:
     fields = dict(table.definition.fields)
     if is_built_in(feed_type):
         profiles = vocabulary.roles.get(".".join((feed_type.name, *table.path)), {})
@@ -59,7 +59,7 @@ def roles_of(feed_type: FeedType, table: Table, vocabulary: Vocabulary) -> dict[
         if profile is None:
             roles[name] = _custom_role(name, field, table, vocabulary)
             continue
-        roles[name] = Role(
+        roles[name] = FieldRole(
             name,
             table.field_path(name),
             field,
@@ -81,7 +81,9 @@ def _is_as_in_match(name: str, field: FieldDefinition) -> bool:
     return bool(same) and name.startswith(("home_", "away_", "kickoff_", "venue_", "competition_"))
 
 
-def _custom_role(name: str, field: FieldDefinition, table: Table, vocabulary: Vocabulary) -> Role:
+def _custom_role(
+    name: str, field: FieldDefinition, table: Table, vocabulary: Vocabulary
+) -> FieldRole:
     words = frozenset(vocabulary.words(name))
     side = next((side for side in SIDES if side in words), None)
     words -= {side}
@@ -94,15 +96,17 @@ def _custom_role(name: str, field: FieldDefinition, table: Table, vocabulary: Vo
         allow |= {"date", "time", "utc"}
         names = {frozenset({"date"}): 0.6, words - {"date", "time"}: 0.9} | names
     patterns = tuple((needed, worth) for needed, worth in names.items() if needed or side)
-    return Role(name, table.field_path(name), field, kind, patterns, allow, side, is_custom=True)
+    return FieldRole(
+        name, table.field_path(name), field, kind, patterns, allow, side, is_custom=True
+    )
 
 
-def has_equal_name(role: Role, column: Column) -> bool:
+def has_equal_name(role: FieldRole, column: Column) -> bool:
     own = fold("_".join(role.field.output or [role.name]))
     return fold("_".join(column.names)) in (own, fold(role.name)) and "[?" not in column.path
 
 
-def name_fit(role: Role, column: Column) -> float:
+def name_fit(role: FieldRole, column: Column) -> float:
     """Near 1 for a name that says just this field; near or below 0 for one that says another."""
     fit = _fit(role.names, role.allow, column.words, column.leaf)
     if column.side and not role.side and "side" not in role.allow:
@@ -112,7 +116,7 @@ def name_fit(role: Role, column: Column) -> float:
             fit = max(fit, 0.85 - 0.02 * len(column.names))
         elif fuzz.ratio(fold("_".join(column.names)), fold(role.name)) >= 85:
             fit = max(fit, 0.65)
-    return fit - column.detour
+    return fit - column.path_penalty
 
 
 @lru_cache(maxsize=100_000)

@@ -12,7 +12,7 @@ _DATA_CELL = re.compile(r"[0-9]+([-./:][0-9]+)*(_[0-9]+)?([ T][0-9:Z+-]+)?")
 
 
 @dataclass(frozen=True)
-class Sample:
+class ParsedSample:
     data: bytes
     format: Format
     read: dict[str, Any]
@@ -20,7 +20,7 @@ class Sample:
     tree: object
 
 
-def read_sample(data: bytes) -> Sample:
+def read_sample(data: bytes) -> ParsedSample:
     """Raises UnreadableDocumentError, with the fault of the likeliest format."""
     data = formats.unpack(data)
     errors = []
@@ -34,7 +34,7 @@ def read_sample(data: bytes) -> Sample:
     raise errors[0]
 
 
-def _read_as(data: bytes, format_: Format) -> Sample:
+def _read_as(data: bytes, format_: Format) -> ParsedSample:
     read: dict[str, Any] = {}
 
     def tree_as(kind: Format) -> Any:
@@ -55,7 +55,7 @@ def _read_as(data: bytes, format_: Format) -> Sample:
         and data.lstrip(b"\xef\xbb\xbf \r\n")[:1] == b"{"
     ):
         format_ = "jsonl"
-    return Sample(data, format_, read, tree)
+    return ParsedSample(data, format_, read, tree)
 
 
 def _is_data(header: list[str]) -> bool:

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from matchwire.suggest.columns import OUTER, Column
-from matchwire.suggest.drafts import Choice, Draft, Reading, rule_for
+from matchwire.suggest.drafts import Draft, EvaluatedRule, ScoredRule, rule_for
 from matchwire.suggest.readings import READERS
 from matchwire.suggest.relations import relation_evidence
-from matchwire.suggest.roles import Role, has_equal_name, name_fit
+from matchwire.suggest.roles import FieldRole, has_equal_name, name_fit
 from matchwire.suggest.shapes import agreement
 from matchwire.suggest.stored import is_compared, stored_evidence
 from matchwire.suggest.vocabulary import UNKNOWN
@@ -29,11 +29,11 @@ def choose_fields(draft: Draft, names: Iterable[str] | None = None) -> None:
         now = [role for role in roles if role.name.endswith(endings)]
         roles = [role for role in roles if role not in now]
         for role in now:
-            draft.rivals[role.name] = candidates(role, draft)
+            draft.alternatives[role.name] = candidates(role, draft)
         _assign(draft, now)
 
 
-def candidates(role: Role, draft: Draft) -> list[Choice]:
+def candidates(role: FieldRole, draft: Draft) -> list[ScoredRule]:
     """The best first. Among equals, the first in the document."""
     compared = is_compared(role, draft)
     named = []
@@ -42,7 +42,7 @@ def candidates(role: Role, draft: Draft) -> list[Choice]:
         if confirmed := _is_confirmed(role, column, draft):
             fit = max(fit, 0.75)
         if has_equal_name(role, column) and OUTER not in column.words:
-            fit, confirmed = max(fit, 1 - column.detour), True
+            fit, confirmed = max(fit, 1 - column.path_penalty), True
         if role.side and column.side != role.side and not confirmed:
             if column.side or role.kind not in ("team", "score", "kicks"):
                 fit = -1
@@ -52,17 +52,17 @@ def candidates(role: Role, draft: Draft) -> list[Choice]:
         if fit >= _WORTH_READING or (compared and column.filled):
             named.append((max(fit, _WORTH_READING), confirmed, column))
     named.sort(key=lambda one: -one[0])
-    found: list[Choice] = []
+    found: list[ScoredRule] = []
     for fit, confirmed, column in named:
         if len(found) >= _MAX_READ and not compared:
             break
-        if choice := weigh(role, column, draft, fit, side_is_known=confirmed):
+        if choice := score_column(role, column, draft, fit, side_is_known=confirmed):
             found.append(choice)
     found.sort(key=lambda choice: -round(choice.score, 6))
     return [choice for choice in found if choice.score > _WORTH_SHOWING]
 
 
-def _is_confirmed(role: Role, column: Column, draft: Draft) -> bool:
+def _is_confirmed(role: FieldRole, column: Column, draft: Draft) -> bool:
     """Another provider's rule explains a cryptic name, but does not overrule a clear one."""
     ranker, asked = draft.context.ranker, (role.target, column.path)
     if ranker.was_accepted(*asked) or draft.context.previous.confirms(*asked):
@@ -71,16 +71,16 @@ def _is_confirmed(role: Role, column: Column, draft: Draft) -> bool:
     return is_cryptic and column.side in (None, role.side) and ranker.confirms(*asked)
 
 
-def weigh(
-    role: Role, column: Column, draft: Draft, fit: float, *, side_is_known: bool
-) -> Choice | None:
+def score_column(
+    role: FieldRole, column: Column, draft: Draft, fit: float, *, side_is_known: bool
+) -> ScoredRule | None:
     context = draft.context
     is_equal = has_equal_name(role, column)
-    reading = _read(role, column, draft, fit, insists=is_equal and role.is_custom)
+    reading = _read(role, column, draft, fit, force=is_equal and role.is_custom)
     if reading is None:
         return None
-    is_whole_value = "between them" not in reading.why and "scores such" not in reading.why
-    lacks_side = role.side and column.side != role.side and is_whole_value and not side_is_known
+    has_side = side_is_known or reading.splits_sides or column.side == role.side
+    lacks_side = bool(role.side) and not has_side
     score = _PRIOR + _NAME * fit + reading.fit
     reasons = [_name_reason(column, fit, is_equal)]
     reasons += [f"its values are {reading.why}"] if reading.why else []
@@ -113,20 +113,22 @@ def weigh(
             doubt, lacks_side = reading.doubt, False
     if is_equal and score <= 0 and any(reading.values):
         score, doubt = 0.5, doubt or "the names are equal, but the values look wrong"
-    return None if lacks_side else Choice(reading, score, reasons, column, doubt)
+    return None if lacks_side else ScoredRule(reading, score, reasons, column, doubt)
 
 
-def _read(role: Role, column: Column, draft: Draft, fit: float, *, insists: bool) -> Reading | None:
+def _read(
+    role: FieldRole, column: Column, draft: Draft, fit: float, *, force: bool
+) -> EvaluatedRule | None:
     if column.filled:
         reading = READERS[role.kind](column, role, draft)
-        if reading or not insists:
+        if reading or not force:
             return reading
         doubt = f"its values do not read as {role.field.type}; add the steps that they need"
-        return Reading(rule_for(column), column.values, 0, doubt=doubt)
+        return EvaluatedRule(rule_for(column), column.values, 0, doubt=doubt)
     is_plain = role.kind not in ("key", "incident", "team_reference") and not role.field.values
-    if insists or (fit >= 0.85 and is_plain and role.kind not in ("day", "moment", "year", "code")):
+    if force or (fit >= 0.85 and is_plain and role.kind not in ("day", "moment", "year", "code")):
         doubt = "the samples have no value for it"
-        return Reading(rule_for(column), [None] * len(column.values), -1.8, doubt=doubt)
+        return EvaluatedRule(rule_for(column), [None] * len(column.values), -1.8, doubt=doubt)
     return None
 
 
@@ -142,10 +144,10 @@ def _name_reason(column: Column, fit: float, is_equal: bool) -> str:
     return f'its name means "{" ".join(known)}"'
 
 
-def _assign(draft: Draft, roles: list[Role]) -> None:
-    """The strongest claims come first, and a value serves one field."""
-    claims = [(choice, role) for role in roles for choice in draft.rivals[role.name]]
-    for choice, role in sorted(claims, key=lambda claim: -round(claim[0].score, 6)):
+def _assign(draft: Draft, roles: list[FieldRole]) -> None:
+    """The highest scores are assigned first, and a column serves one field."""
+    scored = [(choice, role) for role in roles for choice in draft.alternatives[role.name]]
+    for choice, role in sorted(scored, key=lambda pair: -round(pair[0].score, 6)):
         if (
             choice.score > 0
             and role.name not in draft.choices
@@ -154,17 +156,23 @@ def _assign(draft: Draft, roles: list[Role]) -> None:
             draft.choices[role.name] = replace(choice)
     for role in roles:
         if chosen := draft.choices.get(role.name):
-            rivals = [one for one in draft.rivals[role.name] if one.reading is not chosen.reading]
-            draft.rivals[role.name] = rivals
-            free = [rival for rival in rivals if not _is_taken(rival, role, draft)]
+            alternatives = [
+                one for one in draft.alternatives[role.name] if one.reading is not chosen.reading
+            ]
+            draft.alternatives[role.name] = alternatives
+            free = [
+                alternative
+                for alternative in alternatives
+                if not _is_taken(alternative, role, draft)
+            ]
             if role.fills:
                 _fill_gaps(chosen, free)
             if role.kind == "name":
                 _prefer_known_name(chosen, draft)
-            chosen.doubt = chosen.doubt or _close_rival(chosen, free, role)
+            chosen.doubt = chosen.doubt or _close_alternative(chosen, free, role)
 
 
-def _is_taken(choice: Choice, role: Role, draft: Draft) -> bool:
+def _is_taken(choice: ScoredRule, role: FieldRole, draft: Draft) -> bool:
     if role.shares or (choice.column and has_equal_name(role, choice.column)):
         return False
     return any(
@@ -176,14 +184,14 @@ def _is_taken(choice: Choice, role: Role, draft: Draft) -> bool:
     )
 
 
-def _fill_gaps(chosen: Choice, rivals: list[Choice]) -> None:
+def _fill_gaps(chosen: ScoredRule, alternatives: list[ScoredRule]) -> None:
     """As a list of mixed incidents has `player` on a goal and `playerIn` on a substitution."""
     rules, values, lookups = [chosen.reading.rule], chosen.reading.values, chosen.reading.lookups
-    for rival in rivals:
-        others = rival.reading.values
-        if rival.score > 1 and any(others) and agreement(values, others)[1] == 0:
-            rules.append(rival.reading.rule)
-            for name, table in rival.reading.lookups.items():
+    for alternative in alternatives:
+        others = alternative.reading.values
+        if alternative.score > 1 and any(others) and agreement(values, others)[1] == 0:
+            rules.append(alternative.reading.rule)
+            for name, table in alternative.reading.lookups.items():
                 known = lookups.get(name, table)["values"]
                 lookups = lookups | {name: table | {"values": known | table["values"]}}
             values = [b if a is None else a for a, b in zip(values, others, strict=True)]
@@ -193,7 +201,7 @@ def _fill_gaps(chosen: Choice, rivals: list[Choice]) -> None:
         )
 
 
-def _prefer_known_name(chosen: Choice, draft: Draft) -> None:
+def _prefer_known_name(chosen: ScoredRule, draft: Draft) -> None:
     """Beside a first and a last name there may be the one that some people go by."""
     if not (whole := chosen.column) or not whole.parts:
         return
@@ -208,11 +216,15 @@ def _prefer_known_name(chosen: Choice, draft: Draft) -> None:
             return
 
 
-def _close_rival(chosen: Choice, rivals: list[Choice], role: Role) -> str | None:
-    for rival in rivals:
+def _close_alternative(
+    chosen: ScoredRule, alternatives: list[ScoredRule], role: FieldRole
+) -> str | None:
+    for alternative in alternatives:
         # A second id beside the first may be the one that stays the same from feed to feed.
-        if rival.column and rival.score > chosen.score - _CLOSE * (3 if role.kind == "key" else 1):
-            equal, count = agreement(chosen.reading.values, rival.reading.values)
+        if alternative.column and alternative.score > chosen.score - _CLOSE * (
+            3 if role.kind == "key" else 1
+        ):
+            equal, count = agreement(chosen.reading.values, alternative.reading.values)
             if count and equal < 0.9 and role.kind not in ("moment", "team_reference"):
-                return f"{rival.column.path} fits almost as well"
+                return f"{alternative.column.path} fits almost as well"
     return None

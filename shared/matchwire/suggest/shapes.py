@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from matchwire.suggest.columns import Column
-from matchwire.suggest.trees import spread
+from matchwire.suggest.trees import sample_evenly
 
 _LOOKED_AT = 80
 is_whole = re.compile(r"\s*[-+]?[0-9]{1,18}(\.0{1,2})?\s*").fullmatch
@@ -13,7 +13,7 @@ is_name = re.compile(r"(?!.*(?://|[_@#{=]|[0-9][:/][0-9]))(?=.*[^\W\d_]{2}).{2,7
 
 
 def share(texts: Sequence[str], test: Callable[[str], Any]) -> float:
-    some = spread(list(texts), _LOOKED_AT)
+    some = sample_evenly(list(texts), _LOOKED_AT)
     return sum(bool(test(text)) for text in some) / len(some) if some else 0
 
 

@@ -25,7 +25,7 @@ _BY_ORDER = "nothing says which side is at home, so the first was taken"
 
 
 def mark_sides(columns: list[Column], vocabulary: Vocabulary) -> list[Axis]:
-    """Gives columns their side and twin, and takes the side's word out of their words."""
+    """Gives columns their side and counterpart, and takes the side's word out of their words."""
     _split_initials(columns, vocabulary)
     axes = list(_USUAL)
     for axis in axes:
@@ -51,7 +51,7 @@ def side_of(words: set[str], axes: list[Axis]) -> str | None:
 
 
 def _has_teams(columns: list[Column]) -> bool:
-    return any(column.twin and looks_like_names(column) for column in columns)
+    return any(column.counterpart and looks_like_names(column) for column in columns)
 
 
 def _set_side(column: Column, side: str, word: str, doubt: str | None) -> None:
@@ -71,7 +71,7 @@ def _mark(columns: list[Column], axis: Axis, doubt: str | None) -> None:
     for home in columns:
         if home.side is None and axis[0] in home.words and waiting[_blanked(home, axis[0])]:
             away = waiting[_blanked(home, axis[0])].pop(0)
-            home.twin, away.twin = away, home
+            home.counterpart, away.counterpart = away, home
             positional = axis == ("1", "2") and "[0]" in home.path and looks_like_names(home)
             _set_side(home, "home", axis[0], _BY_ORDER if positional else doubt)
             _set_side(away, "away", axis[1], _BY_ORDER if positional else doubt)
@@ -96,7 +96,7 @@ def _split_initials(columns: list[Column], vocabulary: Vocabulary) -> None:
 
 
 def _unusual_axis(columns: list[Column]) -> Axis | None:
-    """The two words that most often tell twins apart, where some of those twins hold names."""
+    """The two words that most often tell paired columns apart, where some of those hold names."""
     groups = defaultdict(list)
     for column in columns:
         for word in dict.fromkeys(column.words if column.side is None else ()):
@@ -134,7 +134,7 @@ def _pair_by_values(columns: list[Column]) -> None:
         ]
         pairs += list(pairwise(goals[:4]))[::2]
     for home, away in pairs:
-        home.twin, away.twin = away, home
+        home.counterpart, away.counterpart = away, home
         _set_side(home, "home", "1", _BY_ORDER)
         _set_side(away, "away", "2", _BY_ORDER)
         for column in (home, away):

@@ -2,7 +2,7 @@
 
 from matchwire.suggest.codes import listed, looked_up
 from matchwire.suggest.columns import OUTER, as_text
-from matchwire.suggest.drafts import Choice, Draft, guard
+from matchwire.suggest.drafts import Draft, ScoredRule, add_condition
 from matchwire.suggest.relations import NOT_STARTED
 
 _STARTED = f"!match($record.status, '{'|'.join(NOT_STARTED)}')"
@@ -21,9 +21,9 @@ def complete_status(draft: Draft) -> None:
         return
     started = [value not in NOT_STARTED for value in status.reading.values]
     early = {score for score, is_on in zip(scores, started, strict=True) if not is_on} - {None}
-    if early == {0} and not (status.doubt and status.reading.why == "a flag"):
+    if early == {0} and not (status.doubt and status.reading.is_from_flags):
         for name in [name for name in draft.choices if "_score" in name]:
-            guard(draft, name, _STARTED, started)
+            add_condition(draft, name, _STARTED, started)
             choice = draft.choices[name]
             choice.reasons.append("a match that has not started gets no score")
             if status is not stated:
@@ -59,7 +59,7 @@ def _codes_by_scores(draft: Draft, waiting: list[bool]) -> None:
             doubt = f"the lookup's meaning of {listed(list(guessed))} is a guess"
             reason = "its codes tell the matches with goals from the later ones without"
             reading = looked_up(column, "status", meant, 0)
-            draft.choices["status"] = Choice(reading, 1, [reason], column, doubt)
+            draft.choices["status"] = ScoredRule(reading, 1, [reason], column, doubt)
             return
 
 

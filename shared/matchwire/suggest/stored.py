@@ -10,9 +10,9 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict
 from rapidfuzz import fuzz, process
 
 from matchwire.suggest.columns import Column
-from matchwire.suggest.drafts import Draft, Reading, converted
-from matchwire.suggest.moments import read_day
-from matchwire.suggest.roles import Role
+from matchwire.suggest.datetimes import read_date
+from matchwire.suggest.drafts import Draft, EvaluatedRule, converted
+from matchwire.suggest.roles import FieldRole
 from matchwire.suggest.shapes import agreement, looks_like_names
 from matchwire.suggest.sides import SIDES
 from matchwire.suggest.vocabulary import tokens
@@ -37,7 +37,7 @@ class StoredMatch(BaseModel):
 def days(draft: Draft) -> list[list[date | None]]:
     """The values of each column that holds dates."""
     role = next(iter(draft.roles.values()))
-    readings = (read_day(column, role, draft) for column in draft.columns if column.filled)
+    readings = (read_date(column, role, draft) for column in draft.columns if column.filled)
     return [reading.values for reading in readings if reading]
 
 
@@ -90,11 +90,11 @@ def _near(stored: Any, day: Any) -> bool:
     return abs((first - second).days) <= 1
 
 
-def is_compared(role: Role, draft: Draft) -> bool:
+def is_compared(role: FieldRole, draft: Draft) -> bool:
     return bool(draft.stored_rows) and role.kind in _COMPARED
 
 
-def stored_evidence(reading: Reading, role: Role, draft: Draft) -> tuple[float, str]:
+def stored_evidence(reading: EvaluatedRule, role: FieldRole, draft: Draft) -> tuple[float, str]:
     """What agreement with the stored matches adds to the log-odds, and why."""
     name = "kickoff_date" if role.kind == "moment" else role.name
     theirs = [row.get(name) if row else None for row in draft.stored_rows]

@@ -10,14 +10,14 @@ from matchwire.feedtypes import FeedType, Table, root_table
 from matchwire.formats import UnreadableDocumentError
 from matchwire.rules import RuleSet
 from matchwire.suggest import stored
-from matchwire.suggest.drafts import Choice, Context, Draft, Reading
+from matchwire.suggest.drafts import Draft, EvaluatedRule, ScoredRule, SuggestContext
 from matchwire.suggest.lists import fill, find_root
 from matchwire.suggest.ranker import Ranker, pack_ranker
 from matchwire.suggest.results import CannotSuggest, Suggestion
 from matchwire.suggest.roles import is_built_in
-from matchwire.suggest.samples import Sample, read_sample
+from matchwire.suggest.samples import ParsedSample, read_sample
 from matchwire.suggest.trees import Trees, below
-from matchwire.suggest.trial import problems_of, take_back
+from matchwire.suggest.validation import drop_failing_rules, problems_of
 from matchwire.suggest.vocabulary import Vocabulary, built_in_vocabulary
 from matchwire.suggest.writing import Lookups, outcome, within, write_block
 from matchwire.suggest.zones import find_zone
@@ -37,8 +37,8 @@ class Evidence:
     """Other providers' matches, as standard records."""
     vocabulary: Vocabulary | None = None
 
-    def context(self, feed_type: FeedType, samples: Sequence[Sample]) -> Context:
-        return Context(
+    def context(self, feed_type: FeedType, samples: Sequence[ParsedSample]) -> SuggestContext:
+        return SuggestContext(
             feed_type,
             Trees(samples),
             self.vocabulary or built_in_vocabulary(),
@@ -51,7 +51,7 @@ class Evidence:
 NO_EVIDENCE = Evidence()
 
 
-def read_samples(samples: Sequence[bytes]) -> list[Sample]:
+def read_samples(samples: Sequence[bytes]) -> list[ParsedSample]:
     if not 1 <= len(samples) <= MAX_SAMPLES:
         raise CannotSuggest(f"give from 1 to {MAX_SAMPLES} samples")
     read = []
@@ -87,20 +87,20 @@ def suggest(
         )
     header: dict[str, Any] = {"provider": provider} if provider else {}
     header["feed_type"] = feed_type.name
-    zone_is_guess = _settle_zone([root for root, _ in roots], evidence, header, notes)
+    zone_is_guess = _choose_zone([root for root, _ in roots], evidence, header, notes)
     used = [sample for _, own in roots for sample in own]
 
     for attempt in range(3):
         lookups = Lookups(evidence.previous.lookups if evidence.previous else ())
         layouts = [_layout(*root, number, lookups) for number, root in enumerate(roots)]
-        _tell_apart(layouts, [root for root, _ in roots])
+        _add_layout_conditions(layouts, [root for root, _ in roots])
         tables = {"lookups": lookups.tables} if lookups.tables else {}
         rule_set = parse(RuleSet, header | {"layouts": layouts} | tables)
         problems = problems_of(rule_set, feed_type, used)
         own = [
             [one for one in problems if one.layout in (layout["name"], None)] for layout in layouts
         ]
-        if attempt == 2 or not any([*map(take_back, (root for root, _ in roots), own)]):
+        if attempt == 2 or not any([*map(drop_failing_rules, (root for root, _ in roots), own)]):
             break
     notes += [note for root, _ in roots for note in root.notes]
     if problems:
@@ -131,11 +131,11 @@ def sample_days(samples: Sequence[bytes], feed_type: FeedType) -> list[date]:
 
 
 def _roots(
-    samples: list[Sample], feed_type: FeedType, evidence: Evidence
-) -> tuple[list[tuple[Draft, list[Sample]]], list[str]]:
+    samples: list[ParsedSample], feed_type: FeedType, evidence: Evidence
+) -> tuple[list[tuple[Draft, list[ParsedSample]]], list[str]]:
     """Samples with the same format, root and much the same names share a layout."""
     table: Table = root_table(feed_type)
-    groups: list[tuple[Draft, list[Sample]]] = []
+    groups: list[tuple[Draft, list[ParsedSample]]] = []
     notes = []
     for number, sample in enumerate(samples, 1):
         root = find_root(evidence.context(feed_type, [sample]), table)
@@ -195,18 +195,20 @@ def _supply_keys(root: Draft) -> None:
             if name == "competition_id" and "name" in draft.choices:
                 reason = "there is no id, so the name is the id"
                 draft.derive(name, "$record.name", draft.values("name"), reason, "name")
-            elif rivals := draft.rivals.get(name):
-                draft.choices[name] = rivals.pop(0)
+            elif alternatives := draft.alternatives.get(name):
+                draft.choices[name] = alternatives.pop(0)
                 draft.choices[name].doubt = doubt
             else:
                 by_position = draft.table.name != "competition" and draft.each != ["@"]
                 rule: Any = {"key": [{"value": "row"}], "numbered": True}
                 if not by_position or definition.fields[name].type != "text":
                     rule = "~" if by_position else {"value": 0}
-                draft.choices[name] = Choice(Reading(rule, []), -3, ["a stand-in"], doubt=doubt)
+                draft.choices[name] = ScoredRule(
+                    EvaluatedRule(rule, []), -3, ["a placeholder"], doubt=doubt
+                )
 
 
-def _settle_zone(
+def _choose_zone(
     roots: list[Draft], evidence: Evidence, header: dict[str, Any], notes: list[str]
 ) -> bool:
     naive = [
@@ -230,20 +232,22 @@ def _settle_zone(
     return zone.is_guess
 
 
-def _layout(root: Draft, samples: list[Sample], number: int, lookups: Lookups) -> dict[str, Any]:
+def _layout(
+    root: Draft, samples: list[ParsedSample], number: int, lookups: Lookups
+) -> dict[str, Any]:
     read = {name: value for sample in samples for name, value in sample.read.items()}
     layout: dict[str, Any] = {"name": f"shape_{number + 1}" if number else "main"}
     layout |= {"format": samples[0].format} | ({"read": read} if read else {})
     return layout | write_block(root, lookups)
 
 
-def _tell_apart(layouts: list[dict[str, Any]], roots: list[Draft]) -> None:
+def _add_layout_conditions(layouts: list[dict[str, Any]], roots: list[Draft]) -> None:
     """A provider's error reply, or another layout's document, must not fit."""
     for layout, root in zip(layouts, roots, strict=True):
-        rivals = [other for other in roots if other is not root and other.each == root.each]
-        if not rivals and root.each[0].endswith("[*]") and root.each != ["[*]"]:
+        alternatives = [other for other in roots if other is not root and other.each == root.each]
+        if not alternatives and root.each[0].endswith("[*]") and root.each != ["[*]"]:
             continue
-        elsewhere = {column.path for other in rivals for column in other.columns}
+        elsewhere = {column.path for other in alternatives for column in other.columns}
         marks = [
             column.rooted[1:]
             for choice in root.choices.values()

@@ -14,7 +14,7 @@ from matchwire.rules.compile_paths import PathCompiler, Scope
 from matchwire.rules.paths import parse_path
 from matchwire.rules.source import Source
 from matchwire.rules.tree import Node
-from matchwire.suggest.samples import Sample
+from matchwire.suggest.samples import ParsedSample
 
 TEXT = "#text"
 """Holds the text of an XML element that also has attributes."""
@@ -30,7 +30,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
-class Place:
+class SampleLocation:
     """A list of objects, or one object, below some starting point."""
 
     path: str
@@ -41,7 +41,7 @@ class Place:
 
 
 class Trees:
-    def __init__(self, samples: Sequence[Sample]) -> None:
+    def __init__(self, samples: Sequence[ParsedSample]) -> None:
         self.format = samples[0].format
         self.xml = self.format == "xml"
         self.typed = self.format in ("json", "jsonl")
@@ -143,24 +143,24 @@ def names_in(objects: Iterable[Any]) -> list[str]:
     return [name for name in names if name.isprintable() and len(name) < 200][:MAX_NAMES]
 
 
-def spread(items: list[T], most: int) -> list[T]:
+def sample_evenly(items: list[T], most: int) -> list[T]:
     """At most so many, evenly apart."""
     if len(items) <= most:
         return items
     return [items[position * len(items) // most] for position in range(most)]
 
 
-def places(values: list[Any]) -> list[Place]:
+def places(values: list[Any]) -> list[SampleLocation]:
     """Every list of objects and every object within these values, the shallowest first."""
-    found: list[Place] = []
-    level = [Place("", (), values, is_list=False)]
+    found: list[SampleLocation] = []
+    level = [SampleLocation("", (), values, is_list=False)]
     for _ in range(_MAX_DEPTH):
         level = [inner for place in level for inner in _inside(place)][: _MAX_PLACES - len(found)]
         found += level
     return found
 
 
-def _inside(place: Place) -> Iterator[Place]:
+def _inside(place: SampleLocation) -> Iterator[SampleLocation]:
     above = place.lists_above + place.is_list
     if listed := _items_of(place.path, place.names, place.values, above):
         yield listed
@@ -172,12 +172,14 @@ def _inside(place: Place) -> Iterator[Place]:
         if listed := _items_of(path, names, members, above):
             yield listed
         elif inner := [member for member in members if isinstance(member, dict)]:
-            yield Place(path, names, inner, is_list=False, lists_above=above)
+            yield SampleLocation(path, names, inner, is_list=False, lists_above=above)
 
 
-def _items_of(path: str, names: tuple[str, ...], values: list[Any], above: int) -> Place | None:
+def _items_of(
+    path: str, names: tuple[str, ...], values: list[Any], above: int
+) -> SampleLocation | None:
     lists = [found for value in values if (found := entries(value))]
     items = [item for found in lists for item in found if isinstance(item, dict | list)]
     if not items:
         return None
-    return Place(f"{path}[*]", names, items, is_list=True, lists_above=above)
+    return SampleLocation(f"{path}[*]", names, items, is_list=True, lists_above=above)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any
 
-from matchwire.suggest.drafts import SURE, Choice, Draft, long_rule
+from matchwire.suggest.drafts import SURE, Draft, ScoredRule, long_rule
 from matchwire.suggest.results import Candidate, SuggestedRule, Unmapped
 
 _RUNNERS_UP = 3
@@ -43,7 +43,7 @@ def _renamed(rule: Any, names: dict[str, str]) -> Any:
     }
 
 
-def _settle_lookups(choice: Choice, lookups: Lookups) -> dict[str, str]:
+def _settle_lookups(choice: ScoredRule, lookups: Lookups) -> dict[str, str]:
     reading = choice.reading
     names = {name: lookups.add(name, table) for name, table in reading.lookups.items()}
     reading.rule = _renamed(reading.rule, names)
@@ -72,16 +72,23 @@ def within(draft: Draft) -> Iterator[Draft]:
             yield from within(child)
 
 
-def candidate(choice: Choice) -> Candidate:
-    reason = "; ".join(choice.reasons)
-    reason = reason[:1].upper() + reason[1:] + "."
-    if choice.doubt:
-        reason += f" Check: {choice.doubt}."
+def candidate(choice: ScoredRule) -> Candidate:
+    evidence = "; ".join(choice.reasons)
+    evidence = evidence[:1].upper() + evidence[1:] + "."
     reading = choice.reading
     is_key = "key" in long_rule(reading.rule)
     shown = dict.fromkeys(_shown(v) for v in reading.values[:200] if v is not None and not is_key)
     source = choice.column.path if choice.column else ""
-    return Candidate(source, reading.rule, reading.lookups, choice.confidence, reason, [*shown][:3])
+    return Candidate(
+        source=source,
+        rule=reading.rule,
+        lookups=reading.lookups,
+        confidence=choice.confidence,
+        reason=f"{evidence} Check: {choice.doubt}." if choice.doubt else evidence,
+        examples=[*shown][:3],
+        evidence=evidence,
+        doubt=choice.doubt,
+    )
 
 
 def _shown(value: Any) -> str:
@@ -91,10 +98,10 @@ def _shown(value: Any) -> str:
 
 
 def _runners_up(draft: Draft, name: str, lookups: Lookups) -> list[Candidate]:
-    rivals = draft.rivals.get(name, [])[:_RUNNERS_UP]
-    for rival in rivals:
-        _settle_lookups(rival, Lookups(lookups.tables))
-    return [candidate(rival) for rival in rivals]
+    alternatives = draft.alternatives.get(name, [])[:_RUNNERS_UP]
+    for alternative in alternatives:
+        _settle_lookups(alternative, Lookups(lookups.tables))
+    return [candidate(alternative) for alternative in alternatives]
 
 
 def suggested_rule(draft: Draft, name: str, layout: str, lookups: Lookups) -> SuggestedRule:

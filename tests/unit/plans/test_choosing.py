@@ -8,7 +8,7 @@ import pytest
 
 from matchwire.definitions import DefinitionError
 from matchwire.plans.history import Observation, learn, read_history
-from matchwire.plans.value import Term, cheapest_set, costed
+from matchwire.plans.ranking import CostTerm, cheapest_set, costed
 
 PRICED = "{costs: {price: 1}}"
 
@@ -87,7 +87,7 @@ def test_the_cheapest_set_is_that_of_trying_all_sets(seed):
     sets = (names for size in range(1, 8) for names in combinations(prices, size))
     enough = [names for names in sets if needs <= set().union(*map(covers.get, names))]
     ranking = [
-        costed(name, [Term(attribute="price", unit_cost=1, value=price, basis="")])
+        costed(name, [CostTerm(attribute="price", unit_cost=1, value=price, basis="")])
         for name, price in prices.items()
     ]
     chosen = cheapest_set(ranking, covers, needs)
@@ -101,9 +101,9 @@ def test_the_cheapest_set_is_that_of_trying_all_sets(seed):
 async def test_the_choice_is_revisited_as_history_grows(bench):
     await priced(bench, hopeful=0, honest=0)
     history = [observed("hopeful", 1, 10, 10), observed("honest", 1, 12, 12)]
-    bench.lessons = learn(history)
+    bench.calibrations = learn(history)
     assert (await bench.call("{costs: {time: 1}}")).document == ["hopeful"]
-    bench.lessons = learn([*history, observed("hopeful", 2, 10, 20)])
+    bench.calibrations = learn([*history, observed("hopeful", 2, 10, 20)])
     assert (await bench.call("{costs: {time: 1}}")).document == ["honest"]
 
 
@@ -115,7 +115,7 @@ def test_values_compare_on_shared_cases_and_coefficients_are_ratios_of_totals():
         observed("a", "still driving", 5),
         observed("b", "long", 28),
     ]
-    a, b = (lesson["time"] for lesson in learn(history)["get"].values())
+    a, b = (calibration["time"] for calibration in learn(history)["get"].values())
     assert (a.estimate, a.coefficient, a.outcomes) == (30, 40 / 32, 2)
     assert (b.estimate, b.coefficient, b.outcomes) == (28, 1, 0)
 

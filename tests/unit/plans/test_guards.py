@@ -8,7 +8,7 @@ from urllib.parse import quote
 import pytest
 from aiohttp import web
 
-from matchwire.plans.expressions import Failed
+from matchwire.plans.expressions import TaskError
 from matchwire_ingest.pull.secrets import Secret
 from tests.mock_providers import ENVIRON, SECRET
 
@@ -152,5 +152,5 @@ def test_a_key_is_found_however_it_is_escaped(spelled):
 
 @pytest.mark.parametrize("text", ["123", "two\nlines of text"])
 def test_a_secret_that_could_not_be_hidden_is_refused(text):
-    with pytest.raises(Failed, match="one line of at least 8"):
+    with pytest.raises(TaskError, match="one line of at least 8"):
         Secret({"MATCHWIRE_SOURCE_SECRET_A": text}, "A")

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from matchwire.definitions import DefinitionError
-from matchwire.plans.graph import read_plan
-from matchwire.plans.offers import read_source
+from matchwire.plans.compile_plan import read_plan
+from matchwire.plans.compile_source import read_source
 
 
 @pytest.mark.parametrize(

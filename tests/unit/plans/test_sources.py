@@ -67,7 +67,7 @@ async def test_a_retry_goes_on_with_the_page_that_failed(bench):
         (paged, "parameter: page, pages: pages, max_pages: 2", "more than 2 pages"),
         (paged, "parameter: page, pages: total", "next page is unclear"),
         (paged, "parameter: skip, size: 2", "ignores the parameter skip"),
-        (paged, "parameter: skip, cursor: after", "in a circle"),
+        (paged, "parameter: skip, cursor: after", "already fetched"),
         (lambda _: {"data": {"items": 3}}, "link: link", "is not a list"),
         (lambda _: {"data": {}}, "link: link", "no such list"),
     ],

@@ -8,9 +8,9 @@ import pytest
 from lxml import etree
 
 from matchwire.definitions import DefinitionError, load_yaml
-from matchwire.plans.documents import as_json, as_xml
 from matchwire.plans.results import read_result, write_result
-from matchwire.plans.runs import Problem, Step, Timeline
+from matchwire.plans.serialization import as_json, as_xml
+from matchwire.plans.timeline import RunProblem, Timeline, TimelineStep
 from matchwire.plans.xslt import Stylesheet
 from tests.made_up import RULES, game
 
@@ -129,8 +129,8 @@ def test_a_result_gives_back_its_document_and_timeline(document, format, ending)
         milliseconds=5,
         requests=0,
         delivered=0,
-        problems=[Problem(task="a", item="", message="<no>")],
-        steps=[Step(task="a", kind="loop", times={"idle": 0.5})],
+        problems=[RunProblem(task="a", item="", message="<no>")],
+        steps=[TimelineStep(task="a", kind="loop", times={"idle": 0.5})],
         steps_left_out=0,
     )
     alone, record = read_result(write_result(document, timeline, format, with_steps=True), format)

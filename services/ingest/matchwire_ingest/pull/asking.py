@@ -9,12 +9,18 @@ from decimal import Decimal
 from email.utils import parsedate_to_datetime
 from typing import Any
 
-from matchwire.plans.documents import as_bytes
-from matchwire.plans.expressions import Failed, Variables, node
+from matchwire.plans.compile_source import (
+    CompiledOffer,
+    CompiledSource,
+    SourceRequest,
+    body_excerpt,
+    check,
+)
+from matchwire.plans.expressions import TaskError, Variables, node
 from matchwire.plans.model import DAY
-from matchwire.plans.offers import CompiledOffer, CompiledSource, Request, beginning, check
 from matchwire.plans.paging import Pages
-from matchwire.plans.runs import Step
+from matchwire.plans.serialization import as_bytes
+from matchwire.plans.timeline import TimelineStep
 from matchwire.rules.problems import printable
 from matchwire_ingest.pull import metrics
 from matchwire_ingest.pull.breaker import Circuit
@@ -27,7 +33,7 @@ _MAX_RUN_BYTES = 128 * 2**20
 _PASSING_STATUSES = (408, 425, 499)
 
 
-class Passing(Failed):
+class Passing(TaskError):
     """A fault of the source that another attempt may not meet."""
 
 
@@ -35,7 +41,7 @@ class Throttled(Passing):
     """The source is well, but has had too many requests."""
 
 
-class Broken(Failed):
+class Broken(TaskError):
     """A fault of the source that another attempt would meet too."""
 
 
@@ -63,7 +69,7 @@ class Means:
 @dataclass
 class Answer:
     value: Any
-    step: Step
+    step: TimelineStep
     original: bytes | None = None
     """The bytes that came, where the value is still just what they say."""
     provider: str | None = None
@@ -77,15 +83,15 @@ class Question:
     def __init__(
         self, source: LiveSource, offer: CompiledOffer, given: Mapping[str, Any], means: Means
     ) -> None:
-        """Raises Failed if the source cannot take this input."""
+        """Raises TaskError if the source cannot take this input."""
         self.offer, self.name = offer, offer.source.name
         self.attempts = 0
         self._request = offer.request(given)
         self._source, self._given, self._means = source, given, means
         self._pages, self._sent_at = Pages(self._request.url), 0.0
 
-    async def ask(self, next_step: Callable[[], Step], latest: float) -> Answer:
-        """Raises Failed: Busy if the first request could not go out by `latest`."""
+    async def ask(self, next_step: Callable[[], TimelineStep], latest: float) -> Answer:
+        """Raises TaskError: Busy if the first request could not go out by `latest`."""
         recorder, circuit = self._means.recorder, self._source.circuits[self.offer.operation]
         while True:
             step, admitted = next_step(), 0.0
@@ -94,7 +100,7 @@ class Question:
             try:
                 admitted = circuit.admit()
                 answer = await self._page(step, latest)
-            except Failed as failure:
+            except TaskError as failure:
                 self._ended(step, str(failure))
                 if not isinstance(failure, Passing | Broken | NoReply):
                     if step.status:
@@ -111,14 +117,14 @@ class Question:
                 return answer
             latest = self._means.deadline
 
-    def _ended(self, step: Step, error: str | None) -> None:
+    def _ended(self, step: TimelineStep, error: str | None) -> None:
         self._means.recorder.enter(step, "error" if error else "finished", error)
         if "sent" in step.times:
             metrics.REQUESTS.labels(self.name, step.state).inc()
             seconds = (step.times[step.state] - step.times["sent"]) / 1000
             metrics.REQUEST_SECONDS.labels(self.name).observe(seconds)
 
-    async def _page(self, step: Step, latest: float) -> Answer | None:
+    async def _page(self, step: TimelineStep, latest: float) -> Answer | None:
         """None where another page follows."""
         offer, pages, request = self.offer, self._pages, self._request
         reply = await self._exchange(request, step, latest)
@@ -143,17 +149,17 @@ class Question:
         if offer.transformer:
             transformed = await offer.transformer.apply(variables, {id(tree): body}, tree)
             if transformed.problems:
-                raise Failed(transformed.problems[0])
+                raise TaskError(transformed.problems[0])
             answer.value, answer.original = transformed.value, None
         return answer
 
-    async def _exchange(self, request: Request, step: Step, latest: float) -> Reply:
+    async def _exchange(self, request: SourceRequest, step: TimelineStep, latest: float) -> Reply:
         means, source = self._means, self.offer.source.written
         means.http.secret_of(source)  # Without its secret, a request must not use up a turn.
         async with self._source.slots:
             await means.pace.wait_for_turn(source, latest)
             if means.received > _MAX_RUN_BYTES:
-                raise Failed(f"this run has fetched its limit of {_MAX_RUN_BYTES // 2**20} MiB")
+                raise TaskError(f"this run has fetched its limit of {_MAX_RUN_BYTES // 2**20} MiB")
             earlier = means.earlier and means.earlier.find(self.name, request)
             if not self._pages.count:
                 self._sent_at = time.time()
@@ -175,7 +181,7 @@ class Question:
         offer, tree, unreadable = self.offer, None, None
         try:
             tree = offer.read(reply.body)
-        except Failed as failure:
+        except TaskError as failure:
             unreadable = failure
         pause = _retry_after(reply) or offer.source.pause(variables, tree)
         if not pause and reply.status == 429:
@@ -184,14 +190,14 @@ class Question:
             await self._means.pace.pause(self.name, time.time() + min(pause, DAY))
         if not 200 <= reply.status < 300:
             is_passing = reply.status >= 500 or reply.status in _PASSING_STATUSES
-            kind = Passing if is_passing else Broken if reply.status == 401 else Failed
-            reason = f"it answered {reply.status}: {beginning(reply.body)}"
+            kind = Passing if is_passing else Broken if reply.status == 401 else TaskError
+            reason = f"it answered {reply.status}: {body_excerpt(reply.body)}"
             raise (Throttled if pause else kind)(reason)
         try:
             if unreadable:
                 raise unreadable
             check(offer.source.checks, variables, tree, reply.body)
-        except Failed as failure:
+        except TaskError as failure:
             raise (Throttled if pause else Broken)(str(failure)) from None
         check(offer.checks, variables, tree, reply.body)
         return tree

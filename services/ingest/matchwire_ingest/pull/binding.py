@@ -8,11 +8,11 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
 
-from matchwire.plans import value
-from matchwire.plans.expressions import Failed
-from matchwire.plans.history import Lessons
-from matchwire.plans.model import Operation
-from matchwire.plans.runs import Step
+from matchwire.plans import ranking
+from matchwire.plans.expressions import TaskError
+from matchwire.plans.history import Calibrations
+from matchwire.plans.model import OperationSettings
+from matchwire.plans.timeline import TimelineStep
 from matchwire_ingest.pull.asking import Answer, LiveSource, Means, Passing, Question
 from matchwire_ingest.pull.http import NoReply
 from matchwire_ingest.pull.pace import Busy
@@ -27,9 +27,9 @@ class Binding:
     def __init__(
         self,
         name: str,
-        operation: Operation,
+        operation: OperationSettings,
         sources: Mapping[str, LiveSource],
-        lessons: Lessons,
+        calibrations: Calibrations,
         calls: Counter[str],
     ) -> None:
         """`calls` outlasts the run, so that sources take turns also from one run to the next."""
@@ -37,26 +37,26 @@ class Binding:
         offering = (each.compiled for each in sources.values() if name in each.compiled.offers)
         self.offers = {source.name: source.offers[name] for source in offering}
         written = {source: offer.written for source, offer in self.offers.items()}
-        self.ranking = value.rank(operation, written, lessons)
+        self.ranking = ranking.rank(operation, written, calibrations)
 
 
 class Call:
-    def __init__(self, binding: Binding, means: Means, step: Step) -> None:
+    def __init__(self, binding: Binding, means: Means, step: TimelineStep) -> None:
         self._binding, self._means, self._first_step = binding, means, step
         self._steps = 0
         self._questions: dict[str, Question] = {}
         self._reasons: dict[str, str] = {}
 
     async def answer(self, given: Mapping[str, Any]) -> Answer:
-        """Raises Failed, with each source's reason."""
+        """Raises TaskError, with each source's reason."""
         binding = self._binding
         if not binding.ranking:
-            raise Failed(f"no source that is switched on offers {binding.name}")
+            raise TaskError(f"no source that is switched on offers {binding.name}")
         for name in (each.name for each in binding.ranking):
             try:
                 source, offer = binding.sources[name], binding.offers[name]
                 self._questions[name] = Question(source, offer, given, self._means)
-            except Failed as refusal:
+            except TaskError as refusal:
                 self._reasons[name] = str(refusal)
         able = [each for each in binding.ranking if each.name in self._questions]
         choose = {
@@ -67,20 +67,20 @@ class Call:
         }[binding.operation.choose]
         if answer := await choose(able):
             return answer
-        raise Failed("; ".join(f"{name}: {reason}" for name, reason in self._reasons.items()))
+        raise TaskError("; ".join(f"{name}: {reason}" for name, reason in self._reasons.items()))
 
-    async def _cheapest(self, able: list[value.Ranked]) -> Answer | None:
+    async def _cheapest(self, able: list[ranking.RankedSource]) -> Answer | None:
         binding, names = self._binding, [each.name for each in able]
-        if sharing := len(value.sharing(able, binding.operation)):
+        if sharing := len(ranking.sharing(able, binding.operation)):
             turn = binding.calls[binding.name] % sharing
             binding.calls[binding.name] += 1
             names[:sharing] = names[turn:sharing] + names[:turn]
         return await self._first_good(names)
 
-    async def _in_order(self, able: list[value.Ranked]) -> Answer | None:
+    async def _in_order(self, able: list[ranking.RankedSource]) -> Answer | None:
         return await self._first_good([each.name for each in able])
 
-    async def _most_confident(self, able: list[value.Ranked]) -> Answer | None:
+    async def _most_confident(self, able: list[ranking.RankedSource]) -> Answer | None:
         answers = await asyncio.gather(*(self._first_good([each.name]) for each in able))
         good = [answer for answer in answers if answer]
         best = max(good, key=_confidence, default=None)
@@ -89,12 +89,12 @@ class Call:
             answer.step.note = f"{verdict}: {answer.confidence}"
         return best
 
-    async def _cheapest_set(self, able: list[value.Ranked]) -> Answer | None:
+    async def _cheapest_set(self, able: list[ranking.RankedSource]) -> Answer | None:
         needs, oldest = self._binding.operation.needs, time.time()
         parts: dict[str, Any] = {}
         covers = {name: offer.written.covered for name, offer in self._binding.offers.items()}
         while lacking := [need for need in needs if need not in parts]:
-            if not (chosen := value.cheapest_set(able, covers, lacking)):
+            if not (chosen := ranking.cheapest_set(able, covers, lacking)):
                 self._reasons["the rest"] = f"they do not cover {', '.join(lacking)}"
                 return None
             answers = await asyncio.gather(*(self._first_good([name]) for name in chosen))
@@ -132,11 +132,11 @@ class Call:
                 question.attempts += 1
                 if question.attempts <= source.retries and time.time() + pause < deadline:
                     waiting.append((question, time.time() + pause))
-            except Failed as failure:
+            except TaskError as failure:
                 self._reasons[question.name] = str(failure)
         return None
 
-    def _next_step(self) -> Step:
+    def _next_step(self) -> TimelineStep:
         first, self._steps = self._first_step, self._steps + 1
         if self._steps == 1:
             return first

@@ -2,21 +2,21 @@
 
 import time
 
-from matchwire.plans.expressions import Failed
-from matchwire.plans.source_model import Breaker
+from matchwire.plans.expressions import TaskError
+from matchwire.plans.source_model import BreakerSettings
 
 
 class Circuit:
-    def __init__(self, settings: Breaker) -> None:
+    def __init__(self, settings: BreakerSettings) -> None:
         self._settings = settings
         self._failures = 0
         self._last_answer = self._open_until = float("-inf")
 
     def admit(self) -> float:
-        """Raises Failed while it is open. Otherwise gives the time to pass to `failed`."""
+        """Raises TaskError while it is open. Otherwise gives the time to pass to `failed`."""
         now = time.monotonic()
         if now < self._open_until:
-            raise Failed(
+            raise TaskError(
                 f"it has failed {self._settings.failures} times in a row, "
                 f"and is left alone for another {self._open_until - now:.0f}s"
             )

@@ -3,7 +3,7 @@
 from collections import OrderedDict
 from dataclasses import replace
 
-from matchwire.plans.offers import Request
+from matchwire.plans.compile_source import SourceRequest
 from matchwire_ingest.pull.http import Reply
 
 _MAX_BYTES = 64 * 2**20
@@ -16,10 +16,10 @@ class EarlierReplies:
         self._replies: OrderedDict[object, Reply] = OrderedDict()
         self._size = 0
 
-    def find(self, source: str, request: Request) -> Reply | None:
+    def find(self, source: str, request: SourceRequest) -> Reply | None:
         return self._replies.get(_key(source, request))
 
-    def keep(self, source: str, request: Request, reply: Reply) -> None:
+    def keep(self, source: str, request: SourceRequest, reply: Reply) -> None:
         if replaced := self._replies.pop(key := _key(source, request), None):
             self._size -= len(replaced.body) + _ENTRY_BYTES
         if request.body is None and _VALIDATORS.keys() & reply.headers.keys():
@@ -29,10 +29,10 @@ class EarlierReplies:
             self._size -= len(self._replies.popitem(last=False)[1].body) + _ENTRY_BYTES
 
 
-def only_if_changed(request: Request, earlier: Reply) -> Request:
+def only_if_changed(request: SourceRequest, earlier: Reply) -> SourceRequest:
     stated = {ask: earlier.headers[n] for n, ask in _VALIDATORS.items() if n in earlier.headers}
     return replace(request, headers={**request.headers, **stated})
 
 
-def _key(source: str, request: Request) -> object:
+def _key(source: str, request: SourceRequest) -> object:
     return source, request.url, request.body, tuple(request.headers.items())

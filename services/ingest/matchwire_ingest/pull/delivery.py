@@ -10,7 +10,7 @@ from aiokafka.errors import KafkaError
 
 from matchwire import formats
 from matchwire.messages.envelope import Envelope
-from matchwire.plans.expressions import Failed
+from matchwire.plans.expressions import TaskError
 from matchwire.service import metrics
 from matchwire.service.catalog import CatalogFollower, Feed, feed_name
 from matchwire_ingest.pull.run import Parcel
@@ -25,10 +25,12 @@ class Courier:
 
     async def deliver(self, plan: str, parcel: Parcel) -> str:
         if len(parcel.document) > formats.MAX_DOCUMENT_BYTES:
-            raise Failed(f"a document can have at most {formats.MAX_DOCUMENT_BYTES // 2**20} MiB")
+            raise TaskError(
+                f"a document can have at most {formats.MAX_DOCUMENT_BYTES // 2**20} MiB"
+            )
         feed = await self._feed(feed_name(parcel.provider, parcel.feed_type))
         if len(feed.partitions) > 1 and not parcel.key:
-            raise Failed("this feed is sharded, so deliver needs a key")
+            raise TaskError("this feed is sharded, so deliver needs a key")
         meta: dict[str, Any] = {"plan": plan}
         if parcel.key:
             meta["key"] = parcel.key[:MAX_META_TEXT]
@@ -47,7 +49,7 @@ class Courier:
                 key = parcel.key.encode() if parcel.key else None
                 await asyncio.shield(await self._raw.send(feed, envelope, parcel.document, key))
         except (KafkaError, TimeoutError):
-            raise Failed("Kafka is away") from None
+            raise TaskError("Kafka is away") from None
         metrics.DOCUMENTS_RECEIVED.labels(feed.provider, feed.feed_type, "pull").inc()
         return envelope.document_id
 
@@ -57,8 +59,8 @@ class Courier:
             with suppress(httpx.HTTPError):
                 answer = await follower.client.put(f"/api/catalog/feeds/{name}")
                 if answer.status_code == httpx.codes.NOT_FOUND:
-                    raise Failed(answer.json()["detail"])
+                    raise TaskError(answer.json()["detail"])
                 await follower.refresh()
         if not (follower.current and name in follower.current.feeds):
-            raise Failed(f"the feed {name} does not stream yet")
+            raise TaskError(f"the feed {name} does not stream yet")
         return follower.current.feeds[name]

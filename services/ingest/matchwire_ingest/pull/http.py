@@ -11,17 +11,17 @@ import aiohttp
 from yarl import URL
 
 from matchwire import formats
-from matchwire.plans.expressions import Failed
-from matchwire.plans.model import spoken
-from matchwire.plans.offers import Request
-from matchwire.plans.source_model import KEY_IN_PATH, Source
+from matchwire.plans.compile_source import SourceRequest
+from matchwire.plans.expressions import TaskError
+from matchwire.plans.model import format_duration
+from matchwire.plans.source_model import KEY_IN_PATH, HttpSource
 from matchwire_ingest.pull.secrets import Secret
 
 _MAX_REDIRECTS = 5
 _REDIRECTS = (301, 302, 303, 307, 308)
 
 
-class NoReply(Failed):
+class NoReply(TaskError):
     """A time-out or a broken connection, which another attempt may not meet."""
 
 
@@ -37,33 +37,37 @@ class Http:
     def __init__(self, session: aiohttp.ClientSession, environ: Mapping[str, str]) -> None:
         self._session, self._environ = session, environ
 
-    def secret_of(self, source: Source) -> Secret | None:
-        """Raises Failed."""
+    def secret_of(self, source: HttpSource) -> Secret | None:
+        """Raises TaskError."""
         return Secret(self._environ, source.key.secret) if source.key else None
 
     async def exchange(
-        self, source: Source, request: Request, answering: Callable[[], None]
+        self, source: HttpSource, request: SourceRequest, answering: Callable[[], None]
     ) -> Reply:
-        """Raises Failed. `answering` is called when the answer starts to come."""
+        """Raises TaskError. `answering` is called when the answer starts to come."""
         secret = self.secret_of(source)
         hidden = secret.hidden_in_text if secret else str
         try:
             async with asyncio.timeout(source.timeout):
                 reply = await self._following_redirects(source, secret, request, answering)
         except TimeoutError:
-            raise NoReply(f"no whole answer within {spoken(source.timeout)}") from None
+            raise NoReply(f"no whole answer within {format_duration(source.timeout)}") from None
         except aiohttp.ClientConnectorError as error:
             raise NoReply(hidden(str(error))) from None
         except (aiohttp.ClientError, OSError) as error:
             # Its text may quote the answer, cut off in the middle of a key.
             raise NoReply(f"the connection failed: {type(error).__name__}") from None
-        except (Failed, ValueError) as error:
-            raise Failed(hidden(str(error))) from None
+        except (TaskError, ValueError) as error:
+            raise TaskError(hidden(str(error))) from None
         headers = {name: hidden(text) for name, text in reply.headers.items()}
         return Reply(reply.status, headers, secret.hidden_in(reply.body) if secret else reply.body)
 
     async def _following_redirects(
-        self, source: Source, secret: Secret | None, request: Request, answering: Callable[[], None]
+        self,
+        source: HttpSource,
+        secret: Secret | None,
+        request: SourceRequest,
+        answering: Callable[[], None],
     ) -> Reply:
         headers, body, address = dict(request.headers), request.body, request.url
         key, key_text = source.key, source.key.prefix + secret.text if source.key and secret else ""
@@ -74,7 +78,7 @@ class Http:
         url, home = URL(address, encoded=True), _origin(URL(source.url))
         for _ in range(_MAX_REDIRECTS + 1):
             if _origin(url) != home or url.raw_user or url.raw_password:
-                raise Failed(f"it points to {url.scheme}://{url.host}:{url.port}, another host")
+                raise TaskError(f"it points to {url.scheme}://{url.host}:{url.port}, another host")
             if key and key.query:
                 url = url.without_query_params(key.query).extend_query({key.query: key_text})
             async with self._session.request(
@@ -90,15 +94,15 @@ class Http:
                     return Reply(answer.status, received, await _body(answer, source.max_bytes))
                 url = url.join(URL(answer.headers["location"]))
                 body = body if answer.status in (307, 308) else None
-        raise Failed(f"it redirects more than {_MAX_REDIRECTS} times")
+        raise TaskError(f"it redirects more than {_MAX_REDIRECTS} times")
 
 
 def _origin(url: URL) -> tuple[str, str, int | None]:
     return url.scheme, (url.raw_host or "").lower(), url.port
 
 
-def too_large(limit: int) -> Failed:
-    return Failed(f"its answer is larger than {limit:,} bytes")
+def too_large(limit: int) -> TaskError:
+    return TaskError(f"its answer is larger than {limit:,} bytes")
 
 
 async def _body(answer: aiohttp.ClientResponse, limit: int) -> bytes:
@@ -113,7 +117,7 @@ async def _body(answer: aiohttp.ClientResponse, limit: int) -> bytes:
         # Twice, since a gzip file may travel with gzip as its encoding too.
         body = formats.unpack(formats.unpack(bytes(received)))
     except formats.UnreadableDocumentError as error:
-        raise Failed(error.message) from None
+        raise TaskError(error.message) from None
     if len(body) > limit:
         raise too_large(limit)
     return body

@@ -18,7 +18,7 @@ from aiokafka.errors import KafkaError
 
 from matchwire.kafka import clients
 from matchwire.kafka.topics import TopicAdmin
-from matchwire.plans.expressions import Failed
+from matchwire.plans.expressions import TaskError
 from matchwire.plans.model import DAY
 from matchwire.service.retry import retry_forever
 from matchwire.service.settings import Settings
@@ -117,7 +117,7 @@ class Ledger(Pace):
                     self._take_in(record)
 
     async def append(self, entry: Entry) -> Any:
-        """The entry's verdict. Raises Failed while Kafka is away, though it may yet be written."""
+        """The entry's verdict. Raises TaskError if Kafka is unavailable; it may yet be written."""
         token = secrets.token_bytes(12)
         verdict = self._verdicts[token] = asyncio.Future()
         try:
@@ -134,7 +134,7 @@ class Ledger(Pace):
                 await asyncio.shield(written)
                 return await verdict
         except (KafkaError, TimeoutError):
-            raise Failed("Kafka is away, through which replicas take their turns") from None
+            raise TaskError("Kafka is away, through which replicas take their turns") from None
         finally:
             del self._verdicts[token]
 
@@ -146,7 +146,7 @@ class Ledger(Pace):
 
     async def pause(self, source: str, until: float) -> None:
         self.note_pause(source, until)
-        with suppress(Failed):
+        with suppress(TaskError):
             await self.append(Pause(source, until))
 
     def _take_in(self, record: Any) -> None:

@@ -5,14 +5,14 @@ import time
 from collections import defaultdict, deque
 from collections.abc import Sequence
 
-from matchwire.plans.expressions import Failed
-from matchwire.plans.source_model import Source
+from matchwire.plans.expressions import TaskError
+from matchwire.plans.source_model import HttpSource
 
 Limits = Sequence[tuple[int, float]]
 """Each is a number of requests, and the seconds within which no more may go out."""
 
 
-class Busy(Failed):
+class Busy(TaskError):
     """The source cannot be asked within the time that the caller would wait."""
 
 
@@ -23,7 +23,7 @@ class Pace:
         self._turns: dict[str, deque[float]] = defaultdict(deque)
         self._paused_until: dict[str, float] = defaultdict(float)
 
-    async def wait_for_turn(self, source: Source, latest: float) -> None:
+    async def wait_for_turn(self, source: HttpSource, latest: float) -> None:
         """Raises Busy at once if the turn would come after `latest`."""
         # Requests do not arrive as evenly as they leave, so each window is a little longer.
         limits = [(each.requests, each.per + min(each.per / 20, 1)) for each in source.limits]

@@ -5,14 +5,14 @@ from collections import defaultdict
 from datetime import UTC, datetime
 from typing import Any
 
-from matchwire.plans.runs import (
+from matchwire.plans.timeline import (
     MAX_SHOWN_PROBLEMS,
     MAX_SHOWN_STEPS,
-    Problem,
-    State,
-    Status,
-    Step,
+    RunProblem,
+    RunStatus,
+    StepState,
     Timeline,
+    TimelineStep,
 )
 from matchwire.rules.problems import printable
 
@@ -21,33 +21,33 @@ _MAX_TEXT = 1000
 
 class Recorder:
     def __init__(self) -> None:
-        self.steps: list[Step] = []
-        self.problems: list[Problem] = []
-        self.status: Status = "running"
+        self.steps: list[TimelineStep] = []
+        self.problems: list[RunProblem] = []
+        self.status: RunStatus = "running"
         self._started_at, self._start = datetime.now(UTC), time.monotonic()
         self._ended: float | None = None
 
-    def add(self, **fields: Any) -> Step:
-        self.steps.append(step := Step(**fields))
+    def add(self, **fields: Any) -> TimelineStep:
+        self.steps.append(step := TimelineStep(**fields))
         self.enter(step, "idle")
         return step
 
-    def enter(self, step: Step, state: State, note: str | None = None) -> None:
+    def enter(self, step: TimelineStep, state: StepState, note: str | None = None) -> None:
         step.state, step.times[state] = state, self._now()
         if note is not None:
             step.note = _shown(note)
 
-    def problem(self, step: Step, message: str) -> None:
-        self.problems.append(Problem(task=step.task, item=step.item, message=_shown(message)))
+    def problem(self, step: TimelineStep, message: str) -> None:
+        self.problems.append(RunProblem(task=step.task, item=step.item, message=_shown(message)))
 
-    def end(self, status: Status) -> None:
+    def end(self, status: RunStatus) -> None:
         self.status, self._ended = status, self._now()
 
     def timeline(self) -> Timeline:
         """A call's attempts stand together. Where steps must be left out, errors are kept."""
         telling = sorted(self.steps, key=lambda step: step.state != "error")[:MAX_SHOWN_STEPS]
         shown = set(map(id, telling))
-        together: dict[tuple[str, str], list[Step]] = defaultdict(list)
+        together: dict[tuple[str, str], list[TimelineStep]] = defaultdict(list)
         for step in self.steps:
             together[step.task, step.item].append(step)
         return Timeline(

@@ -5,7 +5,7 @@ import logging
 
 import httpx
 
-from matchwire.plans.runs import RunReport
+from matchwire.plans.timeline import RunReport
 
 log = logging.getLogger(__name__)
 

@@ -8,10 +8,10 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from matchwire.plans.documents import as_bytes, check_size
-from matchwire.plans.expressions import Failed, Variables, node
-from matchwire.plans.graph import CompiledPlan, CompiledTask
-from matchwire.plans.runs import Step
+from matchwire.plans.compile_plan import CompiledPlan, CompiledTask
+from matchwire.plans.expressions import TaskError, Variables, node
+from matchwire.plans.serialization import as_bytes, check_size
+from matchwire.plans.timeline import TimelineStep
 from matchwire.plans.transformations import Transformer
 from matchwire.rules.casts import to_text
 from matchwire.rules.problems import InvalidValueError, printable
@@ -36,7 +36,7 @@ class Parcel:
 
 
 Deliver = Callable[[Parcel], Awaitable[str]]
-"""Gives the document's id once Kafka has it. Raises Failed."""
+"""Gives the document's id once Kafka has it. Raises TaskError."""
 
 
 @dataclass
@@ -118,9 +118,9 @@ class Run:
     def _fits_an_answer(self) -> bool:
         try:
             check_size(self.document)
-        except Failed as failure:
+        except TaskError as failure:
             self.document = None
-            self.recorder.problem(Step(task="result", kind="transformation"), str(failure))
+            self.recorder.problem(TimelineStep(task="result", kind="transformation"), str(failure))
             return False
         return True
 
@@ -128,8 +128,10 @@ class Run:
         assert self._plan.is_live
         try:
             holds = self._plan.is_live({name: result.nodes for name, result in results.items()})
-        except Failed as failure:
-            self.recorder.problem(Step(task="schedule.live", kind="transformation"), str(failure))
+        except TaskError as failure:
+            self.recorder.problem(
+                TimelineStep(task="schedule.live", kind="transformation"), str(failure)
+            )
             return
         # The live match may be just the one that is missing.
         if holds or not any(results[name].is_partial for name in self._plan.live_reads):
@@ -148,7 +150,7 @@ class Run:
             self._group.create_task(self._task(task, scope, step))
         return own
 
-    async def _task(self, task: CompiledTask, scope: Scope, step: Step) -> None:
+    async def _task(self, task: CompiledTask, scope: Scope, step: TimelineStep) -> None:
         inputs = {name: await scope[name] for name in task.waits_for}
         if failed := sorted(name for name, result in inputs.items() if result.has_failed):
             self.recorder.enter(step, "error", f"it needs {failed[0]}, which failed")
@@ -180,9 +182,9 @@ class Run:
             except Exception as error:
                 self._fail(answer.step, error, "not delivered: ")
 
-    def _fail(self, step: Step, error: Exception, prefix: str = "") -> None:
+    def _fail(self, step: TimelineStep, error: Exception, prefix: str = "") -> None:
         message = f"{prefix}{error}"
-        if not isinstance(error, Failed | InvalidValueError):
+        if not isinstance(error, TaskError | InvalidValueError):
             log.error("the task %s failed", step.task, exc_info=error)
             message = f"{prefix}Matchwire failed with {type(error).__name__}"
         if step.state != "error" and (prefix or step.state != "finished"):
@@ -190,7 +192,7 @@ class Run:
         self.recorder.problem(step, message)
 
     async def _call(
-        self, task: CompiledTask, operation: str, step: Step, variables: Variables
+        self, task: CompiledTask, operation: str, step: TimelineStep, variables: Variables
     ) -> Answer:
         stated = {name: rule(variables) for name, rule in task.inputs.items()}
         given = {name: value for name, value in stated.items() if value is not None}
@@ -201,7 +203,7 @@ class Run:
         return answer
 
     async def _transform(
-        self, transformer: Transformer, step: Step, variables: Variables, origin: Result
+        self, transformer: Transformer, step: TimelineStep, variables: Variables, origin: Result
     ) -> Result:
         made = await transformer.apply(variables, self._originals)
         for problem in made.problems:
@@ -209,7 +211,12 @@ class Run:
         return _made_of(made.value, [origin, Result(is_partial=bool(made.problems))])
 
     async def _loop(
-        self, loop: CompiledTask, scope: Scope, step: Step, variables: Variables, origin: Result
+        self,
+        loop: CompiledTask,
+        scope: Scope,
+        step: TimelineStep,
+        variables: Variables,
+        origin: Result,
     ) -> Result:
         assert loop.items
         written, items = loop.written, loop.items(variables)
@@ -217,7 +224,7 @@ class Run:
             values = [item[0] for item in items]
             items = [node(values[at : at + size]) for at in range(0, len(values), size)]
         if self._tasks + len(items) * len(loop.tasks) > MAX_TASKS:
-            raise Failed(f"its {len(items):,} items would take the run past {MAX_TASKS:,} tasks")
+            raise TaskError(f"its {len(items):,} items would take the run past {MAX_TASKS:,} tasks")
         self._tasks += len(items) * len(loop.tasks)
         started = [
             self._start(
@@ -241,7 +248,7 @@ class Run:
                 entries.append(found[written.result])
         step.note = f"{len(items)} items" + (f", of which {failures} failed" if failures else "")
         if failures and failures == len(items):
-            raise Failed("no item got through")
+            raise TaskError("no item got through")
         return _made_of(entries, [*parts, Result(is_partial=bool(failures))])
 
     async def _send(
@@ -250,7 +257,7 @@ class Run:
         if not (self._deliver and (delivery := task.written.deliver)):
             return
         if not (provider := delivery.provider or answer.provider):
-            raise Failed("an answer from several sources needs deliver: {provider, feed_type}")
+            raise TaskError("an answer from several sources needs deliver: {provider, feed_type}")
         key = to_text(task.message_key(variables)) if task.message_key else None
         document = answer.original or as_bytes(answer.value)
         as_of = min(result.as_of, time.time())
@@ -261,6 +268,6 @@ class Run:
 def _label(loop: CompiledTask, item: Node, position: int) -> str:
     try:
         text = to_text(loop.label({loop.written.as_: [item]}) if loop.label else position)
-    except (Failed, InvalidValueError):
+    except (TaskError, InvalidValueError):
         text = str(position)
     return printable(text[:100])

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from matchwire.plans.graph import CompiledPlan
-from matchwire.plans.history import Lessons
-from matchwire.plans.offers import CompiledSource
+from matchwire.plans.compile_plan import CompiledPlan
+from matchwire.plans.compile_source import CompiledSource
+from matchwire.plans.history import Calibrations
 from matchwire_ingest.pull.asking import LiveSource, Means
 from matchwire_ingest.pull.binding import Binding
 from matchwire_ingest.pull.conditional import EarlierReplies
@@ -32,21 +32,27 @@ class Runner:
         self.sources = {each.name: known.get(id(each)) or LiveSource(each) for each in sources}
 
     def prepare(
-        self, plan: CompiledPlan, lessons: Mapping[str, Lessons], deliver: Deliver | None = None
+        self,
+        plan: CompiledPlan,
+        calibrations: Mapping[str, Calibrations],
+        deliver: Deliver | None = None,
     ) -> Run:
         """A run that delivers nothing also keeps no answers for later."""
         earlier = self._earlier if deliver else None
         means = Means(self._http, self._pace, earlier, time.time() + plan.written.timeout)
         bindings = {
-            name: Binding(name, operation, self.sources, lessons.get(name, {}), self._calls)
+            name: Binding(name, operation, self.sources, calibrations.get(name, {}), self._calls)
             for name, operation in plan.operations.items()
         }
         return Run(plan, bindings, means, deliver)
 
     async def on_demand(
-        self, plan: CompiledPlan, stated: Mapping[str, Any], lessons: Mapping[str, Lessons]
+        self,
+        plan: CompiledPlan,
+        stated: Mapping[str, Any],
+        calibrations: Mapping[str, Calibrations],
     ) -> Run:
         """Raises DefinitionError for input that the plan does not take."""
-        given, run = plan.given(stated), self.prepare(plan, lessons)
+        given, run = plan.given(stated), self.prepare(plan, calibrations)
         await run.go(given)
         return run

@@ -9,10 +9,10 @@ from contextlib import suppress
 from functools import partial
 from statistics import fmean
 
-from matchwire.plans.expressions import Failed
-from matchwire.plans.graph import CompiledPlan
+from matchwire.plans.compile_plan import CompiledPlan
+from matchwire.plans.expressions import TaskError
 from matchwire.plans.model import Schedule
-from matchwire.plans.runs import RunReport
+from matchwire.plans.timeline import RunReport
 from matchwire_ingest.pull import metrics
 from matchwire_ingest.pull.delivery import Courier
 from matchwire_ingest.pull.ledger import Claim, End, LastRun, Ledger, Renewal
@@ -86,7 +86,7 @@ class Scheduler:
     async def _wins(self, claim: Claim) -> bool:
         try:
             return bool(await self._ledger.append(claim))
-        except Failed as failure:
+        except TaskError as failure:
             log.warning("%s cannot start: %s", claim.name, failure)
             await asyncio.sleep(1)
             return False
@@ -94,7 +94,7 @@ class Scheduler:
     async def _run(self, plan: CompiledPlan, version: int, claim: Claim, pulse: float) -> None:
         name, ledger = claim.name, self._ledger
         deliver, run_id = partial(self._courier.deliver, name), str(uuid.uuid4())
-        run = self._runner.prepare(plan, self._shelf.book.lessons, deliver)
+        run = self._runner.prepare(plan, self._shelf.book.calibrations, deliver)
         is_live = ledger.runs[name].is_live
 
         def report() -> None:
@@ -111,10 +111,10 @@ class Scheduler:
                 report()
                 is_queueing = any(step.state == "created" for step in run.recorder.steps)
                 until = time.time() + _HOLD_SECONDS
-                with suppress(Failed):
+                with suppress(TaskError):
                     await ledger.append(Renewal(name, claim.number, until, is_queueing))
         is_live = is_live if run.is_live is None else run.is_live
-        with suppress(Failed):
+        with suppress(TaskError):
             await ledger.append(End(name, claim.number, is_live))
         report()
         metrics.RUNS.labels(name, run.recorder.status).inc()

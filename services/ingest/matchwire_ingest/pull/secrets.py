@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from matchwire.plans.expressions import Failed
+from matchwire.plans.expressions import TaskError
 from matchwire.plans.source_model import SECRET_PREFIX
 
 # A shorter one could not be taken out of answers without damaging their data.
@@ -22,13 +22,13 @@ def _spellings(character: str) -> str:
 
 class Secret:
     def __init__(self, environ: Mapping[str, str], name: str) -> None:
-        """Raises Failed."""
+        """Raises TaskError."""
         variable = SECRET_PREFIX + name
         self.text = environ.get(variable, "").strip()
         if not self.text:
-            raise Failed(f"its secret is missing: set {variable}")
+            raise TaskError(f"its secret is missing: set {variable}")
         if not _SECRET.fullmatch(self.text):
-            raise Failed(f"{variable} must be one line of at least 8 ASCII characters")
+            raise TaskError(f"{variable} must be one line of at least 8 ASCII characters")
         self._spellings = re.compile("".join(map(_spellings, self.text)).encode())
 
     def hidden_in(self, data: bytes) -> bytes:

@@ -8,8 +8,8 @@ import httpx
 from fastapi import APIRouter, Depends, HTTPException, Response
 
 from matchwire.definitions import DefinitionError
-from matchwire.plans.book import Demand
-from matchwire.plans.graph import read_plan
+from matchwire.plans.catalog import RunRequest
+from matchwire.plans.compile_plan import read_plan
 from matchwire.plans.results import write_result
 from matchwire.service.catalog import CatalogFollower
 from matchwire.service.keys import configured_key_guard
@@ -47,7 +47,7 @@ class Pulling:
             courier = Courier(follower, self._raw)
             await Scheduler(shelf, ledger, runner, courier, reports).keep_schedules()
 
-    async def _on_demand(self, demand: Demand) -> Response:
+    async def _on_demand(self, demand: RunRequest) -> Response:
         if not self._ready:
             raise unavailable("ingest is starting")
         shelf, runner = self._ready
@@ -55,7 +55,7 @@ class Pulling:
             if shelf.book.revision != demand.revision:
                 await shelf.refresh()
             plan = await asyncio.to_thread(read_plan, demand.text)
-            run = await runner.on_demand(plan, demand.input, demand.lessons)
+            run = await runner.on_demand(plan, demand.input, demand.calibrations)
         except httpx.HTTPError:
             raise unavailable("ingest cannot reach rules-api") from None
         except DefinitionError as error:

@@ -11,9 +11,9 @@ import httpx
 from pydantic import ValidationError
 
 from matchwire.definitions import DefinitionError
-from matchwire.plans.book import Book
-from matchwire.plans.graph import CompiledPlan, read_plan
-from matchwire.plans.offers import CompiledSource, read_source
+from matchwire.plans.catalog import PlanCatalog
+from matchwire.plans.compile_plan import CompiledPlan, read_plan
+from matchwire.plans.compile_source import CompiledSource, read_source
 from matchwire.service.catalog import CatalogFollower, write_atomically
 
 log = logging.getLogger(__name__)
@@ -30,7 +30,7 @@ class Shelf:
         state_dir: Path,
         use_sources: Callable[[list[CompiledSource]], None],
     ) -> None:
-        self.book = Book()
+        self.book = PlanCatalog()
         self.plans: dict[str, CompiledPlan] = {}
         self.in_use = asyncio.Event()
         """Set once anything is switched on."""
@@ -42,7 +42,7 @@ class Shelf:
 
     async def follow(self) -> None:
         with suppress(FileNotFoundError, ValidationError):
-            self._adopt(Book.model_validate_json(self._file.read_bytes()))
+            self._adopt(PlanCatalog.model_validate_json(self._file.read_bytes()))
         while True:
             catalog = self._follower.current
             try:
@@ -58,14 +58,14 @@ class Shelf:
         """Raises HTTPError while rules-api is away."""
         async with self._refreshing:
             answer = (await self._follower.client.get("/api/catalog/plans")).raise_for_status()
-            if (book := Book.model_validate_json(answer.content)) != self.book:
+            if (book := PlanCatalog.model_validate_json(answer.content)) != self.book:
                 self._adopt(book)
                 try:
                     write_atomically(self._file, answer.content)
                 except OSError as error:
                     log.warning("cannot keep the plans for the next start: %s", error)
 
-    def _adopt(self, book: Book) -> None:
+    def _adopt(self, book: PlanCatalog) -> None:
         texts = {name: plan.text for name, plan in book.plans.items()}
         self._plans = _compiled(texts, self._plans, read_plan)
         self._sources = _compiled(book.sources, self._sources, read_source)

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from matchwire.definitions import Definition, ProviderName, parse
 from matchwire.golden.priority_model import PriorityRules
 from matchwire.plans.model import Amount
-from matchwire.plans.value import Ranked, Term, cheapest_first, compared, costed
+from matchwire.plans.ranking import CostTerm, RankedSource, cheapest_first, compared, costed
 from matchwire.postgres import database
 from matchwire.postgres.database import queries
 from matchwire_api.common import audit
@@ -46,7 +46,7 @@ class Valuation(Definition):
 class ProviderRanking(BaseModel):
     matches: int
     """The finished golden matches that were looked at: the newest 2,000."""
-    providers: list[Ranked]
+    providers: list[RankedSource]
     """The costs are for one match."""
     priority: list[str]
     """Their names, as the conciliation's priority rules take them."""
@@ -104,7 +104,7 @@ async def adopt(context: Context, caller: Caller) -> StoredPriorityRules:
     return await golden_rules.save(context, caller, "match", rules, stored.revision)
 
 
-def _terms(own: _Measures, everyone: Sequence[_Measures], valuation: Valuation) -> list[Term]:
+def _terms(own: _Measures, everyone: Sequence[_Measures], valuation: Valuation) -> list[CostTerm]:
     def or_average(measure: Callable[[_Measures], float | None], basis: str) -> tuple[float, str]:
         """A provider that nothing checks must not come out as the best for that."""
         if (found := measure(own)) is not None:
@@ -130,7 +130,7 @@ def _terms(own: _Measures, everyone: Sequence[_Measures], valuation: Valuation) 
         "price": (price or 0, "no price is stated" if price is None else "as stated, for a match"),
     }
     return [
-        Term(
+        CostTerm(
             attribute=name, unit_cost=getattr(valuation.unit_costs, name), value=value, basis=basis
         )
         for name, (value, basis) in measures.items()

@@ -7,10 +7,10 @@ import httpx
 from pydantic import BaseModel
 
 from matchwire.definitions import parse
-from matchwire.plans import ready, value
-from matchwire.plans.book import Book, Demand, PlanVersion
-from matchwire.plans.graph import CompiledPlan, CompiledTask
-from matchwire.plans.runs import Problem, Timeline
+from matchwire.plans import ranking, ready
+from matchwire.plans.catalog import PlanCatalog, PlanVersion, RunRequest
+from matchwire.plans.compile_plan import CompiledPlan, CompiledTask
+from matchwire.plans.timeline import RunProblem, Timeline
 from matchwire.service.web import unavailable
 from matchwire_api.common.auth import Caller
 from matchwire_api.common.context import Context
@@ -39,7 +39,7 @@ class RunResult(BaseModel):
     status: Literal["complete", "partial", "failed"]
     document: Any
     """Of a partial run, it lacks the items that `problems` names. Null if the run failed."""
-    problems: list[Problem]
+    problems: list[RunProblem]
     timeline: Timeline | None = None
 
 
@@ -71,12 +71,12 @@ def graph(plan: CompiledPlan) -> list[TaskNode]:
     return found
 
 
-async def rankings(context: Context, name: str) -> list[value.OperationRanking]:
+async def rankings(context: Context, name: str) -> list[ranking.OperationRanking]:
     plan, stored = await compiled(context, name), await SOURCES.listed(context.pool)
-    lessons = await source_history.lessons(context.pool)
+    calibrations = await source_history.calibrations(context.pool)
     sources = await asyncio.to_thread(lambda: [compiled_source(s.text).written for s in stored])
     off = {each.name for each in stored if not each.is_on}
-    return value.rankings(plan.operations, sources, lessons, off)
+    return ranking.rankings(plan.operations, sources, calibrations, off)
 
 
 async def run_on_demand(
@@ -91,10 +91,14 @@ async def run_on_demand(
     text, settings = await PLANS.text(context.pool, name), context.settings
     plan = await asyncio.to_thread(compiled_plan, text)
     asked = {"text": text, "input": stated, "format": format, "timeline": timeline}
-    demand = parse(Demand, asked | {"revision": await context.pool.fetchval(CATALOG["revision"])})
+    demand = parse(
+        RunRequest, asked | {"revision": await context.pool.fetchval(CATALOG["revision"])}
+    )
     plan.given(stated)
-    lessons = await source_history.lessons(context.pool)
-    demand.lessons = {called: lessons[called] for called in plan.operations if called in lessons}
+    calibrations = await source_history.calibrations(context.pool)
+    demand.calibrations = {
+        called: calibrations[called] for called in plan.operations if called in calibrations
+    }
     if not settings.ingest_url:
         raise unavailable("runs on demand need MATCHWIRE_INGEST_URL to be set for rules-api")
     try:
@@ -126,17 +130,17 @@ async def add_ready(context: Context, caller: Caller, name: str) -> Stored:
         return await PLANS.save(edit, plan, 0, "the ready plan")
 
 
-async def book(context: Context) -> Book:
+async def book(context: Context) -> PlanCatalog:
     async with (
         context.pool.acquire() as connection,
         connection.transaction(isolation="repeatable_read", readonly=True),
     ):
         plans, sources = await PLANS.listed(connection), await SOURCES.listed(connection)
-        return Book(
+        return PlanCatalog(
             revision=await connection.fetchval(CATALOG["revision"]),
             plans={p.name: _in_book(p) for p in plans if p.is_on},
             sources={source.name: source.text for source in sources if source.is_on},
-            lessons=await source_history.lessons(connection),
+            calibrations=await source_history.calibrations(connection),
         )
 
 

@@ -7,7 +7,7 @@ from uuid import UUID
 from pydantic import BaseModel
 
 from matchwire.plans.history import Observation
-from matchwire.plans.runs import RunReport, Timeline
+from matchwire.plans.timeline import RunReport, Timeline
 from matchwire.postgres import database
 from matchwire_api.common.errors import NotFound
 from matchwire_api.common.paging import Page, Window

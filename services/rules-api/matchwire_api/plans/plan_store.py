@@ -9,10 +9,10 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from matchwire.definitions import DefinitionError, dump_yaml, parse
-from matchwire.plans.graph import CompiledPlan, read_plan
-from matchwire.plans.model import Plan
-from matchwire.plans.offers import CompiledSource, read_source
-from matchwire.plans.source_model import Source
+from matchwire.plans.compile_plan import CompiledPlan, read_plan
+from matchwire.plans.compile_source import CompiledSource, read_source
+from matchwire.plans.model import PullPlan
+from matchwire.plans.source_model import HttpSource
 from matchwire.postgres.database import Connection, Pool, queries
 from matchwire_api.common.editing import SQL as CATALOG_SQL
 from matchwire_api.common.editing import Edit
@@ -86,7 +86,7 @@ class Store:
 
     def _check(self, written: dict[str, Any] | str) -> Checked:
         if not isinstance(written, str):
-            parse(Plan if self.kind == "plan" else Source, written)
+            parse(PullPlan if self.kind == "plan" else HttpSource, written)
             written = dump_yaml(written)
         if len(written) > _MAX_TEXT:
             raise TooLarge(f"a {self.kind} can have at most {_MAX_TEXT // 2**10} KiB")

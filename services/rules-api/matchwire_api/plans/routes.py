@@ -5,10 +5,10 @@ from uuid import UUID
 
 from fastapi import APIRouter, Response
 
-from matchwire.plans.book import Book
+from matchwire.plans.catalog import PlanCatalog
+from matchwire.plans.ranking import OperationRanking
 from matchwire.plans.ready import ready_names
-from matchwire.plans.runs import RunReport, Timeline
-from matchwire.plans.value import OperationRanking
+from matchwire.plans.timeline import RunReport, Timeline
 from matchwire_api.common.auth import Admin, Editor, Service, Viewer
 from matchwire_api.common.context import Api
 from matchwire_api.common.paging import Page, Paged
@@ -82,7 +82,7 @@ async def add_ready_plan(api: Api, caller: Admin, name: str) -> Stored:
 
 
 @router.get("/catalog/plans", include_in_schema=False)
-async def book(api: Api, _: Service) -> Book:
+async def book(api: Api, _: Service) -> PlanCatalog:
     return await plan_actions.book(api)
 
 

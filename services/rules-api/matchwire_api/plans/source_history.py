@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from matchwire.plans.history import MAX_CASES, Learned, Lessons, Observation, learn
+from matchwire.plans.history import MAX_CASES, Calibration, Calibrations, Observation, learn
 from matchwire.postgres import database
 from matchwire.postgres.database import Connection, Pool, queries
 from matchwire_api.common import audit
@@ -43,11 +43,13 @@ async def forget(connection: Connection, source: str) -> None:
         await _learn(connection, operation, attribute)
 
 
-async def lessons(db: Connection | Pool) -> dict[str, Lessons]:
-    found: dict[str, Lessons] = {}
-    for operation, attribute, learned in await db.fetch(SQL["lessons"]):
-        for source, lesson in learned.items():
-            found.setdefault(operation, {}).setdefault(source, {})[attribute] = Learned(**lesson)
+async def calibrations(db: Connection | Pool) -> dict[str, Calibrations]:
+    found: dict[str, Calibrations] = {}
+    for operation, attribute, learned in await db.fetch(SQL["calibrations"]):
+        for source, calibration in learned.items():
+            found.setdefault(operation, {}).setdefault(source, {})[attribute] = Calibration(
+                **calibration
+            )
     return found
 
 
@@ -55,5 +57,7 @@ async def _learn(connection: Connection, operation: str, attribute: str) -> None
     await connection.execute(SQL["forget"], operation, attribute, MAX_CASES)
     rows = await connection.fetch(SQL["observations"], operation, attribute)
     taught = learn(Observation(**row) for row in rows).get(operation, {})
-    learned = {source: lesson[attribute].model_dump() for source, lesson in taught.items()}
+    learned = {
+        source: calibration[attribute].model_dump() for source, calibration in taught.items()
+    }
     await connection.execute(SQL["teach"], operation, attribute, learned)

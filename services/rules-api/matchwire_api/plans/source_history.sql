@@ -32,5 +32,5 @@ WHERE operation = $1 AND attribute = $2 ORDER BY id
 INSERT INTO matchwire.source_lesson (operation, attribute, learned) VALUES ($1, $2, $3)
 ON CONFLICT (operation, attribute) DO UPDATE SET learned = $3
 
--- name: lessons
+-- name: calibrations
 SELECT operation, attribute, learned FROM matchwire.source_lesson

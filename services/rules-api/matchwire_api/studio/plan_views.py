@@ -4,8 +4,8 @@ from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from matchwire.plans.runs import Step, Timeline
-from matchwire.plans.value import Ranked, Term, figure
+from matchwire.plans.ranking import CostTerm, RankedSource, format_number
+from matchwire.plans.timeline import Timeline, TimelineStep
 from matchwire_api.studio.widgets import Tone, badge, box, counted, notice, table, text
 
 _MAX_ROWS = 300
@@ -46,7 +46,7 @@ def draw_timeline(timeline: Timeline) -> None:
         text(f"{counted(left_out, 'more step')} not shown.", "muted")
 
 
-def _row(step: Step, total: float) -> tuple[object, ...]:
+def _row(step: TimelineStep, total: float) -> tuple[object, ...]:
     moments = sorted(step.times.items(), key=lambda entry: entry[1])
     has_ended = step.state in ("finished", "error")
     end = step.times[step.state] if has_ended else total
@@ -71,18 +71,18 @@ def _row(step: Step, total: float) -> tuple[object, ...]:
     )
 
 
-def draw_ranking(ranking: list[Ranked], what: str) -> None:
+def draw_ranking(ranking: list[RankedSource], what: str) -> None:
     """Each attribute shows unit cost x value x coefficient, and where those come from."""
     attributes = [term.attribute.replace("_", " ").capitalize() for term in ranking[0].terms]
     is_adjusted = any(term.coefficient != 1 for each in ranking for term in each.terms)
 
-    def name(each: Ranked) -> None:
+    def name(each: RankedSource) -> None:
         with box("line"):
             text(each.name, "strong plan-figure")
             if each.is_chosen:
                 badge("chosen" if what == "Source" else "first", "good")
 
-    def term(each: Term) -> None:
+    def term(each: CostTerm) -> None:
         text(each.product().replace(" x ", " \N{MULTIPLICATION SIGN} "), "plan-figure")
         text(each.basis, "muted small")
 
@@ -93,7 +93,10 @@ def draw_ranking(ranking: list[Ranked], what: str) -> None:
             (
                 partial(name, each),
                 *(partial(term, one) for one in each.terms),
-                *(figure(each.cost if cost == "Cost" else each.unadjusted_cost) for cost in costs),
+                *(
+                    format_number(each.cost if cost == "Cost" else each.unadjusted_cost)
+                    for cost in costs
+                ),
                 each.reason,
             )
             for each in ranking

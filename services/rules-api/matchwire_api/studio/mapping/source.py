@@ -8,8 +8,8 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from matchwire.suggest.samples import Sample
-from matchwire.suggest.trees import TEXT, Trees, below, child_path, entries, names_in, spread
+from matchwire.suggest.samples import ParsedSample
+from matchwire.suggest.trees import TEXT, Trees, below, child_path, entries, names_in, sample_evenly
 
 INSIDE = " \N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK} "
 """Stands between a group's name and that of a field in it."""
@@ -117,7 +117,7 @@ class SourceField:
 
 
 class SourceTree:
-    def __init__(self, sample: Sample) -> None:
+    def __init__(self, sample: ParsedSample) -> None:
         self.sample = sample
         trees = Trees([sample])
         self.is_xml, self.is_typed = trees.xml, trees.typed
@@ -145,7 +145,7 @@ class SourceTree:
         containers = [value for value in values if isinstance(value, dict | list) and value != {}]
         if containers and all(entries(one) is not None for one in containers if one):
             node.lists = [entries(one) or [] for one in containers]
-            values = spread([item for items in node.lists for item in items], _MAX_ITEMS)
+            values = sample_evenly([item for items in node.lists for item in items], _MAX_ITEMS)
             keys = [key for one in containers if isinstance(one, dict) for key in one]
             if keys:
                 own = self._add(None, node)

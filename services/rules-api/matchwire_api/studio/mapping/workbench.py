@@ -8,7 +8,7 @@ from matchwire.definitions import DefinitionError, parse
 from matchwire.feedtypes import FeedType, root_table
 from matchwire.rules import GlobalRules, RuleSet
 from matchwire.suggest import CannotSuggest, Evidence, suggest_list
-from matchwire.suggest.samples import Sample, read_sample
+from matchwire.suggest.samples import ParsedSample, read_sample
 from matchwire_api.studio.mapping import edits
 from matchwire_api.studio.mapping.offers import Offer, Suggested, offers
 from matchwire_api.studio.mapping.pairing import lists_above
@@ -69,7 +69,7 @@ class Workbench:
             mapped, tree = mapper.map_with_tree(example.content, {"filename": example.name})
             if mapped.layout:
                 layout, name = mapper.layouts[mapped.layout].layout, mapped.layout
-                sample = Sample(example.content, layout.format, {}, tree)
+                sample = ParsedSample(example.content, layout.format, {}, tree)
         try:
             source = SourceTree(sample or read_sample(example.content))
         except formats.UnreadableDocumentError as error:

@@ -6,9 +6,9 @@ from typing import Any
 from nicegui import ui
 
 from matchwire.definitions import load_yaml, parse
-from matchwire.plans.model import Plan, spoken
-from matchwire.plans.runs import Timeline
-from matchwire.plans.value import OperationRanking
+from matchwire.plans.model import PullPlan, format_duration
+from matchwire.plans.ranking import OperationRanking
+from matchwire.plans.timeline import Timeline
 from matchwire_api.studio.addresses import path
 from matchwire_api.studio.dialogs import actions, dialog
 from matchwire_api.studio.frame import page
@@ -79,7 +79,7 @@ def _facts(stored: Stored) -> tuple[object, ...]:
 async def plan(session: Session, name: str) -> None:
     url = path("api", "plans", name)
     stored = await session.get(url)
-    written = parse(Plan, load_yaml(stored["text"]))
+    written = parse(PullPlan, load_yaml(stored["text"]))
 
     async def run(stated: dict[str, str]) -> None:
         result = await session.send("POST", f"{url}/run?timeline=true", input=stated)
@@ -121,14 +121,16 @@ async def plan(session: Session, name: str) -> None:
         _draw_operation(OperationRanking.model_validate(each))
 
 
-def _when_it_runs(written: Plan, stored: Stored) -> str:
+def _when_it_runs(written: PullPlan, stored: Stored) -> str:
     if not (schedule := written.schedule):
         return "It runs on demand."
     live = (
-        f", and every {spoken(schedule.live.every)} while a match is live" if schedule.live else ""
+        f", and every {format_duration(schedule.live.every)} while a match is live"
+        if schedule.live
+        else ""
     )
     start = "It runs" if stored["is_on"] else "It is switched off. Once on, it runs"
-    return f"{start} every {spoken(schedule.every)}{live}."
+    return f"{start} every {format_duration(schedule.every)}{live}."
 
 
 def _draw_runs(runs: dict[str, Any]) -> None:

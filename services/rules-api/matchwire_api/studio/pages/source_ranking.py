@@ -4,7 +4,7 @@ from typing import Any
 
 from nicegui import ui
 
-from matchwire.plans.value import Ranked
+from matchwire.plans.ranking import RankedSource
 from matchwire_api.studio.dialogs import actions, confirm, dialog
 from matchwire_api.studio.frame import page
 from matchwire_api.studio.plan_views import draw_ranking
@@ -49,7 +49,9 @@ async def ranking(session: Session) -> None:
             text(
                 f"From {counted(found['matches'], 'finished match', 'finished matches')}.", "muted"
             )
-            draw_ranking([Ranked.model_validate(each) for each in found["providers"]], "Provider")
+            draw_ranking(
+                [RankedSource.model_validate(each) for each in found["providers"]], "Provider"
+            )
         else:
             empty("leaderboard", "Nothing to rank yet", "It takes finished golden matches.")
 

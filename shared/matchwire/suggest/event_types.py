@@ -5,8 +5,8 @@ from typing import Any
 
 from matchwire.suggest.codes import MAX_CODES, flags, is_set, listed, meaning
 from matchwire.suggest.columns import OUTER, Column, as_text, is_empty
-from matchwire.suggest.drafts import Draft, Reading, rule_for
-from matchwire.suggest.roles import Role
+from matchwire.suggest.drafts import Draft, EvaluatedRule, rule_for
+from matchwire.suggest.roles import FieldRole
 from matchwire.suggest.vocabulary import UNKNOWN
 
 # The first whose words are all present.
@@ -33,12 +33,12 @@ _DETAIL_WORDS = frozenset({"type", "detail", "card", "comment", "code", "outcome
 _NOT_A_GOAL = {"?kick", "?attempt", "figure", "?keeper", "?chance"}
 
 
-def incident_type(words: Set[str]) -> str | None:
+def event_type(words: Set[str]) -> str | None:
     found = next((name for needed, name in _TYPES if needed <= words), None)
     return None if found == "goal" and words & _NOT_A_GOAL and "goal" in words else found
 
 
-def read_incident(column: Column, role: Role, draft: Draft) -> Reading | None:
+def read_event_type(column: Column, role: FieldRole, draft: Draft) -> EvaluatedRule | None:
     if len(column.texts) > MAX_CODES or flags(column) or OUTER in column.words:
         return None
     best = _typed([column], role, draft)
@@ -57,7 +57,7 @@ def read_incident(column: Column, role: Role, draft: Draft) -> Reading | None:
     return with_flags(best, draft)
 
 
-def _refines(detailed: Reading, coarse: Reading) -> bool:
+def _refines(detailed: EvaluatedRule, coarse: EvaluatedRule) -> bool:
     """Whether a second column names the kind of card or goal, and changes nothing else."""
     changes = {(a, b) for a, b in zip(coarse.values, detailed.values, strict=True) if a != b}
     return bool(changes) and all(
@@ -66,7 +66,7 @@ def _refines(detailed: Reading, coarse: Reading) -> bool:
     )
 
 
-def _typed(columns: list[Column], role: Role, draft: Draft) -> Reading:
+def _typed(columns: list[Column], role: FieldRole, draft: Draft) -> EvaluatedRule:
     vocabulary = draft.context.vocabulary
     rows = [
         " ".join(as_text(part) for part in parts if not is_empty(part))
@@ -81,7 +81,7 @@ def _typed(columns: list[Column], role: Role, draft: Draft) -> Reading:
         if "shootout" in of_list:
             words.add("shootout")
         named = meaning(text, role, draft, whole=True) if "shootout" not in words else None
-        return named or incident_type(words) or (incident_type(of_list) if words else None)
+        return named or event_type(words) or (event_type(of_list) if words else None)
 
     meant = {text: type_of(text) for text in dict.fromkeys(rows) if text}
     unknown = [text for text, value in meant.items() if value is None]
@@ -94,24 +94,24 @@ def _typed(columns: list[Column], role: Role, draft: Draft) -> Reading:
         rule = {"first": [rule, {"value": "other"}]}
     lookups = {"event_type": {"values": {text: value or "other" for text, value in meant.items()}}}
     why = f"known incidents such as {listed([text for text in meant if meant[text]])}"
-    return Reading(rule, [meant.get(text) for text in rows], 0, why, doubt, lookups)
+    return EvaluatedRule(rule, [meant.get(text) for text in rows], 0, why, doubt, lookups)
 
 
-def type_by_list(draft: Draft) -> Reading | None:
+def type_by_list(draft: Draft) -> EvaluatedRule | None:
     """For a list of one kind, such as `goals`, or one whose items have only flags."""
     vocabulary = draft.context.vocabulary
-    by_name = (incident_type(set(vocabulary.words(name))) for name in reversed(draft.names[-2:]))
+    by_name = (event_type(set(vocabulary.words(name))) for name in reversed(draft.names[-2:]))
     name = next(filter(None, by_name), None)
-    plain = Reading({"value": name or "other"}, [name or "other"] * len(draft.nodes))
+    plain = EvaluatedRule({"value": name or "other"}, [name or "other"] * len(draft.nodes))
     reading = with_flags(plain, draft)
     return reading if set(reading.values) != {"other"} else None
 
 
-def with_flags(reading: Reading, draft: Draft) -> Reading:
+def with_flags(reading: EvaluatedRule, draft: Draft) -> EvaluatedRule:
     marked = []
     for column in draft.columns:
         words = {word for word in column.leaf if not word.startswith(UNKNOWN)}
-        if (name := incident_type(words)) in _FLAG_ORDER and OUTER not in column.words:
+        if (name := event_type(words)) in _FLAG_ORDER and OUTER not in column.words:
             on = flags(column)
             hit = {old for old, flag in zip(reading.values, on or (), strict=False) if flag}
             # A penalty's flag also stands on one that was missed.

@@ -1,4 +1,4 @@
-"""Statistics: as a list of names and values, or as one member for each figure."""
+"""Statistics: as a list of names and values, or as one member for each statistic."""
 
 import re
 from typing import Any
@@ -6,13 +6,13 @@ from typing import Any
 from matchwire.feedtypes import Table
 from matchwire.suggest.codes import meaning, without_clashes
 from matchwire.suggest.columns import OUTER, Column
-from matchwire.suggest.drafts import SURE, Choice, Draft, Reading, long_rule
+from matchwire.suggest.drafts import SURE, Draft, EvaluatedRule, ScoredRule, long_rule
 from matchwire.suggest.items import team_by_path
 from matchwire.suggest.readings import number, read_decimal
 from matchwire.suggest.scoring import choose_fields
 from matchwire.suggest.shapes import share, whole_numbers
 from matchwire.suggest.sides import SIDES, side_of
-from matchwire.suggest.trees import TEXT, Place, below, literal, names_in
+from matchwire.suggest.trees import TEXT, SampleLocation, below, literal, names_in
 from matchwire.suggest.vocabulary import UNKNOWN, tokens
 
 _PERSON = {"player", "lineup", "starter", "bench"}
@@ -35,7 +35,9 @@ def is_numeric(operand: str) -> str:
     return f"{operand} >= 0 || {operand} < 0 || match({operand}, '-?[0-9]+([.][0-9]+)? ?%?')"
 
 
-def figures_in(place: Place, table: Table, parent: Draft, *, paired: bool = False) -> list[Draft]:
+def statistics_in(
+    place: SampleLocation, table: Table, parent: Draft, *, paired: bool = False
+) -> list[Draft]:
     """The blocks that read this place as a team's or a player's statistics."""
     context = parent.context
     words = [set(context.vocabulary.words(name)) for name in place.names]
@@ -58,9 +60,11 @@ def figures_in(place: Place, table: Table, parent: Draft, *, paired: bool = Fals
 
 
 def _listed(draft: Draft) -> list[Draft]:
-    """Each item names a figure, and has one value or one for each side."""
+    """Each item names a statistic, and has one value or one for each side."""
     own = [
-        column for column in draft.columns if OUTER not in column.words and _holds_figures(column)
+        column
+        for column in draft.columns
+        if OUTER not in column.words and _holds_statistics(column)
     ]
     sided = {side_of(set(column.words), draft.axes[:1]): column for column in reversed(own)}
     drafts = [draft]
@@ -70,7 +74,7 @@ def _listed(draft: Draft) -> list[Draft]:
             one = Draft(draft.context, draft.table, draft.each, draft.parent, (*draft.names, side))
             reading = read_decimal(sided[side], draft.roles["value"], draft)
             if reading:
-                value = Choice(reading, SURE, [f"it is the {side} side's value"], sided[side])
+                value = ScoredRule(reading, SURE, [f"it is the {side} side's value"], sided[side])
                 one.choices = {"name": draft.choices["name"], "value": value}
                 drafts.append(one)
     for one in drafts:
@@ -80,18 +84,18 @@ def _listed(draft: Draft) -> list[Draft]:
     return [one for one in drafts if {"value", *one.table.definition.key} <= one.choices.keys()]
 
 
-def _holds_figures(column: Column) -> bool:
+def _holds_statistics(column: Column) -> bool:
     return share(column.texts, lambda text: number(text) is not None) >= 0.7
 
 
-def _members(place: Place, holder: Draft) -> list[Draft]:
-    """Each member of an object is a figure, or a group of them."""
+def _members(place: SampleLocation, holder: Draft) -> list[Draft]:
+    """Each member of an object is a statistic, or a group of them."""
     context, words = holder.context, holder.context.vocabulary.words
     own = [c for c in holder.columns if OUTER not in c.words and "[?" not in c.path and not c.parts]
     figures = [
         column
         for column in own
-        if _is_plain_figure(column)
+        if _is_plain_statistic(column)
         and len(column.names) <= 2
         and not _NOT_A_FIGURE & set(column.leaf)
     ]
@@ -105,8 +109,8 @@ def _members(place: Place, holder: Draft) -> list[Draft]:
     if "player_id" in holder.roles and "player_id" not in holder.choices:
         own_id = next((column for column in own if column.words == ("id",)), None)
         if own_id:
-            holder.choices["player_id"] = Choice(
-                Reading(own_id.path, own_id.values), SURE, ["it is the player's id"], own_id
+            holder.choices["player_id"] = ScoredRule(
+                EvaluatedRule(own_id.path, own_id.values), SURE, ["it is the player's id"], own_id
             )
     if not set(holder.table.definition.key) - {"name"} <= holder.choices.keys():
         return []
@@ -124,8 +128,10 @@ def _members(place: Place, holder: Draft) -> list[Draft]:
         tests = [f"({is_numeric('@')})", *(f"~ != {literal(name)}" for name in skipped)]
         draft.settings["where"] = " && ".join(tests)
         for name, choice in holder.choices.items():
-            moved = Reading(_from_below(choice.reading.rule, depth), choice.reading.values)
-            draft.choices[name] = Choice(moved, choice.score, choice.reasons, doubt=choice.doubt)
+            moved = EvaluatedRule(_from_below(choice.reading.rule, depth), choice.reading.values)
+            draft.choices[name] = ScoredRule(
+                moved, choice.score, choice.reasons, doubt=choice.doubt
+            )
         labels = [".".join(c.names) for c in figures if len(c.names) == depth]
         source: Any = {"from": "~"} if depth == 1 else {"join": ["^~", "~"], "with": "."}
         _name_and_value(draft, source, {label: label for label in labels})
@@ -134,7 +140,7 @@ def _members(place: Place, holder: Draft) -> list[Draft]:
 
 
 def _name_and_value(draft: Draft, source: dict[str, Any], labels: dict[str, str]) -> None:
-    """`labels` gives, for each text that `source` finds, the figure's name without its side."""
+    """`labels` gives, for each text that `source` finds, the statistic's name without its side."""
     role = draft.roles["name"]
 
     def standard(label: str) -> str:
@@ -147,14 +153,14 @@ def _name_and_value(draft: Draft, source: dict[str, Any], labels: dict[str, str]
     meant = {text: standard(label) for text, label in labels.items()}
     meant = labels | without_clashes(meant)
     changed = {text: name for text, name in meant.items() if text != name}
-    reading = Reading(source, list(meant.values()))
+    reading = EvaluatedRule(source, list(meant.values()))
     if changed:
         reading.rule = source | {"steps": [{"lookup": "statistic"}]}
         reading.lookups = {"statistic": {"values": changed, "on_miss": "keep"}}
     doubt = "names that the standard does not know are kept"
-    draft.choices["name"] = Choice(reading, SURE, ["each member is a figure"], doubt=doubt)
-    value = Reading({"from": "@", "steps": [_PER_CENT]}, [])
-    draft.choices["value"] = Choice(value, SURE, ["it is the member's value"])
+    draft.choices["name"] = ScoredRule(reading, SURE, ["each member is a statistic"], doubt=doubt)
+    value = EvaluatedRule({"from": "@", "steps": [_PER_CENT]}, [])
+    draft.choices["value"] = ScoredRule(value, SURE, ["it is the member's value"])
 
 
 def _from_below(rule: Any, depth: int) -> Any:
@@ -172,17 +178,19 @@ def _from_below(rule: Any, depth: int) -> Any:
     return rule["from"] if rule.keys() == {"from"} else rule
 
 
-def figures_by_side(table: Table, parent: Draft) -> list[Draft]:
-    """Twin columns of the match itself, such as `home_corners` and `away_corners`."""
+def statistics_by_side(table: Table, parent: Draft) -> list[Draft]:
+    """Paired columns of the match itself, such as `home_corners` and `away_corners`."""
     used = {choice.column for choice in parent.choices.values()}
-    twins = [c for c in parent.columns if c.twin and c not in used and _is_plain_figure(c)]
+    counterparts = [
+        c for c in parent.columns if c.counterpart and c not in used and _is_plain_statistic(c)
+    ]
     cryptic = [
         column
-        for column in twins
+        for column in counterparts
         if whole_numbers(column) and len(column.texts) > 1
         if all(word.startswith(UNKNOWN) for word in column.words)
     ]
-    named = [c for c in twins if {"figure", "statistic", "yellow", "red"} & set(c.words)]
+    named = [c for c in counterparts if {"figure", "statistic", "yellow", "red"} & set(c.words)]
     found = named + (cryptic if len(cryptic) >= _FEWEST_CRYPTIC else [])
     drafts = []
     for side in SIDES if found else ():
@@ -190,7 +198,7 @@ def figures_by_side(table: Table, parent: Draft) -> list[Draft]:
         draft = Draft(parent.context, table, [c.path for c in columns], parent, (side,), 1)
         draft.settings["where"] = is_numeric("@")
         team_by_path(draft)
-        # The figure's name is the member's own, or that of the object around `home` and `away`.
+        # The statistic's name is the member's own, or that of the object around `home` and `away`.
         up = int(len({column.names[-1] for column in columns}) < len(columns))
         labels = {c.names[-1 - up]: _without_side(c, parent) for c in columns if c.names[up:]}
         _name_and_value(draft, {"from": "^" * up + "~"}, labels)
@@ -199,10 +207,10 @@ def figures_by_side(table: Table, parent: Draft) -> list[Draft]:
     return drafts
 
 
-def _is_plain_figure(column: Column) -> bool:
+def _is_plain_statistic(column: Column) -> bool:
     """Reached by names alone."""
     is_plain = "[" not in column.path.replace("['", "") and not column.parts
-    return is_plain and bool(column.names) and _holds_figures(column)
+    return is_plain and bool(column.names) and _holds_statistics(column)
 
 
 def _without_side(column: Column, draft: Draft) -> str:

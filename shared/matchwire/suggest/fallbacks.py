@@ -1,4 +1,4 @@
-"""Last resorts for a match's teams and day, where no one column gives them."""
+"""Fallbacks for a match's teams and day, where no one column gives them."""
 
 from datetime import date
 from typing import Any
@@ -10,7 +10,7 @@ from matchwire.suggest.sides import SIDES
 from matchwire.suggest.trees import literal
 
 
-def find_stand_ins(draft: Draft) -> None:
+def find_fallbacks(draft: Draft) -> None:
     for find in (_team_and_opponent, _ids_as_names):
         if not all(f"{side}_team_name" in draft.choices for side in SIDES):
             find(draft)

@@ -1,4 +1,4 @@
-"""Runs suggested rules on the samples, and takes back those that the engine cannot use."""
+"""Runs suggested rules on the samples, and drops those that the engine cannot use."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,16 +7,18 @@ from matchwire.cdc.documents import preview
 from matchwire.feedtypes import FeedType
 from matchwire.rules import Bundle, Mapper, Problem, RuleSet
 from matchwire.suggest.drafts import Draft
-from matchwire.suggest.samples import Sample
+from matchwire.suggest.samples import ParsedSample
 from matchwire.suggest.writing import within
 
 
-def problems_of(rule_set: RuleSet, feed_type: FeedType, samples: Sequence[Sample]) -> list[Problem]:
+def problems_of(
+    rule_set: RuleSet, feed_type: FeedType, samples: Sequence[ParsedSample]
+) -> list[Problem]:
     mapper = Mapper(Bundle(provider="sample", rule_set=rule_set, feed_type=feed_type))
     return [problem for sample in samples for problem in preview(mapper, sample.data).problems]
 
 
-def take_back(root: Draft, problems: list[Problem]) -> bool:
+def drop_failing_rules(root: Draft, problems: list[Problem]) -> bool:
     """Marks the rules behind the problems as doubtful. True if it removed any."""
     counts = Counter(problem.field for problem in problems)
     first = {problem.field: problem for problem in reversed(problems)}
@@ -29,8 +31,8 @@ def take_back(root: Draft, problems: list[Problem]) -> bool:
             choice.doubt = f"{count} of the samples' values go to review: {first[target].reason}"
             if draft.parent and first[target].cause == "duplicate_key":
                 removed |= count > len(draft.nodes) / 10 and _remove_block(draft)
-            elif count > len(draft.nodes) / 2 and _can_go(name, draft):
-                draft.rivals.setdefault(name, []).insert(0, draft.choices.pop(name))
+            elif count > len(draft.nodes) / 2 and _is_removable(name, draft):
+                draft.alternatives.setdefault(name, []).insert(0, draft.choices.pop(name))
                 removed = True
     return removed
 
@@ -41,7 +43,7 @@ def _remove_block(draft: Draft) -> bool:
     return bool(draft.parent and draft.parent.children.pop(name, None))
 
 
-def _can_go(name: str, draft: Draft) -> bool:
+def _is_removable(name: str, draft: Draft) -> bool:
     role = draft.roles[name]
     is_read = any(
         f"${holder}.{name}" in str(choice.reading.rule)

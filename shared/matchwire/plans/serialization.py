@@ -1,4 +1,4 @@
-"""A run's values are JSON's, with XML elements among them. Any of them can be written as either."""
+"""Writes a run's values, which mix JSON values and XML elements, as JSON or as XML."""
 
 import json
 import re
@@ -11,7 +11,7 @@ import orjson
 from lxml import etree
 from lxml.etree import _Element as Element
 
-from matchwire.plans.expressions import Failed
+from matchwire.plans.expressions import TaskError
 from matchwire.rules.casts import to_text
 from matchwire.rules.patterns import is_text
 from matchwire.rules.tree import Siblings, content, is_null
@@ -32,13 +32,13 @@ def root_element(value: object) -> Element | None:
 
 
 def check_size(value: object) -> None:
-    """Raises Failed. Tasks share values, so a small run can name one that is huge written out."""
+    """Raises TaskError past the limit. Tasks share values, so a small run can be huge as text."""
     pending, size = [value], 0
     while pending:
         part = pending.pop()
         size += _BYTES_OF_A_VALUE + (len(part) if isinstance(part, str) else 0)
         if size > _MAX_BYTES:
-            raise Failed(f"written out, it would be larger than {_MAX_BYTES // 2**20} MiB")
+            raise TaskError(f"written out, it would be larger than {_MAX_BYTES // 2**20} MiB")
         if type(part) is Element:
             size += len(etree.tostring(part))
         elif isinstance(part, dict | list):
@@ -46,7 +46,7 @@ def check_size(value: object) -> None:
 
 
 def as_bytes(value: object) -> bytes:
-    """In the format that it came in. Raises Failed."""
+    """In the format that it came in. Raises TaskError."""
     check_size(value)
     return as_json(value) if root_element(value) is None else as_xml(value)
 

@@ -1,4 +1,4 @@
-"""Compiles a source: the requests that its offers make, and how their answers are judged."""
+"""Compiles a source: the requests that its offers make, and how their responses are checked."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -8,22 +8,28 @@ from typing import Any
 
 from matchwire import formats
 from matchwire.definitions import DefinitionError, load_yaml, parse
-from matchwire.plans import addresses
-from matchwire.plans.documents import as_json, check_size
-from matchwire.plans.expressions import Compiler, Expression, Failed, Variables, node
+from matchwire.plans import request_templates
+from matchwire.plans.expressions import (
+    CompiledExpression,
+    ExpressionCompiler,
+    TaskError,
+    Variables,
+    node,
+)
 from matchwire.plans.paging import Pager
-from matchwire.plans.source_model import Offer, Source
+from matchwire.plans.serialization import as_json, check_size
+from matchwire.plans.source_model import HttpSource, Offer
 from matchwire.plans.transformations import Transformer
 from matchwire.rules.casts import to_decimal, to_text
 from matchwire.rules.problems import InvalidValueError, shown
 from matchwire.rules.source import located
 from matchwire.rules.tree import document_node
 
-_OF_ANSWERS = ("input", "status", "headers")
+_RESPONSE_VARIABLES = ("input", "status", "headers")
 
 
 @dataclass(frozen=True)
-class Request:
+class SourceRequest:
     """Without its key."""
 
     url: str
@@ -32,11 +38,11 @@ class Request:
 
 
 class CompiledSource:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: HttpSource) -> None:
         """Raises DefinitionError."""
         self.written, self.name = source, source.name
         self.provider = source.provider or source.name
-        compiler = Compiler(_OF_ANSWERS)
+        compiler = ExpressionCompiler(_RESPONSE_VARIABLES)
         with located("checks"):
             self.checks = [compiler.condition(check) for check in source.checks]
         with located("pauses"):
@@ -50,11 +56,11 @@ class CompiledSource:
                 self.offers[operation] = CompiledOffer(self, operation, offer)
 
     def pause(self, variables: Variables, tree: Any) -> float:
-        """The seconds for which this answer asks to be left alone."""
+        """For how many seconds this response asks for no further requests."""
         longest = 0.0
         for applies, stated, pause in self._pauses:
             seconds = 0.0
-            with suppress(Failed, InvalidValueError):
+            with suppress(TaskError, InvalidValueError):
                 if applies(variables, node(tree)):
                     seconds = pause.for_
                     if stated:
@@ -66,16 +72,16 @@ class CompiledSource:
 class CompiledOffer:
     def __init__(self, source: CompiledSource, operation: str, offer: Offer) -> None:
         self.source, self.operation, self.written = source, operation, offer
-        always = set(addresses.inputs_in([offer.path, offer.body]))
-        in_query = set(addresses.inputs_in(offer.query))
+        always = set(request_templates.inputs_in([offer.path, offer.body]))
+        in_query = set(request_templates.inputs_in(offer.query))
         for name in set(offer.optional) - (in_query - always):
             raise DefinitionError(f'optional: "{name}" must stand in the query, and only there')
         self._needs = sorted((always | in_query) - set(offer.optional))
         headers = source.written.headers | offer.headers
         self._headers = {name: to_text(value) for name, value in headers.items()}
-        compiler = Compiler(_OF_ANSWERS)
+        compiler = ExpressionCompiler(_RESPONSE_VARIABLES)
         with located("when"):
-            of_input = Compiler(["input"], has_document=False)
+            of_input = ExpressionCompiler(["input"], has_document=False)
             self._when = None if offer.when is None else of_input.condition(offer.when)
         with located("checks"):
             self.checks = [compiler.condition(check) for check in offer.checks]
@@ -86,48 +92,50 @@ class CompiledOffer:
         with located("answer"):
             self.transformer = offer.answer and Transformer(offer.answer, compiler)
 
-    def request(self, given: Mapping[str, Any]) -> Request:
-        """Raises Failed if the source cannot take this input."""
+    def request(self, given: Mapping[str, Any]) -> SourceRequest:
+        """Raises TaskError if the source cannot take this input."""
         if lacking := [name for name in self._needs if name not in given]:
-            raise Failed(f"it needs the input {', '.join(lacking)}")
+            raise TaskError(f"it needs the input {', '.join(lacking)}")
         if self._when and not self._when({"input": [node(given)]}):
-            raise Failed(f"it takes only input where {self._when.text}")
+            raise TaskError(f"it takes only input where {self._when.text}")
         offer = self.written
-        base = self.source.written.url + addresses.filled_path(offer.path, given)
-        url = addresses.address(base, addresses.filled_query(offer.query, given))
+        base = self.source.written.url + request_templates.filled_path(offer.path, given)
+        url = request_templates.address(base, request_templates.filled_query(offer.query, given))
         if offer.body is None:
-            return Request(url, self._headers, None)
+            return SourceRequest(url, self._headers, None)
         headers = {"Content-Type": "application/json"} | self._headers
-        check_size(body := addresses.filled_body(offer.body, given))
-        return Request(url, headers, as_json(body))
+        check_size(body := request_templates.filled_body(offer.body, given))
+        return SourceRequest(url, headers, as_json(body))
 
     def read(self, body: bytes) -> Any:
-        """Raises Failed."""
+        """The response's tree. Raises TaskError if it is not in the offer's format."""
         try:
             tree = formats.read(body, self.written.format, self.written.read, frozenset())
         except formats.UnreadableDocumentError as error:
-            raise Failed(f"its answer cannot be read: {error.message}") from None
+            raise TaskError(f"its answer cannot be read: {error.message}") from None
         return document_node(tree)[0]
 
     def confidence(self, variables: Variables, tree: Any) -> Decimal | None:
-        """Raises Failed."""
+        """None if the response states none. Raises TaskError if it is not a number."""
         stated = self._confidence(variables, node(tree)) if self._confidence else None
         try:
             return None if stated is None else to_decimal(stated)
         except InvalidValueError as refusal:
-            raise Failed(f"its confidence: {refusal.reason}") from None
+            raise TaskError(f"its confidence: {refusal.reason}") from None
 
 
-def check(conditions: list[Expression], variables: Variables, tree: Any, body: bytes) -> None:
-    """Raises Failed."""
+def check(
+    conditions: list[CompiledExpression], variables: Variables, tree: Any, body: bytes
+) -> None:
+    """Raises TaskError for the first condition that the response does not meet."""
     for condition in conditions:
         if not condition(variables, node(tree)):
-            raise Failed(f"its answer fails the check {condition.text}: {beginning(body)}")
+            raise TaskError(f"its answer fails the check {condition.text}: {body_excerpt(body)}")
 
 
-def beginning(body: bytes) -> str:
+def body_excerpt(body: bytes) -> str:
     return shown(" ".join(body[:2000].decode(errors="replace").split()), 300)
 
 
 def read_source(text: bytes | str) -> CompiledSource:
-    return CompiledSource(parse(Source, load_yaml(text)))
+    return CompiledSource(parse(HttpSource, load_yaml(text)))

@@ -1,10 +1,10 @@
-"""What rules-api tells ingest about plans."""
+"""The plans, sources and run requests that rules-api sends to ingest."""
 
 from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from matchwire.plans.history import Lessons
+from matchwire.plans.history import Calibrations
 
 
 class PlanVersion(BaseModel):
@@ -14,23 +14,23 @@ class PlanVersion(BaseModel):
     """Rises when the plan is changed or switched, which starts a run."""
 
 
-class Book(BaseModel):
+class PlanCatalog(BaseModel):
     """All that scheduled runs need. It holds only what is switched on."""
 
     revision: int = 0
-    """The catalog's."""
+    """That of the feed catalog."""
     plans: dict[str, PlanVersion] = {}
     sources: dict[str, str] = {}
-    lessons: dict[str, Lessons] = {}
+    calibrations: dict[str, Calibrations] = {}
     """By operation."""
 
 
-class Demand(BaseModel):
-    """A run on demand. It cannot bring sources along: ingest takes those from its book."""
+class RunRequest(BaseModel):
+    """A run on demand. It cannot bring sources along: ingest takes those from its catalog."""
 
     text: str
     input: dict[str, Any]
     format: Literal["json", "xml"]
     timeline: bool
     revision: int
-    lessons: dict[str, Lessons] = {}
+    calibrations: dict[str, Calibrations] = {}

@@ -4,12 +4,12 @@ from collections.abc import Collection, Mapping, Sequence
 
 from pydantic import BaseModel
 
-from matchwire.plans.history import Learned, Lessons
-from matchwire.plans.model import Operation
-from matchwire.plans.source_model import Offer, Source
+from matchwire.plans.history import Calibration, Calibrations
+from matchwire.plans.model import OperationSettings
+from matchwire.plans.source_model import HttpSource, Offer
 
 
-class Term(BaseModel):
+class CostTerm(BaseModel):
     attribute: str
     unit_cost: float
     value: float | None
@@ -20,12 +20,12 @@ class Term(BaseModel):
 
     def product(self) -> str:
         factors = [self.unit_cost, self.value] + [self.coefficient] * (self.coefficient != 1)
-        return "unknown" if self.value is None else " x ".join(map(figure, factors))
+        return "unknown" if self.value is None else " x ".join(map(format_number, factors))
 
 
-class Ranked(BaseModel):
+class RankedSource(BaseModel):
     name: str
-    terms: list[Term]
+    terms: list[CostTerm]
     cost: float | None
     """Null where a value is unknown."""
     unadjusted_cost: float | None
@@ -38,12 +38,12 @@ class OperationRanking(BaseModel):
     choose: str
     calls: int
     """The number of calls that the costs are stated for."""
-    sources: list[Ranked]
+    sources: list[RankedSource]
     switched_off: list[str]
     """Sources that offer the operation too."""
 
 
-def figure(number: float | None) -> str:
+def format_number(number: float | None) -> str:
     """To four digits, or to the unit where it has more."""
     if number is None:
         return "unknown"
@@ -51,9 +51,9 @@ def figure(number: float | None) -> str:
 
 
 def rankings(
-    operations: Mapping[str, Operation],
-    sources: Sequence[Source],
-    lessons: Mapping[str, Lessons],
+    operations: Mapping[str, OperationSettings],
+    sources: Sequence[HttpSource],
+    calibrations: Mapping[str, Calibrations],
     switched_off: Collection[str] = (),
 ) -> list[OperationRanking]:
     found = []
@@ -66,18 +66,18 @@ def rankings(
                 operation=name,
                 choose=operation.choose,
                 calls=operation.calls,
-                sources=rank(operation, on, lessons.get(name, {})),
+                sources=rank(operation, on, calibrations.get(name, {})),
                 switched_off=sorted(offers.keys() - on.keys()),
             )
         )
     return found
 
 
-def costed(name: str, terms: list[Term]) -> Ranked:
+def costed(name: str, terms: list[CostTerm]) -> RankedSource:
     plain = [(t.unit_cost * t.value, t.coefficient) for t in terms if t.value is not None]
     if any(term.value is None and term.unit_cost for term in terms):
-        return Ranked(name=name, terms=terms, cost=None, unadjusted_cost=None)
-    return Ranked(
+        return RankedSource(name=name, terms=terms, cost=None, unadjusted_cost=None)
+    return RankedSource(
         name=name,
         terms=terms,
         cost=sum(cost * coefficient for cost, coefficient in plain),
@@ -85,15 +85,17 @@ def costed(name: str, terms: list[Term]) -> Ranked:
     )
 
 
-def cheapest_first(ranked: list[Ranked]) -> list[Ranked]:
+def cheapest_first(ranked: list[RankedSource]) -> list[RankedSource]:
     return sorted(ranked, key=lambda each: (each.cost is None, each.cost or 0))
 
 
-def rank(operation: Operation, offers: Mapping[str, Offer], lessons: Lessons) -> list[Ranked]:
+def rank(
+    operation: OperationSettings, offers: Mapping[str, Offer], calibrations: Calibrations
+) -> list[RankedSource]:
     """The sources in the order in which they are tried. `offers` go by source."""
     names = [name for name in dict.fromkeys(operation.sources or sorted(offers)) if name in offers]
     ranking = [
-        costed(name, _terms(operation, offers[name], lessons.get(name, {}))) for name in names
+        costed(name, _terms(operation, offers[name], calibrations.get(name, {}))) for name in names
     ]
     if operation.choose != "in_order":
         ranking = cheapest_first(ranking)
@@ -113,7 +115,7 @@ def rank(operation: Operation, offers: Mapping[str, Offer], lessons: Lessons) ->
     return ranking
 
 
-def sharing(ranking: Sequence[Ranked], operation: Operation) -> list[str]:
+def sharing(ranking: Sequence[RankedSource], operation: OperationSettings) -> list[str]:
     """The cheapest, and those so near it that they take turns with it."""
     if not ranking or ranking[0].cost is None:
         return [each.name for each in ranking]
@@ -122,7 +124,7 @@ def sharing(ranking: Sequence[Ranked], operation: Operation) -> list[str]:
 
 
 def cheapest_set(
-    ranking: Sequence[Ranked], covers: Mapping[str, frozenset[str]], needs: Collection[str]
+    ranking: Sequence[RankedSource], covers: Mapping[str, frozenset[str]], needs: Collection[str]
 ) -> list[str] | None:
     """Exactly the cheapest, and of those the smallest. None if all together fall short."""
     wanted = frozenset(needs)
@@ -137,34 +139,38 @@ def cheapest_set(
     return best[wanted][3] if wanted in best else None
 
 
-def _terms(operation: Operation, offer: Offer, learned: Mapping[str, Learned]) -> list[Term]:
+def _terms(
+    operation: OperationSettings, offer: Offer, learned: Mapping[str, Calibration]
+) -> list[CostTerm]:
     terms = []
     for attribute, unit_cost in operation.costs.items():
-        lesson = learned.get(attribute, Learned())
-        value: float | None = offer.values.get(attribute, lesson.estimate)
+        calibration = learned.get(attribute, Calibration())
+        value: float | None = offer.values.get(attribute, calibration.estimate)
         if attribute in offer.values:
             basis = "the value is stated by the source"
         elif value is None:
             basis = "no value is stated, and there is no history"
         else:
-            whose = "that all sources estimated" if lesson.is_shared else "of its own"
-            basis = f"the value is from its estimates in {lesson.estimates:,} cases {whose}"
-        if lesson.outcomes:
-            basis += f"; outcomes were {lesson.coefficient:.2f} times its estimates"
-            basis += f" in {lesson.outcomes:,} cases"
+            whose = "that all sources estimated" if calibration.is_shared else "of its own"
+            basis = f"the value is from its estimates in {calibration.estimates:,} cases {whose}"
+        if calibration.outcomes:
+            basis += f"; outcomes were {calibration.coefficient:.2f} times its estimates"
+            basis += f" in {calibration.outcomes:,} cases"
         terms.append(
-            Term(
+            CostTerm(
                 attribute=attribute,
                 unit_cost=unit_cost,
                 value=None if value is None else value * operation.calls,
-                coefficient=lesson.coefficient,
+                coefficient=calibration.coefficient,
                 basis=basis,
             )
         )
     return terms
 
 
-def _reason(each: Ranked, first: Ranked, operation: Operation, chosen: int) -> str:
+def _reason(
+    each: RankedSource, first: RankedSource, operation: OperationSettings, chosen: int
+) -> str:
     if operation.choose == "most_confident":
         return "is asked with all others; the most confident answer wins"
     if operation.choose == "in_order":
@@ -178,7 +184,7 @@ def _reason(each: Ranked, first: Ranked, operation: Operation, chosen: int) -> s
     return f"stands by: {compared(each, first)}"
 
 
-def compared(each: Ranked, cheapest: Ranked) -> str:
+def compared(each: RankedSource, cheapest: RankedSource) -> str:
     """Why one costs more than the cheapest."""
     if each.cost is None or cheapest.cost is None:
         unknown = ", ".join(term.attribute for term in each.terms if term.value is None)
@@ -193,5 +199,5 @@ def compared(each: Ranked, cheapest: Ranked) -> str:
     return f"costs {more} than {cheapest.name}, mostly for {max(excess, key=excess.__getitem__)}"
 
 
-def _cost(term: Term) -> float:
+def _cost(term: CostTerm) -> float:
     return term.unit_cost * (term.value or 0) * term.coefficient

@@ -10,8 +10,8 @@ import msgspec
 
 from matchwire import exact_json
 from matchwire.definitions import DefinitionError, advice, load_yaml, parse
-from matchwire.plans.expressions import Compiler, Variables, node
-from matchwire.plans.model import Plan, Task
+from matchwire.plans.expressions import ExpressionCompiler, Variables, node
+from matchwire.plans.model import PullPlan, Task
 from matchwire.plans.transformations import Transformer
 from matchwire.rules.source import located
 
@@ -22,7 +22,7 @@ _MAX_TASKS = 200
 class CompiledTask:
     def __init__(self, name: str, task: Task, path: str, visible: list[str]) -> None:
         self.name, self.written, self.path = name, task, path
-        compiler = Compiler(visible, has_document=False)
+        compiler = ExpressionCompiler(visible, has_document=False)
         with located("when"):
             self.when = None if task.when is None else compiler.condition(task.when)
         self.inputs = {}
@@ -39,7 +39,7 @@ class CompiledTask:
             key = task.deliver and task.deliver.key
             self.message_key = compiler.value(key) if key else None
         with located("label"):
-            of_item = Compiler([task.as_], has_document=False)
+            of_item = ExpressionCompiler([task.as_], has_document=False)
             self.label = None if task.label is None else of_item.value(task.label)
         for other in task.after:
             if other not in visible:
@@ -60,7 +60,7 @@ class CompiledTask:
 
 
 class CompiledPlan:
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: PullPlan) -> None:
         """Raises DefinitionError, which names the task at fault."""
         self.written = plan
         if _count(plan.tasks) > _MAX_TASKS:
@@ -71,7 +71,7 @@ class CompiledPlan:
         for name in plan.operations.keys() - self.operations.keys():
             hint = advice(name, self.operations)
             raise DefinitionError(f'operations: no task calls "{name}"; {hint}')
-        compiler = Compiler([*_GIVEN, *self.tasks], has_document=False)
+        compiler = ExpressionCompiler([*_GIVEN, *self.tasks], has_document=False)
         with located("schedule.live.when"):
             live = plan.schedule and plan.schedule.live
             self.is_live = compiler.condition(live.when) if live else None
@@ -100,7 +100,7 @@ class CompiledPlan:
 
 
 def read_plan(text: bytes | str) -> CompiledPlan:
-    return CompiledPlan(parse(Plan, load_yaml(text)))
+    return CompiledPlan(parse(PullPlan, load_yaml(text)))
 
 
 def _compile(
@@ -116,8 +116,8 @@ def _compile(
     try:
         TopologicalSorter({name: task.reads() for name, task in compiled.items()}).prepare()
     except CycleError as error:
-        circle = " waits for ".join(reversed(error.args[1]))
-        raise DefinitionError(f"these tasks could never start: {circle}") from None
+        cycle = " waits for ".join(reversed(error.args[1]))
+        raise DefinitionError(f"these tasks could never start: {cycle}") from None
     return compiled
 
 

@@ -4,22 +4,22 @@ from typing import Literal
 
 from pydantic import AwareDatetime, BaseModel
 
-State = Literal["idle", "created", "sent", "processing", "finished", "error"]
-Status = Literal["running", "complete", "partial", "failed"]
+StepState = Literal["idle", "created", "sent", "processing", "finished", "error"]
+RunStatus = Literal["running", "complete", "partial", "failed"]
 
 MAX_SHOWN_STEPS = 1000
 MAX_SHOWN_PROBLEMS = 100
 
 
-class Step(BaseModel):
+class TimelineStep(BaseModel):
     """A request, a loop or a transformation. Each further page or attempt is a step of its own."""
 
     task: str
     """With the loops around it, as in `matches.details`."""
     item: str = ""
     kind: Literal["operation", "loop", "transformation"]
-    state: State = "idle"
-    times: dict[State, float] = {}
+    state: StepState = "idle"
+    times: dict[StepState, float] = {}
     """When it entered each state, in milliseconds from the run's start."""
     source: str | None = None
     operation: str | None = None
@@ -32,7 +32,7 @@ class Step(BaseModel):
     """Of what it delivered."""
 
 
-class Problem(BaseModel):
+class RunProblem(BaseModel):
     task: str
     item: str
     message: str
@@ -42,13 +42,13 @@ class Problem(BaseModel):
 
 
 class Timeline(BaseModel):
-    status: Status
+    status: RunStatus
     started_at: AwareDatetime
     milliseconds: float
     requests: int
     delivered: int
-    problems: list[Problem]
-    steps: list[Step]
+    problems: list[RunProblem]
+    steps: list[TimelineStep]
     steps_left_out: int
 
 

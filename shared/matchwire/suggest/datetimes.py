@@ -6,8 +6,8 @@ from typing import Any
 
 from matchwire.rules import dates
 from matchwire.suggest.columns import OUTER, Column
-from matchwire.suggest.drafts import Draft, Reading, converted, long_rule, rule_for
-from matchwire.suggest.roles import Role
+from matchwire.suggest.drafts import Draft, EvaluatedRule, converted, long_rule, rule_for
+from matchwire.suggest.roles import FieldRole
 from matchwire.suggest.shapes import share
 from matchwire.suggest.vocabulary import UNKNOWN
 
@@ -38,14 +38,14 @@ _CLOCK_WORDS = frozenset({"time", "start", "utc", "match", "event", "date", "for
 _clock_with_zone = re.compile(r"([0-9]{1,2}:[0-9]{2}) ?((?:UTC|GMT)[-+][0-9:]+)").fullmatch
 
 
-def read_day(column: Column, role: Role, draft: Draft) -> Reading | None:
+def read_date(column: Column, role: FieldRole, draft: Draft) -> EvaluatedRule | None:
     reading = _parsed(column)
     if reading:
         reading.values = [_day(value) for value in reading.values]
     return reading
 
 
-def read_moment(column: Column, role: Role, draft: Draft) -> Reading | None:
+def read_timestamp(column: Column, role: FieldRole, draft: Draft) -> EvaluatedRule | None:
     reading = _parsed(column)
     if not reading:
         return None
@@ -74,17 +74,19 @@ def _day(value: date | None) -> date | None:
     return value
 
 
-def _parsed(column: Column) -> Reading | None:
+def _parsed(column: Column) -> EvaluatedRule | None:
     texts = column.texts
     if share(texts, lambda text: 6 <= len(text) <= 50 and re.search("[0-9]{2}", text)) < 0.9:
         return None
     if share(texts, lambda text: (m := dates.read_iso(text)) and 1850 < m.year < 2100) >= 0.9:
         fit = 0 if texts[0].isdigit() else 1.8
-        return Reading(rule_for(column), converted(column, dates.read_iso), fit, "ISO 8601 dates")
+        return EvaluatedRule(
+            rule_for(column), converted(column, dates.read_iso), fit, "ISO 8601 dates"
+        )
     return _counted(column) or _formatted(column)
 
 
-def _counted(column: Column) -> Reading | None:
+def _counted(column: Column) -> EvaluatedRule | None:
     count = re.compile(r"(?:/Date\()?([0-9]{9,16})(?:[-+][0-9]{4})?(?:\)/)?").fullmatch
     found = [count(text) for text in column.texts]
     digits = found[0][1] if found[0] else ""
@@ -93,7 +95,9 @@ def _counted(column: Column) -> Reading | None:
     if digits.startswith(("19", "20")) and len(digits) in (12, 14):
         format_ = "%Y%m%d%H%M%S"[: len(digits) - 2]
         values = converted(column, lambda text: dates.read_formatted(text, format_))
-        reading = Reading(rule_for(column, {"date": {"format": format_}}), values, 1.8, "dates")
+        reading = EvaluatedRule(
+            rule_for(column, {"date": {"format": format_}}), values, 1.8, "dates"
+        )
         return reading if sum(map(bool, values)) == len(column.filled) else None
     if not (unit := _UNITS.get(len(digits))):
         return None
@@ -106,10 +110,12 @@ def _counted(column: Column) -> Reading | None:
         return None
     steps = [] if column.texts[0].isdigit() else [{"extract": r"\d+"}]
     values = converted(column, lambda text: dates.EPOCH + timedelta(seconds=seconds[text]))
-    return Reading(rule_for(column, *steps, {"epoch": unit}), values, 1.6, f"{unit} since 1970")
+    return EvaluatedRule(
+        rule_for(column, *steps, {"epoch": unit}), values, 1.6, f"{unit} since 1970"
+    )
 
 
-def _formatted(column: Column) -> Reading | None:
+def _formatted(column: Column) -> EvaluatedRule | None:
     if share(column.texts, re.compile(r"[0-9]{4}|[0-9][-./][0-9]|[-\s][0-9]{2}$").search) < 0.9:
         return None
     for edits in ([], [(_WEEKDAY, "")], [(_WEEKDAY, ""), *_MONTH_EDITS]):
@@ -130,7 +136,7 @@ def _formatted(column: Column) -> Reading | None:
 
     doubt = "the day could also be the month; a longer sample would tell" if is_ambiguous else None
     rule = rule_for(column, *steps, {"date": setting})
-    return Reading(rule, converted(column, read), 1.6, f"dates as {formats[0]}", doubt)
+    return EvaluatedRule(rule, converted(column, read), 1.6, f"dates as {formats[0]}", doubt)
 
 
 def _edited(text: str, edits: list[tuple[str, str]]) -> str:
@@ -167,7 +173,7 @@ def _formats(texts: list[str]) -> tuple[list[str], bool] | None:
     return None
 
 
-def _with_clock(column: Column, day: Reading, draft: Draft) -> Reading | None:
+def _with_clock(column: Column, day: EvaluatedRule, draft: Draft) -> EvaluatedRule | None:
     def distance(clock: Column) -> float:
         odd = set(clock.words) - _CLOCK_WORDS - set(column.words)
         apart = sum(0.5 if word.startswith(UNKNOWN) else 2 for word in odd)
@@ -183,7 +189,7 @@ def _with_clock(column: Column, day: Reading, draft: Draft) -> Reading | None:
     return None
 
 
-def _joined(column: Column, day: Reading, clock: Column) -> Reading | None:
+def _joined(column: Column, day: EvaluatedRule, clock: Column) -> EvaluatedRule | None:
     zoned = share(clock.texts, _clock_with_zone) == 1
 
     def read(text: str, format_: str) -> Any:
@@ -214,10 +220,10 @@ def _joined(column: Column, day: Reading, clock: Column) -> Reading | None:
         setting["format"] += "%z"
     rule = {"when": f"match({clock.operand}, '[0-9].*')"} | rule
     why = f"{day.why}, with the time from {clock.path}"
-    return Reading(rule, values, day.fit, why, day.doubt)
+    return EvaluatedRule(rule, values, day.fit, why, day.doubt)
 
 
-def _settle_zone(column: Column, reading: Reading, draft: Draft) -> None:
+def _settle_zone(column: Column, reading: EvaluatedRule, draft: Draft) -> None:
     """Uses a zone that the name or another column states."""
     setting: dict[str, str] = {}
     zones: list[Any] = []
