@@ -9,7 +9,7 @@ from matchwire.postgres.database import NewerDatabaseError
 from matchwire.service.retry import TRANSIENT_ERRORS, unavailable_dependencies
 from matchwire.service.settings import Settings
 from matchwire_api.common.context import Context, connected
-from matchwire_api.common.errors import Refused
+from matchwire_api.common.errors import RequestError
 from matchwire_cli.failure import fail
 
 T = TypeVar("T")
@@ -30,7 +30,7 @@ def with_servers(settings: Settings, work: Callable[[Context], Awaitable[T]]) ->
 
     try:
         return asyncio.run(run())
-    except Refused as error:
+    except RequestError as error:
         fail(error.detail)
     except (*TRANSIENT_ERRORS, NewerDatabaseError) as error:
         fail(str(error) or type(error).__name__)

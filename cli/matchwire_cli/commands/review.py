@@ -12,8 +12,8 @@ from matchwire_cli.output import moment, say, table
 
 COMMAND = review = typer.Typer(help="See what waits for a person, and Accept or Ignore it.")
 
-Id = Annotated[int, typer.Argument(metavar="ID")]
-Ids = Annotated[list[int], typer.Argument(metavar="ID...")]
+ItemIdArgument = Annotated[int, typer.Argument(metavar="ID")]
+ItemIdArguments = Annotated[list[int], typer.Argument(metavar="ID...")]
 
 
 @review.command("list")
@@ -42,7 +42,7 @@ def list_items(
 
 @review.command()
 def show(
-    item_id: Id,
+    item_id: ItemIdArgument,
     document: Annotated[
         bool, typer.Option("--document", help="Write the document's bytes instead.")
     ] = False,
@@ -70,7 +70,7 @@ def show(
 
 @review.command()
 def accept(
-    ids: Ids,
+    ids: ItemIdArguments,
     value: Annotated[str | None, typer.Option(help="In place of the proposed value.")] = None,
 ) -> None:
     """Apply the fix, and replay what was held."""
@@ -83,7 +83,7 @@ def accept(
 
 @review.command()
 def ignore(
-    ids: Ids,
+    ids: ItemIdArguments,
     always: Annotated[bool, typer.Option("--always", help="From now on, not once.")] = False,
 ) -> None:
     """Drop what was held."""
@@ -91,7 +91,7 @@ def ignore(
 
 
 @review.command()
-def unignore(item_id: Id) -> None:
+def unignore(item_id: ItemIdArgument) -> None:
     """Undo an Ignore from now on."""
     Client().request("DELETE", path("api", "review", item_id, "ignore"))
     say(f"Item {item_id} is no longer ignored")

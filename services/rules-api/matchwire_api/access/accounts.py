@@ -31,7 +31,7 @@ _hasher = PasswordHasher()
 _hashing = asyncio.Semaphore(2)
 
 
-class Key(BaseModel):
+class ApiKey(BaseModel):
     id: int
     name: str
     role: Role
@@ -40,12 +40,12 @@ class Key(BaseModel):
     created_at: datetime
 
 
-class NewKey(Key):
+class NewApiKey(ApiKey):
     key: str
     """Shown this once."""
 
 
-class Account(BaseModel):
+class UserAccount(BaseModel):
     name: str
     role: PersonRole
     created_at: datetime
@@ -64,11 +64,11 @@ class LoginLink(BaseModel):
     expires_at: datetime
 
 
-async def keys(context: Context, window: Window) -> Page[Key]:
-    return window.page(await context.pool.fetch(SQL["keys"], window.before, window.rows), Key)
+async def keys(context: Context, window: Window) -> Page[ApiKey]:
+    return window.page(await context.pool.fetch(SQL["keys"], window.before, window.rows), ApiKey)
 
 
-async def create_key(edit: Edit, name: str, role: Role, provider: str | None) -> NewKey:
+async def create_key(edit: Edit, name: str, role: Role, provider: str | None) -> NewApiKey:
     if (role == "provider") != (provider is not None):
         raise Invalid("a key names a provider if, and only if, its role is provider")
     if provider is not None:
@@ -76,7 +76,7 @@ async def create_key(edit: Edit, name: str, role: Role, provider: str | None) ->
     key = new_key()
     [row] = await edit.connection.fetch(SQL["add_key"], key_hash(key), name, role, provider)
     await edit.record("create key", name, f"{role} {provider or ''}".strip())
-    return NewKey(key=key, **row)
+    return NewApiKey(key=key, **row)
 
 
 async def revoke_key(edit: Edit, key_id: int) -> None:
@@ -95,25 +95,25 @@ async def install_configured_keys(edit: Edit) -> None:
         await edit.connection.execute(SQL["install_key"], digest, name, role)
 
 
-async def accounts(context: Context, after: str, limit: int) -> list[Account]:
-    return [Account(**row) for row in await context.pool.fetch(SQL["accounts"], after, limit)]
+async def accounts(context: Context, after: str, limit: int) -> list[UserAccount]:
+    return [UserAccount(**row) for row in await context.pool.fetch(SQL["accounts"], after, limit)]
 
 
 async def create_account(
     context: Context, caller: Caller, name: str, role: PersonRole, password: str
-) -> Account:
+) -> UserAccount:
     digest = await _hash(password)
     async with database.transaction(context.pool) as connection:
         row = await connection.fetchrow(SQL["add_account"], name.lower(), role, digest)
         if not row:
             raise Conflict(f'there is a user "{name}" already')
         await audit.record(connection, caller, "create user", row["name"], role)
-    return Account(**row)
+    return UserAccount(**row)
 
 
 async def change_account(
     context: Context, caller: Caller, name: str, role: PersonRole | None, password: str | None
-) -> Account:
+) -> UserAccount:
     digest = await _hash(password) if password else None
     async with database.transaction(context.pool) as connection:
         row = await connection.fetchrow(SQL["change_account"], name.lower(), role, digest)
@@ -121,7 +121,7 @@ async def change_account(
             raise NotFound(f'there is no user "{name}"')
         detail = ", ".join(filter(None, (role, password and "new password")))
         await audit.record(connection, caller, "change user", row["name"], detail)
-    return Account(**row)
+    return UserAccount(**row)
 
 
 async def delete_account(context: Context, caller: Caller, name: str) -> None:

@@ -7,14 +7,21 @@ from pydantic import Field
 
 from matchwire.service.web import BearerKey
 from matchwire_api.access import accounts
-from matchwire_api.access.accounts import Account, Key, Login, LoginLink, NewKey, PersonRole
+from matchwire_api.access.accounts import (
+    ApiKey,
+    Login,
+    LoginLink,
+    NewApiKey,
+    PersonRole,
+    UserAccount,
+)
 from matchwire_api.common import audit
 from matchwire_api.common.audit import AuditEntry
 from matchwire_api.common.auth import Admin, Caller, Viewer
 from matchwire_api.common.context import Api
 from matchwire_api.common.editing import editing
 from matchwire_api.common.paging import Page, Paged
-from matchwire_api.common.params import After, Body, Id, Limit
+from matchwire_api.common.params import AfterQuery, Body, LimitQuery, PathId
 
 router = APIRouter(prefix="/api", tags=["Access"])
 
@@ -68,34 +75,36 @@ async def who_am_i(caller: Viewer) -> Caller:
 
 
 @router.get("/keys")
-async def list_keys(api: Api, _: Admin, window: Paged) -> Page[Key]:
+async def list_keys(api: Api, _: Admin, window: Paged) -> Page[ApiKey]:
     return await accounts.keys(api, window)
 
 
 @router.post("/keys", status_code=201)
-async def create_key(api: Api, caller: Admin, body: KeyRequest) -> NewKey:
+async def create_key(api: Api, caller: Admin, body: KeyRequest) -> NewApiKey:
     async with editing(api, caller) as edit:
         return await accounts.create_key(edit, body.name, body.role, body.provider)
 
 
 @router.delete("/keys/{key_id}", status_code=204)
-async def revoke_key(api: Api, caller: Admin, key_id: Id) -> None:
+async def revoke_key(api: Api, caller: Admin, key_id: PathId) -> None:
     async with editing(api, caller) as edit:
         await accounts.revoke_key(edit, key_id)
 
 
 @router.get("/users")
-async def list_users(api: Api, _: Admin, after: After = "", limit: Limit = 1000) -> list[Account]:
+async def list_users(
+    api: Api, _: Admin, after: AfterQuery = "", limit: LimitQuery = 1000
+) -> list[UserAccount]:
     return await accounts.accounts(api, after, limit)
 
 
 @router.post("/users", status_code=201)
-async def create_user(api: Api, caller: Admin, body: NewUser) -> Account:
+async def create_user(api: Api, caller: Admin, body: NewUser) -> UserAccount:
     return await accounts.create_account(api, caller, body.name, body.role, body.password)
 
 
 @router.patch("/users/{name}")
-async def change_user(api: Api, caller: Admin, name: str, body: UserEdit) -> Account:
+async def change_user(api: Api, caller: Admin, name: str, body: UserEdit) -> UserAccount:
     return await accounts.change_account(api, caller, name, body.role, body.password)
 
 

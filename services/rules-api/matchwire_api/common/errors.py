@@ -3,32 +3,32 @@
 from fastapi import HTTPException
 
 
-class Refused(HTTPException):
+class RequestError(HTTPException):
     status: int
 
     def __init__(self, detail: str) -> None:
         super().__init__(self.status, detail)
 
 
-class Forbidden(Refused):
+class Forbidden(RequestError):
     status = 403
 
 
-class NotFound(Refused):
+class NotFound(RequestError):
     status = 404
 
 
-class Conflict(Refused):
+class Conflict(RequestError):
     status = 409
 
 
-class TooLarge(Refused):
+class TooLarge(RequestError):
     status = 413
 
 
-class Invalid(Refused):
+class Invalid(RequestError):
     status = 422
 
 
-class TooMany(Refused):
+class TooMany(RequestError):
     status = 429

@@ -8,13 +8,15 @@ from pydantic import BaseModel, ConfigDict, Field
 from matchwire.definitions import D, load_yaml, parse
 from matchwire_api.common.paging import MAX_ID
 
-Id = Annotated[int, Path(ge=0, le=MAX_ID)]
+PathId = Annotated[int, Path(ge=0, le=MAX_ID)]
 VersionNumber = Annotated[int, Path(ge=0, lt=2**31)]
 Revision = Annotated[int, Field(ge=0, lt=2**31, description="As you last read it")]
-Note = Annotated[str, Field(max_length=1000)]
-Written = Annotated[dict[str, Any] | str, Field(description="As JSON, or as the text of its YAML")]
-After = Annotated[str, Query(description="The last name of the page before")]
-Limit = Annotated[int, Query(ge=1, le=1000)]
+NoteText = Annotated[str, Field(max_length=1000)]
+JsonOrYaml = Annotated[
+    dict[str, Any] | str, Field(description="As JSON, or as the text of its YAML")
+]
+AfterQuery = Annotated[str, Query(description="The last name of the page before")]
+LimitQuery = Annotated[int, Query(ge=1, le=1000)]
 
 
 class Body(BaseModel):

@@ -34,7 +34,7 @@ async def read_asyncapi(api: Api, _: Viewer) -> dict[str, Any]:
 
 @router.get("/feed-types/{feed_type}/schemas/{subject}")
 async def read_schema(
-    api: Api, _: Viewer, feed_type: str, subject: schemas.Subject
+    api: Api, _: Viewer, feed_type: str, subject: schemas.SchemaSubject
 ) -> dict[str, Any]:
     """The JSON Schema of a standard document, of a change record's value, or of its key."""
     return schemas.schema_of((await feed_types.get(api.pool, feed_type)).root(), subject)

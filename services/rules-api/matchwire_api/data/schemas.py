@@ -10,7 +10,7 @@ from matchwire.feedtypes import FieldDefinition, FieldType, Table
 from matchwire.feedtypes.golden_model import GOLDEN_ID
 
 Schema = dict[str, Any]
-Subject = Literal["document", "change", "key"]
+SchemaSubject = Literal["document", "change", "key"]
 
 _TYPES: dict[FieldType, Schema] = {
     "text": {"type": "string"},
@@ -22,7 +22,7 @@ _TYPES: dict[FieldType, Schema] = {
 }
 
 
-def schema_of(root: Table, subject: Subject) -> Schema:
+def schema_of(root: Table, subject: SchemaSubject) -> Schema:
     if subject == "document":
         schema = _placed(_object({}), root.definition.output or [], _document(root))
     else:

@@ -16,7 +16,7 @@ router = APIRouter(prefix=f"/api{FEED}/example", tags=["Rules"])
 _MAX_NAME = 200
 
 
-class Sent(BaseModel):
+class ExampleBody(BaseModel):
     document_id: str
 
 
@@ -41,6 +41,6 @@ async def delete_example(api: Api, caller: Editor, feed: NamedFeed) -> None:
 
 
 @router.post("/send", status_code=202)
-async def send_example(api: Api, caller: Editor, feed: NamedFeed) -> Sent:
+async def send_example(api: Api, caller: Editor, feed: NamedFeed) -> ExampleBody:
     """Sends it through the pipeline. Answers 409 once the feed has data, which it could undo."""
-    return Sent(document_id=await examples.send(api, caller, feed))
+    return ExampleBody(document_id=await examples.send(api, caller, feed))

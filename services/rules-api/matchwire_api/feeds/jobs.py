@@ -14,12 +14,12 @@ from matchwire_api.feeds.feeds import FeedSummary
 
 SQL = queries(__package__, "jobs.sql")
 
-Kind = Literal["replay", "rerun"]
+JobKind = Literal["replay", "rerun"]
 
 
 class Job(BaseModel):
     id: int
-    kind: Kind
+    kind: JobKind
     """A replay sends what an Accept has released; a re-run, all of a feed's retained documents."""
     provider: str
     feed_type: str
@@ -36,7 +36,7 @@ class Job(BaseModel):
 
 
 async def create(
-    edit: Edit, kind: Kind, feed: FeedSummary, rules_version: int, clear: Sequence[str] = ()
+    edit: Edit, kind: JobKind, feed: FeedSummary, rules_version: int, clear: Sequence[str] = ()
 ) -> int:
     job_id: int = await edit.connection.fetchval(
         SQL["add"], kind, feed.provider, feed.feed_type, rules_version, clear, edit.caller.name

@@ -21,7 +21,7 @@ _NEAR = 20
 
 
 @dataclass(frozen=True)
-class Retained:
+class RetainedDocument:
     envelope: Envelope
     """With the arrival that the transform used."""
     partition: int
@@ -30,9 +30,9 @@ class Retained:
 
 async def fetch(
     context: Context, feed_type: str, outcomes: Sequence[Record]
-) -> list[Retained | None]:
+) -> list[RetainedDocument | None]:
     """None for one that has expired. It stops short once it has 32 MiB."""
-    found: list[Retained | None] = []
+    found: list[RetainedDocument | None] = []
     size, topic, reader = 0, context.topics.raw(feed_type), context.reader
     async with asyncio.timeout(_KAFKA_SECONDS), context.reading:
         places = list({TopicPartition(topic, row["raw_partition"]) for row in outcomes})
@@ -49,7 +49,7 @@ async def fetch(
     return found
 
 
-async def _read(context: Context, at: TopicPartition, outcome: Record) -> Retained | None:
+async def _read(context: Context, at: TopicPartition, outcome: Record) -> RetainedDocument | None:
     reader, offset = context.reader, outcome["raw_offset"]
     if reader.assignment() != {at}:
         reader.assign([at])
@@ -62,10 +62,10 @@ async def _read(context: Context, at: TopicPartition, outcome: Record) -> Retain
     sent = read_envelope(record.headers)
     if not sent or sent.document_id != outcome["document_id"]:
         return None
-    return Retained(decode_envelope(outcome["envelope"]), at.partition, document_in(record))
+    return RetainedDocument(decode_envelope(outcome["envelope"]), at.partition, document_in(record))
 
 
-async def latest(context: Context, feed: FeedSummary, count: int) -> list[Retained]:
+async def latest(context: Context, feed: FeedSummary, count: int) -> list[RetainedDocument]:
     """The feed's last documents, oldest first."""
     rows = await context.pool.fetch(SQL["latest_retained"], feed.provider, feed.feed_type, count)
     return [each for each in reversed(await fetch(context, feed.feed_type, rows)) if each]

@@ -10,7 +10,7 @@ from matchwire_api.common.context import Api
 from matchwire_api.common.editing import editing
 from matchwire_api.common.errors import Conflict
 from matchwire_api.common.paging import Page, Paged
-from matchwire_api.common.params import After, Body, Id, Limit
+from matchwire_api.common.params import AfterQuery, Body, LimitQuery, PathId
 from matchwire_api.feeds import feeds, jobs
 from matchwire_api.feeds.feeds import Feed, FeedSummary
 from matchwire_api.feeds.jobs import Job
@@ -39,7 +39,7 @@ class OwnTopic(Body):
 
 @router.get("/feeds")
 async def list_feeds(
-    api: Api, _: Viewer, after: After = "", limit: Limit = 1000
+    api: Api, _: Viewer, after: AfterQuery = "", limit: LimitQuery = 1000
 ) -> list[FeedSummary]:
     """A feed's name is `provider/feed_type`."""
     return await feeds.listed(api.pool, after, limit)
@@ -84,5 +84,5 @@ async def list_jobs(api: Api, _: Viewer, window: Paged) -> Page[Job]:
 
 
 @router.get("/jobs/{job_id}")
-async def read_job(api: Api, _: Viewer, job_id: Id) -> Job:
+async def read_job(api: Api, _: Viewer, job_id: PathId) -> Job:
     return await jobs.get(api.pool, job_id)

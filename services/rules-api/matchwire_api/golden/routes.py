@@ -9,7 +9,7 @@ from matchwire.golden.priority_model import PriorityRules
 from matchwire_api.common.auth import Editor, Viewer
 from matchwire_api.common.context import Api
 from matchwire_api.common.paging import Page, Paged
-from matchwire_api.common.params import Body, Revision, Written, definition
+from matchwire_api.common.params import Body, JsonOrYaml, Revision, definition
 from matchwire_api.golden import golden_records, golden_rules
 from matchwire_api.golden.golden_records import GoldenEntity, GoldenRecord, ProviderId
 from matchwire_api.golden.golden_rules import StoredPriorityRules
@@ -31,7 +31,7 @@ class GoldenSplit(Body):
 
 class PriorityRulesEdit(Body):
     revision: Revision
-    rules: Written
+    rules: JsonOrYaml
 
 
 @router.get("/golden")

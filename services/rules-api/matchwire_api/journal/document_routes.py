@@ -8,12 +8,12 @@ from matchwire_api.common.errors import NotFound
 from matchwire_api.common.params import Document
 from matchwire_api.feeds import retained
 from matchwire_api.journal import recorder
-from matchwire_api.journal.tallies import Entry
+from matchwire_api.journal.entries import JournalEntry
 
 router = APIRouter(prefix="/api", tags=["Pipeline"])
 
 
-class DocumentOutcome(Entry):
+class DocumentOutcome(JournalEntry):
     """The latest attempt's."""
 
     is_stored: bool

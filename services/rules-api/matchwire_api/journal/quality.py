@@ -8,8 +8,8 @@ from pydantic import BaseModel
 from matchwire.postgres.database import Connection, Pool
 from matchwire_api.feeds import feeds
 from matchwire_api.feeds.feeds import FeedSummary
-from matchwire_api.journal import tallies
-from matchwire_api.journal.tallies import Period, Sums, Tally
+from matchwire_api.journal import entries
+from matchwire_api.journal.entries import ColumnSums, DocumentCounts, Period
 
 
 class Scores(BaseModel):
@@ -41,12 +41,12 @@ class Quality(BaseModel):
 class FeedOverview(BaseModel):
     provider: str
     feed_type: str
-    total: Tally
+    total: DocumentCounts
     scores: Scores | None
 
 
 async def of_feed(db: Connection | Pool, feed: FeedSummary, during: Period) -> Quality:
-    own = (await tallies.sums(db, during, feed))[feed.provider, feed.feed_type]
+    own = (await entries.sums(db, during, feed))[feed.provider, feed.feed_type]
     return Quality(
         since=during.since,
         until=during.until,
@@ -58,19 +58,19 @@ async def of_feed(db: Connection | Pool, feed: FeedSummary, during: Period) -> Q
 async def overview(
     db: Connection | Pool, during: Period, after: str = "", limit: int = 1000
 ) -> list[FeedOverview]:
-    found = await tallies.sums(db, during)
+    found = await entries.sums(db, during)
     return [
         FeedOverview(
             provider=feed.provider,
             feed_type=feed.feed_type,
-            total=Tally(**(total := found[feed.provider, feed.feed_type].total)),
+            total=DocumentCounts(**(total := found[feed.provider, feed.feed_type].total)),
             scores=_scores(total),
         )
         for feed in await feeds.listed(db, after, limit)
     ]
 
 
-def _scores(sums: Sums) -> Scores | None:
+def _scores(sums: ColumnSums) -> Scores | None:
     if not (weight := sums["weight"]):
         return None
     sound = {name: weight - sums[name] for name in Scores.model_fields if name != "score"}

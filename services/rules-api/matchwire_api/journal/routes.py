@@ -9,11 +9,11 @@ from matchwire.messages.outcomes import Status
 from matchwire_api.common.auth import Viewer
 from matchwire_api.common.context import Api
 from matchwire_api.common.paging import Page, Paged
-from matchwire_api.common.params import After, Limit
+from matchwire_api.common.params import AfterQuery, LimitQuery
 from matchwire_api.feeds.routes import FEED, NamedFeed
-from matchwire_api.journal import quality, tallies
+from matchwire_api.journal import entries, quality
+from matchwire_api.journal.entries import Bucket, JournalEntry, Period, Totals
 from matchwire_api.journal.quality import FeedOverview, Quality
-from matchwire_api.journal.tallies import Bucket, Entry, Period, Totals
 
 router = APIRouter(prefix="/api", tags=["Journal and quality"])
 
@@ -25,33 +25,33 @@ async def _period(
     ] = None,
     until: AwareDatetime | None = None,
 ) -> Period:
-    return tallies.period(bucket, since, until)
+    return entries.period(bucket, since, until)
 
 
-During = Annotated[Period, Depends(_period)]
+PeriodQuery = Annotated[Period, Depends(_period)]
 
 
 @router.get(f"{FEED}/journal")
 async def read_journal(
     api: Api, feed: NamedFeed, window: Paged, status: Status | None = None
-) -> Page[Entry]:
+) -> Page[JournalEntry]:
     """What became of each document, newest first."""
-    return await tallies.entries(api.pool, feed, window, status)
+    return await entries.listed(api.pool, feed, window, status)
 
 
 @router.get(f"{FEED}/journal/totals")
-async def read_totals(api: Api, feed: NamedFeed, during: During) -> Totals:
-    return await tallies.totals(api.pool, feed, during)
+async def read_totals(api: Api, feed: NamedFeed, during: PeriodQuery) -> Totals:
+    return await entries.totals(api.pool, feed, during)
 
 
 @router.get(f"{FEED}/quality")
-async def read_quality(api: Api, feed: NamedFeed, during: During) -> Quality:
+async def read_quality(api: Api, feed: NamedFeed, during: PeriodQuery) -> Quality:
     return await quality.of_feed(api.pool, feed, during)
 
 
 @router.get("/quality")
 async def compare_feeds(
-    api: Api, _: Viewer, during: During, after: After = "", limit: Limit = 1000
+    api: Api, _: Viewer, during: PeriodQuery, after: AfterQuery = "", limit: LimitQuery = 1000
 ) -> list[FeedOverview]:
     """Every feed's totals and scores. A feed's name is `provider/feed_type`."""
     return await quality.overview(api.pool, during, after, limit)

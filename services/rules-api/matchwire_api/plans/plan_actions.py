@@ -18,7 +18,13 @@ from matchwire_api.common.editing import SQL as CATALOG
 from matchwire_api.common.editing import editing
 from matchwire_api.common.errors import Invalid, NotFound
 from matchwire_api.plans import source_history
-from matchwire_api.plans.plan_store import PLANS, SOURCES, Stored, compiled_plan, compiled_source
+from matchwire_api.plans.plan_store import (
+    PLANS,
+    SOURCES,
+    StoredDefinition,
+    compiled_plan,
+    compiled_source,
+)
 
 # Beyond a plan's own time, for the transformations that follow its last call.
 _SPARE_SECONDS = 60
@@ -116,7 +122,7 @@ async def run_on_demand(
         raise unavailable(f"ingest, which runs plans, does not answer: {error!r}") from None
 
 
-async def add_ready(context: Context, caller: Caller, name: str) -> Stored:
+async def add_ready(context: Context, caller: Caller, name: str) -> StoredDefinition:
     """The plan and its source, both switched off. A source that is there already is kept."""
     if name not in ready.ready_names():
         raise NotFound(
@@ -144,6 +150,6 @@ async def book(context: Context) -> PlanCatalog:
         )
 
 
-def _in_book(plan: Stored) -> PlanVersion:
+def _in_book(plan: StoredDefinition) -> PlanVersion:
     edition = int(plan.changed_at.timestamp() * 1000)
     return PlanVersion(version=plan.version, text=plan.text, edition=edition)

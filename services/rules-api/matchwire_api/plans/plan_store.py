@@ -25,7 +25,7 @@ MAX_OF_A_KIND = 200
 _MAX_TEXT = 256 * 2**10
 
 
-class Stored(BaseModel):
+class StoredDefinition(BaseModel):
     name: str
     version: int
     description: str
@@ -47,7 +47,7 @@ class SavedVersion(BaseModel):
 
 
 @dataclass(frozen=True)
-class Checked:
+class CheckResult:
     """A definition that compiles."""
 
     name: str
@@ -66,34 +66,38 @@ def compiled_source(text: str) -> CompiledSource:
 
 
 @dataclass(frozen=True)
-class Store:
+class DefinitionStore:
     kind: Literal["plan", "source"]
 
-    async def listed(self, db: Connection | Pool) -> list[Stored]:
-        return [Stored(**row) for row in await db.fetch(SQL["definitions"], self.kind, None)]
+    async def listed(self, db: Connection | Pool) -> list[StoredDefinition]:
+        return [
+            StoredDefinition(**row) for row in await db.fetch(SQL["definitions"], self.kind, None)
+        ]
 
-    async def get(self, db: Connection | Pool, name: str) -> Stored:
+    async def get(self, db: Connection | Pool, name: str) -> StoredDefinition:
         if not (row := await db.fetchrow(SQL["definitions"], self.kind, name.lower())):
             raise NotFound(f'there is no {self.kind} "{name}"')
-        return Stored(**row)
+        return StoredDefinition(**row)
 
-    async def check(self, written: dict[str, Any] | str, name: str | None = None) -> Checked:
+    async def check(self, written: dict[str, Any] | str, name: str | None = None) -> CheckResult:
         """Compiling takes time, so it comes before the edit, which others wait for."""
         checked = await asyncio.to_thread(self._check, written)
         if name is not None and checked.name != name.lower():
             raise Invalid(f'this {self.kind} calls itself "{checked.name}", not "{name}"')
         return checked
 
-    def _check(self, written: dict[str, Any] | str) -> Checked:
+    def _check(self, written: dict[str, Any] | str) -> CheckResult:
         if not isinstance(written, str):
             parse(PullPlan if self.kind == "plan" else HttpSource, written)
             written = dump_yaml(written)
         if len(written) > _MAX_TEXT:
             raise TooLarge(f"a {self.kind} can have at most {_MAX_TEXT // 2**10} KiB")
         found = (compiled_plan if self.kind == "plan" else compiled_source)(written).written
-        return Checked(found.name, found.description, written)
+        return CheckResult(found.name, found.description, written)
 
-    async def save(self, edit: Edit, checked: Checked, version: int, note: str = "") -> Stored:
+    async def save(
+        self, edit: Edit, checked: CheckResult, version: int, note: str = ""
+    ) -> StoredDefinition:
         """`version` is the one that the editor read, or 0 for a new one, which starts off."""
         connection, kind, name = edit.connection, self.kind, checked.name
         current = await connection.fetchval(SQL["current_version"], kind, name) or 0
@@ -111,13 +115,13 @@ class Store:
             await edit.record(f"save {kind}", name, f"version {saved}")
         return await self.get(connection, name)
 
-    async def roll_back(self, edit: Edit, name: str, version: int) -> Stored:
+    async def roll_back(self, edit: Edit, name: str, version: int) -> StoredDefinition:
         """The old text becomes the next version."""
         stored = await self.get(edit.connection, name)
         checked = await self.check(await self.text(edit.connection, name, version))
         return await self.save(edit, checked, stored.version, f"back to version {version}")
 
-    async def switch(self, edit: Edit, name: str, *, on: bool) -> Stored:
+    async def switch(self, edit: Edit, name: str, *, on: bool) -> StoredDefinition:
         stored = await self.get(edit.connection, name)
         if on and self.kind == "plan" and not compiled_plan(stored.text).written.schedule:
             raise Invalid(f"{stored.name} has no schedule; it runs on demand as it is")
@@ -147,7 +151,7 @@ class Store:
         return text
 
 
-PLANS, SOURCES = Store("plan"), Store("source")
+PLANS, SOURCES = DefinitionStore("plan"), DefinitionStore("source")
 
 
 async def _check_deliveries(connection: Connection, plan: CompiledPlan) -> None:

@@ -12,18 +12,18 @@ from matchwire.plans.timeline import RunReport, Timeline
 from matchwire_api.common.auth import Admin, Editor, Service, Viewer
 from matchwire_api.common.context import Api
 from matchwire_api.common.paging import Page, Paged
-from matchwire_api.common.params import Body, Id
+from matchwire_api.common.params import Body, PathId
 from matchwire_api.plans import plan_actions, plan_runs
 from matchwire_api.plans.plan_actions import RunResult, TaskNode
 from matchwire_api.plans.plan_runs import RunSummary
-from matchwire_api.plans.plan_store import PLANS, Stored
+from matchwire_api.plans.plan_store import PLANS, StoredDefinition
 from matchwire_api.plans.store_routes import add_store_routes
 
 router = APIRouter(prefix="/api", tags=["Pull plans"])
 add_store_routes(router, PLANS, "editor")
 
 
-class Asking(Body):
+class RunRequest(Body):
     input: dict[str, Any] = {}  # noqa: RUF012
 
 
@@ -36,7 +36,7 @@ async def run_plan(
     api: Api,
     _: Editor,
     name: str,
-    body: Asking | None = None,
+    body: RunRequest | None = None,
     format: Literal["json", "xml"] = "json",
     timeline: bool = False,
 ) -> Response:
@@ -66,7 +66,7 @@ async def list_runs(api: Api, _: Viewer, name: str, window: Paged) -> Page[RunSu
 
 
 @router.get("/plans/{name}/runs/{run_id}")
-async def read_run(api: Api, _: Viewer, name: str, run_id: Id) -> Timeline:
+async def read_run(api: Api, _: Viewer, name: str, run_id: PathId) -> Timeline:
     return await plan_runs.timeline(api.pool, name, run_id)
 
 
@@ -76,7 +76,7 @@ async def list_ready_plans(_: Viewer) -> list[str]:
 
 
 @router.post("/ready-plans/{name}", status_code=201)
-async def add_ready_plan(api: Api, caller: Admin, name: str) -> Stored:
+async def add_ready_plan(api: Api, caller: Admin, name: str) -> StoredDefinition:
     """Adds the plan and its source, both switched off."""
     return await plan_actions.add_ready(api, caller, name)
 

@@ -15,11 +15,11 @@ router = APIRouter(prefix="/api", tags=["Sources"])
 add_store_routes(router, SOURCES, "admin")
 
 
-class History(Body):
+class SourceHistoryBody(Body):
     observations: list[Observation] = Field(min_length=1, max_length=10_000)
 
 
 @router.post("/source-history", status_code=204)
-async def add_history(api: Api, caller: Editor, body: History) -> None:
+async def add_history(api: Api, caller: Editor, body: SourceHistoryBody) -> None:
     """What sources estimated, and what came of it. A case that is sent again is corrected."""
     await source_history.add(api.pool, caller, body.observations)

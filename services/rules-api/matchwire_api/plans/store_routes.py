@@ -9,19 +9,19 @@ from matchwire_api.common.auth import Caller, Viewer, at_least
 from matchwire_api.common.context import Api
 from matchwire_api.common.editing import editing
 from matchwire_api.common.paging import Page, Paged
-from matchwire_api.common.params import AS_YAML, Body, Note, Revision, Written, Yaml
+from matchwire_api.common.params import AS_YAML, Body, JsonOrYaml, NoteText, Revision, Yaml
 from matchwire_api.plans import source_history
-from matchwire_api.plans.plan_store import SOURCES, SavedVersion, Store, Stored
+from matchwire_api.plans.plan_store import SOURCES, DefinitionStore, SavedVersion, StoredDefinition
 
 
-class Saving(Body):
-    definition: Written
+class SaveRequest(Body):
+    definition: JsonOrYaml
     version: Revision = 0
     """0 for a new one."""
-    note: Note = ""
+    note: NoteText = ""
 
 
-class Switch(Body):
+class EnabledBody(Body):
     on: bool
 
 
@@ -29,7 +29,7 @@ class EarlierVersion(Body):
     version: Revision
 
 
-def add_store_routes(router: APIRouter, store: Store, role: Role) -> None:
+def add_store_routes(router: APIRouter, store: DefinitionStore, role: Role) -> None:
     """`role` is needed for changes."""
     author, base = Depends(at_least(role)), f"/{store.kind}s"
 
@@ -37,16 +37,18 @@ def add_store_routes(router: APIRouter, store: Store, role: Role) -> None:
         return {"name": action.format(store.kind)}
 
     @router.get(base, **named("list_{}s"))
-    async def listed(api: Api, _: Viewer) -> list[Stored]:
+    async def listed(api: Api, _: Viewer) -> list[StoredDefinition]:
         """There are at most 200."""
         return await store.listed(api.pool)
 
     @router.get(base + "/{name}", **named("read_{}"))
-    async def read(api: Api, _: Viewer, name: str) -> Stored:
+    async def read(api: Api, _: Viewer, name: str) -> StoredDefinition:
         return await store.get(api.pool, name)
 
     @router.put(base + "/{name}", **named("save_{}"))
-    async def save(api: Api, caller: Annotated[Caller, author], name: str, body: Saving) -> Stored:
+    async def save(
+        api: Api, caller: Annotated[Caller, author], name: str, body: SaveRequest
+    ) -> StoredDefinition:
         """The new version is in force at once. The first one starts switched off."""
         checked = await store.check(body.definition, name)
         async with editing(api, caller) as edit:
@@ -62,8 +64,8 @@ def add_store_routes(router: APIRouter, store: Store, role: Role) -> None:
 
     @router.put(base + "/{name}/switch", **named("switch_{}"))
     async def switch(
-        api: Api, caller: Annotated[Caller, author], name: str, body: Switch
-    ) -> Stored:
+        api: Api, caller: Annotated[Caller, author], name: str, body: EnabledBody
+    ) -> StoredDefinition:
         async with editing(api, caller) as edit:
             return await store.switch(edit, name, on=body.on)
 
@@ -80,7 +82,7 @@ def add_store_routes(router: APIRouter, store: Store, role: Role) -> None:
     @router.post(base + "/{name}/rollback", **named("roll_{}_back"))
     async def roll_back(
         api: Api, caller: Annotated[Caller, author], name: str, body: EarlierVersion
-    ) -> Stored:
+    ) -> StoredDefinition:
         """The earlier text becomes the next version."""
         async with editing(api, caller) as edit:
             return await store.roll_back(edit, name, body.version)

@@ -13,7 +13,7 @@ from matchwire.review import items as review_items
 from matchwire.rules import Bundle, RuleSet
 from matchwire.rules.fixes import Fix, dismiss
 from matchwire_api.common.editing import Edit
-from matchwire_api.common.errors import Conflict, Invalid, Refused
+from matchwire_api.common.errors import Conflict, Invalid, RequestError
 from matchwire_api.feeds import feeds, jobs
 from matchwire_api.feeds.feeds import Feed
 from matchwire_api.review import queue
@@ -22,7 +22,7 @@ from matchwire_api.review.queue import ReviewItem
 from matchwire_api.rules import bundles, publishing
 
 
-class Refusal(BaseModel):
+class RefusedDecision(BaseModel):
     id: int
     status: int
     detail: str
@@ -30,12 +30,14 @@ class Refusal(BaseModel):
 
 class Decisions(BaseModel):
     decided: list[ReviewItem] = []
-    refused: list[Refusal] = []
+    refused: list[RefusedDecision] = []
 
-    def refuse(self, item_id: int, error: Refused | DefinitionError) -> None:
-        error = error if isinstance(error, Refused) else Invalid(str(error))
+    def refuse(self, item_id: int, error: RequestError | DefinitionError) -> None:
+        error = error if isinstance(error, RequestError) else Invalid(str(error))
         if all(refusal.id != item_id for refusal in self.refused):
-            self.refused.append(Refusal(id=item_id, status=error.status, detail=error.detail))
+            self.refused.append(
+                RefusedDecision(id=item_id, status=error.status, detail=error.detail)
+            )
 
 
 class _Rules:
@@ -109,7 +111,7 @@ async def _or_refused(
     try:
         async with edit.connection.transaction():
             yield
-    except (Refused, DefinitionError) as error:
+    except (RequestError, DefinitionError) as error:
         for item in items:
             result.refuse(item.id, error)
 

@@ -19,7 +19,7 @@ class RuleFix(Fix):
 
 
 @dataclass(frozen=True)
-class Sample:
+class ItemDocument:
     """The first document that had an item's cause."""
 
     content: bytes
@@ -40,7 +40,7 @@ def _is_answered(fix: Fix, bundle: Bundle) -> bool:
     return fix.kind == "correction" and fix.source in corrected
 
 
-def fixed(bundle: Bundle, fix: Fix, sample: Sample | None = None) -> Bundle:
+def fixed(bundle: Bundle, fix: Fix, sample: ItemDocument | None = None) -> Bundle:
     """Raises DefinitionError. Give the sample if the rules are not those that raised the item."""
     if _is_answered(fix, bundle):
         return bundle
@@ -96,7 +96,7 @@ def records_in(items: Items, above: Key = ()) -> Iterator[tuple[Key, Record]]:
             yield from records_in(below, above + record.key)
 
 
-def _values(bundle: Bundle, sample: Sample) -> dict[tuple[str, Key], object]:
+def _values(bundle: Bundle, sample: ItemDocument) -> dict[tuple[str, Key], object]:
     return {
         (record.origin.table.field_path(name), key): value
         for key, record in records_in(Mapper(bundle).map(sample.content, sample.meta).roots)

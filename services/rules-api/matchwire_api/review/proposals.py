@@ -23,7 +23,7 @@ from matchwire_api.common.context import Context
 from matchwire_api.data.stored import Arguments, key_texts
 from matchwire_api.feeds import feeds
 from matchwire_api.review import queue
-from matchwire_api.review.fixes import RuleFix, Sample, fixed, records_in
+from matchwire_api.review.fixes import ItemDocument, RuleFix, fixed, records_in
 from matchwire_api.rules import bundles
 
 log = logging.getLogger(__name__)
@@ -69,7 +69,7 @@ async def _examine(pool: Pool, item: Record) -> None:
             return
 
 
-def _options(mapper: Mapper, problem: Problem, sample: Sample) -> Iterator[_Option]:
+def _options(mapper: Mapper, problem: Problem, sample: ItemDocument) -> Iterator[_Option]:
     """The suggester's candidates that give values, and refuse none, within the feed's own rules."""
     bundle, compiled = mapper.bundle, mapper.layouts.get(problem.layout or "")
     if not compiled or not problem.source_path:

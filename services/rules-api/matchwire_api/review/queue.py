@@ -16,7 +16,7 @@ from matchwire_api.common.errors import NotFound
 from matchwire_api.common.paging import Page, Window
 from matchwire_api.data.stored import Arguments
 from matchwire_api.feeds import feeds
-from matchwire_api.review.fixes import RuleFix, Sample, fix_for
+from matchwire_api.review.fixes import ItemDocument, RuleFix, fix_for
 from matchwire_api.rules import bundles
 
 SQL = queries(__package__, "queue.sql")
@@ -103,12 +103,12 @@ def unknown(item_id: int) -> NotFound:
     return NotFound(f"there is no review item {item_id}")
 
 
-async def sample_of(db: Connection | Pool, item_id: int) -> Sample | None:
+async def sample_of(db: Connection | Pool, item_id: int) -> ItemDocument | None:
     if not (row := await db.fetchrow(SQL["document"], item_id)):
         raise unknown(item_id)
     content, envelope = row
     meta = decode_envelope(envelope).meta if envelope else {}
-    return None if content is None else Sample(content, meta)
+    return None if content is None else ItemDocument(content, meta)
 
 
 async def document_of(db: Connection | Pool, item_id: int) -> bytes:

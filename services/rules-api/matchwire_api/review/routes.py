@@ -10,18 +10,20 @@ from matchwire_api.common.auth import Editor, Viewer
 from matchwire_api.common.context import Api
 from matchwire_api.common.editing import editing
 from matchwire_api.common.paging import MAX_ID, Paged
-from matchwire_api.common.params import Body, Document, Id, Note
+from matchwire_api.common.params import Body, Document, NoteText, PathId
 from matchwire_api.review import decisions, queue
 from matchwire_api.review.decisions import Decisions
 from matchwire_api.review.queue import ReviewItem, ReviewPage
 
 router = APIRouter(prefix="/api/review", tags=["Review"])
 
-Ids = Annotated[list[Annotated[int, Field(ge=0, le=MAX_ID)]], Field(min_length=1, max_length=200)]
+ItemIds = Annotated[
+    list[Annotated[int, Field(ge=0, le=MAX_ID)]], Field(min_length=1, max_length=200)
+]
 
 
 class Accept(Body):
-    value: Note | None = None
+    value: NoteText | None = None
     """In place of the fix's proposed one."""
 
 
@@ -31,13 +33,13 @@ class Ignore(Body):
 
 
 class AcceptMany(Body):
-    ids: Ids
-    values: dict[int, Note] = Field(default_factory=dict)
+    ids: ItemIds
+    values: dict[int, NoteText] = Field(default_factory=dict)
     """By id, in place of the proposed ones."""
 
 
 class IgnoreMany(Ignore):
-    ids: Ids
+    ids: ItemIds
 
 
 @router.get("")
@@ -68,19 +70,19 @@ async def ignore_items(api: Api, caller: Editor, body: IgnoreMany) -> Decisions:
 
 
 @router.get("/{item_id}")
-async def read_item(api: Api, _: Viewer, item_id: Id) -> ReviewItem:
+async def read_item(api: Api, _: Viewer, item_id: PathId) -> ReviewItem:
     return await queue.get(api.pool, item_id)
 
 
 @router.get("/{item_id}/document", response_class=Document)
-async def read_item_document(api: Api, _: Viewer, item_id: Id) -> Document:
+async def read_item_document(api: Api, _: Viewer, item_id: PathId) -> Document:
     """The bytes of the first document that had this cause."""
     return Document(await queue.document_of(api.pool, item_id))
 
 
 @router.post("/{item_id}/accept")
 async def accept_item(
-    api: Api, caller: Editor, item_id: Id, body: Accept | None = None
+    api: Api, caller: Editor, item_id: PathId, body: Accept | None = None
 ) -> ReviewItem:
     """Applies the fix, and replays what was held. `job_id` tells how far that has come."""
     values = {item_id: body.value} if body and body.value is not None else {}
@@ -90,7 +92,7 @@ async def accept_item(
 
 @router.post("/{item_id}/ignore")
 async def ignore_item(
-    api: Api, caller: Editor, item_id: Id, body: Ignore | None = None
+    api: Api, caller: Editor, item_id: PathId, body: Ignore | None = None
 ) -> ReviewItem:
     """Drops what was held."""
     async with editing(api, caller) as edit:
@@ -98,7 +100,7 @@ async def ignore_item(
 
 
 @router.delete("/{item_id}/ignore")
-async def stop_ignoring(api: Api, caller: Editor, item_id: Id) -> ReviewItem:
+async def stop_ignoring(api: Api, caller: Editor, item_id: PathId) -> ReviewItem:
     """Undoes a standing Ignore."""
     async with editing(api, caller) as edit:
         return await decisions.stop_ignoring(edit, item_id)

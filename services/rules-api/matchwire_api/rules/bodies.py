@@ -4,12 +4,12 @@ from typing import Any
 
 from pydantic import Field
 
-from matchwire_api.common.params import Body, Note, Revision
+from matchwire_api.common.params import Body, NoteText, Revision
 from matchwire_api.rules.publishing import Options
 
 
 class Publication(Body):
-    note: Note = ""
+    note: NoteText = ""
     rerun: bool = False
     """Sends the retained documents through the new rules, which corrects stored rows."""
     rebuild: bool = False

@@ -59,8 +59,8 @@ class DryRun(BaseModel):
     """The tables whose keys change. Publishing then needs `rebuild`."""
 
 
-Rows = dict[tuple[str, Key], Row]
-Problems = dict[object, Problem]
+RowsByKey = dict[tuple[str, Key], Row]
+ProblemCounts = dict[object, Problem]
 
 
 async def dry_run(context: Context, feed: FeedSummary, proposed: Bundle) -> DryRun:
@@ -71,7 +71,7 @@ async def dry_run(context: Context, feed: FeedSummary, proposed: Bundle) -> DryR
     return await asyncio.to_thread(_compare, old, new, documents)
 
 
-def _compare(old: Mapper | None, new: Mapper, documents: list[retained.Retained]) -> DryRun:
+def _compare(old: Mapper | None, new: Mapper, documents: list[retained.RetainedDocument]) -> DryRun:
     before, old_problems = _play(old, documents) if old else ({}, {})
     after, new_problems = _play(new, documents)
     tables = {table.name: TableChanges(table=table.name) for table in new.root.walk()}
@@ -106,8 +106,10 @@ def _compare(old: Mapper | None, new: Mapper, documents: list[retained.Retained]
     )
 
 
-def _play(mapper: Mapper, documents: list[retained.Retained]) -> tuple[Rows, Problems]:
-    state, problems = MemoryState(), Problems()
+def _play(
+    mapper: Mapper, documents: list[retained.RetainedDocument]
+) -> tuple[RowsByKey, ProblemCounts]:
+    state, problems = MemoryState(), ProblemCounts()
     for number, document in enumerate(documents):
         envelope = document.envelope
         arrival = Arrival(envelope.arrival, document_version(0, number, 0))
@@ -124,7 +126,7 @@ def _play(mapper: Mapper, documents: list[retained.Retained]) -> tuple[Rows, Pro
     return rows, problems
 
 
-def _only(these: Problems, others: Problems, provider: str) -> list[str]:
+def _only(these: ProblemCounts, others: ProblemCounts, provider: str) -> list[str]:
     return [p.describe(provider) for cause, p in these.items() if cause not in others][:_EXAMPLES]
 
 

@@ -13,7 +13,7 @@ from matchwire_api.common.auth import Editor, Viewer
 from matchwire_api.common.context import Api
 from matchwire_api.common.editing import editing
 from matchwire_api.common.errors import Invalid
-from matchwire_api.common.params import AS_YAML, Revision, Written, Yaml
+from matchwire_api.common.params import AS_YAML, JsonOrYaml, Revision, Yaml
 from matchwire_api.rules import feed_types
 from matchwire_api.rules.feed_types import StoredFeedType
 
@@ -21,7 +21,7 @@ router = APIRouter(prefix="/api/feed-types", tags=["Feed types"])
 
 
 class NewFeedType(params.Body):
-    definition: Written
+    definition: JsonOrYaml
 
 
 class FeedTypeEdit(NewFeedType):

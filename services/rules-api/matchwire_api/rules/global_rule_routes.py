@@ -12,7 +12,7 @@ from matchwire_api.common.auth import Editor, Viewer
 from matchwire_api.common.context import Api
 from matchwire_api.common.editing import editing
 from matchwire_api.common.paging import Page, Paged
-from matchwire_api.common.params import AS_YAML, Revision, Written, Yaml
+from matchwire_api.common.params import AS_YAML, JsonOrYaml, Revision, Yaml
 from matchwire_api.feeds import feeds
 from matchwire_api.rules import bodies, bundles, global_rules
 from matchwire_api.rules.bundles import Version
@@ -28,16 +28,16 @@ async def _named(api: Api, _: Viewer, feed_type: str) -> StoredGlobalRules:
     return await global_rules.get(api.pool, feed_type)
 
 
-Stored = Annotated[StoredGlobalRules, Depends(_named)]
+NamedGlobalRules = Annotated[StoredGlobalRules, Depends(_named)]
 
 
 class GlobalDraftEdit(params.Body):
     revision: Revision
-    rules: Written
+    rules: JsonOrYaml
 
 
 @router.get("")
-async def read_global_rules(stored: Stored) -> StoredGlobalRules:
+async def read_global_rules(stored: NamedGlobalRules) -> StoredGlobalRules:
     return stored
 
 
@@ -58,7 +58,7 @@ async def discard_global_draft(
 
 @router.put("/draft/lookups/{name}")
 async def put_global_lookup(
-    api: Api, caller: Editor, stored: Stored, name: str, body: bodies.LookupEdit
+    api: Api, caller: Editor, stored: NamedGlobalRules, name: str, body: bodies.LookupEdit
 ) -> StoredGlobalRules:
     rules = parse(GlobalRules, bodies.with_lookup(stored.latest_rules(), name, body.lookup))
     return await global_rules.save_draft(api, caller, stored.feed_type, rules, body.revision)
@@ -66,14 +66,14 @@ async def put_global_lookup(
 
 @router.delete("/draft/lookups/{name}")
 async def delete_global_lookup(
-    api: Api, caller: Editor, stored: Stored, name: str, revision: Revision
+    api: Api, caller: Editor, stored: NamedGlobalRules, name: str, revision: Revision
 ) -> StoredGlobalRules:
     rules = parse(GlobalRules, bodies.with_lookup(stored.latest_rules(), name, None))
     return await global_rules.save_draft(api, caller, stored.feed_type, rules, revision)
 
 
 @router.post("/dry-run")
-async def try_global_rules(api: Api, _: Editor, stored: Stored) -> list[DryRun]:
+async def try_global_rules(api: Api, _: Editor, stored: NamedGlobalRules) -> list[DryRun]:
     """Tries the draft on the recent documents of each feed that has published rules."""
     shared, runs = {"global_rules": parse(GlobalRules, stored.latest_rules())}, []
     for (provider,) in await api.pool.fetch(bundles.SQL["providers_of_type"], stored.feed_type):
@@ -103,13 +103,13 @@ async def roll_back_global_rules(
 
 
 @router.get("/versions")
-async def list_global_versions(api: Api, stored: Stored, window: Paged) -> Page[Version]:
+async def list_global_versions(api: Api, stored: NamedGlobalRules, window: Paged) -> Page[Version]:
     return await global_rules.versions(api.pool, stored.feed_type, window)
 
 
 @router.get("/rules.yaml", **AS_YAML)
 async def export_global_rules(
-    api: Api, stored: Stored, version: OptionalVersion = None, draft: bool = False
+    api: Api, stored: NamedGlobalRules, version: OptionalVersion = None, draft: bool = False
 ) -> Yaml:
     if draft:
         return Yaml(dump_yaml(stored.latest_rules()))
@@ -119,7 +119,7 @@ async def export_global_rules(
 
 @router.get("/diff", response_class=PlainTextResponse)
 async def compare_global_versions(
-    api: Api, stored: Stored, old: OptionalVersion = None, new: OptionalVersion = None
+    api: Api, stored: NamedGlobalRules, old: OptionalVersion = None, new: OptionalVersion = None
 ) -> str:
     """A unified diff. `old` is the published version unless given, and `new` the draft."""
     name, old = stored.feed_type, stored.version if old is None else old

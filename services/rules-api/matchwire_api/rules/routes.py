@@ -12,7 +12,7 @@ from matchwire_api.common.auth import Editor
 from matchwire_api.common.context import Api
 from matchwire_api.common.editing import editing
 from matchwire_api.common.paging import Page, Paged
-from matchwire_api.common.params import AS_YAML, Revision, VersionNumber, Written, Yaml
+from matchwire_api.common.params import AS_YAML, JsonOrYaml, Revision, VersionNumber, Yaml
 from matchwire_api.feeds import feeds
 from matchwire_api.feeds.feeds import Feed
 from matchwire_api.feeds.routes import FEED, NamedFeed
@@ -28,11 +28,11 @@ OptionalVersion = Annotated[int | None, Query(ge=0, lt=2**31)]
 
 class DraftEdit(params.Body):
     revision: Revision
-    rule_set: Written
+    rule_set: JsonOrYaml
 
 
 class Trial(params.Body):
-    rule_set: Written | None = None
+    rule_set: JsonOrYaml | None = None
     """Otherwise the draft."""
 
 

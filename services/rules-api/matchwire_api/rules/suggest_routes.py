@@ -15,7 +15,7 @@ from matchwire_api.rules import suggestions
 router = APIRouter(tags=["Rules"])
 
 
-class Suggested(BaseModel):
+class SuggestResult(BaseModel):
     rule_set: dict[str, Any]
     yaml: str
     """The same rule set, with each rule's confidence and reason as a comment."""
@@ -43,11 +43,11 @@ async def suggest(
     provider: Annotated[
         ProviderName | None, Form(description="Its published rules count as evidence")
     ] = None,
-) -> Suggested:
+) -> SuggestResult:
     """`samples` are files in any supported format, all from one provider. It stores nothing."""
     contents = [await sample.read() for sample in samples]
     found = await suggestions.suggestion_for(api.pool, contents, feed_type, provider or "")
-    return Suggested(**found.as_plain(), yaml=as_yaml(found))
+    return SuggestResult(**found.as_plain(), yaml=as_yaml(found))
 
 
 @router.post("/api/suggest/{verdict}", status_code=204)

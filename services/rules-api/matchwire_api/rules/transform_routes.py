@@ -24,13 +24,13 @@ router = APIRouter(tags=["Rules"])
 _MAX_PROBLEMS = 1000
 
 
-class Transformed(BaseModel):
+class TransformResult(BaseModel):
     documents: list[dict[str, Any]]
     problems: list[dict[str, str | None]]
     """Each with its `cause` and a `message`; the first 1,000."""
 
 
-@router.post("/api/transform", response_model=Transformed)
+@router.post("/api/transform", response_model=TransformResult)
 async def transform(
     api: Api,
     _: Viewer,

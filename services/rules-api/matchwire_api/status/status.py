@@ -27,7 +27,7 @@ class Lag(BaseModel):
     """Not yet in the golden records, the warehouse and the golden topic."""
 
 
-class Status(BaseModel):
+class PipelineStatus(BaseModel):
     services: dict[str, int]
     """How many replicas of each are in its Kafka group. A dead one counts for some seconds."""
     lags: list[Lag]
@@ -35,7 +35,7 @@ class Status(BaseModel):
     running_jobs: int
 
 
-async def status(context: Context) -> Status:
+async def status(context: Context) -> PipelineStatus:
     topics, pool = context.topics, context.pool
     positions = {(r, p): offset for r, p, offset in await pool.fetch(SQL["positions"])}
     # After the positions, since a record enters the backlog as the position passes it.
@@ -75,7 +75,7 @@ async def status(context: Context) -> Status:
                 lag.conciliate = await _behind(context, noted) + backlog.get(name, 0)
             lags.append(lag)
     [(items, jobs)] = await pool.fetch(SQL["waiting"])
-    return Status(services=services, lags=lags, open_review_items=items, running_jobs=jobs)
+    return PipelineStatus(services=services, lags=lags, open_review_items=items, running_jobs=jobs)
 
 
 async def _members(context: Context, group: str) -> int:

@@ -14,10 +14,10 @@ from matchwire_api.common.errors import Invalid
 from matchwire_api.common.paging import Page, Window
 from matchwire_api.feeds.feeds import FeedSummary
 
-SQL = queries(__package__, "tallies.sql")
+SQL = queries(__package__, "entries.sql")
 
 Bucket = Literal["minute", "hour", "day"]
-Sums = Counter[str]
+ColumnSums = Counter[str]
 """The columns of the query `sums`."""
 
 _LENGTHS = {"minute": timedelta(minutes=1), "hour": timedelta(hours=1), "day": timedelta(days=1)}
@@ -26,7 +26,7 @@ _MAX_BUCKETS = 1500
 _GROUPING = ("provider", "feed_type", "start", "is_sent_again")
 
 
-class Finding(BaseModel):
+class JournalFinding(BaseModel):
     cause: str
     count: int
     holds: bool
@@ -45,7 +45,7 @@ class RecordCounts(BaseModel):
     """Stored records that went because a document left them out. They were not read."""
 
 
-class Entry(RecordCounts):
+class JournalEntry(RecordCounts):
     document_id: str
     provider: str
     feed_type: str
@@ -54,7 +54,7 @@ class Entry(RecordCounts):
     """By an Accept or a re-run."""
     rules_version: int
     layout: str | None
-    findings: list[Finding]
+    findings: list[JournalFinding]
     sent_at: datetime
     finished_at: datetime
 
@@ -64,7 +64,7 @@ class Entry(RecordCounts):
         return cls(read=read, is_sent_again=bool(outcome["attempt"]), **outcome)
 
 
-class Tally(RecordCounts):
+class DocumentCounts(RecordCounts):
     documents: int = 0
     """The sum of the four that follow."""
     documents_applied: int = 0
@@ -73,18 +73,18 @@ class Tally(RecordCounts):
     documents_held: int = 0
 
 
-class TimedTally(Tally):
+class TimedCounts(DocumentCounts):
     start: datetime
 
 
 class Totals(BaseModel):
     since: datetime
     until: datetime
-    total: Tally
+    total: DocumentCounts
     """Of documents as they first arrived. It is the sum of the buckets."""
-    buckets: list[TimedTally]
+    buckets: list[TimedCounts]
     """Oldest first, the empty ones too."""
-    sent_again: Tally
+    sent_again: DocumentCounts
     """What Accepts and re-runs did in the same time."""
 
 
@@ -118,18 +118,18 @@ def _floor(moment: datetime, length: timedelta) -> datetime:
     return EPOCH + (moment - EPOCH) // length * length
 
 
-async def entries(
+async def listed(
     db: Connection | Pool, feed: FeedSummary, window: Window, status: Status | None = None
-) -> Page[Entry]:
+) -> Page[JournalEntry]:
     wanted = feed.provider, feed.feed_type, status
     rows = await db.fetch(SQL["entries"], *wanted, window.before, window.rows)
-    return window.page(rows, Entry.of)
+    return window.page(rows, JournalEntry.of)
 
 
 class FeedSums:
     def __init__(self) -> None:
-        self.total, self.sent_again = Sums(), Sums()
-        self.buckets: dict[datetime, Sums] = defaultdict(Sums)
+        self.total, self.sent_again = ColumnSums(), ColumnSums()
+        self.buckets: dict[datetime, ColumnSums] = defaultdict(ColumnSums)
 
 
 async def sums(
@@ -154,7 +154,7 @@ async def totals(db: Connection | Pool, feed: FeedSummary, during: Period) -> To
     return Totals(
         since=during.since,
         until=during.until,
-        total=Tally(**own.total),
-        buckets=[TimedTally(start=start, **own.buckets[start]) for start in during.starts()],
-        sent_again=Tally(**own.sent_again),
+        total=DocumentCounts(**own.total),
+        buckets=[TimedCounts(start=start, **own.buckets[start]) for start in during.starts()],
+        sent_again=DocumentCounts(**own.sent_again),
     )
