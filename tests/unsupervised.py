@@ -59,8 +59,11 @@ def started(services):
             service.stop()
 
 
-def compose_system(kafka, postgres, directory, **more):
-    """`more` are settings that the Compose file leaves at their defaults."""
+def compose_system(kafka, postgres, directory, adjust=None, **more):
+    """`more` are settings that the Compose file leaves at their defaults.
+
+    `adjust` gets the services before they start.
+    """
     password = secrets.token_hex()
     containers = [compose_container(n, KEYS | {"POSTGRES_PASSWORD": password}) for n in SERVICES]
     addresses = {
@@ -72,6 +75,8 @@ def compose_system(kafka, postgres, directory, **more):
     named = {f"MATCHWIRE_{name.upper()}": str(value) for name, value in more.items()}
     for service in services.values():
         service.settings = named | service.settings
+    if adjust:
+        adjust(services)
     return started(services)
 
 

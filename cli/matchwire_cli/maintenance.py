@@ -5,6 +5,8 @@ from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 from typing import TypeVar
 
+import asyncpg
+
 from matchwire.postgres.database import NewerDatabaseError
 from matchwire.service.retry import TRANSIENT_ERRORS, unavailable_dependencies
 from matchwire.service.settings import Settings
@@ -18,19 +20,19 @@ _CONNECT_SECONDS = 30
 
 
 def with_servers(settings: Settings, work: Callable[[Context], Awaitable[T]]) -> T:
-    """Ends the command with the reason if a server is away or refuses."""
+    """Ends the command with the reason if a server is unavailable or refuses."""
 
     async def run() -> T:
         async with AsyncExitStack() as stack:
             connecting = asyncio.create_task(stack.enter_async_context(connected(settings)))
             if not (await asyncio.wait([connecting], timeout=_CONNECT_SECONDS))[0]:
-                away = " and ".join(sorted(set(unavailable_dependencies.values()))) or "a server"
-                raise TimeoutError(f"{away} did not answer within {_CONNECT_SECONDS} s")
+                missing = " and ".join(sorted(set(unavailable_dependencies.values()))) or "a server"
+                raise TimeoutError(f"{missing} did not answer within {_CONNECT_SECONDS} s")
             return await work(connecting.result())
 
     try:
         return asyncio.run(run())
     except RequestError as error:
         fail(error.detail)
-    except (*TRANSIENT_ERRORS, NewerDatabaseError) as error:
+    except (*TRANSIENT_ERRORS, asyncpg.PostgresError, NewerDatabaseError) as error:
         fail(str(error) or type(error).__name__)

@@ -14,6 +14,11 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "{{ $labels.service }} keeps restarting"
+      - alert: MatchwireSqlErrors
+        expr: sum by (task) (increase(matchwire_sql_errors_total[5m])) > 3
+        labels: {severity: page}
+        annotations:
+          summary: "{{ $labels.task }} keeps stopping on a permanent SQL error"
       - alert: MatchwireLagging
         expr: max by (stage, feed_type) (matchwire_lag_seconds) > 60
         for: 5m

@@ -7,7 +7,7 @@ from matchwire.kafka.topics import Topics
 from matchwire.postgres import database
 from matchwire.postgres.topic_reader import TopicReader
 from matchwire.service.keys import configured_key_guard
-from matchwire.service.retry import retry_forever
+from matchwire.service.retry import isolate_sql_errors, retry_forever
 from matchwire.service.runner import exit_on_error, run_for_each_new_name, run_service
 from matchwire.service.settings import Settings
 from matchwire.service.web import service_app
@@ -31,10 +31,11 @@ class Conciliate:
 
     async def work(self) -> None:
         async with database.pool(self._settings) as self._pool:
+            await database.wait_for_migrations(self._pool)
             self._worker = BacklogWorker(self._pool)
             relay = OutboxRelay(self._settings, self._pool, self._worker.has_written)
             await asyncio.gather(
-                exit_on_error(self._worker.run()),
+                exit_on_error(isolate_sql_errors(self._worker.run, "conciliate")),
                 exit_on_error(relay.run()),
                 run_for_each_new_name(self._new_feed_types, self._follow),
             )

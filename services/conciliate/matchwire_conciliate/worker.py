@@ -22,12 +22,6 @@ from matchwire_conciliate.questions import ConciliationQuestion
 log = logging.getLogger(__name__)
 
 _IDLE_SECONDS = 0.25
-_DATA_ERRORS = (
-    asyncpg.DataError,
-    asyncpg.IntegrityConstraintViolationError,
-    asyncpg.ProgramLimitExceededError,
-    asyncpg.CardinalityViolationError,
-)
 
 
 class BacklogWorker:
@@ -93,7 +87,8 @@ class BacklogWorker:
             await self._composers[feed_type].conciliate(connection, batch)
             await connection.execute("SET CONSTRAINTS ALL IMMEDIATE")
         except Exception as error:
-            if isinstance(error, TRANSIENT_ERRORS) and not isinstance(error, _DATA_ERRORS):
+            # An outage, or a missing table or privilege, is no fault of a root.
+            if isinstance(error, (*TRANSIENT_ERRORS, asyncpg.SyntaxOrAccessError)):
                 raise
             await connection.execute("ROLLBACK TO before_batch")
             if self._max_roots > 1:

@@ -1,4 +1,4 @@
-"""What keeps one provider's pushes, or a slow Kafka, from filling the service."""
+"""Rate limits and backpressure, so that no provider, and no slow Kafka, exhausts the service."""
 
 import asyncio
 import math
@@ -14,8 +14,8 @@ from matchwire.service.settings import Settings
 from matchwire.service.web import unavailable
 
 _BURST_SECONDS = 5
-_BYTES_IN_HAND = 128 * 2**20
-_ROOM_SECONDS = 10
+_MAX_BYTES_IN_FLIGHT = 128 * 2**20
+_ACQUIRE_SECONDS = 10
 
 
 class RateLimit:
@@ -36,24 +36,26 @@ class RateLimit:
         self._full_at[provider] = full_at + 1 / rate
 
 
-class Room:
-    """Bounds the bytes of the requests in hand. One provider can have half of them."""
+class ByteSemaphore:
+    """Bounds the bytes of the requests in flight. One provider can have half of them."""
 
     def __init__(self) -> None:
         self._taken = Counter[str]()
         self._freed = asyncio.Event()
 
     @asynccontextmanager
-    async def for_bytes(self, provider: str, size: int) -> AsyncIterator[None]:
+    async def acquire(self, provider: str, size: int) -> AsyncIterator[None]:
         taken = self._taken
         try:
-            async with asyncio.timeout(_ROOM_SECONDS):
-                while max(taken.total() + size, 2 * (taken[provider] + size)) > _BYTES_IN_HAND:
+            async with asyncio.timeout(_ACQUIRE_SECONDS):
+                while (
+                    max(taken.total() + size, 2 * (taken[provider] + size)) > _MAX_BYTES_IN_FLIGHT
+                ):
                     self._freed.clear()
                     await self._freed.wait()
         except TimeoutError:
             metrics.PUSHES_REFUSED.labels(provider, "busy").inc()
-            raise unavailable("too many large documents are on their way") from None
+            raise unavailable("too many large documents are in flight") from None
         taken[provider] += size
         try:
             yield

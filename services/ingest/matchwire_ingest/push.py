@@ -19,7 +19,7 @@ from matchwire.service.catalog import Catalog, CatalogFollower, Feed, feed_name
 from matchwire.service.keys import key_hash
 from matchwire.service.settings import Settings
 from matchwire.service.web import BearerKey, unauthorized, unavailable
-from matchwire_ingest.admission import RateLimit, Room
+from matchwire_ingest.admission import ByteSemaphore, RateLimit
 from matchwire_ingest.raw import MAX_META_TEXT, RawTopics, without_secrets
 
 log = logging.getLogger(__name__)
@@ -34,7 +34,7 @@ class Accepted(BaseModel):
     document_id: str
 
 
-class Gate:
+class PushAuthorizer:
     """Who may push to which feed."""
 
     def __init__(self, follower: CatalogFollower) -> None:
@@ -60,16 +60,17 @@ class Gate:
         return catalog.feeds.get(name) or await self._open_feed(name)
 
     async def _refreshed(self) -> Catalog:
-        """A key or feed may be newer than the catalog. Requests share one look, and take turns."""
-        if not self._refresh or self._refresh.done():
-            self._refresh = asyncio.create_task(self._look_again())
+        """A key or feed may be newer than the catalog. Requests share one refresh."""
+        if not self._refresh:
+            self._refresh = asyncio.create_task(self._refresh_soon())
         await asyncio.shield(self._refresh)
         if not self._follower.current:
             raise unavailable("waiting for rules-api")
         return self._follower.current
 
-    async def _look_again(self) -> None:
+    async def _refresh_soon(self) -> None:
         await asyncio.sleep(_REFRESH_SECONDS)
+        self._refresh = None  # Its answer may be older than a request that comes from here on.
         with suppress(httpx.HTTPError, TimeoutError):
             await asyncio.wait_for(self._follower.refresh(), 2)
 
@@ -78,22 +79,24 @@ class Gate:
         with suppress(httpx.HTTPError, KeyError):
             (await self._follower.client.put(f"/api/catalog/feeds/{name}")).raise_for_status()
             return (await self._refreshed()).feeds[name]
-        raise unavailable("this feed is new, and rules-api is away")
+        raise unavailable("this feed is new, and rules-api is unavailable")
 
 
-class Delivery:
-    """Hands documents to Kafka, and refuses at once while a feed's last one is stuck there."""
+class PushProducer:
+    """Hands documents to Kafka, and refuses at once while a feed's last one is undelivered."""
 
     def __init__(self, raw: RawTopics) -> None:
         self._raw = raw
-        self._stuck: dict[Feed, asyncio.Future[object]] = {}
+        self._undelivered: dict[Feed, asyncio.Future[object]] = {}
 
     async def deliver(
         self, feed: Feed, envelope: Envelope, document: bytes, key: str | None
     ) -> bool:
-        if not self._raw.producer or ((stuck := self._stuck.get(feed)) and not stuck.done()):
+        if not self._raw.producer or (
+            (undelivered := self._undelivered.get(feed)) and not undelivered.done()
+        ):
             return False
-        self._stuck.pop(feed, None)
+        self._undelivered.pop(feed, None)
         sent = None
         try:
             async with asyncio.timeout(_DELIVERY_SECONDS):
@@ -102,7 +105,7 @@ class Delivery:
         except (KafkaError, TimeoutError) as error:
             log.warning("not accepted: %r", error, extra={"document_id": envelope.document_id})
             if sent:
-                self._stuck[feed] = sent
+                self._undelivered[feed] = sent
             return False
         return True
 
@@ -140,8 +143,8 @@ async def _document(request: Request) -> bytes:
 
 
 def push_routes(follower: CatalogFollower, raw: RawTopics, settings: Settings) -> APIRouter:
-    router, gate, delivery = APIRouter(), Gate(follower), Delivery(raw)
-    limit, room = RateLimit(settings), Room()
+    router, authorizer, delivery = APIRouter(), PushAuthorizer(follower), PushProducer(raw)
+    limit, semaphore = RateLimit(settings), ByteSemaphore()
     body = {"content": {"*/*": {"schema": {"type": "string", "format": "binary"}}}}
 
     @router.post(
@@ -156,12 +159,12 @@ def push_routes(follower: CatalogFollower, raw: RawTopics, settings: Settings) -
         message_key: str | None = None,
     ) -> Accepted:
         """The body is the document. It is accepted once Kafka has it."""
-        feed = await gate.feed_for(key, provider.lower(), feed_type)
+        feed = await authorizer.feed_for(key, provider.lower(), feed_type)
         if len(feed.partitions) > 1 and not message_key:
             raise HTTPException(422, "this feed is sharded, so each document needs ?message_key=")
         limit.take(feed.provider)
         stated = {"filename": filename, "key": message_key}
-        async with room.for_bytes(feed.provider, _size(request)):
+        async with semaphore.acquire(feed.provider, _size(request)):
             document = await _document(request)
             envelope = Envelope(
                 provider=feed.provider,
@@ -176,7 +179,7 @@ def push_routes(follower: CatalogFollower, raw: RawTopics, settings: Settings) -
             )
             if not await delivery.deliver(feed, envelope, document, message_key):
                 metrics.PUSHES_REFUSED.labels(feed.provider, "kafka").inc()
-                raise unavailable("Kafka is away")
+                raise unavailable("Kafka is unavailable")
         log.debug(
             "accepted", extra={"document_id": envelope.document_id, "provider": feed.provider}
         )

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 import uuid
+from collections.abc import Iterable
 from contextlib import suppress
 
 from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
@@ -12,6 +13,7 @@ from msgspec.structs import astuple
 
 from matchwire import formats
 from matchwire.kafka import clients
+from matchwire.kafka.topic_ids import topic_ids
 from matchwire.kafka.topics import Topics
 from matchwire.messages.envelope import Envelope, SourceRecord
 from matchwire.service import metrics
@@ -25,6 +27,7 @@ _DOCUMENT_IDS = uuid.UUID("5d1b7c1e-8a4f-4f0b-9d57-6d6174636877")
 # With the largest documents, a batch stays in the hundreds of megabytes.
 _BATCH = 16
 _COMMIT_SECONDS = 0.5
+_IDENTIFY_SECONDS = 2
 
 
 class Relay:
@@ -33,10 +36,12 @@ class Relay:
     def __init__(self, settings: Settings, follower: CatalogFollower, raw: RawTopics) -> None:
         self._settings, self._follower, self._raw = settings, follower, raw
         self._next: dict[TopicPartition, int] = {}
+        self._topic_ids: dict[TopicPartition, str] = {}
 
     async def run(self, feed_type: str) -> None:
         group = Topics(self._settings.prefix).group("ingest", feed_type)
         async with clients.consumer(self._settings, group) as consumer:
+            identified_at = 0.0
             while True:
                 catalog = await self._follower.when(
                     lambda c: any(f.topic and f.feed_type == feed_type for f in c.feeds.values())
@@ -54,6 +59,9 @@ class Relay:
                         # After a rebalance the new owner relays these again.
                         with suppress(KafkaError):
                             await consumer.commit(ends)
+                    if time.monotonic() > identified_at + _IDENTIFY_SECONDS:
+                        await self._rewind_recreated(consumer, consumer.assignment())
+                        identified_at = time.monotonic()
 
     async def _relay_batch(
         self, consumer: AIOKafkaConsumer, feeds: dict[str, Feed]
@@ -65,11 +73,15 @@ class Relay:
             log.warning("cannot read a provider's topic: %r", error)
             await asyncio.sleep(1)
             return {}
+        rewound = await self._rewind_recreated(consumer, fetched)
+        for at in (fetched.keys() - rewound.keys()) & consumer.assignment():
+            consumer.seek(at, fetched[at][0].offset)  # Its origin is unknown, so it comes again.
+        fetched = {at: records for at, records in fetched.items() if rewound.get(at) is False}
         for at, records in fetched.items():
             await self._check_start(consumer, at, records[0].offset)
         deliveries = [
-            await self._forward(feeds[record.topic], record)
-            for records in fetched.values()
+            await self._forward(feeds[record.topic], record, self._topic_ids[at])
+            for at, records in fetched.items()
             for record in records
             if record.value is not None and record.topic in feeds
         ]
@@ -77,6 +89,22 @@ class Relay:
         ends: dict[TopicPartition, int] = {at: got[-1].offset + 1 for at, got in fetched.items()}
         self._next |= ends
         return ends
+
+    async def _rewind_recreated(
+        self, consumer: AIOKafkaConsumer, partitions: Iterable[TopicPartition]
+    ) -> dict[TopicPartition, bool]:
+        """For each partition whose topic can be identified, whether it was recreated and rewound.
+
+        A consumer keeps its position when its topic is recreated, and would skip as many records.
+        """
+        rewound = {}
+        for at, topic_id in (await topic_ids(consumer, partitions)).items():
+            rewound[at] = self._topic_ids.get(at, topic_id) != topic_id
+            self._topic_ids[at] = topic_id
+            if rewound[at] and at in consumer.assignment():
+                log.warning("%s[%d] was recreated, and is read from its start", *at)
+                consumer.seek(at, 0)
+        return rewound
 
     async def _check_start(
         self, consumer: AIOKafkaConsumer, at: TopicPartition, found: int
@@ -86,8 +114,12 @@ class Relay:
                 if (expected := await consumer.committed(at)) is not None:
                     await clients.report_jump(consumer, at, expected, found)
 
-    async def _forward(self, feed: Feed, record: ConsumerRecord) -> "asyncio.Future[object]":
-        origin = SourceRecord(record.topic, record.partition, record.offset, record.timestamp)
+    async def _forward(
+        self, feed: Feed, record: ConsumerRecord, topic_id: str
+    ) -> "asyncio.Future[object]":
+        origin = SourceRecord(
+            record.topic, record.partition, record.offset, record.timestamp, topic_id
+        )
         now = time.time_ns() // 1000
         headers = [(n, (v or b"").decode(errors="replace")) for n, v in record.headers or ()]
         envelope = Envelope(

@@ -69,7 +69,7 @@ def build_app(settings: Settings) -> FastAPI:
     for module in _ROUTES:
         app.include_router(module.router)
     app.add_middleware(_LimitBody)
-    for kind in (DefinitionError, UnicodeError, *TRANSIENT_ERRORS):
+    for kind in (DefinitionError, UnicodeError, asyncpg.PostgresError, *TRANSIENT_ERRORS):
         app.add_exception_handler(kind, _answer)
     return app
 
@@ -81,8 +81,11 @@ async def _answer(_: Request, error: Exception) -> Response:
         return problem(422, "a text or number in the request is not one that can be stored")
     if isinstance(error, asyncpg.UniqueViolationError):
         return problem(409, f"this is in use already: {error.detail}")
+    if not isinstance(error, TRANSIENT_ERRORS):
+        log.error("a request has met a permanent SQL error: %s", error, exc_info=error)
+        return problem(500, "the service failed; its log has the cause")
     log.warning("cannot answer: %s: %s", type(error).__name__, error)
-    return problem(503, "PostgreSQL or Kafka is away; try again", {"Retry-After": "5"})
+    return problem(503, "PostgreSQL or Kafka is unavailable; try again", {"Retry-After": "5"})
 
 
 class _LimitBody:

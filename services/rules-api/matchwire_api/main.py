@@ -3,7 +3,7 @@
 import asyncio
 from typing import NoReturn
 
-from matchwire.service.retry import retry_forever
+from matchwire.service.retry import isolate_sql_errors, retry_forever
 from matchwire.service.runner import run_service
 from matchwire.service.settings import Settings
 from matchwire_api.app import build_app
@@ -29,7 +29,7 @@ def main(settings: Settings) -> NoReturn:
             await retry_forever(lambda: set_up(context), "PostgreSQL and Kafka")
             app.state.context = context
             # All stop when the service cancels this group, or when one of them fails.
-            tasks.create_task(Journal(context).run())
+            tasks.create_task(isolate_sql_errors(Journal(context).run, "journal"))
             tasks.create_task(repeat(advance_jobs, context, wake=context.jobs_changed))
             for step in (propose_next, update_gauges, apply_retention):
                 tasks.create_task(repeat(step, context))

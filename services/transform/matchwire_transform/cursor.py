@@ -2,7 +2,8 @@
 
 import msgspec
 
-from matchwire.messages.envelope import Envelope
+from matchwire.messages.envelope import Envelope, SourceRecord
+from matchwire.messages.publications import Publication
 from matchwire_transform.state_store import SqliteStateStore
 
 CURSOR_NAME = b"[]"
@@ -26,7 +27,7 @@ class Cursor(msgspec.Struct):
     timestamp: int = -1
     """The highest so far. No record that was read before can have a higher one."""
     rules_versions: dict[str, int] = {}
-    """The highest that each provider's state was written with. No owner may use an older one."""
+    """For each provider, the highest that was used or announced. No owner may use an older one."""
     inputs: dict[str, InputPosition] = msgspec.field(default_factory=dict, name="lanes")
 
     @property
@@ -41,6 +42,10 @@ class Cursor(msgspec.Struct):
             self.epoch = max(self.epoch + 1, timestamp // 1000)
         self.offset, self.timestamp = offset, max(self.timestamp, timestamp)
 
+    def require(self, publication: Publication) -> None:
+        known = self.rules_versions.get(publication.provider, 0)
+        self.rules_versions[publication.provider] = max(known, publication.rules_version)
+
     def admit(self, envelope: Envelope, timestamp: int) -> bool:
         """False for a record that the relay has sent twice.
 
@@ -49,8 +54,7 @@ class Cursor(msgspec.Struct):
         if envelope.attempt:
             return True
         origin = envelope.origin
-        name = f"{origin.topic}/{origin.partition}" if origin else _PUSHED
-        last = self.inputs.setdefault(name, InputPosition())
+        last = self._position_in(origin)
         if origin:
             if origin.offset <= last.offset and origin.timestamp <= last.timestamp:
                 return False
@@ -60,6 +64,17 @@ class Cursor(msgspec.Struct):
             return True
         last.arrival = envelope.arrival = max(envelope.arrival, last.arrival + 1)
         return True
+
+    def _position_in(self, origin: SourceRecord | None) -> InputPosition:
+        """A recreated topic is a new input: its offsets start again, and its times may be old."""
+        if not origin:
+            return self.inputs.setdefault(_PUSHED, InputPosition())
+        without_id = f"{origin.topic}/{origin.partition}"
+        name = f"{without_id}/{origin.topic_id}" if origin.topic_id else without_id
+        if name not in self.inputs:
+            # Release 0.1.0 stored no topic ids.
+            self.inputs[name] = self.inputs.pop(without_id, InputPosition())
+        return self.inputs[name]
 
 
 def stored_cursor(store: SqliteStateStore) -> Cursor:

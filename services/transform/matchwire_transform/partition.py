@@ -14,6 +14,7 @@ from aiokafka import AIOKafkaConsumer
 from matchwire.cdc.state import RootState
 from matchwire.kafka.fence import RENEWAL_SECONDS
 from matchwire.messages.outcomes import Outcome, encode_outcome
+from matchwire.messages.publications import Publication
 from matchwire.rules import Mapper
 from matchwire.service import metrics
 from matchwire.service.retry import is_behind
@@ -59,7 +60,11 @@ class Partition:
         self._has_work, self._has_live_changes = asyncio.Event(), asyncio.Event()
 
     async def apply(
-        self, raw: RawRecord, mapper: Mapper | None, ack: Callable[[], object] | None
+        self,
+        raw: RawRecord,
+        mapper: Mapper | None,
+        ack: Callable[[], object] | None,
+        publication: Publication | None,
     ) -> None:
         """Applies one raw record. Call in offset order; `ack` runs once its results are durable.
 
@@ -72,8 +77,11 @@ class Partition:
             if not self.cursor.has_passed(raw.offset, raw.timestamp):
                 self.cursor.advance(raw.offset, raw.timestamp)
                 batch.moved_cursor = True
-                with _exit_if_interrupted():
-                    await self._process(raw, mapper, batch)
+                if publication:
+                    self.cursor.require(publication)
+                else:
+                    with _exit_if_interrupted():
+                        await self._process(raw, mapper, batch)
             if ack:
                 batch.acks.append(ack)
             # The ack keeps the record in memory.

@@ -13,6 +13,7 @@ from aiokafka import AIOKafkaConsumer, TopicPartition
 from matchwire.kafka import clients
 from matchwire.kafka.topics import Topics
 from matchwire.messages.envelope import read_envelope
+from matchwire.messages.publications import read_publication
 from matchwire.messages.raw_records import document_in
 from matchwire.service.retry import retry_forever
 from matchwire.service.runner import exit_on_error, exit_process
@@ -140,10 +141,9 @@ class TransformWorker:
     ) -> None:
         envelope, mapper = read_envelope(record.headers), None
         if envelope:
-            # A cached version will do for a new document, but not for a replay, or as no rules.
-            asked = envelope.rules_version if envelope.attempt else min(envelope.rules_version, 1)
-            used = partition.cursor.rules_versions.get(envelope.provider, 0)
-            mapper = await self._rules.mapper(envelope.provider, self._feed_type, max(asked, used))
+            known = partition.cursor.rules_versions.get(envelope.provider, 0)
+            at_least = max(known, envelope.rules_version)
+            mapper = await self._rules.mapper(envelope.provider, self._feed_type, at_least)
         raw = RawRecord(
             self._feed_type,
             record.partition,
@@ -152,7 +152,7 @@ class TransformWorker:
             envelope,
             document_in(record) if envelope else b"",
         )
-        await partition.apply(raw, mapper, ack)
+        await partition.apply(raw, mapper, ack, None if envelope else read_publication(record))
 
     async def _fill_gap(self, partition: Partition, number: int, end: int) -> None:
         """The cursor, not the group's offset, says what has been applied."""

@@ -14,6 +14,8 @@ class SourceRecord(msgspec.Struct, array_like=True, frozen=True):
     partition: int
     offset: int
     timestamp: int
+    topic_id: str = ""
+    """Differs once the topic has been recreated. Empty where the broker gives none."""
 
 
 class Envelope(msgspec.Struct, omit_defaults=True, kw_only=True):
@@ -24,7 +26,7 @@ class Envelope(msgspec.Struct, omit_defaults=True, kw_only=True):
     meta: dict[str, Any] = {}
     origin: SourceRecord | None = None
     rules_version: int = 0
-    """The version that the sender knew of. A replay waits for it."""
+    """The version that the sender knew of. The transform waits for it."""
     attempt: str = ""
     """Empty on first arrival; otherwise it names the Accept or the re-run."""
     deletion_confirmed: bool = False

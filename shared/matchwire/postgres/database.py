@@ -4,7 +4,7 @@ import asyncio
 import logging
 import re
 from collections.abc import AsyncIterator, Coroutine
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 from weakref import WeakSet
@@ -18,7 +18,16 @@ from matchwire.service.settings import Settings
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
+_MIGRATIONS = files(__package__).joinpath("migrations")
 _MIGRATION_SECONDS = 3600
+
+ROW_ERRORS = (
+    asyncpg.DataError,
+    asyncpg.IntegrityConstraintViolationError,
+    asyncpg.ProgramLimitExceededError,
+    asyncpg.PLPGSQLError,  # A user's trigger has raised it.
+)
+"""The permanent errors that a row's data causes, so that other rows can still be written."""
 
 if TYPE_CHECKING:
     Connection: TypeAlias = asyncpg.Connection[Any] | asyncpg.pool.PoolConnectionProxy[Any]
@@ -63,25 +72,29 @@ async def pool(settings: Settings, size: int = 10) -> AsyncIterator[Pool]:
         )
 
     connections = await retry_forever(connect, "PostgreSQL")
-    watching = asyncio.create_task(
-        _watch(url, connections, opened, settings.session_timeout_seconds)
+    monitor = asyncio.create_task(
+        _monitor_server(url, connections, opened, settings.session_timeout_seconds)
     )
     try:
         yield connections
     finally:
-        watching.cancel()
+        monitor.cancel()
         connections.terminate()
 
 
-async def _watch(url: str, connections: Pool, opened: WeakSet[Connection], patience: float) -> None:
-    """A server that is cut off says nothing, and every query to it would hang. This ends them."""
+async def _monitor_server(
+    url: str, connections: Pool, opened: WeakSet[Connection], timeout_seconds: float
+) -> None:
+    """Ends the queries to a server that has stopped answering, which would hang otherwise."""
     token, was_read_only = object(), False
     probe: asyncpg.Connection[Any] | None = None
     try:
         while True:
             try:
-                probe = probe or await _in_time(asyncpg.connect(url), patience)
-                answer = await _in_time(probe.fetchval("SHOW transaction_read_only"), patience)
+                probe = probe or await _with_timeout(asyncpg.connect(url), timeout_seconds)
+                answer = await _with_timeout(
+                    probe.fetchval("SHOW transaction_read_only"), timeout_seconds
+                )
                 unavailable_dependencies.pop(token, None)
                 # After a failover, sessions would stay with the server that is a standby now.
                 if was_read_only or answer == "on":
@@ -89,7 +102,7 @@ async def _watch(url: str, connections: Pool, opened: WeakSet[Connection], patie
                 if was_read_only := answer == "on":
                     probe.terminate()
                     probe = None
-            except TRANSIENT_ERRORS as error:
+            except (*TRANSIENT_ERRORS, asyncpg.PostgresError) as error:
                 if token not in unavailable_dependencies:
                     log.warning("PostgreSQL does not answer: %s: %s", type(error).__name__, error)
                 unavailable_dependencies[token] = "PostgreSQL"
@@ -104,14 +117,14 @@ async def _watch(url: str, connections: Pool, opened: WeakSet[Connection], patie
             probe.terminate()
 
 
-async def _in_time(call: Coroutine[Any, Any, T], patience: float) -> T:
+async def _with_timeout(call: Coroutine[Any, Any, T], timeout_seconds: float) -> T:
     """Waits in steps, so that a pause of this process is not taken for the server's silence."""
     task = asyncio.create_task(call)
     try:
         for _ in range(10):
-            if (await asyncio.wait([task], timeout=patience / 10))[0]:
+            if (await asyncio.wait([task], timeout=timeout_seconds / 10))[0]:
                 return task.result()
-        raise TimeoutError(f"silent for {patience:g} s")
+        raise TimeoutError(f"silent for {timeout_seconds:g} s")
     finally:
         task.cancel()
 
@@ -133,10 +146,27 @@ def quoted(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
+def _migration_names() -> list[str]:
+    return sorted(file.name for file in _MIGRATIONS.iterdir() if file.name.endswith(".sql"))
+
+
+async def wait_for_migrations(connections: Pool) -> None:
+    """Returns once rules-api or `matchwire migrate` has applied all of this release's."""
+    query = "SELECT count(*) FROM matchwire.migration WHERE name = ANY($1)"
+    known = _migration_names()
+
+    async def check() -> None:
+        with suppress(asyncpg.UndefinedTableError):
+            if await connections.fetchval(query, known) == len(known):
+                return
+        raise TimeoutError("rules-api or `matchwire migrate` has not applied them yet")
+
+    await retry_forever(check, "the database's migrations")
+
+
 async def migrate(connection: Connection) -> None:
     """Applies the migrations that the database lacks, all or none. Safe to run side by side."""
-    folder = files(__package__).joinpath("migrations")
-    known = sorted(file.name for file in folder.iterdir() if file.name.endswith(".sql"))
+    known = _migration_names()
     async with connection.transaction():
         await connection.execute(
             """
@@ -152,6 +182,6 @@ async def migrate(connection: Connection) -> None:
                 f"the database has the migration {later[0]}; upgrade Matchwire"
             )
         for name in (name for name in known if name not in applied):
-            script = folder.joinpath(name).read_text(encoding="utf-8")
+            script = _MIGRATIONS.joinpath(name).read_text(encoding="utf-8")
             await connection.execute(script, timeout=_MIGRATION_SECONDS)
             await connection.execute("INSERT INTO matchwire.migration (name) VALUES ($1)", name)

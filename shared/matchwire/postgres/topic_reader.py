@@ -68,7 +68,16 @@ class TopicReader(ConsumerRebalanceListener):  # type: ignore[misc]
             raise PositionConflictError
 
     async def run(self, load: Load) -> None:
-        """Never returns. It waits out outages, and raises what `load` raises."""
+        """Never returns. Waits out outages; raises permanent SQL errors, and what `load` raises.
+
+        It can be run again after that.
+        """
+        try:
+            await self._consume(load)
+        finally:
+            self.has_joined, self._next = False, {}
+
+    async def _consume(self, load: Load) -> None:
         group = Topics(self._settings.prefix).group(self._reader)
         async with clients.consumer(self._settings, group) as self._consumer:
             self._consumer.subscribe([self._topic], listener=self)

@@ -75,7 +75,7 @@ class CatalogFollower:
 
     async def follow(self) -> None:
         try:
-            await self._adopt(self._file.read_bytes())
+            await self._adopt(self._file.read_bytes(), None)
         except (FileNotFoundError, msgspec.DecodeError, httpx.HTTPError):
             log.info("there are no cached rules; waiting for rules-api")
         reachable = True
@@ -85,16 +85,20 @@ class CatalogFollower:
                 reachable = True
             except httpx.HTTPError as error:
                 if reachable:
-                    log.warning("rules-api does not answer, so its last word holds: %r", error)
+                    log.warning("rules-api does not answer; using the cached catalog: %r", error)
                 reachable = False
                 await asyncio.sleep(0.25)
 
     async def refresh(self, *, wait: bool = False) -> None:
-        """Raises HTTPError while rules-api is away."""
-        known = {"known": self.current.revision, "wait": wait} if self.current else {}
+        """Returns with a catalog at least as new as the call. Raises HTTPError.
+
+        With `wait`, rules-api answers only after a change, or after LONG_POLL_SECONDS.
+        """
+        before = self.current
+        known = {"known": before.revision, "wait": wait} if before else {}
         answer = (await self.client.get("/api/catalog", params=known)).raise_for_status()
         if answer.status_code == httpx.codes.OK:
-            await self._adopt(answer.content)
+            await self._adopt(answer.content, before)
 
     async def when(self, holds: Callable[[Catalog], bool]) -> Catalog:
         async with self._changed:
@@ -106,9 +110,13 @@ class CatalogFollower:
         catalog = await self.when(lambda catalog: not known.issuperset(catalog.feed_types))
         return set(catalog.feed_types) - known
 
-    async def _adopt(self, content: bytes) -> None:
+    async def _adopt(self, content: bytes, before: Catalog | None) -> None:
         catalog = msgspec.json.decode(content, type=Catalog)
         async with self._adopting:
+            # A slow answer must not replace a newer one that has overtaken it.
+            latest = self.current
+            if latest and latest is not before and latest.revision >= catalog.revision:
+                return
             if self._prepare:
                 await self._prepare(catalog)
             write_atomically(self._file, content)

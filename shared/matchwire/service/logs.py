@@ -4,46 +4,32 @@ import logging
 import threading
 from datetime import UTC, datetime
 
-import orjson
+from pythonjsonlogger.core import RESERVED_ATTRS
+from pythonjsonlogger.json import JsonFormatter
 
-_STANDARD = frozenset(logging.makeLogRecord({}).__dict__) | {"message", "color_message"}
-_PASSING = (
+_STARTUP_NOISE = (
     "GroupCoordinatorNotAvailableError",
     "not found in cluster metadata",
     "Marking the coordinator dead",
 )
 _REPEAT_SECONDS = 10
-_said_at: dict[tuple[str, int], float] = {}
+_logged_at: dict[tuple[str, int], float] = {}
 
 
-class _JsonLines(logging.Formatter):
-    def __init__(self, service: str) -> None:
-        super().__init__()
-        self._service = service
-
-    def format(self, record: logging.LogRecord) -> str:
-        entry = {
-            "time": datetime.fromtimestamp(record.created, UTC),
-            "level": record.levelname,
-            "service": self._service,
-            "logger": record.name,
-            "message": record.getMessage().encode(errors="backslashreplace").decode(),
-            **{name: value for name, value in record.__dict__.items() if name not in _STANDARD},
-        }
-        if record.exc_info:
-            entry["exception"] = self.formatException(record.exc_info)
-        return orjson.dumps(entry, str, orjson.OPT_UTC_Z | orjson.OPT_NON_STR_KEYS).decode()
+class _UtcJsonFormatter(JsonFormatter):
+    def formatTime(self, record: logging.LogRecord, datefmt: str | None = None) -> str:
+        return datetime.fromtimestamp(record.created, UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
 
 
-def _is_news(record: logging.LogRecord) -> bool:
+def _is_worth_logging(record: logging.LogRecord) -> bool:
     """aiokafka reports as errors, many times a second, what every first start goes through."""
     if record.name.startswith("aiokafka"):
-        if any(text in record.getMessage() for text in _PASSING):
+        if any(text in record.getMessage() for text in _STARTUP_NOISE):
             return False
-        # While a broker is away, every client says so ten times a second.
+        # While a broker is unavailable, every client says so ten times a second.
         line = record.name, record.lineno
-        if is_due := record.created > _said_at.get(line, 0) + _REPEAT_SECONDS:
-            _said_at[line] = record.created
+        if is_due := record.created > _logged_at.get(line, 0) + _REPEAT_SECONDS:
+            _logged_at[line] = record.created
         return is_due
     # Faust's classes log each step of their lives under the module that extends them.
     return record.levelno > logging.INFO or not record.name.endswith(".faust_app")
@@ -51,9 +37,17 @@ def _is_news(record: logging.LogRecord) -> bool:
 
 def set_up_logs(service: str, level: str) -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(_JsonLines(service))
+    names = {"asctime": "time", "levelname": "level", "name": "logger"}
+    handler.setFormatter(
+        _UtcJsonFormatter(
+            [*names, "message"],
+            rename_fields=names | {"exc_info": "exception"},
+            static_fields={"service": service},
+            reserved_attrs=[*RESERVED_ATTRS, "color_message"],
+        )
+    )
     if level != "DEBUG":
-        handler.addFilter(_is_news)
+        handler.addFilter(_is_worth_logging)
     logging.basicConfig(
         level=level if level == "DEBUG" else "WARNING", handlers=[handler], force=True
     )

@@ -27,6 +27,9 @@ DELAY = Histogram(
 OFFSETS_GONE = Counter(
     "matchwire_offsets_gone", "Records that expired before they were read", _PARTITION
 )
+SQL_ERRORS = Counter(
+    "matchwire_sql_errors", "Permanent SQL errors, each of which has stopped a task", ("task",)
+)
 PUSHES_REFUSED = Counter(
     "matchwire_pushes_refused", "Pushes answered with 429 or 503", ("provider", "reason")
 )

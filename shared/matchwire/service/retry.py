@@ -1,4 +1,4 @@
-"""Waiting out an outage, and telling a backlog from live work."""
+"""Tells transient errors from permanent ones, and waits out the transient."""
 
 import asyncio
 import logging
@@ -9,6 +9,9 @@ from typing import TypeVar
 import asyncpg
 import httpx
 from aiokafka.errors import KafkaError
+from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, wait_exponential
+
+from matchwire.service import metrics
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -16,40 +19,86 @@ T = TypeVar("T")
 TRANSIENT_ERRORS = (
     OSError,
     KafkaError,
-    asyncpg.PostgresError,
+    httpx.HTTPError,
+    # The driver's reports of a connection that has closed.
     asyncpg.InterfaceError,
     asyncpg.InternalClientError,
-    httpx.HTTPError,
+    # The server is unreachable, starting, stopping, overloaded, failing over or being restored.
+    asyncpg.PostgresConnectionError,
+    asyncpg.OperatorInterventionError,
+    asyncpg.InsufficientResourcesError,
+    asyncpg.PostgresSystemError,
+    asyncpg.ReadOnlySQLTransactionError,
+    asyncpg.InvalidAuthorizationSpecificationError,
+    asyncpg.InvalidCatalogNameError,
+    # Another session was in the way, or has changed a table.
+    asyncpg.TransactionRollbackError,
+    asyncpg.LockNotAvailableError,
+    asyncpg.ObjectInUseError,
+    asyncpg.IdleInTransactionSessionTimeoutError,
+    asyncpg.TransactionTimeoutError,
+    asyncpg.InvalidCachedStatementError,
 )
+"""The same call may succeed later. Every other SQL error is permanent: a person must act."""
 
 _BEHIND_SECONDS = 0.5
+_LONGEST_WAIT_SECONDS = 1
+_RESTART_SECONDS = 5
 
 unavailable_dependencies: dict[object, str] = {}
 """What this process is waiting for now, which is what keeps it from being ready."""
 
 
 def is_behind(arrival_ms: int) -> bool:
+    """Whether a record of this age is part of a backlog."""
     return time.time() - arrival_ms / 1000 > _BEHIND_SECONDS
 
 
 async def retry_forever(
     attempt: Callable[[], Awaitable[T]], what: str, *, affects_readiness: bool = True
 ) -> T:
-    """Repeats `attempt` for as long as a server is away or refuses. It must be safe to repeat.
+    """Returns the result of the first `attempt` that succeeds. It must be safe to repeat.
 
-    Meanwhile the process is not ready, unless `affects_readiness` is false.
+    Raises any error that is not in TRANSIENT_ERRORS. While it waits for `what`, the process is
+    not ready, unless `affects_readiness` is false.
     """
-    delay, token = 0.05, object()
+    token = object()
+
+    def report(state: RetryCallState) -> None:
+        if state.attempt_number == 1 or state.upcoming_sleep >= _LONGEST_WAIT_SECONDS:
+            error = state.outcome and state.outcome.exception()
+            log.warning("waiting for %s: %s: %s", what, type(error).__name__, error)
+        if affects_readiness:
+            unavailable_dependencies[token] = what
+
+    async def call() -> T:  # tenacity awaits only what `async def` has made.
+        return await attempt()
+
+    retrying = AsyncRetrying(
+        retry=retry_if_exception_type(TRANSIENT_ERRORS),
+        wait=wait_exponential(multiplier=0.05, max=_LONGEST_WAIT_SECONDS),
+        before_sleep=report,
+    )
     try:
-        while True:
-            try:
-                return await attempt()
-            except TRANSIENT_ERRORS as error:
-                if delay == 0.05 or delay >= 1:
-                    log.warning("waiting for %s: %s: %s", what, type(error).__name__, error)
-                if affects_readiness:
-                    unavailable_dependencies[token] = what
-            await asyncio.sleep(delay)
-            delay = min(2 * delay, 1)
+        return await retrying(call)
     finally:
         unavailable_dependencies.pop(token, None)
+
+
+async def isolate_sql_errors(run: Callable[[], Awaitable[object]], task: str) -> None:
+    """Runs a service's task, and keeps its permanent SQL errors from ending the other tasks.
+
+    Each is logged with its traceback, and counted. The task then starts again after a pause,
+    so that it resumes once the database is repaired. Raises every other error.
+    """
+    failures = metrics.SQL_ERRORS.labels(task)
+    while True:
+        try:
+            await run()
+            return
+        except* asyncpg.PostgresError as errors:
+            failures.inc()
+            message = "%s has stopped on a permanent SQL error, and starts again in %d s: %s"
+            error = errors.exceptions[0]
+            log.error(message, task, _RESTART_SECONDS, error, exc_info=error)
+        await asyncio.sleep(_RESTART_SECONDS)

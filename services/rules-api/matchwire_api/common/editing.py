@@ -3,11 +3,15 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from aiokafka import TopicPartition
 
 from matchwire.kafka.topics import TopicAdmin
+from matchwire.messages.publications import Publication, send_publication
 from matchwire.postgres import database
 from matchwire.postgres.database import queries
+from matchwire.service.web import unavailable
 from matchwire_api.common import audit
 from matchwire_api.common.auth import Caller
 from matchwire_api.common.context import Context
@@ -24,6 +28,8 @@ class Edit:
     connection: database.Connection
     caller: Caller
     needs_topics: bool = False
+    publications: list[tuple[TopicPartition, Publication]] = field(default_factory=list)
+    """To announce on the raw topics, once the edit is committed."""
 
     async def record(self, action: str, subject: str, detail: str = "") -> None:
         await audit.record(self.connection, self.caller, action, subject, detail)
@@ -31,7 +37,11 @@ class Edit:
 
 @asynccontextmanager
 async def editing(context: Context, caller: Caller) -> AsyncIterator[Edit]:
-    """Edits take turns. It ends once the services that were listening have the change."""
+    """Edits take turns. Once it has returned, no new document meets rules that it has replaced.
+
+    It gives the services that are listening a second to fetch the change. It raises a 503, with
+    the edit committed, if Kafka does not take the announcement of its rules.
+    """
     async with database.transaction(context.pool) as connection:
         revision = await connection.fetchval(SQL["next_revision"])
         edit = Edit(context, connection, caller)
@@ -42,10 +52,25 @@ async def editing(context: Context, caller: Caller) -> AsyncIterator[Edit]:
     listening = len(context.followers)
     context.catalog_changed.send()
     context.jobs_changed.send()
+    await _announce(context, edit.publications)
     with suppress(TimeoutError):
         async with asyncio.timeout(_SPREAD_SECONDS):
             while sum(known >= revision for known in context.followers.values()) < listening:  # noqa: ASYNC110
                 await asyncio.sleep(0.01)
+
+
+async def _announce(
+    context: Context, publications: list[tuple[TopicPartition, Publication]]
+) -> None:
+    try:
+        async with asyncio.timeout(_KAFKA_SECONDS):
+            sent = [await send_publication(context.producer, *each) for each in publications]
+            await asyncio.shield(asyncio.gather(*sent))
+    except TimeoutError:
+        raise unavailable(
+            "the rules are published, but Kafka is unavailable, so the first documents after "
+            "its return may still be mapped with the former rules"
+        ) from None
 
 
 async def _make_topics(context: Context, connection: database.Connection) -> None:

@@ -4,10 +4,12 @@ import asyncio
 import hashlib
 from dataclasses import dataclass
 
+from aiokafka import TopicPartition
 from pydantic import BaseModel
 
 from matchwire.cdc.rebuild import key_changes
 from matchwire.definitions import DefinitionError, parse
+from matchwire.messages.publications import Publication
 from matchwire.postgres.database import Connection, quoted
 from matchwire.rules import Bundle, Mapper, RuleSet
 from matchwire_api.common.editing import Edit
@@ -59,6 +61,11 @@ async def publish(edit: Edit, feed: Feed, rule_set: RuleSet, options: Options) -
     )
     await edit.record("publish", feed.name, f"version {bundle.version} {options.note}".strip())
     edit.needs_topics |= not feed.version
+    raw = edit.context.topics.raw(feed.feed_type)
+    edit.publications += [
+        (TopicPartition(raw, number), Publication(feed.provider, bundle.version))
+        for number in feed.partitions or ()
+    ]
     job_id = None
     if feed.partitions and (options.rerun or rekeyed):
         job_id = await jobs.create(edit, "rerun", feed, bundle.version, clear=rekeyed)
