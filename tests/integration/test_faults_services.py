@@ -5,14 +5,17 @@ import itertools
 import json
 import re
 import subprocess
+import threading
+import time
 from pathlib import Path
 
 import httpx
 import pytest
 from aiokafka import TopicPartition
-from aiokafka.admin import AIOKafkaAdminClient, RecordsToDelete
+from aiokafka.admin import AIOKafkaAdminClient, NewTopic, RecordsToDelete
 
 from matchwire_cli.local.postgres_install import postgres_programs
+from tests.catalog_proxy import CatalogProxy
 from tests.chaos import match_day
 from tests.made_up import RULES, game
 from tests.system import eventually, user_of
@@ -20,10 +23,18 @@ from tests.unsupervised import compose_system, logged
 
 
 @pytest.fixture(scope="module")
-def system(kafka, postgres, tmp_path_factory):
+def catalog_proxy():
+    with CatalogProxy() as proxy:
+        threading.Thread(target=proxy.serve_forever, daemon=True).start()
+        yield proxy
+        proxy.shutdown()
+
+
+@pytest.fixture(scope="module")
+def system(kafka, postgres, tmp_path_factory, catalog_proxy):
     folder = tmp_path_factory.mktemp("faults")
     more = {"partitions": 1, "session_timeout_seconds": 4, "push_rates": '{"Hasty": 0.01}'}
-    with compose_system(kafka, postgres, folder, **more) as running:
+    with compose_system(kafka, postgres, folder, catalog_proxy.insert, **more) as running:
         yield running
 
 
@@ -71,6 +82,58 @@ async def test_the_services_of_the_compose_file_work_together(mw, system):
     await eventually(lambda: mw.db.fetch("TABLE golden.match"), "the golden record")
     # No later test needs it, and it would slow them.
     assert await system.services["conciliate"].drain() == 0
+
+
+async def test_a_document_sent_after_publishing_gets_those_rules_though_caches_lag(
+    mw, catalog_proxy
+):
+    by_town = RULES.replace("venue_name: ground", "venue_name: town")
+    new, old = await mw.provider(), await mw.provider(RULES)
+    await mw.call("PUT", f"/api/feeds/{new}/match")
+    await mw.push(old, game(1))
+
+    async def venues():
+        rows = await mw.rows("feed.match", old, "match_id")
+        return len(rows) == 3 and [row["venue_name"] for row in rows]
+
+    with catalog_proxy.withholding_updates():
+        await mw.publish(new, RULES)
+        assert (await mw.push(new, game()))["status"] == "applied"
+        await mw.publish(old, by_town)
+        await mw.push(old, game(2))
+        await mw.publish(old, RULES)
+        await mw.produce(f"{mw.prefix}.in.{old}.match", json.dumps(game(3)).encode())
+        assert await eventually(venues) == ["Quay Park", "Alder", "Quay Park"]
+
+
+async def test_a_recreated_topic_is_read_from_its_start_and_its_old_times_count(mw):
+    provider, yesterday = await mw.provider(RULES), int(time.time() - 86_400) * 1000
+    topic = f"{mw.prefix}.in.{provider}.match"
+
+    def documents(*ids_and_goals):
+        return [json.dumps(game(id_, home_goals=goals)).encode() for id_, goals in ids_and_goals]
+
+    await mw.produce(topic, *documents((1, 1), (2, 2)))
+    await reaches(mw, provider, [1, 2])
+    # Frozen, the relay never sees the topic shorter than its position.
+    (ingest := mw.stack.services["ingest"]).freeze()
+    admin = AIOKafkaAdminClient(bootstrap_servers=mw.kafka)
+    try:
+        await admin.start()
+        await admin.delete_topics([topic])
+        await admin.create_topics([NewTopic(topic, 1, 1)])
+        await mw.produce(topic, *documents((3, 3), (1, 0), (3, 4)), timestamp_ms=yesterday)
+    finally:
+        ingest.freeze(False)
+        await admin.close()
+
+    async def statuses():
+        query = "SELECT status FROM matchwire.outcome WHERE provider = $1 ORDER BY id"
+        found = [status for (status,) in await mw.db.fetch(query, provider)]
+        return len(found) == 5 and found
+
+    assert (await eventually(statuses))[2:] == ["applied", "late", "applied"]
+    await reaches(mw, provider, [1, 2, 4])
 
 
 async def test_killing_transform_and_sink_in_mid_stream_changes_nothing(mw, system):
@@ -170,6 +233,9 @@ async def test_a_row_that_postgresql_refuses_goes_to_review_and_holds_up_nothing
     [item] = await mw.review(provider)
     assert item["cause"] == "refused_row"
     assert '"sane"' in item["message"]
+    outcome = await mw.get(f"/api/documents/{refused}")
+    assert (outcome["status"], outcome["is_stored"]) == ("held", False)
+    assert outcome["review_items"] == [item["id"]]
     assert refused in [
         entry.get("document_id") for entry in logged(system.services["sink"], "ERROR")
     ]
@@ -177,6 +243,22 @@ async def test_a_row_that_postgresql_refuses_goes_to_review_and_holds_up_nothing
     await mw.db.execute("ALTER TABLE feed.match DROP CONSTRAINT sane")
     await mw.call("POST", f"/api/review/{item['id']}/accept")
     await reaches(mw, provider, [77, 2])
+    assert (await mw.outcome(refused))["status"] == "applied"
+
+
+async def test_a_permanent_sql_error_is_no_outage_to_the_api(mw, system):
+    await mw.db.execute("ALTER TABLE matchwire.job RENAME TO lost")
+    try:
+        assert (await mw.api.get("/api/jobs")).status_code == 500
+
+        async def job_runner_reports():
+            errors = logged(system.services["rules-api"], "ERROR")
+            return [e for e in errors if "advance_jobs has stopped" in e["message"]]
+
+        assert "UndefinedTableError" in (await eventually(job_runner_reports))[0]["exception"]
+        assert (await mw.push(await mw.provider(RULES), game()))["status"] == "applied"
+    finally:
+        await mw.db.execute("ALTER TABLE matchwire.lost RENAME TO job")
 
 
 async def test_one_command_rebuilds_the_feed_tables_from_the_change_log(mw):

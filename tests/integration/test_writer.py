@@ -12,7 +12,7 @@ from matchwire.definitions import parse
 from matchwire.feedtypes import FeedType, root_table
 from matchwire.postgres import database
 from matchwire.postgres.table_schema import migrate_tables
-from matchwire_sink.values import ChangeValue, Source, encode
+from matchwire_sink.values import ChangeSource, ChangeValue, encode
 from matchwire_sink.writer import PLAN_ONCE, TableWriter
 from tests.system import new_database
 
@@ -32,7 +32,7 @@ async def writer_of(connection, name):
 
 def change(number, id_, *, deletes=False, day="2031-02-03"):
     row = {"id": str(id_), "day": day, "at": day and f"{day}T00:00:00Z", "sum": number}
-    source = Source("p", "type", "table", "d", 1, 1, f"{number:08}", None, "r", None)
+    source = ChangeSource("p", "type", "table", "d", 1, 1, f"{number:08}", None, "r", None)
     return ChangeValue(msgspec.Raw(encode(row)), None if deletes else row, number // 50, source)
 
 

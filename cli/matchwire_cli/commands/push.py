@@ -58,7 +58,7 @@ def _outcome(api: Client, file: Path, document_id: str, timeout: float) -> Any:
     deadline, pause = time.monotonic() + timeout, 0.02
     while time.monotonic() < deadline:
         answer = api.request("GET", path("api", "documents", document_id), allow=(404, 503))
-        if answer.is_success and answer.json()["is_stored"]:
+        if answer.is_success and (answer.json()["is_stored"] or answer.json()["is_refused"]):
             return answer.json()
         time.sleep(pause := min(1.3 * pause, 0.5))
     fail(

@@ -1,4 +1,4 @@
-"""`matchwire rebuild-tables`: the `feed` tables, anew from the change log."""
+"""`matchwire rebuild-tables`: rebuild the `feed` tables from the change log."""
 
 from typing import Annotated
 
@@ -9,13 +9,13 @@ from matchwire_api.rules import feed_types
 from matchwire_cli.connection import find_settings
 from matchwire_cli.failure import fail
 from matchwire_cli.maintenance import with_servers
-from matchwire_sink.rebuild import LogIsIncomplete, rebuild
+from matchwire_sink.rebuild import IncompleteLogError, rebuild
 
 
 def rebuild_tables(
     feed_type: Annotated[str | None, typer.Option(help="All of them, unless one is named.")] = None,
 ) -> None:
-    """Build the feed tables anew from the change log. History is kept, and services can run."""
+    """Rebuild the feed tables from the change log. History is kept, and services can run."""
 
     async def rebuild_all(context: Context) -> None:
         pool = context.pool
@@ -29,8 +29,11 @@ def rebuild_tables(
 
     try:
         with_servers(find_settings("kafka", "database_url"), rebuild_all)
-    except LogIsIncomplete as error:
-        fail(f"{error}, so its tables stay as they are")
+    except IncompleteLogError as error:
+        fail(
+            f"{error}, so this feed type's tables stay as they are\n"
+            "  hint: restore damaged tables from a backup of PostgreSQL"
+        )
 
 
 COMMAND = rebuild_tables

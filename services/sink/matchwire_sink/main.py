@@ -1,4 +1,4 @@
-"""Puts the sink together: one consumer for each feed type, so that odds never delay a goal."""
+"""The sink's entry point: one consumer for each feed type, so that odds never delay a goal."""
 
 import asyncio
 from typing import NoReturn
@@ -7,7 +7,7 @@ from matchwire.kafka.topics import Topics
 from matchwire.postgres import database
 from matchwire.postgres.topic_reader import TopicReader
 from matchwire.service.keys import configured_key_guard
-from matchwire.service.retry import retry_forever
+from matchwire.service.retry import isolate_sql_errors, retry_forever
 from matchwire.service.runner import run_for_each_new_name, run_service
 from matchwire.service.settings import Settings
 from matchwire.service.web import service_app
@@ -19,14 +19,15 @@ _STREAMING = "SELECT array_agg(name) FROM matchwire.feed_type WHERE partitions I
 class Sink:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._tails: list[TopicReader] = []
+        self._readers: list[TopicReader] = []
         self._pool: database.Pool
 
     def is_ready(self) -> bool:
-        return bool(self._tails) and all(tail.has_joined for tail in self._tails)
+        return bool(self._readers) and all(reader.has_joined for reader in self._readers)
 
     async def work(self) -> None:
         async with database.pool(self._settings) as self._pool:
+            await database.wait_for_migrations(self._pool)
             await run_for_each_new_name(self._feed_types_beyond, self._follow)
 
     async def _feed_types_beyond(self, known: set[str]) -> set[str]:
@@ -36,11 +37,9 @@ class Sink:
 
     async def _follow(self, feed_type: str) -> None:
         topic = Topics(self._settings.prefix).normalized(feed_type)
-        self._tails.append(
-            tail := TopicReader(self._settings, self._pool, f"sink.{feed_type}", topic)
-        )
-        loader = Loader(self._pool, tail, feed_type)
-        await asyncio.gather(tail.run(loader.load), loader.keep_retrying())
+        reader = TopicReader(self._settings, self._pool, f"sink.{feed_type}", topic)
+        self._readers.append(reader)
+        await isolate_sql_errors(Loader(self._pool, reader, feed_type).run, f"sink.{feed_type}")
 
 
 def main(settings: Settings) -> NoReturn:

@@ -1,16 +1,17 @@
-"""Builds a feed type's `feed` tables anew from the change log."""
+"""Rebuilds a feed type's `feed` tables from the change log."""
 
-from collections import defaultdict
+from itertools import chain
 
-from aiokafka import AIOKafkaConsumer, TopicPartition
+from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
 
 from matchwire.feedtypes import FeedType, root_table
 from matchwire.kafka import clients
+from matchwire.messages.transactions import TransactionGrouper
 from matchwire.postgres import database
 from matchwire.postgres.table_schema import migrate_tables
-from matchwire_sink.loader import ByTable, read_change
+from matchwire_sink.loader import read_change
 from matchwire_sink.refusals import SQL
-from matchwire_sink.writer import TableWriter
+from matchwire_sink.tables import FeedTables
 
 _SET_POSITION = """
     INSERT INTO matchwire.position (reader, partition, next_offset) VALUES ('sink.' || $1, $2, $3)
@@ -20,8 +21,8 @@ _FEED_TYPE = "SELECT definition, partitions FROM matchwire.feed_type WHERE name 
 _LONGEST_SECONDS = 86_400
 
 
-class LogIsIncomplete(Exception):
-    """The change log lacks what the tables were made from."""
+class IncompleteLogError(Exception):
+    """The change log lacks records that the tables have, as after a loss of Kafka."""
 
 
 async def rebuild(
@@ -29,7 +30,8 @@ async def rebuild(
 ) -> dict[str, int]:
     """Returns each table's rows. It is one transaction, for which the sink waits and readers don't.
 
-    History is kept, and gets the changes that it lacks at its end.
+    History is kept, and gets the changes that it lacks at its end. Raises IncompleteLogError, with
+    nothing changed, unless the log has every record that history has as current.
     """
     async with database.transaction(pool) as connection:
         await connection.execute("SET LOCAL idle_in_transaction_session_timeout = '10min'")
@@ -37,40 +39,36 @@ async def rebuild(
         root = root_table(FeedType.model_validate(definition))
         await connection.execute(SQL["stop_sink"], feed_type)
         await migrate_tables(connection, root)
-        writers = {table.name: TableWriter(table) for table in root.walk()}
-        places = [TopicPartition(topic, number) for number in range(partitions)]
-        await _check_log(connection, reader, places, feed_type)
-        for name in reversed(writers):
+        tables = FeedTables(root)
+        for name in reversed(tables.writers):
             delete = f"DELETE FROM feed.{database.quoted(name)}"
             await connection.execute(delete, timeout=_LONGEST_SECONDS)
-        for at in places:
-            end = await clients.end_offset(reader, at)
-            await connection.execute(_SET_POSITION, feed_type, at.partition, end)
-            async for records in clients.read_range(reader, at, 0, end):
-                by_table: ByTable = defaultdict(list)
-                for change in filter(None, map(read_change, records)):
-                    by_table[change.source.table].append(change)
-                for name in (name for name in writers if name in by_table):
-                    await writers[name].write(connection, by_table[name])
-                    await writers[name].write_current(connection, by_table[name])
+        for number in range(partitions):
+            position = await _load(connection, tables, reader, TopicPartition(topic, number))
+            await connection.execute(_SET_POSITION, feed_type, number, position)
+        # The sink's position is no witness: it follows a recreated topic back to its start.
+        for name, writer in tables.writers.items():
+            if missing := await writer.count_missing(connection, _LONGEST_SECONDS):
+                raise IncompleteLogError(f"{topic} has lost {missing:,} of the rows of feed.{name}")
         return {
             name: await connection.fetchval(
                 f"SELECT count(*) FROM feed.{database.quoted(name)}", timeout=_LONGEST_SECONDS
             )
-            for name in writers
+            for name in tables.writers
         }
 
 
-async def _check_log(
+async def _load(
     connection: database.Connection,
+    tables: FeedTables,
     reader: AIOKafkaConsumer,
-    places: list[TopicPartition],
-    feed_type: str,
-) -> None:
-    """Or a rebuild from a log that was lost would empty the only copy."""
-    query = "SELECT next_offset FROM matchwire.position WHERE (reader, partition) = ($1, $2)"
-    firsts, ends = await reader.beginning_offsets(places), await reader.end_offsets(places)
-    for at in places:
-        loaded = await connection.fetchval(query, f"sink.{feed_type}", at.partition) or 0
-        if firsts[at] > 0 or ends[at] < loaded:
-            raise LogIsIncomplete(f"{at.topic}[{at.partition}] has lost records")
+    at: TopicPartition,
+) -> int:
+    """Writes the partition's whole transactions, and returns the sink's next offset."""
+    end, grouper = await clients.end_offset(reader, at), TransactionGrouper[ConsumerRecord]()
+    async for records in clients.read_range(reader, at, 0, end):
+        changes = filter(None, map(read_change, chain.from_iterable(grouper.add(records))))
+        for writer, own in tables.by_table(changes):
+            await writer.write(connection, own)
+            await writer.write_current(connection, own)
+    return int(grouper.pending[0].offset) if grouper.pending else end

@@ -1,27 +1,29 @@
 -- name: hold
-WITH item AS (
-    INSERT INTO matchwire.review_item AS item (
-        provider, feed_type, signature, cause, message, evidence)
-    VALUES ($1, $2, $3, 'refused_row', $4, $5)
-    ON CONFLICT (provider, feed_type, signature) WHERE status = 'open' OR is_standing
-    DO UPDATE SET last_seen_at = now(), count = item.count + 1
-    RETURNING id, is_standing)
-INSERT INTO matchwire.refused_change (item_id, value) SELECT id, $6 FROM item WHERE NOT is_standing
+INSERT INTO matchwire.refused_change (item_id, is_refused, root, document_id, value)
+VALUES ($1, $2, $3, $4, $5)
 
--- name: any_decided
-SELECT EXISTS (
-    SELECT FROM matchwire.refused_change JOIN matchwire.review_item item ON item.id = item_id
-    WHERE feed_type = $1 AND status <> 'open')
-
--- name: take_decided
+-- name: take_held
 WITH taken AS (
-    DELETE FROM matchwire.refused_change WHERE id IN (
-        SELECT refused.id
-        FROM matchwire.refused_change refused JOIN matchwire.review_item item ON item.id = item_id
-        WHERE feed_type = $1 AND status <> 'open' ORDER BY refused.id LIMIT 1000)
+    DELETE FROM matchwire.refused_change refused
+    WHERE root = ANY($2::text[])
+        AND (SELECT feed_type FROM matchwire.review_item WHERE id = refused.item_id) = $1
     RETURNING *)
-SELECT value FROM taken JOIN matchwire.review_item item ON item.id = item_id
-WHERE status = 'accepted' ORDER BY taken.id
+SELECT root, value, is_refused, item_id,
+    (SELECT status FROM matchwire.review_item WHERE id = taken.item_id)
+FROM taken ORDER BY taken.id
+
+-- name: decided_roots
+SELECT DISTINCT root
+FROM matchwire.refused_change JOIN matchwire.review_item item ON item.id = item_id
+WHERE feed_type = $1 AND status <> 'open' AND root IS NOT NULL LIMIT 50
+
+-- name: without_root
+SELECT refused.id, value
+FROM matchwire.refused_change refused JOIN matchwire.review_item item ON item.id = item_id
+WHERE feed_type = $1 AND root IS NULL
+
+-- name: set_root
+UPDATE matchwire.refused_change SET root = $2, document_id = $3 WHERE id = $1
 
 -- name: stop_sink
 SELECT FROM matchwire.position WHERE reader = 'sink.' || $1 ORDER BY partition FOR UPDATE

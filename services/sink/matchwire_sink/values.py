@@ -6,9 +6,10 @@ from typing import Any
 import msgspec
 
 from matchwire import exact_json
+from matchwire.messages.transactions import Transaction
 
 
-class Source(msgspec.Struct, gc=False):
+class ChangeSource(msgspec.Struct, gc=False):
     provider: str
     feed_type: str
     table: str
@@ -25,7 +26,10 @@ class ChangeValue(msgspec.Struct, gc=False):
     before: msgspec.Raw
     after: dict[str, Any] | None
     ts_ms: int
-    source: Source
+    source: ChangeSource
+    transaction: Transaction | None = None
+    root: str = ""
+    """From the record's header."""
 
     def row(self) -> dict[str, Any]:
         """A deleted record's is the one that it had last."""

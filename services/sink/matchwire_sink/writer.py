@@ -14,7 +14,7 @@ from matchwire.postgres.database import Connection, quoted
 from matchwire.postgres.table_schema import SQL_TYPES
 from matchwire_sink.values import ChangeValue, encode
 
-Key = tuple[Any, ...]
+RowKey = tuple[Any, ...]
 
 PLAN_ONCE = "SET LOCAL plan_cache_mode = force_generic_plan; SET LOCAL enable_seqscan = off"
 """For the writers' transaction: each statement is planned once, by index even in a small table."""
@@ -25,10 +25,14 @@ _END = {"valid_to": _MICROSECONDS, "_closed_by_version": "text"}
 _NO_HISTORY = None, -1, None
 
 
-@dataclass(slots=True)
-class Written:
+@dataclass(frozen=True, slots=True)
+class WriteCounts:
     applied: int = 0
     gaps: int = 0
+    """Changes whose predecessor is not in history."""
+
+    def __add__(self, other: "WriteCounts") -> "WriteCounts":
+        return WriteCounts(self.applied + other.applied, self.gaps + other.gaps)
 
 
 class TableWriter:
@@ -58,6 +62,10 @@ class TableWriter:
                 ))"""
 
         self._set_current = f"WITH {set_current(_rows(2, row))}"
+        self._count_missing = f"""
+            SELECT count(*) FROM history.{name} new WHERE valid_to IS NULL AND NOT EXISTS (
+                SELECT FROM feed.{name} stored
+                WHERE {same_key} AND stored._version >= new._version)"""
         closing = {"_address": "tid", "valid_from": _MICROSECONDS} | _END
         # Counting the closed spans makes them close before the next ones open.
         self._apply = f"""
@@ -74,7 +82,7 @@ class TableWriter:
                 RETURNING {_list(row)}, valid_to
             ), {set_current("added WHERE valid_to IS NULL")}"""
 
-    async def write(self, connection: Connection, changes: list[ChangeValue]) -> Written:
+    async def write(self, connection: Connection, changes: list[ChangeValue]) -> WriteCounts:
         """Applies, in order, each change whose version is above its record's."""
         keys = list(map(self.key_of, changes))
         unique = list(dict.fromkeys(keys))
@@ -83,7 +91,7 @@ class TableWriter:
         latest = {unique[place - 1]: (version, at, span) for place, version, at, span in found}
         closed: list[tuple[Any, ...]] = []
         spans: list[list[Any]] = []
-        deleted: dict[Key, None] = {}
+        deleted: dict[RowKey, None] = {}
         applied = gaps = 0
         columns = self._columns
         for key, change in zip(keys, changes, strict=True):
@@ -113,7 +121,7 @@ class TableWriter:
         if applied:
             gone = [key for key in deleted if latest[key][2] is None]
             await connection.execute(self._apply, _json(gone), _json(closed), _json(spans))
-        return Written(applied, gaps)
+        return WriteCounts(applied, gaps)
 
     async def write_current(self, connection: Connection, changes: list[ChangeValue]) -> None:
         """Sets current rows to the last of these changes, whatever history holds."""
@@ -126,7 +134,12 @@ class TableWriter:
         gone = [key for key, one in last.items() if one.after is None]
         await connection.execute(self._set_current, _json(gone), _json(rows))
 
-    def key_of(self, change: ChangeValue) -> Key:
+    async def count_missing(self, connection: Connection, seconds: float) -> int:
+        """The records that history has as current, and the current rows lack or have older."""
+        missing: int = await connection.fetchval(self._count_missing, timeout=seconds)
+        return missing
+
+    def key_of(self, change: ChangeValue) -> RowKey:
         return (change.source.provider, *map(change.row().__getitem__, self._key))
 
 

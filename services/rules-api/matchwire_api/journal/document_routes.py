@@ -18,6 +18,8 @@ class DocumentOutcome(JournalEntry):
 
     is_stored: bool
     """Whether all of its changes are in PostgreSQL."""
+    is_refused: bool
+    """Whether changes of it wait in review, because PostgreSQL refuses a row of their root."""
     review_items: list[int]
 
 
@@ -27,7 +29,7 @@ async def read_outcome(api: Api, caller: Sender, document_id: str) -> DocumentOu
     row = await api.pool.fetchrow(recorder.SQL["document"], document_id)
     if not row or caller.provider not in (None, row["provider"]):
         raise NotFound(f"the document {document_id} has no outcome yet")
-    return DocumentOutcome.of(**row)
+    return DocumentOutcome.of(**dict(row) | ({"status": "held"} if row["is_refused"] else {}))
 
 
 @router.get("/documents/{document_id}/content", response_class=Document)

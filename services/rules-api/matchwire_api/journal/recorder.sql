@@ -11,8 +11,12 @@ SELECT * FROM unnest(
 ON CONFLICT DO NOTHING RETURNING document_id, attempt
 
 -- name: document
-SELECT outcome.*, changes_end <= coalesce(next_offset, 0) AS is_stored,
-    array(SELECT item_id FROM matchwire.hold WHERE hold.document_id = $1 ORDER BY 1) AS review_items
+WITH refused AS (SELECT item_id FROM matchwire.refused_change WHERE document_id = $1)
+SELECT outcome.*, EXISTS (TABLE refused) AS is_refused,
+    changes_end <= coalesce(next_offset, 0) AND NOT EXISTS (TABLE refused) AS is_stored,
+    array(
+        SELECT item_id FROM matchwire.hold WHERE hold.document_id = $1
+        UNION TABLE refused ORDER BY 1) AS review_items
 FROM matchwire.outcome LEFT JOIN matchwire.position
     ON (reader, partition) = ('sink.' || feed_type, raw_partition)
 WHERE document_id = $1 ORDER BY id DESC LIMIT 1
