@@ -15,10 +15,7 @@ _NOON = 1_750_000_000_000
 
 
 def running_mapper(provider: str) -> Mapper:
-    """As it is once a feed has run for a while."""
-    mapper = Mapper(pack(provider, "match"))
-    mapper.fast_after = 0
-    return mapper
+    return Mapper(pack(provider, "match"))
 
 
 def comparable(tables: dict[str, list[dict]]) -> set[frozenset]:

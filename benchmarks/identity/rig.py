@@ -12,8 +12,8 @@ from pydantic import SecretStr
 
 from matchwire.cdc.clocks import document_version
 from matchwire.cdc.differ import Arrival
-from matchwire.cdc.documents import apply_bytes
 from matchwire.cdc.state import MemoryState
+from matchwire.engine.apply import apply_bytes
 from matchwire.feedtypes import FeedType, built_in_feed_types, root_table
 from matchwire.messages.change_records import change_messages
 from matchwire.postgres import database

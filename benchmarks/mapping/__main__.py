@@ -13,7 +13,7 @@ from benchmarks import handwritten, peers, replay
 from benchmarks.engine import Engine, comparable, running_mapper
 from benchmarks.measure import arguments_of, interleaved, print_table
 from matchwire import exact_json
-from matchwire.rules.records import Record
+from matchwire.rules.records import Record, size
 from matchwire.service.gc_settings import tune_gc
 
 HERE = Path(__file__).parent
@@ -69,7 +69,7 @@ def map_xml(name: str) -> list:
     }
     times = interleaved(ways, ROUNDS, CALLS)
     ratio = times["ours"] / times["parse"]
-    return [name, mapped.positions, *(1e6 * time for time in times.values()), ratio]
+    return [name, size(mapped.roots.records), *(1e6 * time for time in times.values()), ratio]
 
 
 def to_changes(label: str, snapshots: Iterator[bytes], folder: Path) -> list:

@@ -8,7 +8,7 @@ from typing import Any
 from benchmarks.suggest.cases import Case
 from matchwire.packs import pack
 from matchwire.rules import Bundle, Mapper, RuleSet
-from matchwire.rules.compile_values import rules_within
+from matchwire.rules.inputs import rules_within
 from matchwire.rules.model import Block
 
 RIGHT = 0.9

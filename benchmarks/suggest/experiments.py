@@ -15,7 +15,7 @@ from pathlib import Path
 from benchmarks.suggest.cases import Case
 from benchmarks.suggest.evaluation import FieldCounts, evaluate, is_right, run, truth
 from benchmarks.suggest.leave_one_out import evidence_without
-from matchwire.cdc.documents import preview
+from matchwire.engine.documents import preview
 from matchwire.packs import pack
 from matchwire.rules import Mapper
 from matchwire.suggest import CannotSuggest, suggest

@@ -11,9 +11,10 @@ from typing import Any
 from matchwire import exact_json
 from matchwire.cdc.clocks import document_version
 from matchwire.cdc.differ import Arrival
-from matchwire.cdc.documents import Preview, apply_bytes, preview, stored_documents
 from matchwire.cdc.state import MemoryState
 from matchwire.definitions import DefinitionError, load_yaml, parse
+from matchwire.engine.apply import apply_bytes
+from matchwire.engine.documents import Preview, preview, stored_documents
 from matchwire.feedtypes import FeedType, built_in_feed_types
 from matchwire.formats import MAX_DOCUMENT_BYTES
 from matchwire.messages.change_records import change_messages

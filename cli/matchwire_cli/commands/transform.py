@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from matchwire.cdc.documents import preview
+from matchwire.engine.documents import preview
 from matchwire_cli.files import FILE, read_document
 from matchwire_cli.offline_feed import (
     FeedTypeOption,

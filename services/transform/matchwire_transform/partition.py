@@ -147,7 +147,7 @@ class Partition:
         version = self.cursor.version
         checkpoints = batch.checkpoints = [
             StateEntry(name, StateTopic.CHECKPOINTS, key, version, value)
-            for name, root in batch.touched.items()
+            for name, root in watermarks.in_checkpoint_order(batch.touched)
             for key, value in watermarks.records_of(name, root)
         ]
         if batch.moved_cursor:

@@ -7,9 +7,8 @@ from typing import NamedTuple
 from matchwire.cdc.clocks import document_version
 from matchwire.cdc.differ import Arrival
 from matchwire.cdc.difference import Difference
-from matchwire.cdc.documents import apply_bytes
-from matchwire.cdc.rebuild import clear_tables
 from matchwire.cdc.state import RootState
+from matchwire.engine.apply import apply_bytes, apply_clearing
 from matchwire.messages.change_records import ChangeMessage, change_messages, root_name
 from matchwire.messages.envelope import Envelope
 from matchwire.messages.outcomes import Outcome, findings_of, status_of
@@ -49,7 +48,7 @@ def process(
         if envelope.clear is None:
             mapped, difference = apply_bytes(mapper, raw.document, envelope.meta, feed, arrival)
         elif envelope.clear:
-            difference = clear_tables(mapper, envelope.clear, feed, arrival)
+            difference = apply_clearing(mapper, envelope.clear, feed, arrival)
         names = {key: root_name(envelope.provider, key) for key in difference.roots}
         touched = {name: feed.root(key) for key, name in names.items()}
         width = len(mapper.root.key)

@@ -22,11 +22,6 @@ _ROOT_BYTES, _GROUP_BYTES, _RECORD_BYTES, _MARK_BYTES = 1000, 700, 180, 400
 _partitions: "WeakSet[PartitionState]" = WeakSet()
 
 
-def is_roll(name: bytes) -> bool:
-    """A roll's watermark speaks for roots, so it must be stored after those that have left it."""
-    return name.partition(b'",')[2].startswith(b"null,")
-
-
 def weigh(root: RootState, key: Key, before: Row | None, after: Row | None) -> None:
     """Counts a change of one of the root's records."""
     if before is None:
@@ -39,7 +34,7 @@ def _bytes_of(row: Row | None) -> int:
 
 
 def _size_of(root: RootState) -> int:
-    size = _ROOT_BYTES + root.row_bytes + sum(k.size for k in (root.register, root.snapshot) if k)
+    size = _ROOT_BYTES + root.row_bytes + sum(kept.size for kept in root.transients.values())
     for group in root.groups.values():
         size += _GROUP_BYTES + _RECORD_BYTES * len(group.records) + _MARK_BYTES * len(group.marks)
     return size

@@ -12,6 +12,13 @@ _PARTS = 64
 _IN_PARTS = "in parts"
 
 
+def in_checkpoint_order(touched: Mapping[bytes, RootState]) -> list[tuple[bytes, RootState]]:
+    """A shared watermark comes last, or after a crash it would cover roots that have left it."""
+    return sorted(
+        touched.items(), key=lambda root: root[0].partition(b'",')[2].startswith(b"null,")
+    )
+
+
 def records_of(root: bytes, state: RootState) -> Iterator[tuple[bytes, bytes]]:
     """Keys and values. Any prefix of them, over the root's former records, loses no watermark."""
     plain = state.watermarks()

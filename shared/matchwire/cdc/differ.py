@@ -1,12 +1,10 @@
 """Compares a mapped document with what was last emitted, and brings the state up to date."""
 
-from collections.abc import Set
 from dataclasses import dataclass
 from typing import Any
 
 from matchwire.cdc.clocks import AsOf, change_version
 from matchwire.cdc.difference import Change, Difference
-from matchwire.cdc.rolls import leave_seat, register_of
 from matchwire.cdc.state import FEED, FeedState, Group, Marks, RootState, Row, Stored, advance
 from matchwire.feedtypes import Table
 from matchwire.rules import Mapper, Problem
@@ -31,16 +29,17 @@ class Arrival:
 
 
 def apply_document(
-    mapper: Mapper,
-    mapped: Mapped,
-    state: FeedState,
-    arrival: Arrival,
-    left_out: Set[Key] = frozenset(),
+    mapper: Mapper, mapped: Mapped, state: FeedState, arrival: Arrival
 ) -> Difference:
-    """`left_out` are roots that the document has, though they were not mapped."""
+    """Writes the document into the state, and returns the changes. If it raises, no row changes."""
     if mapped.layout is None:
         return Difference(problems=list(mapped.problems))
-    return _Differ(mapper, mapped.layout, state, arrival).apply(mapped, left_out)
+    differ = _Differ(mapper, mapped.layout, state, arrival)
+    try:
+        return differ.apply(mapped)
+    except Exception:
+        differ.undo()
+        raise
 
 
 class _Differ:
@@ -52,13 +51,17 @@ class _Differ:
         self.root = RootState()
         self.emitted_already = False
         """Inside a record that was applied before a crash: only watermarks are left to do."""
-        self.register = register_of(state)
-        self.lists: list[tuple[str, Key]] = []
-        """The root's collections whose watermarks the document has moved."""
-        self.is_settled = False
-        """So far, the same document would do nothing more to this root if it came again."""
 
-    def apply(self, mapped: Mapped, left_out: Set[Key]) -> Difference:
+    def undo(self) -> None:
+        for change in reversed(self.result.changes):
+            root, width = change.key[: len(self.mapper.root.key)], len(change.table.parent_key)
+            records = self.state.root(root).group(change.table.name, change.key[:width]).records
+            if change.previous_version is None:
+                del records[change.key[width:]]
+            else:
+                records[change.key[width:]] = Stored(change.previous_version, change.before)
+
+    def apply(self, mapped: Mapped) -> Difference:
         table, roots = self.mapper.root, mapped.roots
         self.result.problems += mapped.problems
         self.counts.held += roots.unidentified + roots.repeated
@@ -66,7 +69,7 @@ class _Differ:
         # Complete sets are ordered by arrival, since each root has a provider's time of its own.
         arrived = self.as_of
         superseded = self._any_newer(complete_sets)
-        gone = self._missing_roots(roots, left_out) if roots.whole and not superseded else []
+        gone = self._missing_roots(roots) if roots.whole and not superseded else []
         if gone is None:
             self._hold_all(roots.records)
             return self.result
@@ -83,7 +86,7 @@ class _Differ:
             elif superseded and not _exists(group, record.key):
                 self.counts.late += size([record])
             else:
-                self._root(table, group, record)
+                self._record(table, group, (), record, listed=False)
         for key in gone:
             group = self._enter(key)
             self.as_of = self._time_of_removal(group.marks.get(key, {}))
@@ -92,15 +95,6 @@ class _Differ:
             self.result.roots[FEED] = None
             advance(complete_sets, self.layout, arrived)
         return self.result
-
-    def _root(self, table: Table, group: Group, record: Record) -> None:
-        self.lists, self.is_settled = [], not record.deletes
-        kept_back = self.counts.late + self.counts.held
-        self._record(table, group, (), record, listed=False)
-        if self.is_settled and kept_back == self.counts.late + self.counts.held:
-            self.result.settled[record.key] = tuple(self.lists)
-        else:
-            self.result.settled.pop(record.key, None)
 
     def _time_of_removal(self, marks: Marks) -> AsOf:
         """A root that a complete set leaves out has no provider's time, so its last one stands."""
@@ -112,28 +106,18 @@ class _Differ:
     def _enter(self, key: Key) -> Group:
         self.result.roots[key] = None
         self.root = self.state.root(key)
-        leave_seat(self.state, self.mapper.root.name, key, self.root)
-        if self.register.existing is not None:
-            self.register.existing[key] = None
         return self.root.group(self.mapper.root.name, ())
 
-    def _missing_roots(self, roots: Items, left_out: Set[Key]) -> list[Key] | None:
+    def _missing_roots(self, roots: Items) -> list[Key] | None:
         """The roots that a complete set deletes; None if a person must confirm that first."""
         if roots.unidentified:
             return []
-        if self.register.existing is None:
-            self.register.existing = dict.fromkeys(self.state.root_keys())
-        name, listed = self.mapper.root.name, {record.key for record in roots.records}
-        existing, gone = len(left_out), []
-        for key in [key for key in self.register.existing if key not in left_out]:
-            root = self.state.root(key)
-            if not _exists(group := root.group(name, ()), key):
-                del self.register.existing[key]
-                continue
-            existing += 1
-            if key not in listed:
-                marks = (self._enter(key) if root.seat else group).marks.get(key, {})
-                if all(mark.arrival <= self.arrival.time for mark in marks.values()):
+        listed, existing, gone = {record.key for record in roots.records}, len(roots.omitted), []
+        for key in [key for key in self.state.root_keys() if key not in roots.omitted]:
+            if _exists(group := self.state.root(key).group(self.mapper.root.name, ()), key):
+                existing += 1
+                marks = group.marks.get(key, {}).values()
+                if key not in listed and all(mark.arrival <= self.arrival.time for mark in marks):
                     gone.append(key)
         if 2 * len(gone) <= existing or self.arrival.deletion_confirmed:
             return sorted(gone)
@@ -148,12 +132,11 @@ class _Differ:
         newer = [
             layout
             for layout, mark in group.listed.items()
-            if mark > as_of and self._speaks_of(layout, table, record.values)
+            if mark > as_of and self._covers(layout, table, record.values)
         ]
         if marks := group.marks.get(key):
             newer += [layout for layout, mark in marks.items() if mark > as_of]
         existed = _exists(group, key)
-        self.is_settled &= not newer
         if newer and (not existed or record.deletes or _EVERY_LAYOUT in newer):
             self.counts.late += size([record])
             if existed and record.deletes and not record.held:
@@ -206,7 +189,6 @@ class _Differ:
             and stored.version >= self.arrival.version
             and stored.version >= change_version(self.arrival.version, record.position)
         ):
-            self.is_settled = False
             # Its problems may not have outlived the crash.
             if before is not None and not values.items() <= before.items():
                 self._check(table, dict.fromkeys(table.columns) | before | values, before, record)
@@ -259,13 +241,10 @@ class _Differ:
                 items = Items(whole=True)  # No rule fills it any more, so it is emptied.
             group = self.root.group(child.name, above)
             self.counts.held += items.unidentified + items.repeated
-            self.counts.unchanged += len(items.left_out)
             records = self._maybe_changed(child, group, items)
             for record in records:
                 self._record(child, group, above, record, items.whole)
-            self.is_settled &= not items.in_sequence and (items.whole or not records)
             if items.whole:
-                self.lists.append((child.name, above))
                 if not items.unidentified and _has_unlisted(group, items, records):
                     self._delete_unlisted(child, group, above, items, parent.position)
                 advance(group.listed, self.layout, self.as_of)
@@ -292,21 +271,20 @@ class _Differ:
         self, table: Table, group: Group, above: Key, items: Items, at: int
     ) -> None:
         newer = [layout for layout, mark in group.listed.items() if mark > self.as_of]
-        listed = {record.key for record in items.records}.union(items.left_out)
+        listed = {record.key for record in items.records}
         for key in [key for key in group.records if key not in listed]:
             stored = group.records[key]
-            self.is_settled &= not newer and not self._any_newer(group.marks.get(key, {}))
-            if not self._speaks_of(self.layout, table, stored.row) or any(
-                self._speaks_of(layout, table, stored.row) for layout in newer
+            if not self._covers(self.layout, table, stored.row) or any(
+                self._covers(layout, table, stored.row) for layout in newer
             ):
                 continue
             unsettled = stored.row is not None or stored.version >= self.arrival.version
             if unsettled and not self._any_newer(group.marks.get(key, {})):
                 self.counts.deleted += self._delete(table, group, above, key, at, None)
 
-    def _speaks_of(self, layout: str, table: Table, row: Row | None) -> bool:
+    def _covers(self, layout: str, table: Table, row: Row | None) -> bool:
         compiled = self.mapper.layouts.get(layout)
-        return compiled is None or row is None or compiled.speaks_of(table, row)
+        return compiled is None or row is None or compiled.covers(table, row)
 
     def _any_newer(self, marks: Marks) -> bool:
         return any(mark > self.as_of for mark in marks.values())
@@ -319,7 +297,6 @@ class _Differ:
         stored = group.records.get(key)
         version = change_version(self.arrival.version, at)
         if not stored or stored.row is None or stored.version >= version or self.emitted_already:
-            self.is_settled = False
             return int(stored is not None and stored.version == version)
         gone = 1
         for child in table.children.values():
@@ -380,7 +357,7 @@ class _Differ:
 
 
 def _has_unlisted(group: Group, items: Items, maybe_new: list[Record]) -> bool:
-    stored, listed = group.records, len(items.records) + len(items.left_out)
+    stored, listed = group.records, len(items.records)
     # In a sequence, a key may stand twice.
     return items.in_sequence or len(stored) > listed or any(r.key not in stored for r in maybe_new)
 

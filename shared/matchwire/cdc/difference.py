@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from matchwire.cdc.state import Lists, Row
+from matchwire.cdc.state import Row
 from matchwire.feedtypes import Table
 from matchwire.rules import Problem
 from matchwire.rules.records import Key, Record
@@ -53,6 +53,6 @@ class Difference:
     """Records that came before their parent, and updates that came before their record."""
     roots: dict[Key, None] = field(default_factory=dict)
     """The roots whose state was touched, in order."""
-    settled: dict[Key, Lists] = field(default_factory=dict)
-    """The roots for which the same document, sent again, would only move these watermarks."""
+    delivered: list[Key] = field(default_factory=list)
+    """Every root that the document lists, whatever became of it."""
     coverage: str | None = None

@@ -7,11 +7,10 @@ from typing import Any
 from matchwire.cdc.clocks import change_version
 from matchwire.cdc.differ import Arrival
 from matchwire.cdc.difference import Change, Difference
-from matchwire.cdc.rolls import leave_seat
 from matchwire.cdc.state import FEED, FeedState, RootState, Stored
 from matchwire.feedtypes import Table, can_stream
 from matchwire.rules import Bundle, Mapper
-from matchwire.rules.compile_values import paths_used, rules_within
+from matchwire.rules.inputs import paths_used, rules_within
 from matchwire.rules.model import Block, Layout, Rule, long_form
 from matchwire.rules.step_model import Step
 
@@ -142,7 +141,6 @@ def clear_tables(
     result, version = Difference(), change_version(arrival.version, 0)
     for key in [*state.root_keys(), FEED]:
         result.roots[key] = None
-        leave_seat(state, mapper.root.name, key, state.root(key))
         for table in children_first:
             _clear(table, state.root(key), version, result)
     return result

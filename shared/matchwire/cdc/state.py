@@ -2,16 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 from matchwire.cdc.clocks import AsOf
-from matchwire.cdc.familiar import KnownShape
-from matchwire.cdc.shapes import restored
 from matchwire.rules.records import Key
-
-if TYPE_CHECKING:
-    from matchwire.cdc.rolls import Register
-    from matchwire.cdc.snapshots import Snapshot
 
 Row = dict[str, Any]
 Marks = dict[str, AsOf]
@@ -21,8 +15,8 @@ FEED: Key = ()
 """Stands for a root in the state that holds the feed's shapes and its complete sets' watermark."""
 
 
-def roll_key(name: str) -> Key:
-    """Stands for a root in the state that holds a roll's watermark. No real key has a null."""
+def shared_watermark_key(name: str) -> Key:
+    """Stands for a root in the state that holds a shared watermark. No real key has a null."""
     return (None, name)
 
 
@@ -30,16 +24,27 @@ def is_root(key: Key) -> bool:
     return bool(key) and key[0] is not None
 
 
-Lists = tuple[tuple[str, Key], ...]
-"""Collections, each by its table and its parents' key."""
+Collections = tuple[tuple[str, Key], ...]
+"""Each by its table and its parents' key."""
 
 
-class Seat(NamedTuple):
-    """A root's place on a roll, whose watermark then speaks for it and for these collections."""
+class Membership(NamedTuple):
+    """The watermarks of a root, and of these collections, are at least the shared one."""
 
-    roll: str
+    name: str
     stated: int | None
-    lists: Lists
+    collections: Collections
+
+
+class Transient(Protocol):
+    """Kept with a root in memory only, and so lost at any time."""
+
+    @property
+    def size(self) -> int:
+        """Roughly how many bytes it takes."""
+
+
+T = TypeVar("T", bound=Transient)
 
 
 class Stored(NamedTuple):
@@ -62,13 +67,10 @@ class Group:
 class RootState:
     groups: dict[tuple[str, Key], Group] = field(default_factory=dict)
     """By table and the parents' key."""
-    shapes: dict[str, KnownShape] = field(default_factory=dict)
-    """Only in FEED: for each layout, the shape of its documents so far."""
-    register: "Register | None" = None
-    """Only in FEED, and only in memory."""
-    seat: Seat | None = None
-    snapshot: "Snapshot | None" = None
-    """Only in memory: the last document to touch the root, if it was about this root alone."""
+    shapes: dict[str, list[Any]] = field(default_factory=dict)
+    """Only in FEED: for each layout, the shape of its documents so far, as plain data."""
+    membership: Membership | None = None
+    transients: dict[type, Transient] = field(default_factory=dict)
     row_bytes: int = 0
     """The memory that its rows and keys take, where the state's owner counts that."""
 
@@ -78,11 +80,15 @@ class RootState:
             found = self.groups[table, parent_key] = Group()
         return found
 
+    def transient(self, kind: type[T]) -> T:
+        if kind not in self.transients:
+            self.transients[kind] = kind()
+        return cast(T, self.transients[kind])
+
     def watermarks(self) -> list[Any]:
         """What change records cannot carry, as plain data."""
-        shapes = {layout: known.shape.plain() for layout, known in self.shapes.items()}
-        seat = self.seat and list(self.seat)
-        own = {name: part for name, part in (("shapes", shapes), ("seat", seat)) if part}
+        parts = {"shapes": self.shapes, "seat": self.membership and list(self.membership)}
+        own = {name: part for name, part in parts.items() if part}
         return ([own] if own else []) + [
             [
                 table,
@@ -97,11 +103,11 @@ class RootState:
     def restore_watermarks(self, plain: list[Any]) -> None:
         for entry in plain:
             if isinstance(entry, dict):
-                for name, shape in entry.get("shapes", {}).items():
-                    self.shapes[name] = KnownShape(restored(shape))
+                self.shapes |= entry.get("shapes", {})
                 if "seat" in entry:
-                    roll, stated, lists = entry["seat"]
-                    self.seat = Seat(roll, stated, tuple((name, tuple(k)) for name, k in lists))
+                    name, stated, collections = entry["seat"]
+                    places = tuple((table, tuple(above)) for table, above in collections)
+                    self.membership = Membership(name, stated, places)
                 continue
             table, parent_key, listed, marks = entry
             group = self.group(table, tuple(parent_key))

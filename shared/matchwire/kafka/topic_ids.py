@@ -80,7 +80,7 @@ class _MetadataRequest(Request[_MetadataRequestStruct]):  # type: ignore[misc]
     API_KEY = _METADATA
 
     def __init__(self, topics: Iterable[str]) -> None:
-        self._topics = [(0, 0, name, {}) for name in topics]
+        self._topics: list[tuple[object, ...]] = [(0, 0, name, {}) for name in topics]
 
     def build(self, request_struct_class: Any) -> Any:
         return request_struct_class(self._topics, False, False, False, {})

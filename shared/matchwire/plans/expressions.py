@@ -1,6 +1,6 @@
 """The rule engine's paths, rules and conditions, over named values instead of one document."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from lxml.etree import _Element as Element
@@ -8,9 +8,10 @@ from lxml.etree import _Element as Element
 from matchwire.definitions import DefinitionError
 from matchwire.rules import tree
 from matchwire.rules.compile_paths import PathCompiler, Scope
-from matchwire.rules.compile_values import ValueCompiler, paths_used, rules_within
+from matchwire.rules.compile_values import ValueCompiler
 from matchwire.rules.containers import implied_container
-from matchwire.rules.model import Layout, Rule, long_form
+from matchwire.rules.inputs import paths_used, rules_within, source_paths
+from matchwire.rules.model import Layout, Rule
 from matchwire.rules.paths import CURRENT, DOCUMENT, Path, parse_condition, parse_path, paths_within
 from matchwire.rules.problems import DocumentRejectedError, DropRecord, InvalidValueError, shown
 from matchwire.rules.source import Source
@@ -104,7 +105,7 @@ class ExpressionCompiler:
     def _check(self, rule: str | Rule) -> None:
         if any(part.numbered for part in rules_within(rule)):
             raise DefinitionError("numbered works only in a rule set")
-        for path in () if self._has_document else _outermost_paths(long_form(rule)):
+        for path in () if self._has_document else source_paths(rule):
             if parse_path(path).start in (CURRENT, DOCUMENT):
                 known = ", ".join(f"${name}" for name in self._names)
                 raise DefinitionError(
@@ -138,11 +139,5 @@ class ExpressionCompiler:
         return CompiledExpression(text, source.function("evaluate"))
 
 
-def _outermost_paths(rule: Rule) -> Iterator[str]:
-    yield from (path for path in (rule.from_, rule.count, rule.last) if path is not None)
-    for part in rule.first or rule.join or rule.key or rule.sum or ():
-        yield from _outermost_paths(long_form(part))
-
-
 def _text(rule: str | Rule) -> str:
-    return next(_outermost_paths(long_form(rule)), "a constant")
+    return next(iter(source_paths(rule)), "a constant")

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from matchwire import formats
-from matchwire.cdc.documents import preview
 from matchwire.definitions import DefinitionError, advice
+from matchwire.engine.documents import preview
 from matchwire.feedtypes import built_in_feed_types
 from matchwire.packs import pack
 from matchwire.plans.expressions import ExpressionCompiler, TaskError, Variables, node

@@ -1,7 +1,7 @@
 """What a compiled layout calls to gather its records and problems."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any
 
@@ -14,8 +14,11 @@ from matchwire.rules.problems import (
     Problem,
     shown,
 )
-from matchwire.rules.records import Items, Origin, Record
+from matchwire.rules.records import Items, ListRules, Origin, Record
 from matchwire.rules.tree import HELD, MISSING, Node, is_null, items, location, within
+
+Entries = Sequence[Sequence[Node]]
+"""For each path in a list's `each`, the entries of the provider's list that hold its items."""
 
 
 @dataclass(frozen=True)
@@ -50,15 +53,23 @@ class Collector:
         self._refused: list[tuple[Site, InvalidValueError]] = []
         self._numbered: list[tuple[dict[str, int], str]] = []
         self.position = 0
-        self.is_busy = False
-        """The item at hand has refusals or numbered keys, which `record` or `drop` must settle."""
+
+    def groups(
+        self,
+        rules: ListRules,
+        entries: Entries,
+        variables: Mapping[str, Sequence[Node]],
+        into: Items,
+        parent: Record | None,
+    ) -> Iterable[Entries]:
+        """The entries to map, in order. A subclass may add the records of others to `into`."""
+        return (entries,)
 
     def refuse(self, site: Site, refusal: InvalidValueError) -> Any:
         """What a refused field gets: its correction, or HELD."""
         if site.corrections and refusal.value is not None and refusal.value in site.corrections:
             return site.corrections[refusal.value]
         self._refused.append((site, refusal))
-        self.is_busy = True
         return HELD
 
     def number(self, key: Any, seen: dict[str, int]) -> Any:
@@ -67,7 +78,6 @@ class Collector:
             return key
         seen[key] = seen.get(key, 0) + 1
         self._numbered.append((seen, key))
-        self.is_busy = True
         return f"{key}:{seen[key]}"
 
     def drop(self) -> None:
@@ -76,7 +86,6 @@ class Collector:
             seen[key] -= 1
         self._numbered.clear()
         self._refused.clear()
-        self.is_busy = False
 
     def refuse_list(
         self, site: Site, refusal: InvalidValueError, node: Node, into: Items, parent: Record | None
@@ -122,7 +131,6 @@ class Collector:
         key = tuple([values[name] for name in names]) if names else (index,)
         self.position += 1
         self._numbered.clear()
-        self.is_busy = False
         record = Record(key, values, node, origin, parent, index, self.position)
         if self._refused:
             identified = HELD not in key
@@ -219,7 +227,6 @@ def merge_repeats(into: Items, problems: list[Problem]) -> None:
     records = into.records
     if not into.in_sequence and len({record.key for record in records}) < len(records):
         records = into.records = _merged(into, problems)
-        into.merged = True
     if records and records[0].origin.table.children:
         for record in records:
             for collection in record.collections.values():
@@ -229,11 +236,10 @@ def merge_repeats(into: Items, problems: list[Problem]) -> None:
 
 def _merged(into: Items, problems: list[Problem]) -> list[Record]:
     first: dict[Any, Record] = {}
-    merged = []
     for record in into.records:
-        kept = first.setdefault(record.key, record)
-        if kept is record:
-            merged.append(record)
+        if (kept := first.get(record.key)) is None:
+            lists = {n: replace(i, records=[*i.records]) for n, i in record.collections.items()}
+            first[record.key] = replace(record, collections=lists)
             continue
         if clash := [n for n, v in record.values.items() if kept.values.get(n, v) != v]:
             into.repeated += 1
@@ -246,7 +252,7 @@ def _merged(into: Items, problems: list[Problem]) -> list[Record]:
             gathered.records += more.records
             gathered.whole |= more.whole
             gathered.unidentified += more.unidentified
-    return merged
+    return list(first.values())
 
 
 def _contradiction(kept: Record, other: Record, name: str) -> Problem:

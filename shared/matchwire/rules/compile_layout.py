@@ -12,15 +12,15 @@ from matchwire.rules.casts import MAX_INTEGER, Cast, exact, field_cast, to_utc
 from matchwire.rules.checks import Row, record_condition
 from matchwire.rules.collector import Collector, FailedLet, Site
 from matchwire.rules.compile_paths import PathCompiler, Scope
-from matchwire.rules.compile_values import ValueCompiler, lets_needed, source_paths
-from matchwire.rules.containers import implied_container
+from matchwire.rules.compile_values import ValueCompiler
+from matchwire.rules.containers import implied_container, split_at_entries
 from matchwire.rules.dates import microseconds
-from matchwire.rules.memory import remembering
+from matchwire.rules.inputs import lets_needed, source_paths
 from matchwire.rules.model import Block, Layout, Rule, long_form
-from matchwire.rules.paths import CURRENT, parse_path
-from matchwire.rules.plan import Plan
+from matchwire.rules.paths import CURRENT, DOCUMENT, Path, parse_path
+from matchwire.rules.plan import BlockPlan, Plan
 from matchwire.rules.problems import DropRecord, InvalidValueError
-from matchwire.rules.records import Items, Origin
+from matchwire.rules.records import Items, ListRules, Origin
 from matchwire.rules.source import Source, located
 from matchwire.rules.steps import StepContext
 from matchwire.rules.tree import MISSING, Node, header_nodes
@@ -35,18 +35,19 @@ MapFunction = Callable[[Node, Node, Collector], Items | None]
 class CompiledLayout:
     layout: Layout
     map: MapFunction
+    roots: ListRules
     names: frozenset[str]
     """The member names that its paths mention."""
     written: dict[str, frozenset[str]]
     """For each table, the fields that it can set."""
     rules: dict[str, dict[str, str | Rule]]
     """For each origin's pointer, the rule of each field."""
-    covers: dict[str, list[Callable[[Row], bool]]]
+    covers_tests: dict[str, list[Callable[[Row], bool]]]
     """For each collection's table, a test for each list: is this record of its kind?"""
     code: str
 
-    def speaks_of(self, table: Table, row: Row) -> bool:
-        tests = self.covers.get(table.name)
+    def covers(self, table: Table, row: Row) -> bool:
+        tests = self.covers_tests.get(table.name)
         return not tests or any(holds(row) for holds in tests)
 
 
@@ -60,19 +61,15 @@ class Owner:
 
 
 class LayoutCompiler:
-    value_compiler = ValueCompiler
-
-    def __init__(
-        self, layout: Layout, plan: Plan, steps: StepContext, source: Source | None = None
-    ) -> None:
+    def __init__(self, layout: Layout, plan: Plan, steps: StepContext) -> None:
         self.layout = layout
         self.plan = plan
         self.zone = steps.zone
-        self.source = source or Source()
+        self.source = Source()
         self.paths = PathCompiler(
             self.source, xml=layout.format == "xml", untyped=not layout.is_typed
         )
-        self.values = self.value_compiler(self.paths, steps, layout)
+        self.values = ValueCompiler(self.paths, steps, layout)
         self.written: dict[str, frozenset[str]] = {}
         self.rules: dict[str, dict[str, str | Rule]] = {}
         self.covers: dict[str, list[Callable[[Row], bool]]] = {}
@@ -89,13 +86,13 @@ class LayoutCompiler:
                     source.line(f"if not {self.values.condition(layout.when, scope)}: return None")
             source.line(f"roots = {self._new_items([layout])}")
             origin = Origin(self.plan.root, layout.name, layout.name)
-            there = self._list(layout, origin, scope, "roots", Owner())
+            roots, there = self._list(layout, origin, scope, "roots", Owner())
             # A layout fits if it finds any of its lists, but is a complete set only with them all.
             source.line(f"roots.whole = {bool(layout.complete)} and all({there})")
             source.line(f"return roots if any({there}) else None")
         function, names = source.function("map_document"), frozenset(self.paths.names)
         return CompiledLayout(
-            layout, function, names, self.written, self.rules, self.covers, source.text
+            layout, function, roots, names, self.written, self.rules, self.covers, source.text
         )
 
     def _in_sequence(self, lists: list[Block]) -> bool:
@@ -116,70 +113,84 @@ class LayoutCompiler:
             f"except {self.source.constant(InvalidValueError)} as refusal: {on_refusal}"
         )
 
-    def _list(self, block: Block, origin: Origin, outer: Scope, into: str, owner: Owner) -> str:
+    def _list(
+        self, block: Block, origin: Origin, outer: Scope, into: str, owner: Owner
+    ) -> tuple[ListRules, str]:
         """Emits the loop over a list. The variable returned says which containers are there."""
         source = self.source
-        item, previous = source.variable("item"), source.variable("previous")
+        item, previous, entries, there, group = map(
+            source.variable, ("item", "previous", "entries", "there", "group")
+        )
         outer = replace(
             outer, records={"parent": (owner.values, owner.fields)} if owner.values else {}
         )
         scope = replace(outer, current=item).with_variables(item=f"({item},)")
+        plan = self.plan.block(self.layout, origin.table, block, set(owner.fields))
+        compiled = ListRules(origin, block, plan.rules)
         counters = source.reserve_line()
         outer_counters, self.values.counters = self.values.counters, []
 
-        nodes, there = self._chosen(block, origin, outer, into, owner)
+        site, target = source.constant(Site(origin, "each")), f"{into}, {owner.record}"
+        source.line(f"{entries}, {there} = [()] * {len(block.each)}, [False]")
+        with source.block("try"):
+            refuse = f"collector.refuse_list({site}, refusal, {outer.current}, {target})"
+            with self._refusable(refuse), located("each"):
+                self._entries(compiled, outer, entries, there)
+        source.line(f"except {source.constant(DropRecord)}: pass")
+        nodes = self._items(compiled, group)
+        if block.where is not None or block.order_by:
+            choice = self._where_and_order(block, scope)
+            nodes = f"collector.choose({site}, {nodes}, {choice}, {target})"
+
+        arguments = f"{source.constant(compiled)}, {entries}, {self._variables(outer)}, {target}"
         source.line(f"{previous} = ()")
-        with source.block(f"for {item} in {nodes}"):
+        chosen = f"(node for {group} in collector.groups({arguments}) for node in {nodes})"
+        with source.block(f"for {item} in {chosen}"):
             source.line(f"if {item}[0] is None: continue")
-            self._record(block, origin, scope.with_variables(previous=previous), into, owner)
+            self._record(compiled, plan, scope.with_variables(previous=previous), into, owner)
             source.line(f"{previous} = ({item},)")
 
         counters("; ".join(f"{name} = {{}}" for name in self.values.counters))
         self.values.counters = outer_counters
-        return there
+        return compiled, there
 
-    def _chosen(
-        self, block: Block, origin: Origin, outer: Scope, into: str, owner: Owner
-    ) -> tuple[str, str]:
-        """The variables with a list's items, in order, and with which containers are there."""
-        source = self.source
-        nodes, there, item = map(source.variable, ("nodes", "there", "item"))
-        scope = replace(outer, current=item).with_variables(item=f"({item},)")
-        site = source.constant(Site(origin, "each"))
-        source.line(f"{nodes}, {there} = [], [False]")
-        with source.block("try"):
-            refuse = (
-                f"collector.refuse_list({site}, refusal, {outer.current}, {into}, {owner.record})"
-            )
-            with self._refusable(refuse), located("each"):
-                self._items(block, outer, nodes, there)
-        source.line(f"except {source.constant(DropRecord)}: pass")
-        if block.where is not None or block.order_by:
-            chosen = self._where_and_order(block, scope)
-            source.line(
-                f"{nodes} = collector.choose({site}, {nodes}, {chosen}, {into}, {owner.record})"
-            )
-        return nodes, there
+    def _variables(self, scope: Scope) -> str:
+        nodes = {name: f"(({values}, None, None),)" for name, (values, _) in scope.records.items()}
+        nodes |= {DOCUMENT: "(document,)", **scope.variables}
+        return f"{{{', '.join(f'{self.source.constant(n)}: {code}' for n, code in nodes.items())}}}"
 
-    def _items(self, block: Block, scope: Scope, nodes: str, there: str) -> None:
-        source, containers = self.source, []
-        for each in block.each:
+    def _entries(self, compiled: ListRules, scope: Scope, entries: str, there: str) -> None:
+        source, block, containers = self.source, compiled.block, []
+        for number, each in enumerate(block.each):
+            rest = Path(CURRENT, ())
             if isinstance(each, str):
                 path = parse_path(each)
-                source.line(f"{nodes} += {self.paths.nodes(path, scope)}")
+                start, rest = (path, rest) if self.paths.xml else split_at_entries(path)
+                source.line(f"{entries}[{number}] = {self.paths.nodes(start, scope)}")
                 container, is_list = implied_container(path, xml=self.paths.xml)
                 test = collector.holds_items if is_list else collector.is_there
                 containers.append(source.call(test, self.paths.nodes(container, scope)))
             else:
                 value = source.variable("value")
                 source.line(f"{value} = {self.values.value(each, scope)}")
-                source.line(f"{nodes} += {source.call(collector.listed, value, scope.current)}")
+                listed = source.call(collector.listed, value, scope.current)
+                source.line(f"{entries}[{number}] = {listed}")
                 containers.append(f"{value} is not {source.constant(MISSING)}")
+            compiled.within_entry.append(rest)
         if block.container is not None:
             with located("container"):
                 stated = self.paths.nodes(parse_path(block.container), scope)
             containers = [source.call(collector.is_there, stated)]
         source.line(f"{there} = [{', '.join(containers)}]")
+
+    def _items(self, compiled: ListRules, entries: str) -> str:
+        found = []
+        for number, rest in enumerate(compiled.within_entry):
+            nodes = f"{entries}[{number}]"
+            if rest.segments:
+                nodes = self.paths.nodes(replace(rest, start="entry"), Scope("", {"entry": nodes}))
+            found.append(f"*{nodes}")
+        return f"[{', '.join(found)}]"
 
     def _where_and_order(self, block: Block, scope: Scope) -> str:
         where = order = "None"
@@ -205,11 +216,12 @@ class LayoutCompiler:
             inner = self._lets(lets_needed(block.let, uses), replace(scope, variables=early))
             yield scope.with_variables(**inner.variables)
 
-    def _record(self, block: Block, origin: Origin, scope: Scope, into: str, owner: Owner) -> None:
-        source, table = self.source, origin.table
+    def _record(
+        self, compiled: ListRules, plan: BlockPlan, scope: Scope, into: str, owner: Owner
+    ) -> None:
+        source, block, origin = self.source, compiled.block, compiled.origin
         values, record, deletes = map(source.variable, ("values", "record", "deletes"))
-        plan = self.plan.block(self.layout, table, block, set(owner.fields))
-        rules = plan.rules
+        table, rules = origin.table, plan.rules
         self.rules[origin.pointer] = {n: r for n, r in rules.items() if n not in plan.blank}
         self.written[table.name] = self.written.get(table.name, frozenset()).union(
             rules, plan.blank
@@ -239,11 +251,11 @@ class LayoutCompiler:
                 source.line(f"{record}.values = {record}.values | {source.constant(hidden)}")
             with source.block(f"if not {deletes}"):
                 source.line("pass")
-                self._collections(block, origin, scope, Owner(record, values, frozenset(rules)))
+                self._collections(compiled, scope, Owner(record, values, frozenset(rules)))
 
-    def _collections(self, block: Block, origin: Origin, scope: Scope, owner: Owner) -> None:
-        source = self.source
-        for name, lists in block.collections.items():
+    def _collections(self, rules: ListRules, scope: Scope, owner: Owner) -> None:
+        source, origin = self.source, rules.origin
+        for name, lists in rules.block.collections.items():
             table = origin.table.children[name]
             if self.plan.is_off(table) or not lists:
                 continue
@@ -253,7 +265,9 @@ class LayoutCompiler:
             for number, inner in enumerate(lists):
                 pointer = Origin(table, origin.layout, f"{origin.pointer}/{name}/{number}")
                 with located(name if len(lists) == 1 else f"{name}[{number}]"):
-                    present.append(self._list(inner, pointer, scope, into, owner))
+                    compiled, there = self._list(inner, pointer, scope, into, owner)
+                    rules.lists.append(compiled)
+                    present.append(there)
                     with located("covers"):
                         covers = record_condition(inner.covers, table)
                     self.covers.setdefault(table.name, []).append(covers)
@@ -315,7 +329,7 @@ class LayoutCompiler:
 
         with self._refusable(f"{slot} = collector.refuse({source.constant(site)}, refusal)"):
             self._read(rule, scope)
-            result = source.call(remembering(cast), f"None if value is {missing} else value")
+            result = source.memoized_call(cast, f"None if value is {missing} else value")
             if definition.type == "integer":
                 fits = f"type(value) is int and {-MAX_INTEGER} <= value <= {MAX_INTEGER}"
                 result = f"value if {fits} else {result}"

@@ -7,7 +7,6 @@ from typing import Any
 
 from matchwire.definitions import DefinitionError
 from matchwire.rules import conditions, tree
-from matchwire.rules.memory import remembering
 from matchwire.rules.paths import (
     CURRENT,
     DOCUMENT,
@@ -133,7 +132,7 @@ class PathCompiler:
                     test = partial(
                         conditions.matches, pattern=pattern.value, whole=function == "match"
                     )
-                    return self.source.call(remembering(test), self._operand(text, scope))
+                    return self.source.memoized_call(test, self._operand(text, scope))
                 both = self._operand(text, scope), self._operand(pattern, scope)
                 return self.source.call(conditions.matches, *both, str(function == "match"))
             case Operation("==" | "!=" | "<" | "<=" | ">" | ">=" as operator, (left, right)):

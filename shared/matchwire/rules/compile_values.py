@@ -1,6 +1,6 @@
 """Compiles one rule to a Python expression."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import reduce
 from typing import Any
@@ -9,9 +9,9 @@ from matchwire.rules import tree
 from matchwire.rules.casts import EXACT, exact, is_blank, to_decimal, to_text
 from matchwire.rules.collector import greatest
 from matchwire.rules.compile_paths import PathCompiler, Scope
+from matchwire.rules.inputs import settings_of
 from matchwire.rules.model import Layout, Rule, long_form
-from matchwire.rules.paths import Path, parse_condition, parse_path, paths_within
-from matchwire.rules.step_model import Step
+from matchwire.rules.paths import parse_condition, parse_path
 from matchwire.rules.steps import StepContext, build_step
 from matchwire.rules.tree import MISSING, Node
 
@@ -95,22 +95,25 @@ class ValueCompiler:
         return f"({code} if {holds} else {self.source.constant(otherwise)})"
 
     def _places(self, rule: Rule, scope: Scope) -> str:
-        if rule.from_ is not None and not rule.steps:
-            return self.paths.nodes(parse_path(rule.from_), scope)
-        if rule.last is not None and not rule.steps:
-            return self._last(rule.last, rule.order_by, scope)
-        if rule.first and not rule.steps:
+        if not rule.keeps_places:
+            return self.source.call(_as_nodes, self._stepped(rule, scope), scope.current)
+        if rule.first:
             return self._first(rule.first, scope, places=True)
-        return self.source.call(_as_nodes, self._stepped(rule, scope), scope.current)
+        if rule.last is not None:
+            return self._last(rule.last, rule.order_by, scope)
+        return self.paths.nodes(parse_path(str(rule.from_)), scope)
 
     def _stepped(self, rule: Rule, scope: Scope) -> str:
         return self._with_steps(rule, self._origin(rule, scope), scope)
 
     def _with_steps(self, rule: Rule, code: str, scope: Scope) -> str:
         for step in rule.steps:
-            zone = step.date.zone_from if isinstance(step, Step) and step.date else None
-            more = [] if zone is None else [self.value(zone, scope)]
-            code = self.source.call(build_step(step, self.steps), code, *more)
+            apply = build_step(step, self.steps)
+            paths = [] if isinstance(step, str) else [path for *_, path in settings_of(step)]
+            if paths:
+                code = self.source.call(apply, code, *(self.value(path, scope) for path in paths))
+            else:
+                code = self.source.memoized_call(apply, code)
         return code
 
     def _origin(self, rule: Rule, scope: Scope) -> str:
@@ -133,12 +136,9 @@ class ValueCompiler:
             key = source.call(built_key, f"[{parts}]")
             if not rule.numbered:
                 return key
-            return f"collector.number({key}, {self.counter(rule)})"
+            self.counters.append(seen := source.variable("seen"))
+            return f"collector.number({key}, {seen})"
         return source.constant(exact(rule.value))
-
-    def counter(self, rule: Rule) -> str:
-        self.counters.append(seen := self.source.variable("seen"))
-        return seen
 
     def _last(self, path: str, order_by: list[str | Rule], scope: Scope) -> str:
         item = self.source.variable("node")
@@ -177,46 +177,3 @@ class ValueCompiler:
                 has_value = f"({kept} := {given}) is not None and {kept} is not {missing}"
                 code = f"{kept} if {has_value} else {code}"
         return f"({code})"
-
-
-def rules_within(written: str | Rule) -> Iterator[Rule]:
-    rule = long_form(written)
-    yield rule
-    for part in rule.first or rule.join or rule.key or rule.sum or rule.order_by:
-        yield from rules_within(part)
-
-
-def source_paths(written: str | Rule) -> list[str]:
-    """The paths that a rule takes its value from, as written."""
-    found = (path for rule in rules_within(written) for path in (rule.from_, rule.count, rule.last))
-    return list(dict.fromkeys(path for path in found if path is not None))
-
-
-def paths_used(written: str | Rule) -> list[Path]:
-    """Every path in a rule, its conditions and its steps."""
-    paths: list[Path] = []
-    for text in source_paths(written):
-        paths += paths_within(parse_path(text))
-    for rule in rules_within(written):
-        if rule.when is not None:
-            paths += paths_within(parse_condition(rule.when))
-        for step in rule.steps:
-            if isinstance(step, Step) and step.date and step.date.zone_from is not None:
-                paths += paths_within(parse_path(step.date.zone_from))
-    return paths
-
-
-def fields_used(written: str | Rule, record: str) -> set[str]:
-    """The fields that a rule reads through `$record` or `$parent`."""
-    paths = (path for path in paths_used(written) if path.start == record)
-    return {name for path in paths for name in (path.names() or ())[:1]}
-
-
-def lets_needed(lets: dict[str, str | Rule], uses: Iterable[str | Rule]) -> dict[str, str | Rule]:
-    """The `let`s that these rules read, directly or not, in their order."""
-    wanted, needed = {path.start for rule in uses for path in paths_used(rule)}, set()
-    for name, rule in reversed(lets.items()):
-        if name in wanted:
-            needed.add(name)
-            wanted |= {path.start for path in paths_used(rule)}
-    return {name: rule for name, rule in lets.items() if name in needed}

@@ -1,10 +1,10 @@
-"""Finds the container in a list's path: the part whose absence means "no news", not "no items"."""
+"""The parts of a list's path."""
 
-from matchwire.rules.paths import Path, Segment, Wildcard, only_name
+from matchwire.rules.paths import CURRENT, Filter, Path, Segment, Wildcard, only_name
 
 
 def implied_container(path: Path, *, xml: bool) -> tuple[Path, bool]:
-    """The path up to where it fans out, and whether a list or object must stand there."""
+    """The part whose absence means "no news", and whether a list or object must stand there."""
     end = next((at for at, part in enumerate(path.segments) if _fans_out(part)), None)
     prefix = path.segments[:end]
     looks_inside = end is not None and path.segments[end] == Segment((Wildcard(dotted=True),))
@@ -12,6 +12,18 @@ def implied_container(path: Path, *, xml: bool) -> tuple[Path, bool]:
     if xml and prefix and only_name(prefix[-1]) is not None and not looks_inside:
         prefix = prefix[:-1]
     return Path(path.start, prefix), end is not None
+
+
+def split_at_entries(path: Path) -> tuple[Path, Path]:
+    """Splits after the last `[*]` or filter: `players[*].figures.*` has players as entries."""
+    ends = [
+        at + 1
+        for at, part in enumerate(path.segments)
+        if isinstance(part, Segment)
+        and any(isinstance(one, Filter) or one == Wildcard(dotted=False) for one in part.selectors)
+    ]
+    end = max(ends, default=len(path.segments))
+    return Path(path.start, path.segments[:end]), Path(CURRENT, path.segments[end:])
 
 
 def _fans_out(part: object) -> bool:

@@ -15,40 +15,41 @@ from matchwire.definitions import (
 )
 from matchwire.feedtypes import FeedType
 from matchwire.formats import Format, ReadOptions
-from matchwire.rules.step_model import AnyStep, Lookup, Scalar
+from matchwire.rules.step_model import AnyStep, Holds, Lookup, Scalar
 
 AnyRule = Annotated[Annotated[str, Tag(SHORT)] | Annotated["Rule", Tag(LONG)], ShortOrLong]
 Rules = Annotated[list[AnyRule], Field(min_length=1, max_length=40)]
 
-_SOURCES = frozenset({"from_", "value", "first", "join", "key", "sum", "count", "last"})
+_SOURCE = object()
+"""Marks the settings of which a rule has exactly one."""
 
 
 class Rule(Definition):
     """Where a value comes from, and the steps that it takes. A bare path is short for `from`."""
 
-    from_: str | None = Field(None, alias="from")
+    from_: Annotated[str | None, _SOURCE, Holds.PATH] = Field(None, alias="from")
     """A path."""
-    value: Scalar = None
+    value: Annotated[Scalar, _SOURCE] = None
     """A constant."""
-    first: Rules | None = None
+    first: Annotated[Rules | None, _SOURCE, Holds.RULES] = None
     """The first option whose `when` holds or, lacking a `when`, that has a value."""
-    join: Rules | None = None
+    join: Annotated[Rules | None, _SOURCE, Holds.RULES] = None
     """The parts that have a value, as one text."""
     with_: str = Field(" ", alias="with")
     """What `join` puts between the parts."""
-    key: Rules | None = None
+    key: Annotated[Rules | None, _SOURCE, Holds.RULES] = None
     """An id built from parts, which never run together."""
     numbered: bool = False
     """Ends a `key` with 1, 2, 3... for items whose parts are the same."""
-    sum: Rules | None = None
+    sum: Annotated[Rules | None, _SOURCE, Holds.RULES] = None
     """The parts added up; null if one has no value."""
-    count: str | None = None
+    count: Annotated[str | None, _SOURCE, Holds.PATH] = None
     """How many items a path finds."""
-    last: str | None = None
+    last: Annotated[str | None, _SOURCE, Holds.PATH] = None
     """The last of the items that a path finds."""
-    order_by: Annotated[list[AnyRule], one_or_many(AnyRule)] = Field([], max_length=40)
+    order_by: Annotated[list[AnyRule], one_or_many(AnyRule), Holds.RULES] = Field([], max_length=40)
     """Sorts the items for `last`, which then gives the greatest."""
-    when: str | None = None
+    when: Annotated[str | None, Holds.CONDITION] = None
     """A condition; where it does not hold, the value is missing."""
     steps: list[AnyStep] = Field([], max_length=20)
     note: str = ""
@@ -56,11 +57,9 @@ class Rule(Definition):
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
-        stated = _SOURCES & self.model_fields_set
+        stated = SOURCES.keys() & self.model_fields_set
         if len(stated) != 1 or (self.source != "value" and getattr(self, self.source) is None):
-            raise ValueError(
-                "a rule needs exactly one of from, value, first, join, key, sum, count, last"
-            )
+            raise ValueError(f"a rule needs exactly one of {', '.join(SOURCES.values())}")
         if self.numbered and not self.key:
             raise ValueError("numbered goes with key")
         if self.order_by and self.last is None:
@@ -71,7 +70,20 @@ class Rule(Definition):
 
     @property
     def source(self) -> str:
-        return next(iter(_SOURCES & self.model_fields_set))
+        return next(iter(SOURCES.keys() & self.model_fields_set))
+
+    @property
+    def keeps_places(self) -> bool:
+        """As a `let`, it names places in the document, and not just their values."""
+        return not self.steps and self.source in ("from_", "first", "last")
+
+
+SOURCES = {
+    name: field.alias or name
+    for name, field in Rule.model_fields.items()
+    if _SOURCE in field.metadata
+}
+"""Each source's attribute, and its name in a rule set."""
 
 
 def long_form(rule: str | Rule) -> Rule:

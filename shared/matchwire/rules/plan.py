@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from matchwire.definitions import DefinitionError, advice
 from matchwire.feedtypes import Table
-from matchwire.rules.compile_values import fields_used
+from matchwire.rules.inputs import fields_used
 from matchwire.rules.model import Block, Bundle, Layout, Rule
 from matchwire.rules.source import located
 

@@ -1,10 +1,12 @@
 """What mapping a document gives: records, before they are compared with anything."""
 
-from collections.abc import Sequence
+from collections.abc import Set
 from dataclasses import dataclass, field
 from typing import Any
 
 from matchwire.feedtypes import Table
+from matchwire.rules.model import Block, Rule
+from matchwire.rules.paths import Path
 from matchwire.rules.problems import Problem
 from matchwire.rules.tree import Node
 
@@ -21,8 +23,24 @@ class Origin:
     """As in `fixtures/lineups/1`: the layout, then each collection and which of its lists."""
 
 
+@dataclass(frozen=True, eq=False)
+class ListRules:
+    """One list of a layout, as it was compiled."""
+
+    origin: Origin
+    block: Block
+    fields: dict[str, str | Rule]
+    """Its own rules and the global ones, each after the fields that it reads."""
+    within_entry: list[Path] = field(default_factory=list)
+    """For each path in `each`, the way on from an entry of the provider's list to its items."""
+    lists: "list[ListRules]" = field(default_factory=list)
+    """Those of its collections."""
+
+
 @dataclass(slots=True, eq=False)
 class Record:
+    """Once mapped, it may be shared between documents: change a copy, not the record."""
+
     key: Key
     values: dict[str, Any]
     """The fields that the document sets. A field that is not here stays as it is."""
@@ -66,10 +84,8 @@ class Items:
     """Items whose key was refused. Any stored record might be one of them."""
     repeated: int = 0
     """Items that contradict an earlier one with the same key."""
-    merged: bool = False
-    """Some items had the same key."""
-    left_out: Sequence[Key] = ()
-    """The keys of the items that were not mapped, because they are as they were stored."""
+    omitted: Set[Key] = frozenset()
+    """Roots that the document lists too, but that are not to be compared."""
 
 
 @dataclass(frozen=True)
@@ -77,21 +93,11 @@ class Mapped:
     layout: str | None
     roots: Items
     problems: list[Problem]
-    positions: int = 0
-    """The last position that was given out."""
+    tree: Any = None
+    """The document as that layout read it."""
 
 
 def size(records: list[Record]) -> int:
     """How many records these are, with all that they hold."""
     below = (items for record in records for items in record.collections.values())
-    return len(records) + sum(
-        size(i.records) + i.unidentified + i.repeated + len(i.left_out) for i in below
-    )
-
-
-def shift(records: list[Record], by: int) -> None:
-    """Moves these records, with all that they hold, further on in their document."""
-    for record in records:
-        record.position += by
-        for items in record.collections.values():
-            shift(items.records, by)
+    return len(records) + sum(size(i.records) + i.unidentified + i.repeated for i in below)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import count
 from typing import Any
 
@@ -31,6 +32,18 @@ class Source:
 
     def call(self, function: object, *arguments: str) -> str:
         return f"{self.constant(function)}({', '.join(arguments)})"
+
+    def memoized_call(self, function: Callable[[Any], Any], argument: str) -> str:
+        """Feeds repeat their codes, names and figures. `function` must be pure."""
+
+        # A subclass of str also carries its file's decimal mark, and long text would fill memory.
+        def call(value: Any) -> Any:
+            kind = type(value)
+            is_small = kind is int or (kind is str and len(value) <= 64)
+            return memoized(value) if is_small else function(value)
+
+        memoized = lru_cache(maxsize=1024)(function)
+        return self.call(call, argument)
 
     def variable(self, purpose: str) -> str:
         return f"{purpose}_{next(self._numbers)}"

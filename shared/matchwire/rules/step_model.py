@@ -1,5 +1,6 @@
 """The steps that a value can take between its source and its field, as users write them."""
 
+from enum import Enum
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -19,6 +20,14 @@ Scalar = StrictBool | StrictInt | FiniteFloat | StrictStr | None
 PlainStep = Literal["trim", "lower", "upper", "match_minute", "added_minutes"]
 
 
+class Holds(Enum):
+    """Marks the settings that read the document, for the code that walks rules."""
+
+    PATH = "path"
+    CONDITION = "condition"
+    RULES = "rules"
+
+
 class Replace(Definition):
     pattern: str
     """A regular expression (RE2)."""
@@ -31,7 +40,7 @@ class DateFormat(Definition):
     """How the date is written, such as %d/%m/%Y. ISO 8601 is always read."""
     zone: str | None = None
     """The zone of a time that states none; otherwise the rule set's."""
-    zone_from: str | None = None
+    zone_from: Annotated[str | None, Holds.PATH] = None
     """A path that gives the zone."""
 
 

@@ -21,7 +21,6 @@ from matchwire.rules.casts import (
     to_text,
     type_cast,
 )
-from matchwire.rules.memory import remembering
 from matchwire.rules.patterns import compile_pattern
 from matchwire.rules.problems import (
     DocumentRejectedError,
@@ -66,8 +65,7 @@ def build_step(step: str | Step, context: StepContext) -> Callable[..., Any]:
     def run(value: Any, *more: Any) -> Any:
         return value if value is None or value is MISSING else apply(value, *more)
 
-    takes_a_zone = isinstance(step, Step) and step.date and step.date.zone_from is not None
-    return run if takes_a_zone else remembering(run)
+    return run
 
 
 def _with_blank_as_null(apply: Callable[..., Any]) -> Callable[..., Any]:

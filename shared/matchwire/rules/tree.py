@@ -189,9 +189,13 @@ def value_under(nodes: Sequence[Node], names: tuple[str, ...]) -> Any:
 
 
 def _value_by_nodes(nodes: Sequence[Node], names: tuple[str, ...]) -> Any:
+    return single(elements(nodes_at(nodes, names)))
+
+
+def nodes_at(nodes: Sequence[Node], names: tuple[str, ...]) -> Sequence[Node]:
     for name in names:
         nodes = [found for start in nodes for found in member(start, name)]
-    return single(elements(nodes))
+    return nodes
 
 
 def name_segment(name: str) -> str:

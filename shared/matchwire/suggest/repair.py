@@ -7,7 +7,7 @@ from typing import Any
 
 from matchwire.definitions import parse
 from matchwire.rules import Bundle, Mapper, RuleSet
-from matchwire.rules.compile_values import source_paths
+from matchwire.rules.inputs import source_paths
 from matchwire.rules.model import Rule
 from matchwire.rules.records import Items
 from matchwire.suggest.drafts import long_rule

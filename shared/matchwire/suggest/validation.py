@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from matchwire.cdc.documents import preview
+from matchwire.engine.documents import preview
 from matchwire.feedtypes import FeedType
 from matchwire.rules import Bundle, Mapper, Problem, RuleSet
 from matchwire.suggest.drafts import Draft

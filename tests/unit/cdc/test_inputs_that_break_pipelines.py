@@ -170,8 +170,28 @@ def failing(*_):
 
 
 def test_a_fault_in_the_engine_holds_only_its_document(feed, monkeypatch):
-    monkeypatch.setattr(feed.mapper, "map_with_tree", failing)
+    monkeypatch.setattr(feed.mapper, "map", failing)
     assert [problem.kind for problem in feed.send([{"id": "g"}]).problems] == ["failure"]
+
+
+def test_a_fault_in_a_check_undoes_the_documents_other_changes(feed, monkeypatch):
+    feed.send([{"id": "g", "name": "old"}])
+    before, check = feed.rows(), feed.mapper.checks.apply
+    document = [{"id": "g", "name": "new"}, {"id": "h"}, {"id": "poison"}]
+
+    def fails_on_poison(table, row, stored):
+        return failing() if row["id"] == "poison" else check(table, row, stored)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(feed.mapper.checks, "apply", fails_on_poison)
+        result = feed.send(document)
+    assert ([problem.kind for problem in result.problems], result.changes) == (["failure"], [])
+    assert feed.rows() == before
+    assert [change[:2] for change in changes(feed.send(document))] == [
+        ("u", "g"),
+        ("c", "h"),
+        ("c", "poison"),
+    ]
 
 
 def test_a_full_disk_sends_nothing_to_review(feed, monkeypatch):

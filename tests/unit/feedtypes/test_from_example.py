@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from matchwire.cdc.documents import nest
 from matchwire.definitions import DefinitionError
+from matchwire.engine.documents import nest
 from matchwire.feedtypes import can_stream, root_table
 from matchwire.feedtypes.from_example import feed_type_from_example
 

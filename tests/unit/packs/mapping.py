@@ -9,8 +9,8 @@ from pathlib import Path
 
 from matchwire.cdc.clocks import document_version
 from matchwire.cdc.differ import Arrival, apply_document
-from matchwire.cdc.documents import preview
 from matchwire.cdc.state import MemoryState
+from matchwire.engine.documents import preview
 from matchwire.packs import pack
 from matchwire.rules import Mapper
 

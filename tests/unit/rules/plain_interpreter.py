@@ -5,8 +5,8 @@ from datetime import UTC, datetime, timedelta
 
 from matchwire.rules import paths
 from matchwire.rules.casts import exact, expected, field_cast, to_utc
-from matchwire.rules.compile_values import fields_used
 from matchwire.rules.dates import stated_zone
+from matchwire.rules.inputs import fields_used
 from matchwire.rules.model import Rule
 from matchwire.rules.problems import DocumentRejectedError, DropRecord, InvalidValueError
 from matchwire.rules.steps import StepContext

@@ -4,9 +4,9 @@ import json
 
 from matchwire.cdc.clocks import document_version
 from matchwire.cdc.differ import Arrival
-from matchwire.cdc.documents import apply_bytes
 from matchwire.cdc.state import MemoryState
 from matchwire.definitions import load_yaml, parse
+from matchwire.engine.apply import apply_bytes
 from matchwire.feedtypes import FeedType, built_in_feed_types
 from matchwire.rules import Bundle, GlobalRules, Mapper, RuleSet
 from matchwire.rules.fixes import Fix, apply_fix, propose

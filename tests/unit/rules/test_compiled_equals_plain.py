@@ -40,9 +40,9 @@ def compare_on_files(bundle, folder):
         if not file.is_file() or file.suffix in (".yaml", ".md"):
             continue
         meta = {"filename": file.name}
-        mapped, tree = mapper.map_with_tree(file.read_bytes(), meta)
+        mapped = mapper.map(file.read_bytes(), meta)
         if mapped.layout is not None:
-            layout, tree = mapper.layouts[mapped.layout].layout, shortened(tree)
+            layout, tree = mapper.layouts[mapped.layout].layout, shortened(mapped.tree)
             expected = interpret(bundle, layout, tree, meta)
             assert outline(mapper, layout, tree, meta) == expected, file.name
             compared += 1

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from matchwire.cdc.documents import preview
+from matchwire.engine.documents import preview
 from matchwire.feedtypes import built_in_feed_types, root_table
 from matchwire.rules.schema import rule_set_schema
 from tests.unit.rules.support import mapper_of

@@ -2,8 +2,8 @@ from decimal import Decimal
 
 import pytest
 
-from matchwire.cdc.documents import preview
 from matchwire.definitions import DefinitionError, load_yaml
+from matchwire.engine.documents import preview
 from tests.unit.rules.support import mapper_of
 
 REFUSED = object()

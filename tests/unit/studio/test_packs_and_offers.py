@@ -5,7 +5,7 @@ from importlib.resources import files
 
 import pytest
 
-from matchwire.cdc.documents import preview
+from matchwire.engine.documents import preview
 from matchwire.feedtypes import built_in_feed_types
 from matchwire.packs import pack, packed_feeds
 from matchwire.rules import Bundle, Mapper

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from itertools import permutations
 
-from matchwire.cdc.documents import preview
+from matchwire.engine.documents import preview
 from matchwire.feedtypes import built_in_feed_types
 from matchwire.rules import Bundle, Mapper
 

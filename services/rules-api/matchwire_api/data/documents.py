@@ -10,8 +10,8 @@ from typing import Any, Literal
 from asyncpg import Record
 from pydantic import BaseModel
 
-from matchwire.cdc.documents import nest
 from matchwire.cdc.state import Row
+from matchwire.engine.documents import nest
 from matchwire.feedtypes import Table
 from matchwire.postgres.database import Connection, Pool, quoted
 from matchwire.postgres.table_schema import SQL_TYPES

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from matchwire.rules import Mapper
-from matchwire.rules.compile_values import source_paths
+from matchwire.rules.inputs import source_paths
 from matchwire.rules.model import Block, Rule
 from matchwire.rules.renames import parse_place
 from matchwire.rules.tree import name_segment, within

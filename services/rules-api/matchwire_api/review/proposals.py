@@ -14,7 +14,7 @@ from matchwire.definitions import DefinitionError
 from matchwire.feedtypes import Table
 from matchwire.postgres.database import Pool, quoted
 from matchwire.rules import Mapper, Problem
-from matchwire.rules.compile_values import source_paths
+from matchwire.rules.inputs import source_paths
 from matchwire.rules.model import Rule
 from matchwire.rules.records import Key
 from matchwire.rules.renames import parse_place

@@ -8,8 +8,8 @@ from fastapi import APIRouter, Form, Response, UploadFile
 from pydantic import BaseModel
 
 from matchwire import exact_json
-from matchwire.cdc.documents import preview
 from matchwire.definitions import parse
+from matchwire.engine.documents import preview
 from matchwire.formats import MAX_DOCUMENT_BYTES
 from matchwire.messages.outcomes import storable
 from matchwire.rules import Mapper, RuleSet

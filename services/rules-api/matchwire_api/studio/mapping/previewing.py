@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
-from matchwire.cdc.documents import preview
 from matchwire.definitions import DefinitionError, parse
+from matchwire.engine.documents import preview
 from matchwire.feedtypes import FeedType, RecordDefinition, Table
 from matchwire.rules import Bundle, Mapper, Problem, RuleSet
 from matchwire_api.studio.mapping.view import View

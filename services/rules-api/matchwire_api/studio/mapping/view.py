@@ -8,7 +8,7 @@ from typing import Any
 from matchwire.definitions import DefinitionError
 from matchwire.feedtypes import FieldDefinition, Table
 from matchwire.rules import GlobalRules
-from matchwire.rules.compile_values import fields_used, source_paths
+from matchwire.rules.inputs import fields_used, source_paths
 from matchwire.rules.model import Rule
 from matchwire.rules.paths import CURRENT, DOCUMENT, OwnKey, Parent, Segment, Wildcard, parse_path
 from matchwire_api.studio.mapping.source import INSIDE, SourceField, SourceTree

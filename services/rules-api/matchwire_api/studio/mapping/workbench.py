@@ -66,7 +66,8 @@ class Workbench:
         except DefinitionError:
             mapper, name = None, view.layout_name
         if mapper:
-            mapped, tree = mapper.map_with_tree(example.content, {"filename": example.name})
+            mapped = mapper.map(example.content, {"filename": example.name})
+            tree = mapped.tree
             if mapped.layout:
                 layout, name = mapper.layouts[mapped.layout].layout, mapped.layout
                 sample = ParsedSample(example.content, layout.format, {}, tree)

@@ -6,8 +6,8 @@ from typing import Any
 from lxml.etree import SubElement
 from lxml.etree import _Element as Element
 
-from matchwire.cdc.shapes import BOOLEAN, LIST, NUMBER, OBJECT, TEXT, Shape
-from matchwire.cdc.trials import Edit
+from matchwire.drift.shapes import BOOLEAN, LIST, NUMBER, OBJECT, TEXT, Shape
+from matchwire.drift.trials import Edit
 from matchwire.rules.casts import plain_number
 from matchwire.rules.renames import Place, has_member, objects_at
 from matchwire.rules.tree import is_xml_name

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from matchwire.feedtypes import Table
 from matchwire.rules.compile_layout import CompiledLayout
-from matchwire.rules.compile_values import paths_used
+from matchwire.rules.inputs import paths_used
 from matchwire.rules.model import Block, Rule
 from matchwire.rules.paths import Segment
 

@@ -8,7 +8,8 @@ from typing import Annotated, Any, Literal
 import msgspec
 from lxml.etree import _Element as Element
 
-from matchwire.cdc.shapes import (
+from matchwire.cdc.state import RootState
+from matchwire.drift.shapes import (
     BOOLEAN,
     EMPTY_LIST,
     EMPTY_TEXT,
@@ -17,6 +18,7 @@ from matchwire.cdc.shapes import (
     OBJECT,
     TEXT,
     Shape,
+    restored,
 )
 
 _MAX_OUTLINES = 256
@@ -49,6 +51,19 @@ class KnownShape:
             if len(self._outlines) >= _MAX_OUTLINES:
                 self._outlines.clear()
             self._outlines.add(_outline(tree))
+
+
+class KnownShapes(dict[str, KnownShape]):
+    """By layout, made from the plain data in the feed's state when first needed."""
+
+    size = 0
+
+
+def known_shape(feed: RootState, layout: str) -> KnownShape:
+    known = feed.transient(KnownShapes)
+    if layout not in known:
+        known[layout] = KnownShape(restored(feed.shapes.get(layout, [""])))
+    return known[layout]
 
 
 def _outline(root: Element) -> int:

@@ -1,4 +1,4 @@
-"""Leaving out the unchanged items of one root's collections changes no result."""
+"""Reusing the unchanged entries of one root's collections changes no result."""
 
 import copy
 import json
@@ -12,7 +12,7 @@ from matchwire.definitions import load_yaml
 from matchwire.packs import pack
 from matchwire.rules import Mapper
 from tests.corpus import corpus
-from tests.unit.cdc.twins import Twins
+from tests.unit.engine.twins import Twins
 from tests.unit.rules.support import NOON, Feed, as_bytes, changes, mapper_of
 
 FEED_TYPE = """
@@ -58,6 +58,9 @@ FIGURE_NOTES = [
     "$state",
     "$parent.note",
     "$meta.filename",
+    "$previous",
+    "$player^~",
+    {"count": "$..[?@.age > 20]"},
     {"from": "@", "steps": [{"lookup": "words"}]},
     {"count": "$player^.players[*]"},
     {"when": "length($player^.players) > 3", "value": "many"},
@@ -65,7 +68,7 @@ FIGURE_NOTES = [
     {"key": ["@"], "numbered": True},
     {"last": "$player^^.teams[*]", "order_by": "name"},
 ]
-GOAL_NOTES = ["note", "note", "^.state", "^.goals[0].note", "~", "^.tags[0]"]
+GOAL_NOTES = ["note", "note", "^.state", "^.goals[0].note", "~", "^.tags[0]", "$previous.note"]
 GAME_NOTES = ["state", "state", "state", "goals[0].note"]
 
 
@@ -156,7 +159,7 @@ def play(random, twins, mapper_for, documents, count):
 
 
 def test_random_rules_give_what_mapping_everything_gives():
-    left_out, seeds = 0, len(FIGURE_NOTES)
+    reused, seeds = 0, len(FIGURE_NOTES)
     for seed in range(seeds):
         random, twins = Random(seed), Twins()
         rules = rules_for(random, seed)
@@ -167,21 +170,21 @@ def test_random_rules_give_what_mapping_everything_gives():
 
         documents = [{"round": 1, "games": [game(id_)]} for id_ in "ab"[: 1 + seed % 2]]
         play(random, twins, edited_mapper, documents, 50)
-        left_out += twins.left_out
-    assert left_out > 200 * seeds, "parts must be left out for the comparison to mean much"
+        reused += twins.reused
+    assert reused > 200 * seeds, "records must be reused for the comparison to mean much"
 
 
 def test_a_real_match_gives_what_mapping_everything_gives():
     document = json.loads(corpus("api-football/fixture_1208021.json").read_bytes())
     twins, mapper = Twins(), Mapper(pack("api-football", "match"))
     play(Random(1), twins, lambda: mapper, [document], 30)
-    assert twins.left_out > 5000
+    assert twins.reused > 5000
 
 
 @pytest.fixture
 def feed():
     feed = Feed(mapper_of(RULES, FEED_TYPE))
-    for _ in range(2):
+    for _ in range(3):
         feed.send({"games": [game("a")]})
     return feed
 
@@ -206,11 +209,3 @@ def test_a_failed_check_names_the_items_place_among_all(feed):
     assert [problem.place for problem in feed.send({"games": [one]}).problems] == [
         "figures[20].value"
     ]
-
-
-@pytest.mark.parametrize("note", ["$previous.note", "$..note"])
-def test_rules_that_may_read_anything_leave_nothing_out(note):
-    rules = load_yaml(RULES)
-    assert mapper_of(rules, FEED_TYPE).parts("live")
-    rules["layouts"][0]["collections"]["goals"]["fields"]["note"] = note
-    assert mapper_of(rules, FEED_TYPE).parts("live") is None

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
-from matchwire.cdc.edits import filling, removing
-from matchwire.cdc.shapes import OBJECT, Shape
 from matchwire.cdc.state import FeedState
-from matchwire.cdc.trials import Edit, Effect, Reading, Trials, stored_row
+from matchwire.drift.edits import filling, removing
+from matchwire.drift.shapes import OBJECT, Shape
+from matchwire.drift.trials import Edit, Effect, Reading, Trials, stored_row
 from matchwire.rules.renames import Place, Rename
 from matchwire.rules.tree import MISSING
 

@@ -13,16 +13,16 @@ from lxml.etree import _Element as Element
 
 from matchwire import formats
 from matchwire.cdc.difference import Difference
-from matchwire.cdc.edits import filling, retyping
-from matchwire.cdc.familiar import KnownShape
-from matchwire.cdc.guesses import Guess, Guesser, candidates
-from matchwire.cdc.shapes import LIST, OBJECT, Learner, Shape, Survey
 from matchwire.cdc.state import FEED, FeedState, Row
-from matchwire.cdc.trials import Edit, Effect, Reading, Trials, stored_beside, stored_row
+from matchwire.drift.edits import filling, retyping
+from matchwire.drift.familiar import known_shape
+from matchwire.drift.guesses import Guess, Guesser, candidates
+from matchwire.drift.mentions import mentions
+from matchwire.drift.shapes import LIST, OBJECT, Learner, Shape, Survey
+from matchwire.drift.trials import Edit, Effect, Reading, Trials, stored_beside, stored_row
 from matchwire.feedtypes import Table
 from matchwire.rules import Mapper, Meta, Problem
 from matchwire.rules.mapper import is_partial
-from matchwire.rules.mentions import mentions
 from matchwire.rules.records import Mapped, Record
 from matchwire.rules.renames import Place, place_text
 from matchwire.rules.tree import Node
@@ -44,13 +44,11 @@ class _Member:
 
 
 def find_drift(
-    mapper: Mapper, data: bytes, meta: Meta | None, mapped: Mapped, tree: Any, state: FeedState
-) -> "Drift | None":
-    """None for a familiar document. Otherwise it has taken out of `mapped` what must wait."""
-    if mapped.layout is None or is_familiar(mapper, mapped, tree, state):
-        return None
-    trials = Trials(mapper, mapped.layout, formats.unpack(data), meta)
-    drift = Drift(trials, mapped, _as_surveyed(tree), state)
+    mapper: Mapper, data: bytes, meta: Meta | None, mapped: Mapped, state: FeedState
+) -> "Drift":
+    """Takes out of `mapped` what must wait."""
+    trials = Trials(mapper, str(mapped.layout), formats.unpack(data), meta)
+    drift = Drift(trials, mapped, _as_surveyed(mapped.tree), state)
     drift.judge(optional_too=_empties_many(mapper, mapped, state))
     return drift
 
@@ -58,10 +56,8 @@ def find_drift(
 def is_familiar(mapper: Mapper, mapped: Mapped, tree: Any, state: FeedState) -> bool:
     if mapped.layout and mapper.layouts[mapped.layout].layout.format == "fixed_width":
         return True  # Its shape is in the rules.
-    known = state.root(FEED).shapes.get(mapped.layout or "")
-    return bool(known and known.covers(_as_surveyed(tree))) and not _empties_many(
-        mapper, mapped, state
-    )
+    known = known_shape(state.root(FEED), mapped.layout or "")
+    return known.covers(_as_surveyed(tree)) and not _empties_many(mapper, mapped, state)
 
 
 def _as_surveyed(tree: Any) -> Any:
@@ -87,8 +83,8 @@ class Drift:
         self.trials, self.mapped, self.tree, self.state = trials, mapped, tree, state
         self.mapper, self.compiled = trials.mapper, trials.compiled
         self.layout = self.compiled.layout
-        self.shapes = state.root(FEED).shapes
-        self.known = self.shapes.setdefault(self.layout.name, KnownShape())
+        self.feed = state.root(FEED)
+        self.known = known_shape(self.feed, self.layout.name)
         self.reading = self.repaired = Reading(self.mapper.root, mapped)
         self.repairs: list[Edit] = []
         names = self.compiled.names
@@ -157,10 +153,13 @@ class Drift:
 
     def _learn(self, difference: Difference) -> set[Place]:
         shape, before = self.known.shape, self.known.shape.plain()
-        room = MAX_SHAPE_BYTES - sum(known.shape.size() for known in self.shapes.values())
+        room = MAX_SHAPE_BYTES - sum(
+            known_shape(self.feed, name).shape.size() for name in self.feed.shapes
+        )
         learner = Learner(room, self.unsettled)
         learner.learn(shape, self.seen)
         if shape.plain() != before:
+            self.feed.shapes[self.layout.name] = shape.plain()
             self.known.widened()
             difference.roots[FEED] = None
         if not self.unsettled:
@@ -275,7 +274,7 @@ class Drift:
         return lost, max(sizes.values(), default=0)
 
     def _is_covered(self, table: Table, row: Row | None) -> bool:
-        return row is not None and self.compiled.speaks_of(table, row)
+        return row is not None and self.compiled.covers(table, row)
 
     def _hold(
         self, kind: str, reason: str, place: Place, effects: list[Effect], hint: str

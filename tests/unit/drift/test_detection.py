@@ -3,8 +3,8 @@ import json
 import pytest
 
 from matchwire import exact_json
-from matchwire.cdc import drift, shapes
 from matchwire.cdc.state import FEED
+from matchwire.drift import detection, shapes
 from matchwire.packs import pack
 from matchwire.rules import Mapper
 from matchwire.rules.fixes import dismiss
@@ -236,7 +236,7 @@ def test_keys_that_are_data_do_not_grow_the_shape():
 
 
 def test_the_stored_shape_has_a_limit(monkeypatch):
-    monkeypatch.setattr(drift, "MAX_SHAPE_BYTES", 2000)
+    monkeypatch.setattr(detection, "MAX_SHAPE_BYTES", 2000)
     feed = started()
     for number in range(40):
         feed.send(games(**{f"x{number}_{inner}": 1 for inner in range(9)}))

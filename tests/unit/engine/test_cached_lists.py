@@ -1,4 +1,4 @@
-"""Leaving out unchanged pieces and sharing watermarks changes no result."""
+"""Reusing a list's unchanged roots and sharing watermarks changes no result."""
 
 import copy
 import csv
@@ -10,15 +10,24 @@ import pytest
 
 from matchwire.cdc.clocks import document_version
 from matchwire.cdc.differ import Arrival
+from matchwire.cdc.state import FEED, shared_watermark_key
 from matchwire.definitions import load_yaml
-from matchwire.packs import pack
-from matchwire.rules import Mapper
+from matchwire.messages.change_records import root_name
+from matchwire_transform.watermarks import in_checkpoint_order
 from tests.unit.cdc.games import FEED_TYPE, RULES, game, games
-from tests.unit.cdc.twins import Twins
+from tests.unit.engine.twins import Twins, counting_records
 from tests.unit.rules.support import NOON, Feed, as_bytes, changes, mapper_of
 
+VENUES = [
+    *["ground.name"] * 4,
+    *["$.round", "$meta.filename", "^.round", "$previous.home", "$.games[0].score", "~"],
+    *["^.games[0].score", "ground^^.round", {"count": "$..[?@.score > 1]"}],
+    {"key": ["score"], "numbered": True},
+    {"when": "@.goals[?$.games[1].score > 1]", "value": "x"},
+]
 
-def rules_for(random, format_):
+
+def rules_for(random, format_, seed):
     rules = load_yaml(RULES)
     live = rules["layouts"][0]
     live["complete"] = random.random() < 0.4
@@ -33,9 +42,7 @@ def rules_for(random, format_):
         live["each"] = "leagues[*].games[*]"
         live["fields"]["venue"] = random.choice(["^.name", "$.round", "$.leagues[1].name"])
     else:
-        live["fields"]["venue"] = random.choice(
-            ["ground.name", "ground.name", "$.round", "$meta.filename", "^.round", "$previous.home"]
-        )
+        live["fields"]["venue"] = VENUES[seed % len(VENUES)]
     news = {"name": "news", "format": "json", "each": "news[*]", "mode": "patch"}
     news["fields"] = {"id": "id", "score": "score"}
     news["collections"] = {
@@ -46,8 +53,8 @@ def rules_for(random, format_):
 
 
 class Provider:
-    def __init__(self, random, format_, *, is_restless):
-        self.ticks = count() if is_restless else repeat(0)
+    def __init__(self, random, format_, *, is_time_stamped):
+        self.ticks = count() if is_time_stamped else repeat(0)
         self.random, self.format, self.round = random, format_, "1"
         self.games = [game(f"g{n}", at=NOON // 10**6) for n in range(12)]
         self.gone = []
@@ -103,15 +110,15 @@ class Provider:
 
 
 @pytest.mark.parametrize(
-    ("format_", "seeds", "is_restless"),
-    [("json", 14, False), ("nested", 8, False), ("table", 8, False), ("json", 10, True)],
+    ("format_", "seeds", "is_time_stamped"),
+    [("json", 15, False), ("nested", 8, False), ("table", 8, False), ("json", 10, True)],
 )
-def test_a_random_feed_gives_what_mapping_everything_gives(format_, seeds, is_restless):
-    left_out = 0
+def test_a_random_feed_gives_what_mapping_everything_gives(format_, seeds, is_time_stamped):
+    reused = 0
     for seed in range(seeds):
         random = Random(f"{format_} {seed}")
-        rules = rules_for(random, format_)
-        provider = Provider(random, format_, is_restless=is_restless)
+        rules = rules_for(random, format_, seed)
+        provider = Provider(random, format_, is_time_stamped=is_time_stamped)
         mapper, sent = mapper_of(rules, FEED_TYPE), []
         twins = Twins()
         for offset in range(1, 50):
@@ -134,13 +141,14 @@ def test_a_random_feed_gives_what_mapping_everything_gives(format_, seeds, is_re
             sent.append((data, time))
             arrival = Arrival(time, document_version(0, offset, 1))
             twins.send(mapper, data, meta, arrival, crashes=crashes)
-        left_out += twins.left_out
-    assert left_out > 40 * seeds, "pieces must be left out for the comparison to mean much"
+        reused += twins.reused
+    assert reused > 40 * seeds, "records must be reused for the comparison to mean much"
 
 
 def test_a_root_that_was_only_confirmed_is_safe_from_a_late_document_after_a_restart():
     feed = Feed(mapper_of(RULES, FEED_TYPE))
-    feed.send(games(6), at=10)
+    for at in (8, 9, 10):
+        feed.send(games(6), at=at)
     confirmed = feed.send(games(6), at=30)
     assert (confirmed.counts.unchanged, len(confirmed.roots)) == (12, 1)
     feed.restart()
@@ -149,42 +157,41 @@ def test_a_root_that_was_only_confirmed_is_safe_from_a_late_document_after_a_res
 
 def test_a_root_that_a_list_drops_is_confirmed_no_further():
     feed = Feed(mapper_of(RULES, FEED_TYPE))
-    feed.send(games(6), at=10)
+    for at in (8, 9, 10):
+        feed.send(games(6), at=at)
     feed.send(games(5), at=30)
     feed.restart()
     late = feed.send({"games": [game("g5", score=5)]}, at=20)
     assert changes(late) == [("u", "g5", {"score": 5})]
 
 
-def test_what_lies_around_the_unchanged_pieces_is_still_checked():
+def test_what_lies_around_the_unchanged_entries_is_still_checked():
     feed, whole = Feed(mapper_of(RULES, FEED_TYPE)), as_bytes(games(6))
-    feed.send(whole)
-    for around in (b'{"a": 1, "a": 2, ', b'{"a": "\xff", '):
+    for _ in range(3):
+        feed.send(whole)
+    for around in (b'{"a": 1, "a": 2, ', b'{"a": tru, '):
         assert [p.cause for p in feed.send(around + whole[1:]).problems] == ["unreadable_document"]
 
 
-@pytest.mark.parametrize(
-    "venue",
-    [
-        "$.games[0].home",
-        "^.games[0].home",
-        "$previous.home",
-        "~",
-        "$..name",
-        "ground^^.round",
-        {"key": ["home"], "numbered": True},
-        {"when": "@.goals[?$.games[1].score]", "value": "x"},
-    ],
-)
-def test_rules_that_read_other_pieces_leave_nothing_out(venue):
-    rules = load_yaml(RULES)
-    assert mapper_of(rules, FEED_TYPE).cut("live")
-    rules["layouts"][0]["fields"]["venue"] = venue
-    assert mapper_of(rules, FEED_TYPE).cut("live") is None
+def test_a_list_whose_bytes_also_stand_earlier_is_not_mistaken():
+    feed = Feed(mapper_of(RULES.replace("ground.name", "$.copy[2].home"), FEED_TYPE))
+    for _ in range(4):
+        feed.send({"copy": games(6)["games"]} | games(6))
+    assert {row["venue"] for key, row in feed.rows().items() if key[0] == "game"} == {"Quay Town"}
 
 
-def test_a_condition_on_later_pieces_leaves_nothing_out():
-    rules = load_yaml(RULES)
-    rules["layouts"].insert(0, rules["layouts"][0] | {"name": "first", "when": "$.games[*].odd"})
-    assert mapper_of(rules, FEED_TYPE).cut("live") is None
-    assert Mapper(pack("api-football", "match")).cut("fixtures")
+def test_the_cache_serves_a_feed_after_an_accepted_rename():
+    feed = Feed(mapper_of(RULES + "renamed: {'$.games[*].crowd': '$.games[*].gate'}", FEED_TYPE))
+    document = games(6, without=["crowd"], gate=900)
+    for _ in range(3):
+        feed.send(document)
+    document["games"][4]["gate"] = 950
+    with counting_records() as made:
+        assert changes(feed.send(document)) == [("u", "g4", {"crowd": 950})]
+    assert [record.key for record in made] == [("g4",), ("a",)]
+
+
+def test_a_shared_watermark_is_stored_after_the_roots_that_have_left_it():
+    names = [root_name("acme", key) for key in (shared_watermark_key("a"), ("g",), FEED)]
+    ordered = in_checkpoint_order(dict.fromkeys(names))
+    assert [name for name, _ in ordered] == [*names[1:], names[0]]

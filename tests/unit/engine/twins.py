@@ -1,23 +1,27 @@
-"""Two workers get the same documents: one leaves out what it can, the other maps everything."""
+"""Two workers get the same documents: one uses the cache, the other maps everything."""
 
 import json
+from contextlib import contextmanager
+from unittest.mock import patch
 
-from matchwire.cdc.coverage import coverage_of
 from matchwire.cdc.differ import apply_document
-from matchwire.cdc.documents import apply_bytes
-from matchwire.cdc.drift import find_drift
 from matchwire.cdc.state import MemoryState
+from matchwire.drift.detection import find_drift, is_familiar
+from matchwire.engine.apply import apply_bytes
+from matchwire.engine.coverage import coverage_of
+from matchwire.rules.collector import Collector
 from matchwire.rules.tree import location
 
 
 def apply_plainly(mapper, data, meta, state, arrival):
-    mapped, tree = mapper.map_with_tree(data, meta)
-    drift = find_drift(mapper, data, meta, mapped, tree, state)
+    mapped, drift = mapper.map(data, meta), None
+    if mapped.layout and not is_familiar(mapper, mapped, mapped.tree, state):
+        drift = find_drift(mapper, data, meta, mapped, state)
     difference = apply_document(mapper, mapped, state, arrival)
     if drift:
         drift.settle(difference)
     if not difference.counts.late:
-        difference.coverage = coverage_of(mapper, mapped, 0)
+        difference.coverage = coverage_of(mapper, mapped)
     return mapped, difference
 
 
@@ -36,10 +40,11 @@ class Worker:
         self.apply, self.state, self.stored = apply, MemoryState(), {}
 
     def send(self, mapper, data, meta, arrival, *, checkpoint=True):
-        mapped, difference = self.apply(mapper, data, meta, self.state, arrival)
+        with counting_records() as made:
+            _, difference = self.apply(mapper, data, meta, self.state, arrival)
         for key in difference.roots if checkpoint else ():
             self.stored[key] = json.dumps(self.state.root(key).watermarks())
-        return mapped_records(mapped.roots), visible(difference)
+        return len(made), visible(difference)
 
     def reload(self, keys):
         for key in keys:
@@ -49,14 +54,22 @@ class Worker:
                 self.state.root(key).group(*place).records.update(group.records)
 
 
-def mapped_records(items):
-    below = (inner for record in items.records for inner in record.collections.values())
-    return len(items.records) + sum(map(mapped_records, below))
+@contextmanager
+def counting_records():
+    """Gives the list of the records that the rules make meanwhile."""
+    made, record = [], Collector.record
+
+    def counted(*arguments):
+        made.append(record(*arguments))
+        return made[-1]
+
+    with patch.object(Collector, "record", counted):
+        yield made
 
 
 class Twins:
     def __init__(self):
-        self.quick, self.plain, self.left_out = Worker(apply_bytes), Worker(apply_plainly), 0
+        self.quick, self.plain, self.reused = Worker(apply_bytes), Worker(apply_plainly), 0
 
     def send(self, mapper, data, meta, arrival, *, crashes=False):
         """After a crash, both have lost their checkpoints, and read the document again."""
@@ -66,6 +79,6 @@ class Twins:
                 for worker in (self.quick, self.plain)
             ]
             assert result == expected, f"at {arrival.version}"
-            self.left_out += everything - mapped
+            self.reused += everything - mapped
             for worker in () if checkpoint else (self.quick, self.plain):
                 worker.reload(list(worker.state.roots))

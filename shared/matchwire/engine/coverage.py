@@ -11,9 +11,9 @@ def _digest(value: object) -> int:
     return int.from_bytes(hashlib.blake2b(repr(value).encode(), digest_size=16).digest())
 
 
-def share_of(roots: Iterable[Record]) -> int | None:
-    """Shares add up, in any order. None if a newer snapshot may lack something of these."""
-    share = 0
+def coverage_part(roots: Iterable[Record]) -> int | None:
+    """Parts add up, in any order. None if a newer snapshot may lack something of these."""
+    part = 0
     for root in roots:
         whole = []
         for name, items in root.collections.items():
@@ -21,16 +21,16 @@ def share_of(roots: Iterable[Record]) -> int | None:
             if (items.records or items.unidentified) and not (items.whole and is_flat):
                 return None
             whole += [name] * items.whole
-        share += _digest((root.key, whole))
-    return share
+        part += _digest((root.key, whole))
+    return part
 
 
-def coverage_of(mapper: Mapper, mapped: Mapped, left_out: int | None) -> str | None:
-    """`left_out` is the share of the roots that were not mapped again."""
-    if mapped.layout is None or mapped.roots.unidentified or left_out is None:
+def coverage_of(mapper: Mapper, mapped: Mapped, omitted: Iterable[int | None] = ()) -> str | None:
+    """`omitted` are the parts of the roots that `mapped` omits."""
+    if mapped.layout is None or mapped.roots.unidentified:
         return None
     layout = mapper.layouts[mapped.layout].layout
     if layout.mode != "snapshot" or layout.action is not None:
         return None
-    share = share_of(mapped.roots.records)
-    return None if share is None else f"{(share + left_out + _digest(layout.name)) % 2**128:032x}"
+    parts = [coverage_part(mapped.roots.records), _digest(layout.name), *omitted]
+    return None if None in parts else f"{sum(filter(None, parts)) % 2**128:032x}"

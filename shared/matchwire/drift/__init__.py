@@ -1,0 +1,1 @@
+"""Notices when a provider's documents change shape."""

@@ -1,0 +1,1 @@
+"""One document from its bytes to its changes: mapping, the cache, drift and the differ."""

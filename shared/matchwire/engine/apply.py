@@ -1,0 +1,116 @@
+"""Applies one document to a feed's state. The stream, replays and dry runs all start here."""
+
+import logging
+from collections.abc import Collection, Iterable
+
+from matchwire.cdc.differ import Arrival, apply_document
+from matchwire.cdc.difference import Difference
+from matchwire.cdc.rebuild import clear_tables
+from matchwire.cdc.state import FEED, FeedState, RootState
+from matchwire.drift.detection import find_drift, is_familiar
+from matchwire.engine.cache import CachedMapping
+from matchwire.engine.coverage import coverage_of
+from matchwire.engine.shared_watermarks import SharingState
+from matchwire.rules import Mapper, Meta, Problem
+from matchwire.rules.records import Items, Key, Mapped
+
+log = logging.getLogger(__name__)
+
+
+def apply_bytes(
+    mapper: Mapper, data: bytes, meta: Meta | None, state: FeedState, arrival: Arrival
+) -> tuple[Mapped, Difference]:
+    """Maps a document, looks for drift, and brings the state up to date.
+
+    No document makes it raise. A failure of the state's storage does, so that the caller can wait.
+    What is returned as mapped may lack the roots that a list repeats unchanged.
+    """
+    try:
+        sharing = SharingState(_Storage(state), mapper.root.name, arrival)
+        try:
+            mapped, difference = _apply(mapper, data, meta, sharing, arrival)
+        except Exception as error:
+            # This depends on nothing but the document, so it would fail again on every restart.
+            mapped, difference = Mapped(None, Items(), []), Difference(problems=[_failure(error)])
+        sharing.finish(difference)
+    except _StorageFailure as failure:
+        raise failure.error from None
+    return mapped, difference
+
+
+def apply_clearing(
+    mapper: Mapper, tables: Collection[str], state: FeedState, arrival: Arrival
+) -> Difference:
+    state.root(FEED).transients.clear()
+    sharing = SharingState(state, mapper.root.name, arrival)
+    sharing.finish(difference := clear_tables(mapper, tables, sharing, arrival))
+    return difference
+
+
+def _apply(
+    mapper: Mapper, data: bytes, meta: Meta | None, state: SharingState, arrival: Arrival
+) -> tuple[Mapped, Difference]:
+    # 1. Map. The cache supplies the records of unchanged entries.
+    mapping, drift = CachedMapping(mapper, state, data, meta), None
+    delivered = [root.key for root in mapping.mapped.roots.records]
+    # 2. Set aside the roots that only need their shared watermark moved.
+    mapped = state.without_confirmed(mapping.mapped)
+    # 3. Hold what a change of shape would spoil.
+    if mapped.layout is None or is_familiar(mapper, mapped, mapping.unseen_tree, state):
+        mapping.save()
+    else:
+        if mapping.has_hits:  # Drift is judged on the whole document, and changes its records.
+            mapped = state.without_confirmed(mapper.map(data, meta))
+        drift = find_drift(mapper, data, meta, mapped, state)
+    # 4. Compare with what was last emitted.
+    difference = apply_document(mapper, mapped, state, arrival)
+    try:
+        if drift:
+            drift.settle(difference)
+        _confirm(mapper, mapped, state, difference)
+    except Exception as error:
+        # The changes are in the state by now, so they must go out.
+        difference.problems.append(_failure(error))
+    difference.delivered = delivered
+    return mapped, difference
+
+
+def _confirm(mapper: Mapper, mapped: Mapped, state: SharingState, difference: Difference) -> None:
+    confirmed = state.confirmed.values()
+    if any(problem.cause == "mass_deletion" for problem in difference.problems):
+        difference.counts.held += sum([member.size for member in confirmed])
+    else:
+        difference.counts.unchanged += sum([member.size for member in confirmed])
+        state.confirm(mapped, difference)
+    if not difference.counts.late:
+        difference.coverage = coverage_of(mapper, mapped, [one.coverage for one in confirmed])
+
+
+def _failure(error: Exception) -> Problem:
+    log.error("a document could not be applied", exc_info=error)
+    reason = f"Matchwire failed on this document with {type(error).__name__}"
+    return Problem("unreadable_document", reason, "failure", "the service's log has more")
+
+
+class _StorageFailure(BaseException):
+    """Passes the handlers for a document's failures: an outage must not reach review."""
+
+    def __init__(self, error: Exception) -> None:
+        self.error = error
+
+
+class _Storage:
+    def __init__(self, state: FeedState) -> None:
+        self._state = state
+
+    def root(self, key: Key) -> RootState:
+        try:
+            return self._state.root(key)
+        except Exception as error:
+            raise _StorageFailure(error) from error
+
+    def root_keys(self) -> Iterable[Key]:
+        try:
+            return self._state.root_keys()
+        except Exception as error:
+            raise _StorageFailure(error) from error

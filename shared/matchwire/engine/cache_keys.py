@@ -1,0 +1,133 @@
+"""The cache key of an entry of a provider's list: all that the entry's records depend on."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from hashlib import blake2b
+from itertools import takewhile
+from typing import Any
+
+import msgspec
+from lxml import etree
+
+from matchwire.formats import NumberText
+from matchwire.rules import tree
+from matchwire.rules.collector import Entries
+from matchwire.rules.inputs import rules_within
+from matchwire.rules.paths import CURRENT
+from matchwire.rules.reads import Binding, Location, follow, trace_list
+from matchwire.rules.records import ListRules
+from matchwire.rules.tree import Node
+
+Names = tuple[str, ...]
+EntryKey = tuple[ListRules, bytes, Any, bytes]
+"""The rules, what they read around the entry, its position, and what they read in it."""
+
+_ORDER = Location("the order of the items")
+
+
+@dataclass(frozen=True)
+class EntryReads:
+    content_type: Any
+    """A msgspec type for a list of entries, which keeps of each only what the rules read."""
+    above: tuple[Names, ...]
+    """What they read from any of the entry's ancestors."""
+    outside: dict[tuple[str, bool], tuple[Names, ...]]
+    """What they read from `$` or a variable, or from its ancestors."""
+    depends_on_order: bool
+
+
+@lru_cache(maxsize=4096)
+def reads_of(rules: ListRules) -> EntryReads:
+    reads, entry = set[Location](), {CURRENT: Binding({Location(CURRENT)})}
+    items = {at for path in rules.within_entry for at in follow(path, entry, reads)}
+    for traced in trace_list(rules, {}, Binding(items, {_ORDER})):
+        reads.update(traced.selection, traced.lets, *traced.fields.values())
+    paths: dict[tuple[str, bool], set[Names]] = {(CURRENT, False): set(), (CURRENT, True): set()}
+    for start, steps, is_above in reads - {_ORDER}:
+        names = takewhile(lambda step: isinstance(step, str), steps)
+        paths.setdefault((start, is_above), set()).add(tuple(map(str, names)))
+    own = (*rules.fields.values(), *rules.block.let.values())
+    is_numbered = any(part.numbered for rule in own for part in rules_within(rule))
+    return EntryReads(
+        list[_projection(paths.pop((CURRENT, False)))],  # type: ignore[misc]
+        tuple(sorted(paths.pop((CURRENT, True)))),
+        {start: tuple(sorted(names)) for start, names in paths.items()},
+        is_numbered or _ORDER in reads or bool(rules.block.order_by),
+    )
+
+
+def _projection(paths: Collection[Names]) -> Any:
+    if not paths or () in paths:
+        return Any
+    # The document's names are only ever data: the fields are numbered.
+    names = {f"at_{number}": name for number, name in enumerate({path[0] for path in paths})}
+    fields = [
+        (field, _projection([path[1:] for path in paths if path[0] == name]), msgspec.UNSET)
+        for field, name in names.items()
+    ]
+    members = msgspec.defstruct("Read", fields, rename=names, gc=False)
+    return members | list[Any] | str | int | bool | None
+
+
+def _encodable(value: object) -> object:
+    if isinstance(value, NumberText):
+        return [str(value), str(value.number)]
+    return [etree.tostring(value, encoding=str, with_tail=False)]  # type: ignore[call-overload]
+
+
+_encode = msgspec.json.Encoder(enc_hook=_encodable, decimal_format="number").encode
+
+
+class KeyMaker:
+    """For one document. Raises ValueError or TypeError for values that it cannot encode."""
+
+    def __init__(self) -> None:
+        self._digests: dict[tuple[int, tuple[Names, ...]], tuple[object, bytes]] = {}
+
+    def keys(
+        self,
+        rules: ListRules,
+        entries: Entries,
+        variables: Mapping[str, Sequence[Node]],
+        known: Mapping[int, bytes],
+    ) -> list[EntryKey]:
+        """`known` has the contents of some entries already, by the id of their values."""
+        reads, contents, keys = reads_of(rules), dict(known), []
+        values = {id(n[0]): n[0] for nodes in entries for n in nodes if id(n[0]) not in known}
+        read = list(values.values())
+        if read and not etree.iselement(read[0]):
+            read = msgspec.convert(read, reads.content_type)
+        contents.update(zip(values, map(_encode, read), strict=True))
+        # `~` can give the name or position of any node on the way to an entry or a variable.
+        outside: list[object] = [
+            [(tree.address_of(node), node[0] is None) for node in nodes]
+            for nodes in variables.values()
+        ]
+        for (start, is_above), paths in reads.outside.items():
+            outside.append([self._digests_at(node, is_above, paths) for node in variables[start]])
+        for number, nodes in enumerate(entries):
+            holder: object = self
+            for node in nodes:
+                if node[2] is not holder:
+                    holder, above = node[2], self._digests_at(node, True, reads.above)
+                    context = _encode([number, tree.address_of(node)[:-1], above, outside])
+                keys.append((rules, context, node[1], contents[id(node[0])]))
+        return keys
+
+    def _digests_at(self, node: Node, is_above: bool, paths: tuple[Names, ...]) -> list[bytes]:
+        nodes = _ancestors(node) if is_above else [node]
+        return [self._digest(one, paths) for one in nodes] if paths else []
+
+    def _digest(self, node: Node, paths: tuple[Names, ...]) -> bytes:
+        """Memoized, since every root of a document may read the same large part of it."""
+        if (key := (id(node[0]), paths)) not in self._digests:
+            values = [[found[0] for found in tree.nodes_at([node], names)] for names in paths]
+            self._digests[key] = node[0], blake2b(_encode(values), digest_size=16).digest()
+        return self._digests[key][1]
+
+
+def _ancestors(node: Node) -> Iterator[Node]:
+    for above in tree.parent(node):
+        yield above
+        yield from _ancestors(above)
