@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from matchwire.formats.errors import DocumentTooLarge, UnreadableDocumentError
-from matchwire.formats.header import SAMPLE_ROWS, TableRow, find_header
+from matchwire.formats.header import SAMPLE_ROWS, NumberedRow, find_header
 from matchwire.formats.limits import check_table_size
 from matchwire.formats.numbers import RowValues, mark_numbers
 from matchwire.formats.options import ReadOptions
@@ -48,7 +48,7 @@ def read_delimited(
     delimiter = max(fits, key=lambda each: fits[each][:-1])
 
     rows = filled_rows(_rows(text, delimiter, fits[delimiter].header_line, strict=True))
-    header = options.columns or next(rows, TableRow(0, [])).cells
+    header = options.columns or next(rows, NumberedRow(0, [])).cells
     if not header:
         raise no_rows()
     body = _refuse_merged_rows(rows, delimiter, len(header)) if '"' in text else rows
@@ -60,7 +60,7 @@ def read_delimited(
 def _fit(
     text: str, delimiter: str, options: ReadOptions, expected: frozenset[str]
 ) -> _DelimiterFit:
-    sample: list[TableRow] = []
+    sample: list[NumberedRow] = []
     # A fault under the chosen delimiter is reported when the whole file is read.
     with suppress(UnreadableDocumentError):
         sample.extend(islice(filled_rows(_rows(text, delimiter, 1, strict=False)), SAMPLE_ROWS))
@@ -75,7 +75,7 @@ def _fit(
     return _DelimiterFit(found, sample[position].filled > 1, even / len(sample), width, line)
 
 
-def _rows(text: str, delimiter: str, first_line: int, *, strict: bool) -> Iterator[TableRow]:
+def _rows(text: str, delimiter: str, first_line: int, *, strict: bool) -> Iterator[NumberedRow]:
     lines: Iterator[str] = islice(io.StringIO(text), first_line - 1, None)
     # A space after a line's last quote is invisible, and would be an error.
     if " \n" in text or text.endswith(" "):
@@ -84,7 +84,7 @@ def _rows(text: str, delimiter: str, first_line: int, *, strict: bool) -> Iterat
     line = first_line
     try:
         for cells in reader:
-            yield TableRow(line, [*map(str.strip, cells)])
+            yield NumberedRow(line, [*map(str.strip, cells)])
             line = first_line + reader.line_num
     except csv.Error as error:
         if "field limit" in str(error) and first_line + reader.line_num - 1 == line:
@@ -99,7 +99,9 @@ def _rows(text: str, delimiter: str, first_line: int, *, strict: bool) -> Iterat
         ) from None
 
 
-def _refuse_merged_rows(rows: Iterator[TableRow], delimiter: str, width: int) -> Iterator[TableRow]:
+def _refuse_merged_rows(
+    rows: Iterator[NumberedRow], delimiter: str, width: int
+) -> Iterator[NumberedRow]:
     """Two stray quotes are valid CSV, but make one value of all the rows between them."""
     for row in rows:
         if width > 2 and "\n" in "".join(row.cells):

@@ -8,7 +8,7 @@ import zlib
 from typing import Literal
 
 from matchwire.formats.delimited import read_delimited
-from matchwire.formats.errors import UnreadableDocumentError
+from matchwire.formats.errors import UnreadableDocumentError, not_text
 from matchwire.formats.fixed_width import read_fixed_width
 from matchwire.formats.json_reader import read_json_values
 from matchwire.formats.limits import MAX_DOCUMENT_BYTES, check_size
@@ -88,10 +88,10 @@ def read(
     _opening(data)
     match format:
         case "json":
-            values = read_json_values(_text(data, options.encoding))
+            values = read_json_values(data, options.encoding)
             return values[0] if len(values) == 1 else values
         case "jsonl":
-            return read_json_values(_text(data, options.encoding))
+            return read_json_values(data, options.encoding)
         case "xml" if options.json_too and candidate_formats(data)[0] == "json":
             return as_elements(read(data, "json", options, expected_names))
         case "xml":
@@ -114,11 +114,7 @@ def read(
 def _text(data: bytes, encoding: str | None) -> str:
     text = decode(data, encoding).text
     if "\0" in text[:2]:
-        raise UnreadableDocumentError(
-            "the document starts with a NUL: it is binary, or UTF-16 with no byte order mark",
-            "for UTF-16, state `encoding: utf-16-le` or `utf-16-be` under `read`",
-            "encoding",
-        )
+        raise not_text()
     return text
 
 

@@ -26,3 +26,11 @@ class DocumentTooLarge(UnreadableDocumentError):
 def excerpt(text: str) -> str:
     """A document's text, short and escaped, so that any message can be stored and shown."""
     return _excerpts.repr(text)
+
+
+def not_text() -> UnreadableDocumentError:
+    return UnreadableDocumentError(
+        "the document starts with a NUL: it is binary, or UTF-16 with no byte order mark",
+        "for UTF-16, state `encoding: utf-16-le` or `utf-16-be` under `read`",
+        "encoding",
+    )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 SAMPLE_ROWS = 100
 
 
-class TableRow(NamedTuple):
+class NumberedRow(NamedTuple):
     """Trimmed cells, and the line or sheet row where they start."""
 
     number: int
@@ -30,7 +30,7 @@ def fold(name: str) -> str:
     return "".join(unicodedata.normalize("NFC", name).casefold().replace("_", "").split())
 
 
-def find_header(sample: Sequence[TableRow], expected_names: frozenset[str]) -> Header:
+def find_header(sample: Sequence[NumberedRow], expected_names: frozenset[str]) -> Header:
     """The row with most of the expected names, else the first that is not a title.
 
     The sample holds at least one row, and no blank ones.
@@ -46,7 +46,7 @@ def find_header(sample: Sequence[TableRow], expected_names: frozenset[str]) -> H
     return Header(position, rank(position)[0])
 
 
-def _is_title(sample: Sequence[TableRow], position: int, usual_width: int) -> bool:
+def _is_title(sample: Sequence[NumberedRow], position: int, usual_width: int) -> bool:
     row = sample[position]
     if row.filled * 2 <= usual_width:
         return True
@@ -58,7 +58,7 @@ def _is_title(sample: Sequence[TableRow], position: int, usual_width: int) -> bo
     )
 
 
-def _is_all_words(row: TableRow) -> bool:
+def _is_all_words(row: NumberedRow) -> bool:
     return not any(cell[:1].isdigit() for cell in row.cells)
 
 

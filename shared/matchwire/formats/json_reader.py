@@ -1,21 +1,21 @@
 """JSON and JSON Lines, with exact numbers.
 
-jiter reads a single, strictly valid value. The standard library's slower parser takes the rest:
-JSON Lines, half a surrogate pair, a member repeated with one value, and errors to explain.
+jiter reads a single value as RFC 8259 has it. The standard library's slower parser takes the rest:
+JSON Lines, other encodings, half a surrogate pair, a repeated member, and errors to explain.
 """
 
 import json
 import re
 import sys
 from decimal import Decimal
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import jiter
 
-from matchwire.formats.errors import UnreadableDocumentError, excerpt
-from matchwire.formats.limits import MAX_DEPTH, too_deep
+from matchwire.formats.errors import UnreadableDocumentError, excerpt, not_text
+from matchwire.formats.limits import MAX_JSON_DEPTH, too_deep
+from matchwire.formats.text import decode
 
-_CONTAINERS = frozenset({dict, list})
 _SPACE = re.compile(r"[ \t\r\n]*")
 _UNFINISHED_TOKEN = re.compile(
     r"(?:t|tr|tru|f|fa|fal|fals|n|nu|nul|-|\.|[eE][+-]?|\\?u\w{0,4})?\s*"
@@ -27,35 +27,35 @@ class _NonFiniteNumberError(Exception):
     """NaN or Infinity, which JSON does not have."""
 
 
-def read_json_values(text: str) -> list[object]:
+def read_json_values(data: bytes, encoding: str | None) -> list[object]:
     """Each top-level value: one for JSON, one for each line of JSON Lines.
 
     Raises UnreadableDocumentError.
     """
     try:
-        values = [
+        return [
             jiter.from_json(
-                text.encode(), allow_inf_nan=False, catch_duplicate_keys=True, float_mode="decimal"
+                data, allow_inf_nan=False, catch_duplicate_keys=True, float_mode="decimal"
             )
         ]
     except ValueError:
-        values = _parse_values(text)
+        values = _parse_values(decode(data, encoding).text)
     _check_depth(values)
     return values
 
 
 def _check_depth(values: list[object]) -> None:
-    level: list[Any] = [values]
-    for _ in range(MAX_DEPTH + 1):
+    level = values
+    for _ in range(MAX_JSON_DEPTH + 1):
         level = [
             child
             for parent in level
-            for child in (parent.values() if type(parent) is dict else parent)
-            if type(child) in _CONTAINERS
+            if isinstance(parent, dict | list)
+            for child in (parent.values() if isinstance(parent, dict) else parent)
         ]
         if not level:
             return
-    raise too_deep()
+    raise too_deep(MAX_JSON_DEPTH)
 
 
 def _parse_values(text: str) -> list[object]:
@@ -78,7 +78,7 @@ def _parse_values(text: str) -> list[object]:
         reason = f"{constant} is not a JSON number; write null"
         raise _explain(json.JSONDecodeError(reason, text, before.end() if before else 0)) from None
     except RecursionError:
-        raise too_deep() from None
+        raise too_deep(MAX_JSON_DEPTH) from None
     except (ValueError, ArithmeticError):
         raise UnreadableDocumentError(
             f"a number has more than {sys.get_int_max_str_digits():,} digits, or an exponent "
@@ -112,6 +112,8 @@ def _members(pairs: list[tuple[str, object]]) -> dict[str, object]:
 
 
 def _explain(error: json.JSONDecodeError) -> UnreadableDocumentError:
+    if "\0" in error.doc[:2]:
+        return not_text()
     place = f"line {error.lineno}, column {error.colno}"
     if error.msg.startswith("Unterminated") or _UNFINISHED_TOKEN.fullmatch(error.doc, error.pos):
         return UnreadableDocumentError(

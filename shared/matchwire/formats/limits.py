@@ -4,7 +4,8 @@ from matchwire.formats.errors import DocumentTooLarge, UnreadableDocumentError
 
 MAX_DOCUMENT_BYTES = 16 * 2**20
 # Low enough that code may recurse over a tree with a few frames for each level.
-MAX_DEPTH = 100
+MAX_XML_DEPTH = 100
+MAX_JSON_DEPTH = 200  # jiter's own limit.
 MAX_ATTRIBUTES = 1_000
 MAX_ROWS = 500_000
 MAX_COLUMNS = 2_000
@@ -27,7 +28,7 @@ def check_table_size(rows: int, columns: int, cells: int) -> None:
         raise DocumentTooLarge(f"the table has more than {MAX_CELLS:,} cells, blanks included")
 
 
-def too_deep() -> UnreadableDocumentError:
+def too_deep(limit: int) -> UnreadableDocumentError:
     return UnreadableDocumentError(
-        f"the document is nested more than {MAX_DEPTH} levels deep", kind="too_deep"
+        f"the document is nested more than {limit} levels deep", kind="too_deep"
     )

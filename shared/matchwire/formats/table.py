@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
 from matchwire.formats.errors import UnreadableDocumentError, excerpt
-from matchwire.formats.header import TableRow, column_names, fold
+from matchwire.formats.header import NumberedRow, column_names, fold
 from matchwire.formats.limits import check_table_size
 from matchwire.formats.numbers import RowValues
 
@@ -22,7 +22,7 @@ class Rows(list[RowValues]):
         self.header = header
 
 
-def filled_rows(rows: Iterable[TableRow]) -> Iterator[TableRow]:
+def filled_rows(rows: Iterable[NumberedRow]) -> Iterator[NumberedRow]:
     """Leave out blank rows and ruled lines, and stop as soon as the table passes a limit."""
     cells = 0
     for count, row in enumerate(rows, 1):
@@ -37,7 +37,10 @@ def no_rows() -> UnreadableDocumentError:
 
 
 def to_records(
-    header: Sequence[str], body: Iterable[TableRow], expected_names: frozenset[str], row_word: str
+    header: Sequence[str],
+    body: Iterable[NumberedRow],
+    expected_names: frozenset[str],
+    row_word: str,
 ) -> Rows:
     """One record for each row. `row_word` is what messages call a row: "line" or "row"."""
     names = column_names(header, expected_names)

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import openpyxl
 
 from matchwire.formats.errors import UnreadableDocumentError, excerpt
-from matchwire.formats.header import SAMPLE_ROWS, TableRow, find_header, fold
+from matchwire.formats.header import SAMPLE_ROWS, NumberedRow, find_header, fold
 from matchwire.formats.limits import check_size, check_table_size
 from matchwire.formats.numbers import RowValues, StoredNumber, mark_numbers
 from matchwire.formats.options import ReadOptions
@@ -27,7 +27,7 @@ class _Sheet(NamedTuple):
     name: str
     expected_found: int
     # From the header on.
-    rows: Iterator[TableRow]
+    rows: Iterator[NumberedRow]
 
 
 def read_workbook(
@@ -114,7 +114,7 @@ class _RowReader:
         self._rows = 0
         self._cells = 0
 
-    def rows(self, worksheet: Any) -> Iterator[TableRow]:
+    def rows(self, worksheet: Any) -> Iterator[NumberedRow]:
         # The size that a sheet states is often wrong, in either direction.
         worksheet.reset_dimensions()
         for number, cells in enumerate(worksheet.iter_rows(), 1):
@@ -128,7 +128,7 @@ class _RowReader:
             while texts and not texts[-1]:
                 texts.pop()
             if texts:
-                yield TableRow(number, texts)
+                yield NumberedRow(number, texts)
 
 
 def _text(value: object, number_format: str) -> str:

@@ -5,7 +5,7 @@ import re
 from lxml import etree
 
 from matchwire.formats.errors import DocumentTooLarge, UnreadableDocumentError, excerpt
-from matchwire.formats.limits import MAX_ATTRIBUTES, MAX_DEPTH, too_deep
+from matchwire.formats.limits import MAX_ATTRIBUTES, MAX_XML_DEPTH, too_deep
 from matchwire.formats.text import is_supported_encoding
 
 NIL_ATTRIBUTE = "_xsi_nil"
@@ -23,7 +23,7 @@ _ENTITY_DECLARATION = re.compile(
 _ENTITY_HINT = "entities are never expanded or fetched; write the text itself, or &#233; for é"
 _UNDECLARED_ENTITY = ("WAR_UNDECLARED_ENTITY", "ERR_UNDECLARED_ENTITY")
 
-_is_too_deep = etree.XPath(f"boolean({'/*' * (MAX_DEPTH + 1)})")
+_is_too_deep = etree.XPath(f"boolean({'/*' * (MAX_XML_DEPTH + 1)})")
 _has_too_many_attributes = etree.XPath(f"boolean(/descendant::*/@*[{MAX_ATTRIBUTES + 1}])")
 # lxml lists attributes in quadratic time, which matters only in a large document.
 _ATTRIBUTE_CHECK_MIN_BYTES = 64 * 2**10
@@ -35,7 +35,7 @@ def read_xml(text: str) -> etree._Element:
     _refuse_entities(data)
     root = _parse(data)
     if _is_too_deep(root):
-        raise too_deep()
+        raise too_deep(MAX_XML_DEPTH)
     if len(data) > _ATTRIBUTE_CHECK_MIN_BYTES and _has_too_many_attributes(root):
         raise DocumentTooLarge(f"an element has more than {MAX_ATTRIBUTES:,} attributes")
     if b"xmlns" in data or b"xml:" in data:
@@ -98,7 +98,7 @@ def _explain(fault: etree._LogEntry, data: bytes, skipped_lines: int) -> Unreada
             f"invalid XML at {place}: {reason}", _ENTITY_HINT, "entities"
         )
     if reason.startswith("Excessive depth"):
-        return too_deep()
+        return too_deep(MAX_XML_DEPTH)
     on_last_line = fault.line + skipped_lines > data.rstrip().count(b"\n")
     if reason.startswith("Premature end") or (on_last_line and not data.rstrip().endswith(b">")):
         return UnreadableDocumentError(

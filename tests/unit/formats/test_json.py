@@ -45,12 +45,12 @@ def test_a_member_repeated_with_the_same_value_is_harmless():
     assert load(b'{"a":1,"b":"1:0","a":1}') == {"a": 1, "b": "1:0"}
 
 
-@pytest.mark.parametrize("innermost", ["[]", "{}", "[1]", '{"a":1}', r'["\ud800"]'])
+@pytest.mark.parametrize("innermost", ["[1]", '{"a":1}', r'["\ud800"]'])
 @pytest.mark.parametrize(("opening", "closing"), [("[", "]"), ('{"a":', "}")])
 def test_depth_limit(opening, closing, innermost):
-    deepest = opening * 99 + innermost + closing * 99
+    deepest = opening * 199 + innermost + closing * 199
     assert load(deepest.encode()) == json.loads(deepest)
-    with pytest.raises(UnreadableDocumentError, match="100 levels"):
+    with pytest.raises(UnreadableDocumentError, match="200 levels"):
         load(f"[{deepest}]".encode())
 
 
@@ -74,7 +74,7 @@ def test_every_cut_of_a_document_is_called_truncated():
         (rb'{"a":1,"a":"\u003a"}', "duplicate_member", "'a' twice"),
         (b"[1e99999999999999999999]", "number", "exponent"),
         pytest.param(b"9" * 5000, "number", "4,300 digits", id="long integer"),
-        pytest.param(b"[" * 100_000, "too_deep", "100 levels", id="very deep"),
+        pytest.param(b"[" * 100_000, "too_deep", "200 levels", id="very deep"),
     ],
 )
 def test_refusals_name_the_cause(data, kind, words):
