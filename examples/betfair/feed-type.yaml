@@ -12,7 +12,8 @@ collections:
   runners:
     key: [runner_id]
     fields:
-      runner_id: {}
+      runner_id: {description: "The selection's id, then its handicap unless that is 0"}
+      handicap: {type: decimal}
       name: {}
       status: {}
       last_traded_price: {type: decimal}

@@ -19,9 +19,17 @@ layouts:
     collections:
       runners:
         - each: marketDefinition.runners[*]
-          fields: {runner_id: id, name: name, status: status}
+          fields:
+            <<: &runner
+              runner_id:
+                note: In a handicap market, one selection is a runner at each line.
+                join: [id, {from: hc, steps: [as: decimal, null_if: 0]}]
+                with: " "
+              handicap: hc
+            name: name
+            status: status
         - each: rc[*]
-          fields: {runner_id: id, last_traded_price: ltp}
+          fields: {<<: *runner, last_traded_price: ltp}
           collections:
             offers:
               - each: atb[*]

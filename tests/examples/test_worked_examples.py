@@ -12,6 +12,7 @@ from typer.testing import CliRunner
 
 from matchwire_cli.main import app
 from tests.corpus import corpus
+from tests.unit.packs.mapping import fault
 from tests.unit.rules.support import Feed, causes, changes, mapper_of
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -77,6 +78,13 @@ def test_a_recorded_betfair_stream_rebuilds_the_order_book_after_every_message()
     assert at_once.rows() == feed.rows()
 
 
+def test_a_betfair_selection_is_a_runner_at_each_handicap():
+    feed = exchange()
+    assert feed.send(fault("betfair-handicap.jsonl").read_bytes()).problems == []
+    offers = [(row["runner_id"], row["price"]) for row in feed.rows().values() if "side" in row]
+    assert offers == [("71 -1.5", "4.1"), ("71 0.5", "1.29")]
+
+
 def test_sportradar_moves_one_price_and_suspends_another():
     feed, totals = (
         feed_of("sportradar", "odds"),
@@ -126,6 +134,19 @@ def test_a_debezium_stream_creates_updates_and_deletes(sample, cut):
     assert changes(feed.send(read(f"debezium/{sample}"))) == []
     truncated = feed.send({"op": "t", "source": {"ts_ms": 1742060000000}})
     assert (changes(truncated), causes(truncated)[0]) == ([], "unknown_lookup_value")
+
+
+def test_debeziums_placeholder_leaves_a_value_as_it_is():
+    feed = feed_of("debezium", "match")
+    feed.send(fault("debezium-toast.jsonl").read_bytes())
+    match = feed.rows()["match", "1"]
+    assert (match["home_team_name"], match["home_score"]) == ("Ashby Town", 1)
+
+
+def test_a_debezium_stream_may_start_with_a_tombstone():
+    feed = feed_of("debezium", "match")
+    assert changes(feed.send(fault("debezium-tombstone-first.jsonl").read_bytes())) == [("c", "5")]
+    assert causes(feed.send("null")) == []
 
 
 def test_a_fixed_width_file_is_a_complete_set_of_mixed_records():

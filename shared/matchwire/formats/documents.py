@@ -29,7 +29,9 @@ _TEXT: tuple[Format, ...] = ("table", "fixed_width")
 # NUL counts as space so that the same patterns serve UTF-16.
 _LEAD = re.compile(rb"(?:%b|%b|%b)?[\s\0]*" % (codecs.BOM_UTF8, codecs.BOM_LE, codecs.BOM_BE))
 _SURELY_JSON = re.compile(rb'\{\s*(?:"|\}|$)|\[\s*(?:[\[{"]|\]\s*$|$)')
-_MAYBE_JSON = re.compile(rb"\{|\[\s*(?:(?:-?[\d.eE+-]+|true|false|null)\s*(?:,|\]\s*$|$)|\])")
+_MAYBE_JSON = re.compile(
+    rb"\{|null[ \t]*(?:[\r\n]|$)|\[\s*(?:(?:-?[\d.eE+-]+|true|false|null)\s*(?:,|\]\s*$|$)|\])"
+)
 _SURELY_XML = re.compile(rb"<[?!]|<[\w:.\x80-\xff-]+(?:\s+[\w:.-]+\s*=|\s*/>|\s*>\s*(?:<|$))")
 _MAYBE_XML = re.compile(rb"<[\w:.\x80-\xff-]+\s*>")
 

@@ -7,6 +7,7 @@ from importlib.resources import files
 from itertools import count
 from pathlib import Path
 
+from matchwire import replay
 from matchwire.cdc.clocks import document_version
 from matchwire.cdc.differ import Arrival, apply_document
 from matchwire.cdc.state import MemoryState
@@ -23,6 +24,12 @@ def mapper(provider, feed_type):
 def sample(provider, name):
     """The bytes of one of a pack's made-up samples."""
     return (files("matchwire.packs") / provider / "samples" / name).read_bytes()
+
+
+def fault(name):
+    """A made-up document with a fault that real ones have had. JSON comes parsed."""
+    path = Path(__file__).with_name("faults") / name
+    return json.loads(path.read_bytes()) if path.suffix == ".json" else path
 
 
 def _bytes(document):
@@ -59,6 +66,13 @@ def changes(provider, feed_type, *sequence):
         assert not difference.problems, difference.problems[0].describe(provider)
         found.append(difference.changes)
     return found
+
+
+def final(provider, feed_type, *sequence):
+    """The standard documents that are stored after all of these. No part may be held."""
+    result = replay(sequence, feed_type=feed_type, provider=provider)
+    assert not result.problems, result.problems[0].describe(provider)
+    return result.documents
 
 
 def pick(record, names):

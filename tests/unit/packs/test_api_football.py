@@ -4,7 +4,15 @@ from decimal import Decimal
 import pytest
 
 from tests.corpus import corpus
-from tests.unit.packs.mapping import changes, documents, pick, problems, sample, score_from_events
+from tests.unit.packs.mapping import (
+    changes,
+    documents,
+    fault,
+    pick,
+    problems,
+    sample,
+    score_from_events,
+)
 
 FEED = ("api-football", "match")
 
@@ -162,3 +170,63 @@ def test_standings():
     (league,) = documents("api-football", "competition", table)
     fields = "group_name team_id position drawn lost goals_for"
     assert pick(league["standings"][1], fields) == ("", "12", 2, 1, 1, 2)
+
+
+KICKS = ["shootout_goal", "shootout_missed"] * 2
+
+
+def kinds(answer):
+    return [event["type"] for event in documents(*FEED, answer)[0]["events"]]
+
+
+@pytest.mark.parametrize(("minute", "extra_time"), [(120, 0), (90, None)])
+def test_kicks_without_a_comment_are_still_kicks(minute, extra_time):
+    answer = fault("api-football-kicks-without-comment.json")
+    answer["response"][0]["score"]["extratime"] = {"home": extra_time, "away": extra_time}
+    for event in answer["response"][0]["events"]:
+        event["time"]["elapsed"] = minute
+    assert kinds(answer) == KICKS
+
+
+def test_a_last_minute_penalty_before_such_kicks_is_a_goal():
+    answer = fault("api-football-kicks-without-comment.json")
+    match = answer["response"][0]
+    match["goals"] = {"home": 1, "away": 1}
+    match["events"].insert(0, match["events"][0] | {"time": {"elapsed": 120, "extra": None}})
+    assert kinds(answer) == ["penalty_goal", *KICKS]
+
+
+def test_such_kicks_are_known_in_a_list_of_events_too():
+    answer = fault("api-football-kicks-without-comment.json")
+    events = made_up("events") | {"parameters": {"fixture": "501"}}
+    events["response"] = answer["response"][0]["events"]
+    assert changes(*FEED, answer, events)[1] == []
+
+
+@pytest.mark.parametrize(
+    ("cards", "wanted"),
+    [
+        (["Yellow Card", "Yellow Card", "Red Card"], ["yellow_card", "second_yellow_card"]),
+        (["Yellow Card", "Second Yellow card", "Red Card"], ["yellow_card", "second_yellow_card"]),
+        (["Yellow Card", "Red Card"], ["yellow_card", "red_card"]),
+    ],
+)
+def test_a_second_booking_is_one_event(cards, wanted):
+    answer = made_up("details")
+    first = answer["response"][0]["events"][0] | {"type": "Card"}
+    answer["response"][0]["events"] = [
+        first | {"detail": card, "time": {"elapsed": 80 if n else 30}}
+        for n, card in enumerate(cards)
+    ]
+    assert kinds(answer) == wanted
+
+
+def test_statistics_that_are_all_zero_are_none():
+    answer = made_up("details")
+    zeros = [{"type": "Ball Possession", "value": "0%"}, {"type": "Total Shots", "value": 0}]
+    answer["response"][0]["statistics"][0]["statistics"] = zeros
+    assert documents(*FEED, answer)[0]["statistics"] == []
+
+
+def test_a_status_in_another_letter_case_still_has_its_winner():
+    assert documents(*FEED, in_state("ft"))[0]["winner"] == "home"

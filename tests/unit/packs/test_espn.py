@@ -2,8 +2,16 @@ import json
 
 import pytest
 
-from tests.corpus import corpus
-from tests.unit.packs.mapping import changes, documents, pick, problems, sample, score_from_events
+from tests.corpus import CORPUS, corpus
+from tests.unit.packs.mapping import (
+    changes,
+    documents,
+    fault,
+    pick,
+    problems,
+    sample,
+    score_from_events,
+)
 
 
 def scoreboard(status=None, state="in", period=2, **changed):
@@ -125,3 +133,48 @@ def test_a_summarys_shootout():
         ("11:kick::101:1", "shootout_goal", None),
         ("11:kick::102:1", "shootout_missed", None),
     ]
+
+
+def test_a_scorer_who_is_only_named_keeps_his_goal():
+    pair = fault("espn-names-1-scoreboard.json"), fault("espn-names-2-summary.json")
+    first, *later = changes("espn", "match", *pair, *pair)
+    assert first[1].after["player_id"] == "101"
+    assert [change.table.name for found in later for change in found] == ["match_lineups"]
+
+
+def test_statistics_that_are_all_zero_are_none():
+    assert mapped(fault("espn-all-zero-statistics.json"))["statistics"] == []
+
+
+def test_a_summarys_statistics_have_the_shared_names_and_scale():
+    match = mapped(fault("espn-summary-statistics.json"))
+    figures = match["statistics"] + match["player_statistics"]
+    assert {s["name"]: s["value"] for s in figures} == {
+        "pass_accuracy": 80,
+        "goals": 1,
+        "assists": 0,
+    }
+
+
+def test_a_teams_schedule():
+    match = mapped(fault("espn-team-schedule.json"))
+    assert pick(match, "home_score away_score winner competition_id") == (1, 0, "home", "990")
+
+
+def test_a_level_second_leg_is_a_draw_whoever_goes_through():
+    document, match = scoreboard("FULL_TIME", "post", details=[])
+    for side in match["competitors"]:
+        side.update(score="1", winner=side["homeAway"] == "home")
+    assert mapped(document)["winner"] == "draw"
+
+
+def test_other_sports_are_refused():
+    corpus("espn")
+    files = list((CORPUS.with_name("corpus-sports") / "espn").iterdir())
+    assert [[p.cause for p in problems("espn", "match", f)] for f in files] == [["no_layout"]] * 9
+
+
+def test_another_sports_schedule_is_refused():
+    schedule = fault("espn-team-schedule.json")
+    schedule["team"]["clubhouse"] = "https://espn.example/nhl/team/_/name/hbr"
+    assert [p.cause for p in problems("espn", "match", schedule)] == ["no_layout"]

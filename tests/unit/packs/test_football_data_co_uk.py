@@ -4,7 +4,7 @@ from decimal import Decimal
 import pytest
 
 from tests.corpus import corpus
-from tests.unit.packs.mapping import changes, documents, pick, problems, sample
+from tests.unit.packs.mapping import changes, documents, fault, final, pick, problems, sample
 
 PROVIDER = "football-data-co-uk"
 
@@ -133,3 +133,18 @@ def test_a_teams_column_may_be_spelled_in_words_but_not_missing(feed_type):
     found = problems("football-data-co-uk", feed_type, clean.replace(b"HomeTeam", b"Club"))
     assert found
     assert all("HomeTeam" in problem.hint for problem in found)
+
+
+def test_the_list_of_fixtures_deletes_no_closing_price():
+    files = (fault(f"{PROVIDER}-played-{name}.csv") for name in ("1-season", "2-fixtures"))
+    (match,) = final(PROVIDER, "odds", *files)
+    assert [pick(price, "phase price") for price in match["prices"]] == [
+        ("", Decimal("1.9")),
+        ("closing", Decimal("1.75")),
+    ]
+
+
+def test_the_list_of_fixtures_drops_a_handicap_whose_line_has_moved():
+    fixtures = "Div,Date,HomeTeam,AwayTeam,AHh,B365AHH\nE1,04/03/2023,Ash,Elm,{},1.9\n"
+    (match,) = final(PROVIDER, "odds", fixtures.format("-0.5"), fixtures.format("-0.75"))
+    assert [price["line"] for price in match["prices"]] == ["-0.75"]

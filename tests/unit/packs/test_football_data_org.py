@@ -3,7 +3,16 @@ import json
 import pytest
 
 from tests.corpus import corpus
-from tests.unit.packs.mapping import changes, documents, pick, problems, sample, score_from_events
+from tests.unit.packs.mapping import (
+    changes,
+    documents,
+    fault,
+    final,
+    pick,
+    problems,
+    sample,
+    score_from_events,
+)
 
 FEED = ("football-data-org", "match")
 
@@ -34,7 +43,7 @@ def test_live_polls_change_one_match():
     assert [change.op for change in first] == ["c"] * 104
     updates = [change for found in later for change in found]
     assert {(change.op, change.key) for change in updates} == {("u", ("537418",))}
-    assert {change.after["winner"] for change in updates} == {None}
+    assert {change.after["winner"] for change in updates} == {None, "away"}
     assert [pick(change.after, "status period") for change in updates[:3]] == [
         ("live", "first_half"),
         ("break", None),
@@ -122,3 +131,69 @@ def test_errors_and_empty_answers():
     for feed_type in ("match", "competition"):
         found = problems("football-data-org", feed_type, {"message": "no", "errorCode": 403})
         assert [problem.cause for problem in found] == ["no_layout"]
+
+
+def test_extra_time_that_is_called_regular():
+    (match,) = documents(*FEED, fault("football-data-org-extra-time-called-regular.json"))
+    assert pick(match, "home_score home_score_regular away_score_regular") == (2, 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("full_time", "penalties", "wanted"),
+    [
+        ((3, 5), (4, 4), (2, 4, "away")),
+        ((3, 4), (3, 3), (2, 3, "away")),
+        ((5, 4), (3, 3), (4, 3, "home")),
+        ((1, 1), (4, 2), (4, 2, "home")),
+    ],
+)
+def test_level_penalties_give_way_to_the_kicks_in_full_time(full_time, penalties, wanted):
+    answer = fault("football-data-org-penalties-disagree.json")
+    for name, pair in (("fullTime", full_time), ("penalties", penalties)):
+        answer["matches"][0]["score"][name] = dict(zip(("home", "away"), pair, strict=True))
+    (match,) = documents(*FEED, answer)
+    assert pick(match, "home_score_shootout away_score_shootout winner") == wanted
+    assert pick(match, "home_score away_score") == (1, 1)
+
+
+@pytest.mark.parametrize("team", [None, 12])
+def test_a_penalty_of_play_is_no_kick_of_the_shootout(team):
+    answer = fault("football-data-org-penalty-in-play-and-shootout.json")
+    answer["penalties"][0]["team"]["id"] = team
+    (match,) = documents(*FEED, answer)
+    assert [pick(event, "type player_id") for event in match["events"]] == [
+        ("penalty_goal", "3"),
+        ("goal", "1"),
+        ("shootout_goal", "1"),
+        ("shootout_missed", "4"),
+    ]
+
+
+def test_a_time_in_place_of_the_status_means_scheduled():
+    (match,) = documents(*FEED, fault("football-data-org-status-is-a-time.json"))
+    assert pick(match, "status home_score") == ("scheduled", None)
+
+
+def test_a_time_in_place_of_the_status_leaves_a_result_alone():
+    garbled = made_up("matches")
+    garbled["matches"][0]["status"] = "2024-03-08 15:00:00Z"
+    assert changes(*FEED, made_up("matches"), garbled)[1] == []
+
+
+def test_the_winner_of_a_second_leg_is_the_matchs():
+    answer = fault("football-data-org-penalties-disagree.json")
+    answer["matches"][0]["score"].update(
+        winner="AWAY_TEAM",
+        regularTime={"home": 2, "away": 1},
+        penalties={"home": 1, "away": 3},
+        fullTime={"home": 3, "away": 4},
+    )
+    (match,) = final(*FEED, answer)
+    assert pick(match, "home_score away_score away_score_shootout winner") == (2, 1, 3, "home")
+
+
+def test_statistics_that_are_all_zero_are_none():
+    answer = made_up("match")
+    for side in ("homeTeam", "awayTeam"):
+        answer[side]["statistics"] = {"ball_possession": 0, "shots": 0}
+    assert documents(*FEED, answer)[0]["statistics"] == []

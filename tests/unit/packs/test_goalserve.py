@@ -129,10 +129,12 @@ def test_statuses(code, wanted):
     assert pick(match, "status period minute home_score winner") == wanted
 
 
-def test_a_shootout_decides_the_winner():
+@pytest.mark.parametrize(("away_goals", "winner"), [(2, "away"), (0, "home")])
+def test_a_shootout_decides_only_a_level_match(away_goals, winner):
     kicks = ("<ht ", '<penalty localteam="9" visitorteam="10" /><ht ')
-    (match,) = mapped(made_up("results", ('"FT"', '"Pen."'), kicks))
-    assert pick(match, "home_score home_score_shootout winner") == (2, 9, "away")
+    score = ('goals="0"', f'goals="{away_goals}"')
+    (match,) = mapped(made_up("results", ('"FT"', '"Pen."'), kicks, score))
+    assert pick(match, "home_score home_score_shootout winner") == (2, 9, winner)
 
 
 def test_a_time_to_be_announced_leaves_the_date():
@@ -181,3 +183,20 @@ def test_the_json_form_gives_what_the_xml_gives(name):
 
     root = etree.parse(path := corpus(f"goalserve/{name}")).getroot()
     assert mapped({root.tag: as_json(root)}) == mapped(path)
+
+
+def test_a_second_booking_in_the_commentaries_is_one_event():
+    card = '<player name="Oren Flint" minute="80" id="201" />'
+    edit = ("</yellowcards>", f"{card}</yellowcards><redcards>{card}</redcards>")
+    events = mapped(made_up("commentaries", edit))[0]["events"]
+    assert [pick(event, "type minute") for event in events if "card" in event["type"]] == [
+        ("yellow_card", 45),
+        ("second_yellow_card", 80),
+    ]
+
+
+def test_statistics_that_are_all_zero_are_none():
+    tree = etree.fromstring(made_up("commentaries"))
+    for figure in tree.iterfind(".//stats/*/*"):
+        figure.attrib.update(dict.fromkeys(figure.attrib, "0"))
+    assert mapped(etree.tostring(tree))[0]["statistics"] == []

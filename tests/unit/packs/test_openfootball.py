@@ -5,7 +5,16 @@ from datetime import UTC, datetime
 import pytest
 
 from tests.corpus import corpus
-from tests.unit.packs.mapping import changes, documents, pick, problems, sample, score_from_events
+from tests.unit.packs.mapping import (
+    changes,
+    documents,
+    fault,
+    final,
+    pick,
+    problems,
+    sample,
+    score_from_events,
+)
 
 WORLD_CUPS = ["wc2018", "wc2026"]
 LEAGUES = ["bundesliga_2014-15", "bundesliga_2022-23", "epl_2015-16", "epl_2021-22", "epl_2023-24"]
@@ -147,3 +156,23 @@ def test_added_time_that_is_counted_on():
     scored = {"score": {"ft": [1, 0]}, "goals1": [{"name": "Tavi Marlin", "minute": 94}]}
     (goal,) = mapped(season(scored))[0]["events"]
     assert pick(goal, "period minute extra_minute") == ("second_half", 90, 4)
+
+
+def test_a_retitled_file_has_the_same_matches():
+    files = (fault(f"openfootball-retitled-{n}.json") for n in (1, 2))
+    (match,) = final("openfootball", "match", *files)
+    assert pick(match, "match_id away_score") == ("de.1:2024:1:Alder Quay:Brindle Town:1", 3)
+
+
+@pytest.mark.parametrize(
+    ("title", "hour"),
+    [("Belgium First Division A", 18), ("Turkey 1. Lig", 17), ("Österr. Regionalliga", 18)],
+)
+def test_a_title_tells_the_zone(title, hour):
+    (match,) = mapped(fault("openfootball-belgium.json") | {"name": f"{title} 2024/25"})
+    assert match["kickoff_time"] == f"2024-08-23T{hour}:30:00Z"
+
+
+def test_the_winner_of_a_second_leg_is_the_matchs():
+    (match,) = mapped(fault("openfootball-second-leg.json"))
+    assert pick(match, "home_score away_score away_score_shootout winner") == (2, 1, 3, "home")

@@ -4,7 +4,15 @@ import pytest
 from lxml import etree
 
 from tests.corpus import corpus
-from tests.unit.packs.mapping import changes, documents, pick, problems, sample, score_from_events
+from tests.unit.packs.mapping import (
+    changes,
+    documents,
+    fault,
+    pick,
+    problems,
+    sample,
+    score_from_events,
+)
 
 ENVELOPE = (
     '<s:Envelope xmlns:s="http://schemas.xmlsoap.org/soap/envelope/">'
@@ -158,3 +166,51 @@ def test_a_table_takes_its_league_and_season_from_outside():
         assert pick(league["standings"][1], "position drawn goals_against") == (2, 1, 3)
     found = problems("openligadb", "competition", table, {"filename": "table.json"})
     assert "bl1-2024.json" in found[0].hint
+
+
+SCORES = "home_score away_score home_score_shootout away_score_shootout winner"
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [(2, "Endergebnis", 1, 1)],
+        [(2, "Endergebnis", 2, 4)],
+        [(2, "Endergebnis", 1, 1), (5, "nach Elfmeterschießen", 2, 4)],
+        [(2, "Endergebnis", 1, 1), (5, "nach Elfmeterschießen", 1, 3)],
+        [(2, "Endergebnis", 2, 4), (5, "nach Elfmeterschießen", 2, 4)],
+    ],
+)
+def test_kicks_among_the_goals_give_the_shootout(rows):
+    answer = fault("openligadb-kicks-only-in-goals.json")
+    answer[0]["matchResults"] = results(*rows)
+    (match,) = mapped(answer)
+    assert pick(match, SCORES) == (1, 1, 1, 3, "away")
+    assert [event["type"] for event in match["events"]] == ["goal"] * 2 + ["shootout_goal"] * 4
+
+
+def test_results_with_no_type_are_known_by_their_names():
+    (match,) = mapped(fault("openligadb-result-type-zero.json"))
+    assert pick(match, "home_score away_score home_score_halftime") == (3, 1, 1)
+
+
+@pytest.mark.parametrize("group", ["2. Spieltag", "Vorrunde"])
+@pytest.mark.parametrize("has_extra_time", [True, False])
+def test_a_copy_of_the_final_score_is_no_shootout(group, has_extra_time):
+    answer = fault("openligadb-copied-shootout.json")
+    answer[0]["group"]["groupName"] = group
+    if not has_extra_time:
+        del answer[0]["matchResults"][2]
+    assert pick(mapped(answer)[0], SCORES) == (1, 2, None, None, "away")
+
+
+def test_a_match_that_is_closed_before_its_result_takes_it_from_the_goals():
+    (match,) = mapped(fault("openligadb-finished-before-result.json"))
+    assert pick(match, SCORES) == (2, 0, None, None, "home")
+
+
+def test_spaces_around_a_round_and_scores_as_text_change_nothing():
+    answer = made_up(group={"groupName": "\u00a04. Spieltag "})
+    for row in answer[0]["matchResults"] + answer[0]["goals"]:
+        row.update({name: str(n) for name, n in row.items() if "Team" in name})
+    assert mapped(answer) == mapped(made_up(group={"groupName": "4. Spieltag"}))

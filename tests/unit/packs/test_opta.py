@@ -80,7 +80,9 @@ def test_a_shootout():
             ('TeamRef="t12">', 'TeamRef="t12"' + kick.format("Scored", "p3")),
         ),
     )
-    assert pick(match, "home_score_shootout away_score_shootout winner") == (0, 1, "away")
+    assert pick(match, "home_score_shootout away_score_shootout") == (0, 1)
+    # As in a second leg, the home side won the match and lost the shoot-out.
+    assert (match["home_score"] > match["away_score"], match["winner"]) == (True, "home")
     assert [pick(e, "type period minute team_id") for e in match["events"][-2:]] == [
         ("shootout_missed", "shootout", None, "t11"),
         ("shootout_goal", "shootout", None, "t12"),

@@ -159,3 +159,12 @@ def test_errors_and_empty_answers(feed_type):
         assert documents("sportmonks", feed_type, empty) == []
     for error in ({"message": "Wrong token"}, {"error": {"message": "Wrong token", "code": 401}}):
         assert [p.cause for p in problems("sportmonks", feed_type, error)] == ["no_layout"]
+
+
+def test_statistics_that_are_all_zero_are_none():
+    new, old = made_up("match-v3_full"), made_up("match-v2_full")
+    new["data"]["statistics"] = [
+        {"type_id": kind, "participant_id": 11, "data": {"value": 0}} for kind in (42, 45)
+    ]
+    old["data"]["stats"]["data"] = [{"team_id": 11, "possessiontime": 0, "shots": {"total": 0}}]
+    assert [documents(*FEED, answer)[0]["statistics"] for answer in (new, old)] == [[], []]

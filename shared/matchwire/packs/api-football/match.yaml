@@ -5,8 +5,7 @@ description: >-
   /fixtures/events, /lineups, /statistics and /players, which fill only their own collection, when they are
   asked for with `fixture` as their only parameter. Times carry their offset. There is no update time, so
   documents apply in arrival order. Events have no ids: the key is the incident's kind, team, player and
-  minute, so a corrected minute or scorer replaces the event. A second booking often comes as a yellow
-  and a red card, and is stored so. A statistic that is null is left out.
+  minute, so a corrected minute or scorer replaces the event. A statistic that is null is left out.
 zone: UTC
 
 layouts:
@@ -18,7 +17,7 @@ layouts:
       && (length($.response) == 0 || $.response[0].score && !$.response[0].lineups)
     each: response[*]
     let:
-      state: fixture.status.short
+      state: {from: fixture.status.short, steps: [upper]}
       started: {when: "!match($state, 'TBD|NS|PST|CANC')", value: true}
       past_first_half: {when: "$started && $state != '1H'", value: true}
     fields: &match
@@ -49,19 +48,25 @@ layouts:
           - {when: $state == 'ET' && @.fixture.status.elapsed > 105, value: second_half_extratime}
           - {when: $state == 'ET', value: first_half_extratime}
           - {when: $state == 'P', value: shootout}
-      minute: {when: "match($state, '1H|2H|ET|LIVE')", from: fixture.status.elapsed}
+      minute: {when: "$record.status == 'live' && $state != 'P'", from: fixture.status.elapsed}
       venue_name: fixture.venue.name
       referee_name:
         note: The referee's country may follow a comma.
         from: fixture.referee
         steps: [split: ",", take: 0]
       winner:
-        note: During play, the provider marks the side that leads as the winner.
-        when: match($state, 'FT|AET|PEN|AWD|WO')
+        note: During play, the provider marks the side that leads; after a second leg's shoot-out, the tie's winner.
+        when: match($record.status, 'finished|awarded')
         first:
+          - {when: "$record.status == 'finished' && $record.home_score > $record.away_score", value: home}
+          - {when: "$record.status == 'finished' && $record.home_score < $record.away_score", value: away}
+          - {when: "$record.home_score_shootout > $record.away_score_shootout", value: home}
+          - {when: "$record.home_score_shootout < $record.away_score_shootout", value: away}
+          - {when: "$record.status == 'finished' && $record.home_score >= 0 && $state != 'PEN'", value: draw}
           - {when: "@.teams.home.winner == true", value: home}
           - {when: "@.teams.away.winner == true", value: away}
-          - {when: "@.goals.home >= 0 && @.goals.home == @.goals.away && $state != 'PEN'", value: draw}
+          - {when: "$record.home_score > $record.away_score", value: home}
+          - {when: "$record.home_score < $record.away_score", value: away}
       home_team_id: teams.home.id
       home_team_name: teams.home.name
       home_score: {when: $started, from: goals.home}
@@ -77,8 +82,44 @@ layouts:
     collections:
       events: &events
         each: events[*]
+        where: "!$extra_card"
         let:
-          kick: {when: "@.type == 'Goal' && @.comments == 'Penalty Shootout'", value: true}
+          all: "^['events', 'response']"
+          yellow_cards:
+            when: "@.type == 'Card' && (@.player.id != null || @.player.name != null)"
+            from: "$all[?@.player == $item.player && @.team.id == $item.team.id && match(@.detail, '.*Yellow.*')]"
+          red_card:
+            when: count($yellow_cards) > 1
+            from: "$all[?@.player == $item.player && @.team.id == $item.team.id && @.detail == 'Red Card']"
+          extra_card:
+            note: A second booking often comes as a yellow and a red card. The red one stands for both.
+            when: >-
+              $red_card && @.detail != 'Red Card' && $all[?~ < $item~ && @.type == 'Card' && @.player == $item.player]
+            value: true
+          side: {when: ^.teams, first: [{when: "@.team.id == ^.teams.home.id", value: home}, value: away]}
+          late_penalties:
+            note: Some shoot-outs have no comment, and their kicks look like penalties in the last minute.
+            when: >-
+              search(@.detail, 'Penalty') && @.type == 'Goal' && @.time.elapsed >= 90
+              && !$all[?@.comments == 'Penalty Shootout']
+              && (@.time.elapsed >= 120 || !$all[?@.time.elapsed > 105] && !(^.score.extratime.home >= 0))
+            from: >-
+              $all[?@.type == 'Goal' && search(@.detail, 'Penalty')
+              && (@.time.elapsed >= 120 || @.time.elapsed >= 90 && $item.time.elapsed < 120)]
+          in_play:
+            note: A late penalty is a goal where the score has room for it and the shoot-out has none.
+            when: >-
+              $late_penalties && @.detail == 'Penalty'
+              && count($all[?~ <= $item~ && @.team.id == $item.team.id && @.type == 'Goal'
+              && @.detail != 'Missed Penalty']) <= value(^.goals[?~ == $side])
+              && count($all[?~ >= $item~ && @.team.id == $item.team.id && @.detail == 'Penalty'])
+              > value(^.score.penalty[?~ == $side])
+            value: true
+          kick:
+            when: >-
+              @.type == 'Goal' && @.comments == 'Penalty Shootout'
+              || $late_penalties && !$in_play && (^.score.penalty.home >= 0 || !^.score && count($late_penalties) > 2)
+            value: true
           clock:
             note: A card shown off the clock has a negative minute.
             when: "!$kick && @.time.elapsed >= 0"
@@ -105,6 +146,7 @@ layouts:
             first:
               - {when: $swapped, value: substitution}
               - {when: "match(@.type, 'Var|VAR')", value: var}
+              - {when: $red_card && @.detail == 'Red Card', value: second_yellow_card}
               - {when: $kick, from: detail, steps: [lookup: shootout_kick]}
               - {from: detail, steps: [lookup: event_type]}
           period:
@@ -146,7 +188,9 @@ layouts:
           is_starter: {first: [{when: "^.startXI[?@.player == $item.player]", value: true}, value: false]}
       statistics: &statistics
         each: statistics[*].statistics[*]
-        where: "@.value != null"
+        where: >-  # Zeros throughout, or as a side's possession, mean "not measured".
+          @.value != null && !(@.type == 'Ball Possession' && match(@.value, '0%?'))
+          && ^^['statistics', 'response'][*].statistics[?@.value > 0 || match(@.value, '[1-9].*')]
         fields:
           team_id: ^.team.id
           name: {from: type, steps: [lookup: statistic]}
@@ -215,8 +259,7 @@ lookups:
     ignore_case: true
     values: {Penalty: shootout_goal, Missed Penalty: shootout_missed}
   position:
-    on_miss: default
-    values: {G: goalkeeper, D: defender, M: midfielder, F: forward}
+    values: {G: goalkeeper, D: defender, M: midfielder, F: forward, "": null, SUB: null}
   statistic:
     on_miss: keep
     values:

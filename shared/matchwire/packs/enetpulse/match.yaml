@@ -1,13 +1,13 @@
 provider: enetpulse
 feed_type: match
-description: Enetpulse's lists of events and an event's details, as JSON
+description: Enetpulse's lists of football events (sportFK 1) and an event's details, as JSON
 zone: UTC
 
 layouts:
   - &layout
     name: with_properties
     format: json
-    when: "$['events', 'event'].*.property"
+    when: "$['events', 'event'].*.property && !$['events', 'event'][?@.sportFK && @.sportFK != '1' && @.sportFK != 1]"
     each: [events.*, event.*]
     let:
       home: "event_participants[?@.number == '1']"
@@ -32,15 +32,15 @@ layouts:
           first:
             - {from: $state, steps: [lookup: detailed_status]}
             - {from: status_type, steps: [lookup: status]}
-        period: {from: $state, steps: [lookup: period]}
-        minute: {when: "$record.status == 'live' && $record.period != 'shootout'", from: elapsed.*.elapsed}
+        period: {when: "$record.status == 'live' && @.status_descFK", from: $state, steps: [lookup: period]}
+        minute: {when: "$record.status == 'live' && $state != 'inprogress:4'", from: elapsed.*.elapsed}
         winner:
           when: &over "match($record.status, 'finished|awarded')"
           first:
-            - {when: "$record.home_score_shootout > $record.away_score_shootout", value: home}
-            - {when: "$record.home_score_shootout < $record.away_score_shootout", value: away}
             - {when: "$record.home_score > $record.away_score", value: home}
             - {when: "$record.home_score < $record.away_score", value: away}
+            - {when: "$record.home_score_shootout > $record.away_score_shootout", value: home}
+            - {when: "$record.home_score_shootout < $record.away_score_shootout", value: away}
             - {when: "$record.home_score != null", value: draw}
         home_team_id: {when: "$record.home_team_name != null", from: $home.participantFK}
         home_team_name: {when: "!match($home.participant.name, $placeholder)", from: $home.participant.name}
@@ -148,18 +148,20 @@ layouts:
       lineups:
         each: event_participants.*.lineup.*
         container: event_participants.*.lineup
-        where: "match(@.lineup_typeFK, '[1-5]')"
+        let:
+          role: {from: lineup_typeFK, steps: [lookup: role]}
+        where: $role != 'absent'
         fields:
           team_id: ^^.participantFK
           player_id: participantFK
           player_name: participant.name
           jersey_number: {from: shirt_number, steps: [null_if: 0]}
           position: {from: lineup_typeFK, steps: [lookup: position]}
-          is_starter: {first: [{when: "@.lineup_typeFK == '5'", value: false}, value: true]}
+          is_starter: {first: [{when: $role == 'substitute', value: false}, value: true]}
 
   - <<: *layout
     name: without_properties
-    when: "$.events || $.event"
+    when: "$['events', 'event'] && !$['events', 'event'][?@.sportFK && @.sportFK != '1' && @.sportFK != 1]"
     fields: *common
 
 lookups:
@@ -186,8 +188,8 @@ lookups:
       "interrupted:17": abandoned
       "finished:190": awarded
   period:
-    on_miss: default
     values:
+      "started:1": null
       "inprogress:2": first_half
       "inprogress:3": second_half
       "inprogress:8": first_half_extratime
@@ -221,6 +223,9 @@ lookups:
     values:
       goal: {code: assist, step: 1}
       subst_in: {code: subst, step: -1}
+  role:
+    description: The line-up also lists the injured, the suspended and the coach, who are all absent from the pitch.
+    values: {1: starter, 2: starter, 3: starter, 4: starter, 5: substitute, 7: absent, 8: absent, 10: absent}
   position:
     on_miss: default
     values: {1: goalkeeper, 2: defender, 3: midfielder, 4: forward}

@@ -1,11 +1,16 @@
 provider: espn
 feed_type: match
-description: ESPN's soccer scoreboard, and the summary of one match
+description: >-
+  ESPN's soccer scoreboard, a team's schedule, and the summary of one match. ESPN's other sports have the same
+  shape, and are told apart by their uid, which for soccer starts with s:600, or by the team's address.
 zone: UTC
 
 layouts:
   - name: scoreboard
     format: json
+    when: >-
+      !$.team && !($.events[0].uid && !match($.events[0].uid, 's:600~.*'))
+      && !($.leagues[0].uid && !match($.leagues[0].uid, 's:600~.*'))
     each: events[*]
     let: &let
       match: competitions[0]
@@ -32,26 +37,27 @@ layouts:
         winner:
           when: "match($record.status, 'finished|awarded')"
           first:
-            - {when: "$record.home_score_shootout > $record.away_score_shootout", value: home}
-            - {when: "$record.home_score_shootout < $record.away_score_shootout", value: away}
             - {when: "$record.home_score > $record.away_score", value: home}
             - {when: "$record.home_score < $record.away_score", value: away}
+            - {when: "$record.home_score_shootout > $record.away_score_shootout", value: home}
+            - {when: "$record.home_score_shootout < $record.away_score_shootout", value: away}
+            - when: "$record.status == 'finished' && $record.home_score >= 0 && !search($state.type.name, 'PEN')"
+              value: draw
             - {when: "$home.winner == true", value: home}
             - {when: "$away.winner == true", value: away}
-            - {when: "$record.status == 'finished'", value: draw}
         home_team_id: {when: "$record.home_team_name != null", from: $home.team.id}
         home_team_name: {when: "!match($home.team.displayName, $placeholder)", from: $home.team.displayName}
         home_score:
           note: A match that has not started stands at 0-0.
           when: &started "!match($record.status, 'scheduled|postponed|cancelled')"
-          from: $home.score
-        home_score_regular: {when: &no_extra_time "$state.type.name == 'STATUS_FULL_TIME'", from: $home.score}
-        home_score_shootout: $home.shootoutScore
+          first: [$home.score.displayValue, $home.score.value, $home.score]
+        home_score_regular: {when: &no_extra_time "$state.type.name == 'STATUS_FULL_TIME'", from: $record.home_score}
+        home_score_shootout: {first: [$home.shootoutScore, $home.score.shootoutScore]}
         away_team_id: {when: "$record.away_team_name != null", from: $away.team.id}
         away_team_name: {when: "!match($away.team.displayName, $placeholder)", from: $away.team.displayName}
-        away_score: {when: *started, from: $away.score}
-        away_score_regular: {when: *no_extra_time, from: $away.score}
-        away_score_shootout: $away.shootoutScore
+        away_score: {when: *started, first: [$away.score.displayValue, $away.score.value, $away.score]}
+        away_score_regular: {when: *no_extra_time, from: $record.away_score}
+        away_score_shootout: {first: [$away.shootoutScore, $away.score.shootoutScore]}
       competition_id:
         first:
           - {when: "search(@.uid, '~l:')", from: uid, steps: [extract: '~l:(\d+)']}
@@ -112,16 +118,38 @@ layouts:
           info: type.text
       statistics:
         each: $match.competitors[*].statistics[*]
-        complete: false  # The summary has more.
-        where: &played "$state.type.state != 'pre' && !search($state.type.name, 'POSTPONED|CANCEL')"
+        complete: false  # Scoreboard and summary each have some that the other lacks.
+        let:
+          figures: $match.competitors[*].statistics
+        where: &measured >-  # A match that nobody measures has zeros for possession and shots.
+          $state.type.state != 'pre' && !search($state.type.name, 'POSTPONED|CANCEL')
+          && (!$figures[?@.name == 'possessionPct'] || search(@.displayValue, '[1-9]') && @.name == 'possessionPct'
+          || @.name != 'possessionPct'
+          && $figures[?match(@.name, 'possessionPct|totalShots') && search(@.displayValue, '[1-9]')])
         fields: &statistic
           team_id: ^.team.id
           name: {from: name, steps: [lookup: statistic]}
-          value: {from: displayValue, steps: [null_if: ["-", "--"]]}
+          value:
+            note: Every percentage but possession comes as a fraction.
+            first:
+              - when: "match(@.name, '.*Pct') && @.name != 'possessionPct' && match(@.displayValue, '0?[.].*|1([.]0*)?')"
+                from: displayValue
+                steps: [multiply: 100]
+              - {from: displayValue, steps: [null_if: ["-", "--"], replace: {pattern: "%$"}]}
+
+  - name: schedule
+    format: json
+    when: $.team && (!$.team.clubhouse || search($.team.clubhouse, '/soccer/'))
+    each: events[*]
+    let: *let
+    fields:
+      <<: *match
+      competition_id: league.id
+      competition_name: league.name
 
   - name: summary
     format: json
-    when: $.header.competitions
+    when: "$.header.competitions && !($.header.uid && !match($.header.uid, 's:600~.*'))"
     each: header
     let: *let
     fields:
@@ -140,7 +168,19 @@ layouts:
         - each: $.keyEvents[*]
           where: "@.shootout != true && !match(@.type.text, 'Kickoff|Halftime.*|(Start|End) .*')"
           let:
-            player: participants[0].athlete
+            player:
+              note: A player who is only named has his id in the line-up.
+              first:
+                - {when: "@.participants[0].athlete.id", from: "participants[0].athlete"}
+                - last: "$.rosters[*].roster[?@.athlete.displayName == $item.participants[0].athlete.displayName].athlete"
+                  order_by: {when: "^^.team.id == $item.team.id", value: 1}
+                - participants[0].athlete
+            related:
+              first:
+                - {when: "@.participants[1].athlete.id", from: "participants[1].athlete"}
+                - last: "$.rosters[*].roster[?@.athlete.displayName == $item.participants[1].athlete.displayName].athlete"
+                  order_by: {when: "^^.team.id == $item.team.id", value: 1}
+                - participants[1].athlete
             kind:
               first:
                 - {when: "@.scoringPlay == true", value: goal}
@@ -155,8 +195,8 @@ layouts:
                 - {when: "$kind == 'goal' && match(@.type.text, 'Penalty.*')", value: penalty_goal}
                 - {when: "$kind == 'goal'", value: goal}
                 - {from: type.text, steps: [replace: {pattern: '^VAR\b.*', with: VAR}, lookup: event]}
-            related_player_id: participants[1].athlete.id
-            related_player_name: participants[1].athlete.displayName
+            related_player_id: {first: [$related.id, $related.displayName]}
+            related_player_name: $related.displayName
         - each: $.shootout[*].shots[*]
           container: $.keyEvents
           fields:
@@ -179,12 +219,15 @@ layouts:
           is_starter: starter
       statistics:
         each: $.boxscore.teams[*].statistics[*]
-        where: *played
+        complete: false
+        let:
+          figures: $.boxscore.teams[*].statistics
+        where: *measured
         fields: *statistic
       player_statistics:
         each: $.rosters[*].roster[*].stats[*]
         container: $.rosters[*].roster
-        where: *played
+        where: "$state.type.state != 'pre' && !search($state.type.name, 'POSTPONED|CANCEL')"
         fields:
           <<: *statistic
           team_id: ^^.team.id
@@ -192,10 +235,10 @@ layouts:
 
 lookups:
   position:
-    on_miss: default
     values: {G: goalkeeper, D: defender, CD: defender, LB: defender, RB: defender, SW: defender,
              M: midfielder, DM: midfielder, CM: midfielder, LM: midfielder, RM: midfielder, AM: midfielder,
-             F: forward, CF: forward, LF: forward, RF: forward, RCF: forward, LCF: forward}
+             F: forward, CF: forward, LF: forward, RF: forward, RCF: forward, LCF: forward,
+             LWB: defender, RWB: defender, LW: forward, RW: forward, ST: forward, SUB: null, "-": null}
   status:
     values:
       STATUS_SCHEDULED: scheduled
@@ -227,8 +270,7 @@ lookups:
       STATUS_CANCELED: cancelled
       STATUS_FORFEIT: awarded
   period:
-    on_miss: default
-    values: {1: first_half, 2: second_half, 3: first_half_extratime, 4: second_half_extratime, 5: shootout}
+    values: {0: null, 1: first_half, 2: second_half, 3: first_half_extratime, 4: second_half_extratime, 5: shootout}
   event:
     description: Incidents that none of the flags explains
     ignore_case: true
@@ -254,3 +296,6 @@ lookups:
       totalPasses: passes
       accuratePasses: passes_accurate
       totalTackles: tackles
+      passPct: pass_accuracy
+      totalGoals: goals
+      goalAssists: assists

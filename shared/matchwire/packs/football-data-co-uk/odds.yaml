@@ -53,7 +53,7 @@ layouts:
       home_team_name: $home
       away_team_name: $away
     collections:
-      prices:
+      prices: &prices
         each: "@.*"
         where: >-
           @ != 0 && (match(~, '([A-Z0-9]{2,5}|P|Max|Avg|BbMx|BbAv)C?([HDA]|AH[HA]|[<>]2[.]5)')
@@ -93,6 +93,9 @@ layouts:
     name: fixtures
     when: $header.Div && $header.Date && $header.HomeTeam
     where: "@.Date != null && !match(@.Div, 'SC[0-3]|B1|G1')"
+    collections:
+      # The list knows no closing prices and fewer bookmakers, so it deletes only a handicap whose line has moved.
+      prices: {<<: *prices, container: AHh, covers: "@.market == 'handicap' && @.phase != 'closing'"}
 
 lookups:
   leave_out:

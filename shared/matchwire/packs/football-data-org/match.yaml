@@ -5,8 +5,6 @@ description: >-
   person); also version 2's lists. Times are UTC, and lastUpdated decides what is late. A plain list changes
   only the fields that it has. Ask for a list with all four X-Unfold headers or with none, since a folded
   part looks like an empty one. Events have no ids: the key is the incident's kind, player and minute.
-  The provider can call a match finished while its shoot-out goes on; the winner stays empty until it
-  names one.
 zone: UTC
 
 layouts:
@@ -21,10 +19,34 @@ layouts:
     updated_at: lastUpdated
     let:
       started: {when: "!match(@.status, 'SCHEDULED|TIMED|POSTPONED|CANCELL?ED')", value: true}
-      playing: {when: "match(@.status, 'LIVE|IN_PLAY|EXTRA_TIME|PENALTY_SHOOTOUT')", value: true}
-      over: {when: "match(@.status, 'FINISHED|AWARDED')", value: true}
-      shootout: {when: "@.score.duration == 'PENALTY_SHOOTOUT'", value: true}
-      extra_time: {when: "@.score.duration == 'EXTRA_TIME' || @.status == 'EXTRA_TIME'", value: true}
+      garbled:
+        note: At times the status is the kick-off time. Beside a score, that says nothing of the match's state.
+        when: match(@.status, '[0-9]{4}-[0-9]{2}-[0-9]{2}.*')
+        first: [{when: "@.score.fullTime[?@ != null]", value: with a score}, value: without]
+      shootout: {when: "@.score.duration == 'PENALTY_SHOOTOUT' || @.score.penalties[?@ > 0]", value: true}
+      extra_time:
+        note: The duration can say REGULAR during extra time and after it.
+        when: >-
+          @.score.duration == 'EXTRA_TIME' || @.status == 'EXTRA_TIME' || @.score.extraTime[?@ > 0]
+          || @.score.duration == 'REGULAR' && @.status != 'FINISHED' && @.score.regularTime && @.score.extraTime[?@ == 0]
+        value: true
+      home_goals:
+        when: $shootout
+        sum: [score.regularTime.home, {from: score.extraTime.home, steps: [default: 0]}]
+      home_kicks: {sum: [score.fullTime.home, {from: $home_goals, steps: [multiply: -1]}]}
+      away_goals:
+        when: $shootout
+        sum: [score.regularTime.away, {from: score.extraTime.away, steps: [default: 0]}]
+      away_kicks: {sum: [score.fullTime.away, {from: $away_goals, steps: [multiply: -1]}]}
+      kicks_in_full_time:
+        note: >-
+          For hours, penalties can be level while fullTime has the right count. But FINISHED also comes before
+          the last kick, so a low count is believed only where penalties has the leader's figure too.
+        when: >-
+          @.score.penalties.home == @.score.penalties.away
+          && ($home_kicks > $away_kicks && ($home_kicks > 3 || $home_kicks == @.score.penalties.home)
+          || $away_kicks > $home_kicks && ($away_kicks > 3 || $away_kicks == @.score.penalties.away))
+        value: true
       clock: {from: minute, steps: [match_minute]}
     fields: &match
       match_id: id
@@ -38,62 +60,78 @@ layouts:
       kickoff_time:
         note: Midnight stands in for the time of a match that is only SCHEDULED, not yet TIMED.
         first: [{when: "@.status == 'SCHEDULED' && search(@.utcDate, 'T00:00:00')", value: null}, utcDate]
-      status: {from: status, steps: [lookup: status]}
+      status:
+        when: &state_known $garbled != 'with a score'
+        first: [{when: $garbled, value: scheduled}, {from: status, steps: [lookup: status]}]
       period:
+        when: *state_known
         first:
-          - {when: "!$playing", value: null}
+          - {when: $record.status != 'live', value: null}
           - {when: "$shootout || @.status == 'PENALTY_SHOOTOUT'", value: shootout}
           - {when: $extra_time && $clock > 105, value: second_half_extratime}
           - {when: $extra_time && $clock <= 105, value: first_half_extratime}
           - {when: $extra_time, value: null}
           - {when: "$clock <= 45 || !(@.score.halfTime[?@ >= 0])", value: first_half}
           - value: second_half
-      minute: {first: [{when: $playing && $record.period != 'shootout', from: $clock}, value: null]}
+      minute:
+        when: *state_known
+        first: [{when: $record.status == 'live' && $record.period != 'shootout', from: $clock}, value: null]
       venue_name: venue
       referee_name: referees[?@.type == 'REFEREE' || @.role == 'REFEREE'].name
       attendance: attendance
       winner:
-        note: During play, the provider names the side that leads.
-        first: [{when: $over, from: score.winner, steps: [lookup: winner]}, value: null]
+        note: During play, the provider names the side that leads; after a second leg's shoot-out, the tie's winner.
+        when: *state_known
+        first:
+          - {when: "!match($record.status, 'finished|awarded')", value: null}
+          - {when: $record.status == 'finished' && $record.home_score > $record.away_score, value: home}
+          - {when: $record.status == 'finished' && $record.home_score < $record.away_score, value: away}
+          - {when: "!$shootout || @.score.winner != null && @.score.winner != 'DRAW'", from: score.winner,
+             steps: [lookup: winner]}
+          - {when: $record.home_score_shootout > $record.away_score_shootout, value: home}
+          - {when: $record.home_score_shootout < $record.away_score_shootout, value: away}
+          - value: null
       home_team_id: homeTeam.id
       home_team_name: homeTeam.name
       home_score:
         note: After a shoot-out, fullTime counts the kicks too.
         first:
           - {when: "!$started", value: null}
-          - when: $shootout && @.score.regularTime.home >= 0
-            sum: [score.regularTime.home, {from: score.extraTime.home, steps: [default: 0]}]
+          - $home_goals
           - when: $shootout
             sum: [score.fullTime.home, {from: score.penalties.home, steps: [default: 0, multiply: -1]}]
           - score.fullTime.home
       home_score_halftime: score.halfTime.home
       home_score_regular:
+        when: *state_known
         first:
           - score.regularTime.home
-          - when: $extra_time || $shootout
-            sum: [$record.home_score, {from: score.extraTime.home, steps: [multiply: -1]}]
-          - {when: $over, from: score.fullTime.home}
+          - when: &past_90 >-
+              match($record.status, 'finished|awarded') || $shootout
+              || $extra_time && (@.score.duration != 'REGULAR' || @.score.extraTime[?@ > 0])
+            sum: [$record.home_score, {from: score.extraTime.home, steps: [default: 0, multiply: -1]}]
           - value: null
-      home_score_shootout: {first: [score.penalties.home, value: null]}
+      home_score_shootout:
+        first: [{when: $kicks_in_full_time, from: $home_kicks}, score.penalties.home, value: null]
       away_team_id: awayTeam.id
       away_team_name: awayTeam.name
       away_score:
         first:
           - {when: "!$started", value: null}
-          - when: $shootout && @.score.regularTime.away >= 0
-            sum: [score.regularTime.away, {from: score.extraTime.away, steps: [default: 0]}]
+          - $away_goals
           - when: $shootout
             sum: [score.fullTime.away, {from: score.penalties.away, steps: [default: 0, multiply: -1]}]
           - score.fullTime.away
       away_score_halftime: score.halfTime.away
       away_score_regular:
+        when: *state_known
         first:
           - score.regularTime.away
-          - when: $extra_time || $shootout
-            sum: [$record.away_score, {from: score.extraTime.away, steps: [multiply: -1]}]
-          - {when: $over, from: score.fullTime.away}
+          - when: *past_90
+            sum: [$record.away_score, {from: score.extraTime.away, steps: [default: 0, multiply: -1]}]
           - value: null
-      away_score_shootout: {first: [score.penalties.away, value: null]}
+      away_score_shootout:
+        first: [{when: $kicks_in_full_time, from: $away_kicks}, score.penalties.away, value: null]
 
   - <<: *matches
     name: v2_matches
@@ -108,7 +146,7 @@ layouts:
           - score.fullTime.homeTeam
       home_score_halftime: score.halfTime.homeTeam
       home_score_regular:
-        when: $over
+        when: match($record.status, 'finished|awarded')
         sum: [$record.home_score, {from: score.extraTime.homeTeam, steps: [default: 0, multiply: -1]}]
       home_score_shootout: score.penalties.homeTeam
       away_score:
@@ -118,7 +156,7 @@ layouts:
           - score.fullTime.awayTeam
       away_score_halftime: score.halfTime.awayTeam
       away_score_regular:
-        when: $over
+        when: match($record.status, 'finished|awarded')
         sum: [$record.away_score, {from: score.extraTime.awayTeam, steps: [default: 0, multiply: -1]}]
       away_score_shootout: score.penalties.awayTeam
 
@@ -186,7 +224,17 @@ layouts:
             related_player_name: playerOut.name
         - each: penalties[*]
           container: goals
-          where: $shootout
+          let:
+            kicks_scored: {sum: [$parent.home_score_shootout, $parent.away_score_shootout]}
+            in_play:
+              note: The list also has the penalties of play, which come first and often name no team.
+              when: >-
+                @.team.id == null && ^.penalties[?@.team.id != null]
+                || @.scored == true && count(^.penalties[?@.scored == true]) > $kicks_scored
+                && count(^.penalties[?@.scored == true && @.player.id == $item.player.id && ~ <= $item~])
+                <= count(^.goals[?@.type == 'PENALTY' && @.scorer.id == $item.player.id])
+              value: true
+          where: $shootout && !$in_play
           fields:
             event_id: {key: [value: shootout, player.id], numbered: true}
             type: {first: [{when: "@.scored == true", value: shootout_goal}, value: shootout_missed]}
@@ -208,7 +256,9 @@ layouts:
           fields: {<<: *player, is_starter: {value: false}}
       statistics:
         each: [homeTeam.statistics.*, awayTeam.statistics.*]
-        where: "@ >= 0"
+        container: "['homeTeam', 'awayTeam'].statistics[?@ > 0]"
+        where: >-  # Zeros throughout, or as a side's possession, mean "not measured".
+          @ > 0 || @ == 0 && ~ != 'ball_possession' && ^^^['homeTeam', 'awayTeam'].statistics[?@ > 0]
         fields:
           team_id: ^^.id
           name: {from: "~", steps: [lookup: statistic]}
@@ -231,7 +281,6 @@ lookups:
   card:
     values: {YELLOW: yellow_card, YELLOW_RED: second_yellow_card, RED: red_card}
   position:
-    on_miss: default
     values: {Goalkeeper: goalkeeper, Defence: defender, Defender: defender, Centre-Back: defender,
              Left-Back: defender, Right-Back: defender, Midfield: midfielder, Midfielder: midfielder,
              Defensive Midfield: midfielder, Central Midfield: midfielder, Attacking Midfield: midfielder,

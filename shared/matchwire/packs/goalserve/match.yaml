@@ -24,6 +24,7 @@ layouts:
         note: A match whose incidents are not covered has an empty list, which says nothing.
         when: "@.events.event || @.localteam.goals == 0 && @.visitorteam.goals == 0"
         from: events
+      measured: {join: ["stats.*.*.*"], steps: [replace: {pattern: '[^1-9]'}, null_if: ""]}
       home_kicks: {first: [penalty.localteam, localteam.pen_score], steps: [as: integer]}
       away_kicks: {first: [penalty.visitorteam, visitorteam.pen_score], steps: [as: integer]}
     fields:
@@ -53,10 +54,10 @@ layouts:
           winner:
             when: "match($record.status, 'finished|awarded')"
             first:
-              - {when: "$home_kicks > $away_kicks", value: home}
-              - {when: "$home_kicks < $away_kicks", value: away}
               - {when: "$record.home_score > $record.away_score", value: home}
               - {when: "$record.home_score < $record.away_score", value: away}
+              - {when: "$home_kicks > $away_kicks", value: home}
+              - {when: "$home_kicks < $away_kicks", value: away}
               - {when: "$record.home_score != null && !search(@.status, 'Pen')", value: draw}
           home_team_id: {when: "$record.home_team_name != null", first: [localteam.id, localteam.name]}
           home_team_name: {when: "!match(@.localteam.name, $placeholder)", from: localteam.name}
@@ -87,7 +88,7 @@ layouts:
         each: events.event[*]
         container: $listed
         let:
-          side: team
+          side: {from: team, steps: &side [lookup: side]}
           code: type
           <<: &clock
             clock: {from: minute, steps: [&digits {replace: {pattern: '^\D+|\+$'}}, match_minute]}
@@ -119,8 +120,8 @@ layouts:
                 - $overrun
             team_id: &team
               first:
-                - {when: "$side == 'localteam'", from: $parent.home_team_id}
-                - {when: "$side == 'visitorteam'", from: $parent.away_team_id}
+                - {when: "$side == 'home'", from: $parent.home_team_id}
+                - {when: "$side == 'away'", from: $parent.away_team_id}
           type:
             first:
               - {when: "@.type == 'goal' && search(@.player, '[(]o[.]g[.][)]')", value: own_goal}
@@ -148,7 +149,7 @@ layouts:
     name: commentaries_with_scores
     format: xml
     read: {json_too: true}
-    when: "$.commentaries.tournament.match.localteam.ht_score"
+    when: $.commentaries.tournament.match.localteam.ht_score && (!$.commentaries.sport || $.commentaries.sport == 'soccer')
     each: commentaries.tournament[*].match[*]
     nulls: *nulls
     let: *let
@@ -173,9 +174,16 @@ layouts:
     collections:
       events:
         - each: summary.*.*.player[*]
+          where: "!($sent_off && $code == 'yellowcards' && @.minute == $second_booking.minute)"
           let:
             <<: *clock
             code: ^~
+            second_booking:
+              note: It stands among the yellow cards and among the red ones. The red one stands for both.
+              when: count(^^.yellowcards.player[?@.name == $item.name]) == 2
+              last: ^^.yellowcards.player[?@.name == $item.name]
+              order_by: minute
+            sent_off: {when: $second_booking, from: "^^.redcards.player[?@.name == $item.name]"}
             side:
               note: An own goal counts for the side whose line-up lacks the player.
               first:
@@ -183,6 +191,7 @@ layouts:
                   from: "$match['teams', 'substitutes'].*.player[?@.id == $item.id]^~"
                   steps: [lookup: opponent]
                 - ^^~
+              steps: *side
           fields:
             <<: *incident
             type:
@@ -191,6 +200,7 @@ layouts:
                 - {when: "@.penalty_missed == true || search(@.minute, 'miss')", value: penalty_missed}
                 - {when: "@.owngoal == true", value: own_goal}
                 - {when: "@.penalty == true", value: penalty_goal}
+                - {when: $sent_off && $code == 'redcards', value: second_yellow_card}
                 - {from: $code, steps: [lookup: event]}
             player_id: &player {first: [id, name]}
             player_name: name
@@ -202,7 +212,7 @@ layouts:
           let:
             <<: *clock
             code: {value: subst}
-            side: ^~
+            side: {from: ^~, steps: *side}
           fields:
             <<: *incident
             type: {value: substitution}
@@ -214,7 +224,7 @@ layouts:
         each: ["teams.*.player[*]", "substitutes.*.player[*]"]
         container: teams
         where: "@.id != '' || @.name != ''"
-        let: {side: ^~}
+        let: {side: {from: ^~, steps: *side}}
         fields:
           team_id: *team
           player_id: *player
@@ -224,8 +234,9 @@ layouts:
           is_starter: {first: [{when: "@^^~ == 'teams'", value: true}, value: false]}
       statistics:
         each: stats.*.*.*
-        where: "match(@, '-?[0-9.]+%?') && !(@^~ == 'possestiontime' && @ == '0%')"  # 0% is "not measured"
-        let: {side: ^^~}
+        where: >-  # Zeros throughout, or as a side's possession, mean "not measured".
+          match(@, '-?[0-9.]+%?') && !(@^~ == 'possestiontime' && match(@, '0%?')) && length($measured) > 0
+        let: {side: {from: ^^~, steps: *side}}
         fields:
           team_id: *team
           name: {join: [^~, "~"], with: _, steps: [replace: {pattern: _total$}, lookup: statistic]}
@@ -233,7 +244,7 @@ layouts:
       player_statistics:
         each: player_stats.*.player[*].*
         where: "match(@, '-?[0-9.]+') && !match(@~, 'id|num|posx|posy|formation_pos')"
-        let: {side: ^^~}
+        let: {side: {from: ^^~, steps: *side}}
         fields:
           team_id: *team
           player_id: {first: [^.id, ^.name]}
@@ -242,7 +253,7 @@ layouts:
 
   - <<: *commentaries
     name: commentaries
-    when: $.commentaries
+    when: $.commentaries && (!$.commentaries.sport || $.commentaries.sport == 'soccer')
     fields: *detail
 
 lookups:
@@ -298,6 +309,8 @@ lookups:
     description: Gives an incident the same code in scores and in commentaries
     on_miss: keep
     values: {goals: goal, yellowcards: yellowcard, redcards: redcard, yellowred: redcard}
+  side:
+    values: {localteam: home, visitorteam: away}
   opponent:
     values: {localteam: visitorteam, visitorteam: localteam}
   position:

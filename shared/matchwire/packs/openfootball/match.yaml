@@ -13,22 +13,26 @@ layouts:
       !match($home, $placeholder) && !match($away, $placeholder)
       || @.num && !@.group || match($label, '(.*, )?Final') || search($label, '[Tt]hird.[Pp]lace')
     let: &let
-      label: round
-      home: {first: [team1.name, team1]}
-      away: {first: [team2.name, team2]}
+      label: {from: round, steps: [trim]}
+      home: {first: [team1.name, team1], steps: [trim]}
+      away: {first: [team2.name, team2], steps: [trim]}
       placeholder:
         value: '[WL][0-9]+|[1-4][A-L](/?[A-L])*|N\.N\.|TB[AD]|(Winner|Loser|Runner|3rd).*|.* [Ww]inner'
-      competition: {from: $.name, steps: [replace: {pattern: '\s*\d{4}([/-]\d+)?'}, trim]}
+      title: {from: $.name, steps: [replace: {pattern: '\s*\d{4}([/-]\d+)?'}, trim]}
+      competition:
+        note: Titles get rewritten, so keys hold the competition's code.
+        from: $title
+        steps: [lookup: competition]
       zone:
         first:
           - {when: "search(@.time, 'UTC')", from: time, steps: [extract: 'UTC[-+0-9:]*']}
           - timezone
           - {from: $.name, steps: [lookup: zone]}
           - {from: $competition, steps: [lookup: zone]}
-          - {from: $competition, steps: [split: " ", take: 0, lookup: zone]}
+          - {from: $competition, steps: [extract: '^[^ .]*', lookup: zone]}
       goals_listed:
         note: A goalless match has no lists of goals, yet says that there are none.
-        first: [goals1, goals2, {when: "@.score.ft[0] == 0 && @.score.ft[1] == 0", from: score}]
+        first: [goals1, goals2, {when: "count(@.score.ft[?@ == 0 || @ == '0']) == 2", from: score}]
     fields: &fields
       match_id:
         note: >-
@@ -51,7 +55,7 @@ layouts:
               - $away
             numbered: true
       competition_id: $competition
-      competition_name: $competition
+      competition_name: $title
       season: {when: "search($.name, '[0-9]{4}')", from: $.name, steps: [extract: '\d{4}']}
       stage:
         first:
@@ -79,10 +83,10 @@ layouts:
       winner:
         when: "match($record.status, 'finished|awarded')"
         first:
-          - {when: "$record.home_score_shootout > $record.away_score_shootout", value: home}
-          - {when: "$record.home_score_shootout < $record.away_score_shootout", value: away}
           - {when: "$record.home_score > $record.away_score", value: home}
           - {when: "$record.home_score < $record.away_score", value: away}
+          - {when: "$record.home_score_shootout > $record.away_score_shootout", value: home}
+          - {when: "$record.home_score_shootout < $record.away_score_shootout", value: away}
           - {when: "$record.home_score != null", value: draw}
       home_team_id: $record.home_team_name
       home_team_name: {when: "!match($home, $placeholder)", from: $home}
@@ -134,7 +138,7 @@ layouts:
     when: $.name
     each: rounds[*].matches[*]
     where: *can_be_known
-    let: {<<: *let, label: ^.name}
+    let: {<<: *let, label: {from: ^.name, steps: [trim]}}
     fields: *fields
     collections: *collections
 
@@ -148,39 +152,67 @@ lookups:
       abandoned: abandoned
       suspended: suspended
       awarded: awarded
+  competition:
+    description: The code of each title, without its season. A title that is not listed is its own code.
+    on_miss: keep
+    ignore_case: true
+    values: {
+      Premier League: en.1, English Premier League: en.1, England Premier League: en.1,
+      Championship: en.2, English Championship: en.2, England Championship: en.2,
+      League One: en.3, English League One: en.3, England League One: en.3,
+      League Two: en.4, English League Two: en.4, England League Two: en.4,
+      National League: en.5, English National League: en.5, England National League: en.5,
+      Bundesliga: de.1, 1. Bundesliga: de.1, Deutsche Bundesliga: de.1, German Bundesliga: de.1,
+      Germany Bundesliga: de.1,
+      2. Bundesliga: de.2, Deutsche 2. Bundesliga: de.2, German 2. Bundesliga: de.2,
+      Germany 2. Bundesliga: de.2,
+      3. Liga: de.3, Deutsche 3. Liga: de.3, German 3. Liga: de.3, Germany 3. Liga: de.3,
+      DFB Pokal: de.cup, DFB-Pokal: de.cup,
+      Österr. Bundesliga: at.1, Österreichische Bundesliga: at.1, Austrian Bundesliga: at.1,
+      Austria Bundesliga: at.1,
+      Österr. 2. Liga: at.2, Österr. Erste Liga: at.2, Austrian 2. Liga: at.2, Austria 2. Liga: at.2,
+      ÖFB Cup: at.cup, ÖFB-Cup: at.cup,
+      Swiss Super League: ch.1, Switzerland Super League: ch.1,
+      Primera División: es.1, Primera División de España: es.1, Spain Primera División: es.1,
+      Spanish Primera División: es.1, La Liga: es.1, Spanish La Liga: es.1,
+      Segunda División: es.2, Segunda División de España: es.2, Spain Segunda División: es.2,
+      Spanish Segunda División: es.2,
+      Serie A: it.1, Italian Serie A: it.1, Italy Serie A: it.1,
+      Serie B: it.2, Italian Serie B: it.2, Italy Serie B: it.2,
+      Ligue 1: fr.1, French Ligue 1: fr.1, France Ligue 1: fr.1,
+      Ligue 2: fr.2, French Ligue 2: fr.2, France Ligue 2: fr.2,
+      Eredivisie: nl.1, Dutch Eredivisie: nl.1, Netherlands Eredivisie: nl.1,
+      Belgium First Division A: be.1, Belgian First Division A: be.1, Belgian Pro League: be.1,
+      Belgium Pro League: be.1,
+      Primeira Liga: pt.1, Portuguese Primeira Liga: pt.1, Portugal Primeira Liga: pt.1,
+      Scottish Premiership: sco.1, Scotland Premiership: sco.1,
+      Süper Lig: tr.1, Turkish Süper Lig: tr.1, Turkey Süper Lig: tr.1,
+      Super League Greece: gr.1, Greek Super League: gr.1, Greece Super League: gr.1,
+      Champions League: uefa.cl, UEFA Champions League: uefa.cl,
+      Europa League: uefa.el, UEFA Europa League: uefa.el,
+      Euro: euro, UEFA Euro: euro, European Championship: euro,
+      World Cup: world, FIFA World Cup: world,
+    }
   zone:
     description: >-
-      Times are local. The zone is sought by the file's name field, then by that without the season,
-      then by its first word. A competition that is not listed gets a date and no time.
+      Times are local. The zone is sought by the file's name field, then by the competition's code, then by
+      the code's first word. A competition that is not listed gets a date and no time.
     on_miss: default
-    values:
-      English: Europe/London
-      England: Europe/London
-      Premier League: Europe/London
-      Championship: Europe/London
-      Scottish: Europe/London
-      Deutsche: Europe/Berlin
-      German: Europe/Berlin
-      Bundesliga: Europe/Berlin
-      2. Bundesliga: Europe/Berlin
-      DFB: Europe/Berlin
-      Österr.: Europe/Vienna
-      Austrian: Europe/Vienna
-      Swiss: Europe/Zurich
-      Spain: Europe/Madrid
-      Spanish: Europe/Madrid
-      Primera División de España: Europe/Madrid
-      Segunda División de España: Europe/Madrid
-      Italian: Europe/Rome
-      French: Europe/Paris
-      Ligue: Europe/Paris
-      Dutch: Europe/Amsterdam
-      Netherlands: Europe/Amsterdam
-      Eredivisie: Europe/Amsterdam
-      Belgian: Europe/Brussels
-      Portuguese: Europe/Lisbon
-      Turkish: Europe/Istanbul
-      Greek: Europe/Athens
-      UEFA Champions League: Europe/Paris
-      UEFA Europa League: Europe/Paris
-      Euro 2024: Europe/Berlin
+    values: {
+      en: Europe/London, sco: Europe/London, English: Europe/London, England: Europe/London,
+      Scottish: Europe/London, Scotland: Europe/London,
+      de: Europe/Berlin, Deutsche: Europe/Berlin, German: Europe/Berlin, Germany: Europe/Berlin,
+      DFB: Europe/Berlin,
+      at: Europe/Vienna, Österr: Europe/Vienna, Austrian: Europe/Vienna, Austria: Europe/Vienna,
+      ch: Europe/Zurich, Swiss: Europe/Zurich, Switzerland: Europe/Zurich,
+      es: Europe/Madrid, Spanish: Europe/Madrid, Spain: Europe/Madrid,
+      it: Europe/Rome, Italian: Europe/Rome, Italy: Europe/Rome,
+      fr: Europe/Paris, French: Europe/Paris, France: Europe/Paris,
+      nl: Europe/Amsterdam, Dutch: Europe/Amsterdam, Netherlands: Europe/Amsterdam,
+      be: Europe/Brussels, Belgian: Europe/Brussels, Belgium: Europe/Brussels,
+      pt: Europe/Lisbon, Portuguese: Europe/Lisbon, Portugal: Europe/Lisbon,
+      tr: Europe/Istanbul, Turkish: Europe/Istanbul, Turkey: Europe/Istanbul,
+      gr: Europe/Athens, Greek: Europe/Athens, Greece: Europe/Athens,
+      uefa: Europe/Paris,
+      Euro 2024: Europe/Berlin,
+    }

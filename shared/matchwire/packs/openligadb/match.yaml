@@ -16,42 +16,89 @@ layouts:
       home_name: team1.teamName
       away_id: team2.teamId
       away_name: team2.teamName
-      group: group.groupName
+      group: {from: group.groupName, steps: [trim]}
       goals: goals[*]
       results: matchResults
       placeholder:
         value: '(Sieger|Verlierer|Gewinner|Zweiter|Dritter) .*|[WL][0-9]+|[1-3][A-L/]+|N\.N\.|TBD'
-      # Each league numbers the kinds of result above 2 in its own way, so their names decide.
-      final: "$results[?@.resultTypeId == 2]"
-      halftime: "$results[?@.resultTypeId == 1]"
-      shootout: "$results[?search(@.resultName, 'Elfmeter') && @.pointsTeam1 != @.pointsTeam2]"
-      extra_time: >-
-        $results[?search(@.resultName, 'Verl')
-        && ($shootout || !(@.pointsTeam1 < $final.pointsTeam1 || @.pointsTeam2 < $final.pointsTeam2))]
-      regular:
-        first:
-          - "$results[?@.resultTypeId > 2 && search(@.resultName, '90|Nachspielzeit')]"
-          - {when: "@.matchIsFinished == true && search($group, 'Spieltag') && !$extra_time", from: $final}
-      score:
+      league: {when: "search($group, 'Spieltag')", value: true}
+      # A goal gives the score after it. The kicks of a shoot-out are goals too, mostly with no minute.
+      last_goal:
+        last: >-
+          goals[?@.matchMinute > 0 && !search(@.comment, 'Elfmeterschie')
+          && !(@.isPenalty == true && @.matchMinute >= 120)]
+        order_by: &total {sum: [scoreTeam1, scoreTeam2]}
+      last_kick:
+        last: >-
+          goals[?search(@.comment, 'Elfmeterschie')
+          || !$league && @.isPenalty == true && !(@.matchMinute > 0 && @.matchMinute < 120)]
+        order_by: *total
+      called_kicks: goals[?search(@.comment, 'Elfmeterschie')]
+      first_half_goals: goals[?@.matchMinute > 0 && @.matchMinute <= 45]
+      extra_time_goals: goals[?!$league && @.matchMinute > 90]
+      home_goals: {from: $last_goal.scoreTeam1, steps: &number [as: integer]}
+      away_goals: {from: $last_goal.scoreTeam2, steps: *number}
+      home_total: {from: $last_kick.scoreTeam1, steps: *number}
+      away_total: {from: $last_kick.scoreTeam2, steps: *number}
+      # Leagues number the kinds of result in their own ways, or not at all, so the names decide too.
+      final: "$results[?@.resultTypeId == 2 || !(@.resultTypeId > 0) && search(@.resultName, 'Ende|Endstand')]"
+      halftime: "$results[?@.resultTypeId == 1 || !(@.resultTypeId > 0) && search(@.resultName, 'Halbzeit')]"
+      after_90: "$results[?@.resultTypeId != 1 && @.resultTypeId != 2 && search(@.resultName, '90|Nachspielzeit')]"
+      after_120: "$results[?search(@.resultName, 'Verl')]"
+      after_kicks: "$results[?search(@.resultName, 'Elfmeter') && @.pointsTeam1 != @.pointsTeam2]"
+      shootout:
+        note: Some leagues copy the final score into every kind of result.
+        when: >-
+          !($after_kicks.pointsTeam1 == $after_120.pointsTeam1 && $after_kicks.pointsTeam2 == $after_120.pointsTeam2)
+          && !($after_kicks.pointsTeam1 == $after_90.pointsTeam1 && $after_kicks.pointsTeam2 == $after_90.pointsTeam2)
+          && !($after_kicks.pointsTeam1 == $final.pointsTeam1 && $after_kicks.pointsTeam2 == $final.pointsTeam2
+          && !$after_120 && !$after_90 && ($league || $home_goals == $final.pointsTeam1 && $away_goals == $final.pointsTeam2))
+        from: $after_kicks
+      extra_time:
+        when: >-
+          $shootout || !$league
+          && !($after_120.pointsTeam1 < $final.pointsTeam1 || $after_120.pointsTeam2 < $final.pointsTeam2)
+        from: $after_120
+      final_has_kicks:
         note: After a shoot-out, some leagues give its result as the final one.
-        first:
-          - $extra_time
-          - {when: "$shootout && $regular", from: $regular}
-          - when: >-
-              $final.pointsTeam1 != $shootout.pointsTeam1 || $final.pointsTeam2 != $shootout.pointsTeam2
-            from: $final
-      latest:
-        note: During play, the goals can be ahead of the results.
-        when: &in_play "@.matchIsFinished != true && !$shootout"
-        last: goals[?@.matchMinute > 0]
-        order_by: {sum: [scoreTeam1, scoreTeam2]}
-      home_now: $latest.scoreTeam1
-      away_now: $latest.scoreTeam2
+        when: >-
+          $shootout && $final.pointsTeam1 == $shootout.pointsTeam1 && $final.pointsTeam2 == $shootout.pointsTeam2
+          || $called_kicks
+          && $final.pointsTeam1 == $home_total && $final.pointsTeam2 == $away_total
+        value: true
+      result: {first: [$extra_time, {when: $shootout && $after_90, from: $after_90}, {when: "!$final_has_kicks", from: $final}]}
+      home_result: {from: $result.pointsTeam1, steps: *number}
+      away_result: {from: $result.pointsTeam2, steps: *number}
+      goals_lead:
+        note: >-
+          The goals can be ahead of the results: during play, in extra time, and where a match is closed before
+          its result is moved from 0-0.
+        when: >-
+          $last_goal && !$result
+          || ($home_goals > $home_result || $away_goals > $away_result) && !$shootout
+          && (@.matchIsFinished != true || $home_result == 0 && $away_result == 0
+          || $extra_time_goals && !$extra_time && $home_result == $away_result)
+        value: true
+      no_goals: {when: $final_has_kicks && $last_kick && !$last_goal, value: 0}
+      home_score: {first: [{when: $goals_lead, from: $home_goals}, $home_result, $no_goals]}
+      away_score: {first: [{when: $goals_lead, from: $away_goals}, $away_result, $no_goals]}
+      kicks: {sum: [$home_total, $away_total, {sum: [$home_score, $away_score], steps: [multiply: -1]}]}
+      goals_and_kicks: {sum: [$home_total, $away_total]}
+      kicks_counted_on:
+        note: The kicks then carry on from the score, and so does a shoot-out's result that equals the last.
+        when: >-
+          $home_total >= $home_score && $away_total >= $away_score && $home_total != $away_total
+          && (!$shootout && ($called_kicks || $home_score == $away_score && $kicks > 1)
+          || $shootout.pointsTeam1 == $home_total && $shootout.pointsTeam2 == $away_total
+          && count($goals) <= $goals_and_kicks)
+        value: true
+      regular:
+        first: [$after_90, {when: "@.matchIsFinished == true && $league && !$extra_time && !$goals_lead", from: $final}]
     fields: &fields
       <<: &common
         match_id: matchID
         competition_id: leagueId
-        stage: {when: "!search($group, 'Spieltag')", from: $group}
+        stage: {when: "!$league", from: $group}
         round: {from: $group, steps: [replace: {pattern: '^(\d+)\. ?(Spieltag|Runde)$', with: '\1'}]}
         kickoff_date: $record.kickoff_time
         kickoff_time: {when: "!search(@.matchDateTime, '0001-|1970-01-01')", from: matchDateTimeUTC,
@@ -59,34 +106,39 @@ layouts:
         status:
           first:
             - {when: "@.matchIsFinished == true", value: finished}
-            - {when: "$score || $halftime || $goals", value: live}
+            - {when: "$result || $halftime || $goals", value: live}
             - value: scheduled
         venue_name: {from: location.locationStadium, steps: [null_if: ""]}
         attendance: {from: NumberOfViewers, steps: [null_if: 0]}
         winner:
           when: "$record.status == 'finished'"
           first:
-            - {when: "$record.home_score_shootout > $record.away_score_shootout", value: home}
-            - {when: "$record.home_score_shootout < $record.away_score_shootout", value: away}
             - {when: "$record.home_score > $record.away_score", value: home}
             - {when: "$record.home_score < $record.away_score", value: away}
+            - {when: "$record.home_score_shootout > $record.away_score_shootout", value: home}
+            - {when: "$record.home_score_shootout < $record.away_score_shootout", value: away}
             - {when: "$record.home_score != null", value: draw}
         home_team_id: {when: "$record.home_team_name != null", from: $home_id}
         home_team_name: {when: "!match($home_name, $placeholder)", from: $home_name}
-        home_score:
-          first:
-            - when: &ahead $latest && (!$score || $home_now > $score.pointsTeam1 || $away_now > $score.pointsTeam2)
-              from: $home_now
-            - $score.pointsTeam1
-        home_score_halftime: $halftime.pointsTeam1
+        home_score: $home_score
+        home_score_halftime:
+          when: &halftime_entered >-
+            !($goals_lead && $first_half_goals && $halftime.pointsTeam1 == 0 && $halftime.pointsTeam2 == 0)
+          from: $halftime.pointsTeam1
         home_score_regular: $regular.pointsTeam1
-        home_score_shootout: $shootout.pointsTeam1
+        home_score_shootout:
+          first:
+            - {when: $kicks_counted_on, sum: [$home_total, {from: $home_score, steps: [multiply: -1]}]}
+            - $shootout.pointsTeam1
         away_team_id: {when: "$record.away_team_name != null", from: $away_id}
         away_team_name: {when: "!match($away_name, $placeholder)", from: $away_name}
-        away_score: {first: [{when: *ahead, from: $away_now}, $score.pointsTeam2]}
-        away_score_halftime: $halftime.pointsTeam2
+        away_score: $away_score
+        away_score_halftime: {when: *halftime_entered, from: $halftime.pointsTeam2}
         away_score_regular: $regular.pointsTeam2
-        away_score_shootout: $shootout.pointsTeam2
+        away_score_shootout:
+          first:
+            - {when: $kicks_counted_on, sum: [$away_total, {from: $away_score, steps: [multiply: -1]}]}
+            - $shootout.pointsTeam2
       competition_name: leagueName
       season:
         first:
@@ -99,19 +151,19 @@ layouts:
         each: goals[*]
         order_by: [sum: [scoreTeam1, scoreTeam2], matchMinute]
         let: &goal
-          home: scoreTeam1
-          away: scoreTeam2
-          home_before: {from: $previous.scoreTeam1, steps: [default: 0]}
-          away_before: {from: $previous.scoreTeam2, steps: [default: 0]}
-          minute: matchMinute
+          home: {from: scoreTeam1, steps: *number}
+          away: {from: scoreTeam2, steps: *number}
+          home_before: {from: $previous.scoreTeam1, steps: &number_or_zero [default: 0, as: integer]}
+          away_before: {from: $previous.scoreTeam2, steps: *number_or_zero}
+          minute: {from: matchMinute, steps: *number}
           own_goal: isOwnGoal
           penalty: isPenalty
           comment: comment
           kind:
             first:
-              - when: "$shootout && ($home > $parent.home_score || $away > $parent.away_score)"
-                value: kick
               - {when: "$home == $home_before && $away == $away_before && !($minute > 0)", value: void}
+              - when: $parent.home_score_shootout != null && ($home > $parent.home_score || $away > $parent.away_score)
+                value: kick
               - {when: "$minute > 0", value: goal}
               - {when: "$home > $parent.home_score || $away > $parent.away_score", value: void}
               - value: goal
@@ -136,7 +188,7 @@ layouts:
               - {when: "$minute > 45 && $minute <= 90", value: second_half}
               - {when: "$home <= $regular.pointsTeam1 && $away <= $regular.pointsTeam2 && $minute > 90",
                  value: second_half}
-              - {when: "$minute > 90 && search($group, 'Spieltag') && !$extra_time", value: second_half}
+              - {when: "$minute > 90 && $league && !$extra_time", value: second_half}
               - {when: "$minute > 105", value: second_half_extratime}
               - {when: "$minute > 90 && $extra_time && $regular", value: first_half_extratime}
           minute:
@@ -183,14 +235,25 @@ layouts:
       home_name: nameTeam1
       away_id: idTeam2
       away_name: nameTeam2
-      group: groupName
+      group: {from: groupName, steps: [trim]}
       goals: goals.Goal
-      latest:
-        when: *in_play
-        last: goals.Goal[?@.goalMatchMinute > 0]
-        order_by: {sum: [goalScoreTeam1, goalScoreTeam2]}
-      home_now: $latest.goalScoreTeam1
-      away_now: $latest.goalScoreTeam2
+      last_goal:
+        last: >-
+          goals.Goal[?@.goalMatchMinute > 0 && !search(@.goalComment, 'Elfmeterschie')
+          && !(@.goalPenalty == true && @.goalMatchMinute >= 120)]
+        order_by: &soap_total {sum: [goalScoreTeam1, goalScoreTeam2]}
+      last_kick:
+        last: >-
+          goals.Goal[?search(@.goalComment, 'Elfmeterschie')
+          || !$league && @.goalPenalty == true && !(@.goalMatchMinute > 0 && @.goalMatchMinute < 120)]
+        order_by: *soap_total
+      called_kicks: goals.Goal[?search(@.goalComment, 'Elfmeterschie')]
+      first_half_goals: goals.Goal[?@.goalMatchMinute > 0 && @.goalMatchMinute <= 45]
+      extra_time_goals: goals.Goal[?!$league && @.goalMatchMinute > 90]
+      home_goals: {from: $last_goal.goalScoreTeam1, steps: *number}
+      away_goals: {from: $last_goal.goalScoreTeam2, steps: *number}
+      home_total: {from: $last_kick.goalScoreTeam1, steps: *number}
+      away_total: {from: $last_kick.goalScoreTeam2, steps: *number}
     fields: {<<: *fields, competition_id: leagueID}
     collections:
       events:

@@ -32,7 +32,7 @@ layouts:
           - {when: "@.Type == 'Result' && match($info.Period, 'FullTime.*')", value: FullTime}
           - $info.Period
       started: {when: "!match($state, 'PreMatch|Postponed|Cancelled')", value: true}
-      now: {from: $state, steps: [lookup: period]}
+      now: {when: "match($state, '.*(First|Second)Half|ShootOut')", from: $state, steps: [lookup: period]}
       clock: MatchData.Stat[?@.Type == 'match_time']
       all_goals_listed:
         when: >-
@@ -64,13 +64,13 @@ layouts:
       attendance: $info.Attendance
       winner:
         note: Opta's own Winner may be that of the whole tie.
-        when: match($state, 'FullTime|Awarded')
+        when: match($record.status, 'finished|awarded')
         first:
+          - {when: $record.home_score > $record.away_score, value: home}
+          - {when: $record.home_score < $record.away_score, value: away}
           - {when: $record.home_score_shootout > $record.away_score_shootout, value: home}
           - {when: $record.home_score_shootout < $record.away_score_shootout, value: away}
-          - {when: $home.Score > $away.Score, value: home}
-          - {when: $home.Score < $away.Score, value: away}
-          - {when: $home.Score, value: draw}
+          - {when: $record.home_score != null, value: draw}
       home_team_id: $home.TeamRef
       home_team_name: $home_team.Name
       home_score: {when: $started, from: $home.Score}
@@ -145,7 +145,7 @@ layouts:
           player_name: *name
           jersey_number: ShirtNumber
           position: {first: [SubPosition, Position], steps: [lookup: position]}
-          is_starter: {first: [{when: "@.Status == 'Start'", value: true}, value: false]}
+          is_starter: {from: Status, steps: [lookup: starter]}
 
   - &f7
     <<: *basic
@@ -192,7 +192,6 @@ lookups:
              Awarded: awarded}
   period:
     description: Each period's name and last regular minute. Substitutions give the period as a number.
-    on_miss: default
     values:
       FirstHalf: &first {name: first_half, end: 45}
       SecondHalf: &second {name: second_half, end: 90}
@@ -203,15 +202,22 @@ lookups:
       "2": *second
       "3": *third
       "4": *fourth
+      PreMatch: null
+      HalfTime: null
+      ExtraHalfTime: null
+      FullTime: null
+      FullTime90: null
+      FullTimePens: null
   event_type:
     values: {Goal: goal, Own: own_goal, Penalty: penalty_goal, Yellow: yellow_card,
              SecondYellow: second_yellow_card, StraightRed: red_card, Red: red_card}
   shootout_kick:
     values: {Scored: shootout_goal, Missed: shootout_missed, Saved: shootout_missed}
+  starter:
+    values: {Start: true, Sub: false}
   position:
-    on_miss: default
     values: {Goalkeeper: goalkeeper, Defender: defender, Midfielder: midfielder, Striker: forward,
-             Forward: forward}
+             Forward: forward, Substitute: null, Unknown: null}
   team_statistic:
     description: Names that are shared for a team only.
     on_miss: keep

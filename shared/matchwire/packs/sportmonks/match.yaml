@@ -24,7 +24,7 @@ layouts:
       'formations', 'metadata'])
     each: &one_or_many ["data[?~ >= 0]", "$[?~ == 'data' && @.id]"]
     let:
-      state: {first: [state_id, state.id]}
+      state: {first: [state_id, state.id], steps: [as: integer]}
       status: {from: $state, steps: [lookup: v3_status]}
       unplayed: {when: "match($status, 'scheduled|postponed|cancelled')", value: true}
       past_90: {from: $state, steps: [lookup: v3_past_90]}
@@ -60,13 +60,13 @@ layouts:
         winner: &winner
           first:
             - {when: "!match($status, 'finished|awarded')", value: null}
-            - {when: $record.home_score_shootout > $record.away_score_shootout, value: home}
-            - {when: $record.home_score_shootout < $record.away_score_shootout, value: away}
             - {when: $record.home_score > $record.away_score, value: home}
             - {when: $record.home_score < $record.away_score, value: away}
+            - {when: $record.home_score_shootout > $record.away_score_shootout, value: home}
+            - {when: $record.home_score_shootout < $record.away_score_shootout, value: away}
+            - {when: "$record.home_score >= 0 && $status == 'finished' && $state != 8 && $state != 'FT_PEN'", value: draw}
             - {when: $home.meta.winner == true || $home.id && @.winner_team_id == $home.id, value: home}
             - {when: $away.meta.winner == true || $away.id && @.winner_team_id == $away.id, value: away}
-            - {when: $record.home_score >= 0, value: draw}
         home_team_id: {first: [{when: $home.placeholder == true, value: null}, $home.id]}
         home_team_name:
           first:
@@ -169,11 +169,13 @@ layouts:
           player_name: {from: player_name, steps: [trim]}
           jersey_number: jersey_number
           position: {from: position_id, steps: [lookup: position]}
-          is_starter: {first: [{when: "@.type_id == 11", value: true}, value: false]}
+          is_starter: {from: type_id, steps: [lookup: v3_starter]}
       statistics:
         each: ["statistics[*]", "xgfixture[*]"]
         container: statistics
-        where: &numeric "@.data.value >= 0 || @.data.value < 0 || match(@.data.value, '-?[0-9.]+')"
+        where: >-  # Zeros throughout, or as a side's possession, mean "not measured".
+          @.data.value > 0 || @.data.value < 0 || match(@.data.value, '-?[0-9.]+')
+          || @.data.value == 0 && @.type_id != 45 && ^.statistics[?@.data.value > 0]
         fields:
           team_id: participant_id
           name: &statistic {first: [{from: type_id, steps: [lookup: v3_statistic]}, type.code, type_id]}
@@ -181,7 +183,7 @@ layouts:
       player_statistics:
         each: lineups[*].details[*]
         container: lineups[*].details
-        where: *numeric
+        where: "@.data.value >= 0 || @.data.value < 0 || match(@.data.value, '-?[0-9.]+')"
         fields:
           team_id: ^.team_id
           player_id: {first: [^.player_id, {from: ^.player_name, steps: [trim]}]}
@@ -216,7 +218,7 @@ layouts:
       'stage', 'group', 'round', 'venue', 'referee', 'localCoach'])
     each: *one_or_many
     let:
-      state: time.status
+      state: {from: time.status, steps: [upper]}
       status: {from: $state, steps: [lookup: v2_status]}
       unplayed: {when: "match($status, 'scheduled|postponed|cancelled')", value: true}
       first_half:
@@ -299,7 +301,11 @@ layouts:
           is_starter: {first: [{when: "@^~ == 'lineup'", value: true}, value: false]}
       statistics:
         each: ["stats.data[*].*", "stats.data[*].*.*"]
-        where: "@ >= 0 && !match(~, 'team_id|fixture_id')"
+        let:
+          both_teams: {first: [{when: ^.team_id, from: ^^.data}, ^^^.data]}
+        where: >-
+          !match(~, 'team_id|fixture_id') && (@ > 0
+          || @ == 0 && ~ != 'possessiontime' && $both_teams..[?@ > 0 && !match(~, 'team_id|fixture_id')])
         fields:
           team_id: {first: [^.team_id, ^^.team_id]}
           name:
@@ -329,7 +335,7 @@ layouts:
 
   - <<: *v2_full
     name: v2_fixtures
-    when: $.data.localteam_id || $.data[0].localteam_id
+    when: $.data.localteam_id && $.data.time || $.data[0].localteam_id && $.data[0].time
     mode: patch
 
   - name: no_results
@@ -355,6 +361,8 @@ lookups:
     on_miss: default
     values: {"4": true, "5": true, "6": true, "7": true, "8": true, "9": true, "21": true, "23": true,
              "25": true}
+  v3_starter:
+    values: {"11": true, "12": false}
   v3_event:
     values: {"10": var, "14": goal, "15": own_goal, "16": penalty_goal, "17": penalty_missed,
              "18": substitution, "19": yellow_card, "20": red_card, "21": second_yellow_card,
@@ -406,6 +414,5 @@ lookups:
       other.saves: saves
       other.tackles: tackles
   position:
-    on_miss: default
-    values: {"24": goalkeeper, "25": defender, "26": midfielder, "27": forward,
+    values: {"24": goalkeeper, "25": defender, "26": midfielder, "27": forward, "28": null, "": null,
              G: goalkeeper, D: defender, M: midfielder, A: forward, F: forward}

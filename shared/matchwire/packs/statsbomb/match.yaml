@@ -30,7 +30,7 @@ layouts:
       status:
         note: match_status tells how far the data is collected, not how the match stands.
         first:
-          - {when: "@.home_score >= 0 && match(@.match_status, 'collecting|processing')", value: finished}
+          - {when: "@.home_score && @.home_score != null && match(@.match_status, 'collecting|processing')", value: finished}
           - {from: match_status, steps: [lookup: status]}
       venue_name: {first: [stadium.name, stadium_name], steps: [trim]}
       referee_name: {first: [referee.name, referee_name], steps: [trim, null_if: None]}
@@ -39,8 +39,8 @@ layouts:
         note: The file tells nothing of shoot-outs, so a level knockout match has no known winner.
         when: "$record.status == 'finished'"
         first:
-          - {when: "@.home_score > @.away_score", value: home}
-          - {when: "@.home_score < @.away_score", value: away}
+          - {when: "$record.home_score > $record.away_score", value: home}
+          - {when: "$record.home_score < $record.away_score", value: away}
           - {when: &no_knockout "match(@.competition_stage.name, 'Regular Season|.*Group.*')", value: draw}
       home_team_id: home_team.home_team_id
       home_team_name: home_team.home_team_name
