@@ -9,6 +9,7 @@ from matchwire import exact_json
 from matchwire.feedtypes import Table
 from matchwire.feedtypes.declarations import FOOTBALL
 from matchwire.feedtypes.golden_model import GOLDEN_ID
+from matchwire.golden.matches import create_indexes
 from matchwire.golden.sources import VERSION, TableRow, Tree
 from matchwire.messages.transactions import transaction_members
 from matchwire.postgres.database import Connection
@@ -42,6 +43,7 @@ class GoldenTables:
         for table, rows in self._tables.items():
             if GOLDEN_ID in await rows.migrate(connection):
                 await rows.index(connection, table.key[: len(self._root.key)])
+        await create_indexes(connection, self._root)
 
     async def drop(self, connection: Connection) -> None:
         for rows in self._tables.values():

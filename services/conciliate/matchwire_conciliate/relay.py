@@ -10,6 +10,7 @@ from aiokafka import AIOKafkaProducer, TopicPartition
 from asyncpg import Record
 
 from matchwire import exact_json
+from matchwire.golden.position import timestamp_ms
 from matchwire.kafka import clients
 from matchwire.kafka.fence import RENEWAL_SECONDS, Fence
 from matchwire.kafka.topics import TopicAdmin, Topics
@@ -110,13 +111,15 @@ class OutboxRelay:
         partitions: dict[str, int],
     ) -> None:
         deliveries, last = [], {}
-        for _, feed_type, golden_id, key, value in entries:
+        for version, feed_type, golden_id, key, value in entries:
             root = exact_json.dumps([PROVIDER, golden_id])
             number = zlib.crc32(root) % partitions[feed_type]
             headers = change_headers(root, key, exact_json.loads(value))
             topic = self._topics.golden(feed_type)
+            # Streams find a position by time, so this clock must not lag the database's.
+            at = max(time.time_ns() // 10**6, timestamp_ms(version))
             last[feed_type, number] = delivery = await clients.send(
-                producer, topic, value, key=key, partition=number, headers=headers
+                producer, topic, value, key=key, partition=number, headers=headers, timestamp_ms=at
             )
             deliveries.append(delivery)
         await asyncio.gather(*deliveries)

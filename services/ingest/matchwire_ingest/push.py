@@ -17,6 +17,7 @@ from matchwire.messages.envelope import Envelope
 from matchwire.service import metrics
 from matchwire.service.catalog import Catalog, CatalogFollower, Feed, feed_name
 from matchwire.service.keys import key_hash
+from matchwire.service.parameters import FREE_PARAMETERS
 from matchwire.service.settings import Settings
 from matchwire.service.web import BearerKey, unauthorized, unavailable
 from matchwire_ingest.admission import ByteSemaphore, RateLimit
@@ -147,9 +148,10 @@ def push_routes(follower: CatalogFollower, raw: RawTopics, settings: Settings) -
     limit, semaphore = RateLimit(settings), ByteSemaphore()
     body = {"content": {"*/*": {"schema": {"type": "string", "format": "binary"}}}}
 
-    @router.post(
-        "/feeds/{provider}/{feed_type}", status_code=202, openapi_extra={"requestBody": body}
-    )
+    # Rules can read any query parameter, as the document's metadata.
+    described = {"requestBody": body, FREE_PARAMETERS: True}
+
+    @router.post("/feeds/{provider}/{feed_type}", status_code=202, openapi_extra=described)
     async def push(
         provider: str,
         feed_type: str,

@@ -1,5 +1,6 @@
 """The HTTP application: every feature's routes, and how errors are answered."""
 
+import asyncio
 import logging
 
 import asyncpg
@@ -24,6 +25,7 @@ from matchwire_api.journal import document_routes
 from matchwire_api.journal import routes as journal_routes
 from matchwire_api.plans import routes as plans_routes
 from matchwire_api.plans import source_routes
+from matchwire_api.query import routes as query_routes
 from matchwire_api.review import routes as review_routes
 from matchwire_api.rules import (
     catalog_routes,
@@ -38,6 +40,7 @@ from matchwire_api.status import routes as status_routes
 log = logging.getLogger(__name__)
 
 _MAX_BODY_BYTES = MAX_DOCUMENT_BYTES + 2**20
+_STALL_SECONDS = 60
 _ROUTES = (
     access_routes,
     consumer_routes,
@@ -50,6 +53,7 @@ _ROUTES = (
     document_routes,
     journal_routes,
     plans_routes,
+    query_routes,
     source_routes,
     review_routes,
     catalog_routes,
@@ -69,6 +73,7 @@ def build_app(settings: Settings) -> FastAPI:
     for module in _ROUTES:
         app.include_router(module.router)
     app.add_middleware(_LimitBody)
+    app.add_middleware(_DropStalledClient)
     for kind in (DefinitionError, UnicodeError, asyncpg.PostgresError, *TRANSIENT_ERRORS):
         app.add_exception_handler(kind, _answer)
     return app
@@ -105,3 +110,27 @@ class _LimitBody:
             return message
 
         await self._app(scope, counted, send)
+
+
+class _DropStalledClient:
+    """Ends an answer whose client takes nothing for a minute, which frees its stream."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        deadline, loop = asyncio.timeout(None), asyncio.get_running_loop()
+
+        async def timed(message: Message) -> None:
+            # The server's `send` waits while the client's socket is full.
+            deadline.reschedule(loop.time() + _STALL_SECONDS)
+            await send(message)
+            deadline.reschedule(None)
+
+        try:
+            async with deadline:
+                await self._app(scope, receive, timed if scope["type"] == "http" else send)
+        except TimeoutError:
+            if not deadline.expired():
+                raise
+            log.info("dropped a stalled client of %s", scope["path"])

@@ -133,9 +133,10 @@ async def send(
     key: bytes | None = None,
     partition: int | None = None,
     headers: Headers | None = None,
+    timestamp_ms: int | None = None,
 ) -> "asyncio.Future[Any]":
     """Queues a record, waiting for room as long as it takes. The result is its delivery."""
-    attempt = partial(client.send, topic, value, key, partition, headers=headers)
+    attempt = partial(client.send, topic, value, key, partition, timestamp_ms, headers)
     return await _queued(client, topic, attempt)
 
 

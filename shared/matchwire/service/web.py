@@ -19,6 +19,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from matchwire.rules.problems import printable
 from matchwire.service import retry
 from matchwire.service.metrics import READY
+from matchwire.service.parameters import refuse_unknown_parameters
 
 PROBLEM_JSON = "application/problem+json"
 
@@ -88,6 +89,7 @@ def service_app(
         title=title,
         version=version("matchwire"),
         redoc_url=None,
+        dependencies=[Depends(refuse_unknown_parameters)],
         responses={"4XX": refused, 503: refused},
         telemetry=dict.fromkeys(("tracing", "metrics", "logs", "auto_configure"), False),
         swagger_ui_parameters={"validatorUrl": None},

@@ -4,8 +4,13 @@ SELECT setval('matchwire.golden_version', $1 + greatest(
     nextval('matchwire.golden_version'), (extract(epoch FROM clock_timestamp()) * 1e6)::bigint)) - $1
 
 -- name: add
-INSERT INTO matchwire.golden_outbox (feed_type, version, golden_id, key, value)
-SELECT $1, * FROM unnest($2::bigint[], $3::text[], $4::bytea[], $5::bytea[])
+WITH added AS (
+    INSERT INTO matchwire.golden_outbox (feed_type, version, golden_id, key, value)
+    SELECT $1, * FROM unnest($2::bigint[], $3::text[], $4::bytea[], $5::bytea[]) RETURNING *)
+INSERT INTO matchwire.golden_history (version, feed_type, golden_id, key, before)
+SELECT version, feed_type, golden_id,
+    convert_from(key, 'UTF8')::json, convert_from(value, 'UTF8')::json -> 'before'
+FROM added
 
 -- name: try_to_lead
 SELECT pg_try_advisory_lock(hashtext('matchwire.golden_outbox'))

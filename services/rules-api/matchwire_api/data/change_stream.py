@@ -1,172 +1,156 @@
-"""Change records as server-sent events. An event's id is the place in each partition after it."""
+"""The event stream of a feed type's change records: its filters, and where it starts."""
 
-import asyncio
-import logging
 import re
-import time
-from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from dataclasses import dataclass
+from typing import Annotated, Any
 
 import orjson
-from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
-from fastapi import Response
-from starlette.exceptions import HTTPException
-from starlette.types import Receive, Scope, Send
+from aiokafka import ConsumerRecord
+from pydantic import BaseModel, ConfigDict, Field
 
 from matchwire.definitions import advice
+from matchwire.feedtypes import Table
+from matchwire.golden.matches import golden_roots, is_two_sided
+from matchwire.golden.members import kind_of
+from matchwire.golden.position import current_position
 from matchwire.kafka import clients
 from matchwire.messages.change_records import VERSION_HEADER
-from matchwire.service import runner
-from matchwire.service.retry import TRANSIENT_ERRORS
-from matchwire_api.common.auth import identify
+from matchwire.postgres.database import Pool, quoted
 from matchwire_api.common.context import Context
-from matchwire_api.common.errors import Conflict, Invalid, NotFound, TooMany
+from matchwire_api.common.errors import Conflict, Invalid
+from matchwire_api.data.event_stream import TopicSubscription
 from matchwire_api.rules import feed_types
 
-log = logging.getLogger(__name__)
+_POSITION = r"^[0-9]{19}$"
+_SURVIVORS = "SELECT golden_id, survivor FROM matchwire.retired_id WHERE golden_id = ANY($1)"
 
-# Each has a Kafka consumer, which fetches about 1 MiB a partition ahead and then waits.
-MAX_STREAMS = 64
-_BATCH = 50
-_KAFKA_SECONDS = 10
-_KEY_SECONDS = 1
-_QUIET_SECONDS = 15
-_STALL_SECONDS = 60
-
-_room = asyncio.Semaphore(MAX_STREAMS)
+_Texts = Annotated[list[str], Field(default_factory=list, max_length=200)]
 
 
-@dataclass(frozen=True)
-class Wanted:
-    feed_type: str
+class ChangeStreamQuery(BaseModel):
+    """All filters must hold. One that is given several times means any of its values."""
+
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+    table: _Texts
     provider: str | None = None
-    tables: Sequence[str] = ()
-    golden: bool = False
+    golden: bool | None = None
+    """The conciliated data. `position`, `match`, `team` and `competition` imply it."""
     from_start: bool = False
+    """All that the topic holds first."""
+    position: str | None = Field(None, pattern=_POSITION)
+    """Start just after the read that gave this position."""
+    match: _Texts
+    """A golden id."""
+    team: _Texts
+    """A golden id, home or away."""
+    competition: _Texts
+    """A golden id."""
 
     @property
-    def name(self) -> str:
-        return f"{'golden' if self.golden else 'normalized'}.{self.feed_type}"
-
-    def takes(self, record: ConsumerRecord) -> bool:
-        if not (record.value and clients.header(record, VERSION_HEADER)):
-            return False
-        key = orjson.loads(record.key)
-        is_own = self.provider is None or self.provider.lower() == key["provider"]
-        return is_own and (not self.tables or key["table"] in self.tables)
+    def picks_matches(self) -> bool:
+        return bool(self.match or self.team or self.competition)
 
 
-class Changes:
-    def __init__(self, consumer: AIOKafkaConsumer, wanted: Wanted, places: list[int]) -> None:
-        self._consumer, self._wanted, self._places = consumer, wanted, places
-
-    async def events(self) -> AsyncIterator[bytes]:
-        """Reads on only as its batches are taken. It ends if the topic gains a partition."""
-        topic, told_at = next(iter(self._consumer.assignment())).topic, time.monotonic()
-        yield b"retry: 1000\n" + self._event(b"position", b"{}")
-        while len(self._consumer.partitions_for_topic(topic) or ()) <= len(self._places):
-            events = []
-            fetched = await self._consumer.getmany(timeout_ms=1000, max_records=_BATCH)
-            for record in (record for records in fetched.values() for record in records):
-                self._places[record.partition] = record.offset + 1
-                if self._wanted.takes(record):
-                    events.append(self._event(b"change", b" ".join(record.value.splitlines())))
-            if events or time.monotonic() > told_at + _QUIET_SECONDS:
-                yield b"".join(events) or self._event(b"position", b"{}")
-                told_at = time.monotonic()
-            await asyncio.sleep(0)  # A backlog must not keep other requests waiting.
-
-    def _event(self, kind: bytes, data: bytes) -> bytes:
-        place = f"{self._wanted.name}:{'.'.join(map(str, self._places))}"
-        return b"id: %b\nevent: %b\ndata: %b\n\n" % (place.encode(), kind, data)
+async def subscription(
+    context: Context, feed_type: str, query: ChangeStreamQuery, last_event_id: str | None
+) -> TopicSubscription:
+    """Raises NotFound, Invalid, or Conflict for a position that lies in the future."""
+    root = (await feed_types.get(context.pool, feed_type)).root()
+    position = query.position
+    if last_event_id and re.fullmatch(_POSITION, last_event_id):
+        position, last_event_id = last_event_id, None
+    is_golden = bool(query.golden or position or query.picks_matches)
+    _check(query, root, is_golden=is_golden)
+    if position and int(position) > await current_position(context.pool):
+        raise Conflict("this position lies beyond the golden data; read again for a new one")
+    return TopicSubscription(
+        topic=(context.topics.golden if is_golden else context.topics.normalized)(root.name),
+        name=f"{'golden' if is_golden else 'normalized'}.{root.name}",
+        event="change",
+        select=_ChangeFilter(context.pool, query).select,
+        last_event_id=last_event_id,
+        position=int(position or 0),
+        from_start=query.from_start,
+    )
 
 
-@asynccontextmanager
-async def changes(context: Context, wanted: Wanted, last_id: str | None) -> AsyncIterator[Changes]:
-    kind = await feed_types.get(context.pool, wanted.feed_type)
-    tables = [table.name for table in kind.root().walk()]
-    for name in (name for name in wanted.tables if name not in tables):
-        raise Invalid(f'{kind.name} has no table "{name}"; {advice(name, tables)}')
-    resumed = _places_in(last_id, wanted) if last_id else None
-    if _room.locked():
-        raise TooMany(f"at most {MAX_STREAMS} streams can be open; read the Kafka topic instead")
-    topic = (context.topics.golden if wanted.golden else context.topics.normalized)(kind.name)
-    async with _room, AsyncExitStack() as stack:
-        async with asyncio.timeout(_KAFKA_SECONDS):
-            partitions = await _partitions(context, topic)
-            consumer = await stack.enter_async_context(clients.consumer(context.settings))
-            consumer.assign(partitions)
-            ends = await consumer.end_offsets(partitions)
-        places = _start([ends[at] for at in partitions], resumed, wanted)
-        for at, offset in zip(partitions, places, strict=True):
-            consumer.seek(at, offset)
-        yield Changes(consumer, wanted, places)
+def _check(query: ChangeStreamQuery, root: Table, *, is_golden: bool) -> None:
+    tables = [table.name for table in root.walk()]
+    for name in (name for name in query.table if name not in tables):
+        raise Invalid(f'{root.name} has no table "{name}"; {advice(name, tables)}')
+    if is_golden and (query.golden is False or query.provider not in (None, "golden")):
+        raise Invalid(
+            "golden, position, match, team and competition follow the golden data, "
+            "so they do not go with provider or golden=false"
+        )
+    if query.position and query.from_start:
+        raise Invalid("give either position or from_start")
+    if query.picks_matches and not (is_two_sided(root) or kind_of(root.name) == "match"):
+        raise Invalid(f"{root.name} has no matches to pick by match, team or competition")
 
 
-async def _partitions(context: Context, topic: str) -> list[TopicPartition]:
-    # Asking for a topic by name would create it, on a broker that allows that.
-    for found in await context.admin.describe_topics():
-        if found["topic"] == topic:
-            return [TopicPartition(topic, number) for number in range(len(found["partitions"]))]
-    raise NotFound(f"there is no topic {topic}, so there are no such changes yet")
+class _ChangeFilter:
+    def __init__(self, pool: Pool, query: ChangeStreamQuery) -> None:
+        self._pool, self._query = pool, query
+
+    async def select(self, transactions: list[list[ConsumerRecord]]) -> list[ConsumerRecord]:
+        transactions = [each for each in transactions if _is_change(each[0])]
+        if transactions and self._query.picks_matches:
+            transactions = await self._of_wanted_matches(transactions)
+        return [record for each in transactions for record in each if self._has_wanted_key(record)]
+
+    def _has_wanted_key(self, record: ConsumerRecord) -> bool:
+        key, query = orjson.loads(record.key), self._query
+        is_own = query.provider is None or query.provider.lower() == key["provider"]
+        return is_own and (not query.table or key["table"] in query.table)
+
+    async def _of_wanted_matches(
+        self, transactions: list[list[ConsumerRecord]]
+    ) -> list[list[ConsumerRecord]]:
+        """A match fits by its stored row, or by a root row in the transaction, as when it goes."""
+        query = self._query
+        # Looked up for each batch, so that the stream follows a merge that happens meanwhile.
+        given = [*query.match, *query.team, *query.competition]
+        survivors = dict(await self._pool.fetch(_SURVIVORS, given))
+        matches, teams, competitions = (
+            {*ids, *(survivors.get(each, each) for each in ids)}
+            for ids in (query.match, query.team, query.competition)
+        )
+
+        def fits(row: dict[str, Any]) -> bool:
+            sides = row.get("home_team_id"), row.get("away_team_id")
+            return (
+                (not matches or row["golden_id"] in matches)
+                and (not teams or not teams.isdisjoint(sides))
+                and (not competitions or row.get("competition_id") in competitions)
+            )
+
+        rows = [_rows_in(each) for each in transactions]
+        ids = list({own[0]["golden_id"] for own in rows})
+        stored = await self._stored_matches(ids) if teams or competitions else []
+        fitting = {row["golden_id"] for row in stored if fits(row)}
+        return [
+            transaction
+            for transaction, own in zip(transactions, rows, strict=True)
+            if own[0]["golden_id"] in fitting or any(map(fits, own))
+        ]
+
+    async def _stored_matches(self, golden_ids: list[str]) -> list[dict[str, Any]]:
+        return [
+            dict(row)
+            for root in filter(is_two_sided, (await golden_roots(self._pool)).values())
+            for row in await self._pool.fetch(
+                f"""SELECT golden_id, home_team_id, away_team_id, competition_id
+                FROM golden.{quoted(root.name)} WHERE golden_id = ANY($1)""",
+                golden_ids,
+            )
+        ]
 
 
-def _places_in(event_id: str, wanted: Wanted) -> list[int]:
-    name, _, places = event_id.partition(":")
-    if name != wanted.name or not re.fullmatch(r"[0-9]{1,18}(\.[0-9]{1,18})*", places):
-        raise Invalid("Last-Event-ID is not the id of an event of this stream")
-    return list(map(int, places.split(".")))
+def _is_change(record: ConsumerRecord) -> bool:
+    return bool(record.value and clients.header(record, VERSION_HEADER))
 
 
-def _start(ends: list[int], resumed: list[int] | None, wanted: Wanted) -> list[int]:
-    if resumed is None:
-        return [0] * len(ends) if wanted.from_start else ends
-    places = resumed + [0] * (len(ends) - len(resumed))
-    if len(places) > len(ends) or any(at > end for at, end in zip(places, ends, strict=True)):
-        raise Conflict("Last-Event-ID lies beyond the topic's end; start again without it")
-    return places
-
-
-class EventStream(Response):
-    """Lasts until the client leaves or stalls, its key ends, or the service stops."""
-
-    media_type = "text/event-stream"
-
-    def __init__(self, context: Context, key: str, source: Changes, status_code: int = 200) -> None:
-        self._context, self._key, self._source = context, key, source
-        self.status_code, self.background = status_code, None
-        self.init_headers({"Cache-Control": "no-store", "X-Accel-Buffering": "no"})
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        await send({"type": "http.response.start", "status": 200, "headers": self.raw_headers})
-        endings = (self._pump(send), self._key_ends(), _leaves(receive), runner.stopping.wait())
-        tasks = [asyncio.create_task(ending) for ending in endings]
-        try:
-            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            for task in tasks:
-                task.cancel()
-        try:
-            for task in done:
-                task.result()
-            async with asyncio.timeout(1):
-                await send({"type": "http.response.body"})
-        except TRANSIENT_ERRORS as error:
-            log.info("an event stream has broken off, for its client to resume: %r", error)
-
-    async def _pump(self, send: Send) -> None:
-        async for events in self._source.events():
-            # The server's `send` waits while the client's socket is full.
-            async with asyncio.timeout(_STALL_SECONDS):
-                await send({"type": "http.response.body", "body": events, "more_body": True})
-
-    async def _key_ends(self) -> None:
-        with suppress(HTTPException):
-            while await identify(self._context, self._key):  # noqa: ASYNC110
-                await asyncio.sleep(_KEY_SECONDS)
-
-
-async def _leaves(receive: Receive) -> None:
-    while (await receive())["type"] != "http.disconnect":
-        pass
+def _rows_in(transaction: list[ConsumerRecord]) -> list[dict[str, Any]]:
+    values = [orjson.loads(record.value) for record in transaction]
+    return [row for value in values for row in (value["before"], value["after"]) if row]

@@ -4,26 +4,18 @@ from collections.abc import AsyncIterator
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Header, Query
+from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from matchwire.service.web import BearerKey
 from matchwire_api.common.auth import Viewer
 from matchwire_api.common.context import Api
 from matchwire_api.data import schemas
 from matchwire_api.data.asyncapi import asyncapi_document
-from matchwire_api.data.change_stream import Changes, EventStream, Wanted, changes
+from matchwire_api.data.change_stream import ChangeStreamQuery, subscription
+from matchwire_api.data.event_stream import TopicStream, follow_topic
 from matchwire_api.rules import feed_types
 
 router = APIRouter(prefix="/api", tags=["Consumers"])
-
-_EVENT = {
-    "type": "object",
-    "properties": {
-        "event": {"enum": ["change", "position"]},
-        "id": {"type": "string"},
-        "data": {"type": "string", "contentMediaType": "application/json"},
-    },
-    "required": ["event", "id", "data"],
-}
 
 
 @router.get("/asyncapi.json")
@@ -40,28 +32,21 @@ async def read_schema(
     return schemas.schema_of((await feed_types.get(api.pool, feed_type)).root(), subject)
 
 
-async def _changes(
+async def _change_stream(
     api: Api,
     _: Viewer,
     feed_type: str,
-    table: Annotated[list[str], Query(default_factory=list, description="Only these tables")],
-    provider: str | None = None,
-    golden: Annotated[bool, Query(description="The conciliated data")] = False,
-    from_start: Annotated[bool, Query(description="All that the topic holds first")] = False,
+    query: Annotated[ChangeStreamQuery, Query()],
     last_event_id: Annotated[str | None, Header(description="Resume after this event")] = None,
-) -> AsyncIterator[Changes]:
-    wanted = Wanted(feed_type, provider, table, golden, from_start)
-    async with changes(api, wanted, last_event_id) as found:
+) -> AsyncIterator[TopicStream]:
+    async with follow_topic(api, await subscription(api, feed_type, query, last_event_id)) as found:
         yield found
 
 
-@router.get(
-    "/stream/{feed_type}",
-    response_class=EventStream,
-    responses={200: {"content": {EventStream.media_type: {"schema": _EVENT}}}},
-)
+@router.get("/stream/{feed_type}", response_class=EventSourceResponse)
 async def stream_changes(
-    api: Api, key: BearerKey, source: Annotated[Changes, Depends(_changes)]
-) -> EventStream:
+    key: BearerKey, stream: Annotated[TopicStream, Depends(_change_stream)]
+) -> AsyncIterator[ServerSentEvent]:
     """Server-sent events. A `change` holds a change record; a `position` only moves the id on."""
-    return EventStream(api, key, source)
+    async for event in stream.events(key):
+        yield event

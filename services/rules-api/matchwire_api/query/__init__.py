@@ -1,0 +1,1 @@
+"""The query API: golden matches, teams, players, competitions and standings."""

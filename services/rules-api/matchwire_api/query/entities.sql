@@ -1,0 +1,16 @@
+-- name: next_ids
+SELECT DISTINCT golden_id FROM matchwire.member
+WHERE kind <> 'match' AND kind = $1 AND golden_id > $2 ORDER BY golden_id LIMIT $3
+
+-- name: described
+SELECT wanted.id, members.name, providers
+FROM unnest($2::text[]) WITH ORDINALITY AS wanted (id, place),
+    LATERAL (
+        SELECT min(name) AS name, json_agg(
+            json_build_object('provider', provider, 'provider_id', provider_id, 'name', name)
+            ORDER BY member) AS providers
+        FROM matchwire.member WHERE kind = $1 AND golden_id = wanted.id) members
+WHERE providers IS NOT NULL ORDER BY place
+
+-- name: seasons
+SELECT season, golden_id FROM golden.competition WHERE competition_id = $1 ORDER BY season

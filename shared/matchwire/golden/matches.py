@@ -1,0 +1,60 @@
+"""Which golden tables hold two-sided matches, and the indexes by which they are queried."""
+
+import hashlib
+from functools import lru_cache
+
+from matchwire.feedtypes import FeedType, Table, root_table
+from matchwire.postgres.database import Connection, Pool, quoted
+
+_MATCH_FIELDS = {
+    "competition_id": "text",
+    "season": "integer",
+    "kickoff_date": "date",
+    "kickoff_time": "timestamp",
+    "status": "text",
+    "home_team_id": "text",
+    "away_team_id": "text",
+}
+
+NO_KICKOFF = "timestamptz '9999-01-01Z'"
+# Noon in UTC lies on the same day in nearly every time zone.
+KICKOFF = f"coalesce(kickoff_time, (kickoff_date + time '12:00') AT TIME ZONE 'UTC', {NO_KICKOFF})"
+BY_ID = 'golden_id COLLATE "C"'
+"""Matches are listed by KICKOFF and then by this, which sorts as Python does."""
+
+_INDEXED = (
+    "",
+    "home_team_id",
+    "away_team_id",
+    "competition_id",
+    "competition_id, season",
+    "status",
+)
+
+
+def is_two_sided(root: Table) -> bool:
+    types = {name: field.type for name, field in root.columns.items()}
+    return _MATCH_FIELDS.items() <= types.items()
+
+
+async def create_indexes(connection: Connection, root: Table) -> None:
+    """Adds those that are missing. Each gives one filter's matches in the order of kick-off."""
+    for leading in _INDEXED if is_two_sided(root) else ():
+        columns = ", ".join(filter(None, (leading, f"({KICKOFF})", BY_ID)))
+        digest = hashlib.sha256(f"{root.name} {columns}".encode()).hexdigest()[:8]
+        name, table = quoted(f"{root.name[:40]}_kickoff_{digest}"), quoted(root.name)
+        await connection.execute(f"CREATE INDEX IF NOT EXISTS {name} ON golden.{table} ({columns})")
+
+
+async def golden_roots(db: Connection | Pool) -> dict[str, Table]:
+    """The root table of each feed type whose golden tables exist, with the columns they have."""
+    rows = await db.fetch(
+        """SELECT feed_type, definition::text FROM matchwire.golden_layout
+        WHERE definition IS NOT NULL ORDER BY feed_type"""
+    )
+    return {name: _root(definition) for name, definition in rows}
+
+
+@lru_cache(maxsize=256)
+def _root(definition: str) -> Table:
+    return root_table(FeedType.model_validate_json(definition))
