@@ -14,6 +14,7 @@ x-service: &service
 x-password: &password ${POSTGRES_PASSWORD:?see docs/deployment.md}
 x-database-url: &database-url postgresql://matchwire:${POSTGRES_PASSWORD:?see docs/deployment.md}@postgres:5432/matchwire
 x-service-key: &service-key ${MATCHWIRE_SERVICE_KEY:?see docs/deployment.md}
+x-webhook-networks: &webhook-networks ${MATCHWIRE_WEBHOOK_NETWORKS:-}
 x-addresses: &addresses
   MATCHWIRE_KAFKA: kafka:19092
   MATCHWIRE_API_URL: http://rules-api:8000
@@ -73,6 +74,7 @@ services:
       MATCHWIRE_DATABASE_URL: *database-url
       MATCHWIRE_API_KEY: ${MATCHWIRE_API_KEY:?see docs/deployment.md}
       MATCHWIRE_SERVICE_KEY: *service-key
+      MATCHWIRE_WEBHOOK_NETWORKS: *webhook-networks
     depends_on:
       kafka: {condition: service_healthy}
       postgres: {condition: service_healthy}
@@ -117,6 +119,17 @@ services:
       <<: *addresses
       MATCHWIRE_DATABASE_URL: *database-url
       MATCHWIRE_SERVICE_KEY: *service-key
+    depends_on: [rules-api]
+
+  notify:
+    <<: *service
+    command: [run, notify]
+    ports: ["127.0.0.1:8005:8000"]
+    environment:
+      <<: *addresses
+      MATCHWIRE_DATABASE_URL: *database-url
+      MATCHWIRE_SERVICE_KEY: *service-key
+      MATCHWIRE_WEBHOOK_NETWORKS: *webhook-networks
     depends_on: [rules-api]
 
 volumes:

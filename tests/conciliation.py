@@ -22,7 +22,7 @@ from matchwire_cli.main import app
 from tests.corpus import corpus
 from tests.system import PIPELINE, eventually, running_system, user_of
 
-SERVICES = (*PIPELINE, "conciliate")
+SERVICES = (*PIPELINE, "conciliate", "notify")
 LEAGUE = {
     "api-football": "epl_2024-25_fixtures.json",
     "football-data-co-uk": "epl_2024-25.csv",

@@ -10,7 +10,7 @@ import yaml
 ROOT = Path(__file__).parents[1]
 BASE = ROOT / "deploy" / "k8s" / "base"
 OVERLAY = ROOT / "deploy" / "k8s" / "overlays" / "production"
-SERVICES = ("rules-api", "ingest", "transform", "sink", "conciliate")
+SERVICES = ("rules-api", "ingest", "transform", "sink", "conciliate", "notify")
 
 DOCKERFILE = (ROOT / "Dockerfile").read_text()
 ENTRYPOINT = json.loads(re.search(r"^ENTRYPOINT (.*)", DOCKERFILE, re.MULTILINE)[1])
@@ -44,8 +44,13 @@ def workload(name):
 
 def compose_container(name, variables):
     """`variables` are those of .env."""
+
+    def substitute(found):
+        name, sign, default = found.groups()
+        return variables.get(name, default) if sign == "-" else variables[name]
+
     environment = {
-        setting: re.sub(r"\$\{(\w+):\?[^}]*\}", lambda found: variables[found[1]], text)
+        setting: re.sub(r"\$\{(\w+):([?-])([^}]*)\}", substitute, text)
         for setting, text in COMPOSE[name]["environment"].items()
     }
     return Container(ENTRYPOINT + COMPOSE[name]["command"], IMAGE_SETTINGS | environment)

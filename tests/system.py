@@ -105,7 +105,7 @@ class User:
         self.kafka = stack.env["MATCHWIRE_KAFKA"]
         self.prefix = stack.env.get("MATCHWIRE_PREFIX", "matchwire")
 
-    async def call(self, method, url, **body):
+    async def call(self, method, url, /, **body):
         answer = await self.api.request(method, url, json=body or None)
         assert answer.is_success, f"{method} {url}: {answer.status_code} {answer.text}"
         return answer.json() if answer.content else None

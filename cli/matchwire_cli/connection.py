@@ -81,7 +81,7 @@ class Client:
     def get(self, url: str, **params: Any) -> Any:
         return self.request("GET", url, params=stated(params)).json()
 
-    def send(self, method: str, url: str, **body: Any) -> Any:
+    def send(self, method: str, url: str, /, **body: Any) -> Any:
         return self.request(method, url, json=body).json()
 
     def pages(self, url: str, **params: Any) -> Iterator[Any]:

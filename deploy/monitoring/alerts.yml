@@ -89,3 +89,13 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "The pull plan {{ $labels.plan }} keeps failing"
+      - alert: MatchwireWebhookBehind
+        expr: max by (webhook) (matchwire_webhook_oldest_seconds) > 900
+        labels: {severity: ticket}
+        annotations:
+          summary: "A delivery of webhook {{ $labels.webhook }} has waited for over 15 minutes"
+      - alert: MatchwireWebhookDisabled
+        expr: max by (webhook) (matchwire_webhook_disabled) == 1
+        labels: {severity: ticket}
+        annotations:
+          summary: "Matchwire has disabled webhook {{ $labels.webhook }}"

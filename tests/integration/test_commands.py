@@ -59,8 +59,9 @@ async def test_rules_go_from_a_file_to_stored_rows_and_back(mw, run, tmp_path):
         'updated: venue_name "Alder" -> "Quay Park"',
     ]
     # The shared system runs no conciliation.
-    states = [line.split(maxsplit=1) for line in (await run("status", code=1)).splitlines()[1:6]]
-    assert dict(states) == dict.fromkeys(PIPELINE, "working") | {"conciliate": "NOT WORKING"}
+    states = [line.split(maxsplit=1) for line in (await run("status", code=1)).splitlines()[1:7]]
+    absent = dict.fromkeys(("conciliate", "notify"), "NOT WORKING")
+    assert dict(states) == dict.fromkeys(PIPELINE, "working") | absent
 
 
 async def test_importing_an_export_changes_nothing(mw, run, tmp_path):

@@ -266,7 +266,7 @@ def test_each_service_gets_only_its_own_secrets(tmp_path, other_servers):
         return {name for name in seen if setting in seen[name]}
 
     assert holders("MATCHWIRE_API_KEY") == {"rules-api"}
-    assert holders("MATCHWIRE_DATABASE_URL") == {"rules-api", "sink", "conciliate"}
+    assert holders("MATCHWIRE_DATABASE_URL") == {"rules-api", "sink", "conciliate", "notify"}
     assert holders("MATCHWIRE_SERVICE_KEY") == set(SERVICE_PORTS)
     assert holders("MATCHWIRE_PREFIX") == seen.keys()
     assert {each["MATCHWIRE_HOST"] for each in seen.values()} == {"127.0.0.1"}

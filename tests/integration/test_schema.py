@@ -23,7 +23,7 @@ from tests.made_up import RULES, game
 from tests.system import eventually, running_system, without_settings
 
 # Under these paths calls to other hosts are defined and run, so they are only read.
-CALLS_OUT = re.compile(r"plan|source(?!-history)|pull")
+CALLS_OUT = re.compile(r"plan|source(?!-history)|pull|webhook")
 
 # Without real names, few requests would get past a 404.
 FUZZING = """

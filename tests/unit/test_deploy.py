@@ -10,6 +10,8 @@ from importlib import import_module
 import kubernetes_validate
 import pytest
 import yaml
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 from prometheus_client import REGISTRY
 
 from matchwire.service.settings import Settings
@@ -136,14 +138,14 @@ def test_the_image_does_not_run_as_root():
 
 
 def test_constraints_hold_every_pin_and_no_address():
-    def pin(requirement):
-        return re.sub(r"\[.*\]|\s*;.*", "", requirement).lower().replace("_", "-")
-
-    constraints = set(map(pin, (ROOT / "constraints.txt").read_text().splitlines()))
+    lines = [line.split(" ;")[0] for line in (ROOT / "constraints.txt").read_text().splitlines()]
+    assert [line for line in lines if not re.fullmatch(r"[\w.-]+==[\w.]+", line)] == []
+    pins = [line.split("==") for line in lines]
     groups = [PROJECT["dependencies"], *PROJECT["optional-dependencies"].values()]
-    wanted = {pin(requirement) for group in groups for requirement in group}
-    assert wanted - constraints == set(), "run: make constraints"
-    assert [line for line in constraints if not re.fullmatch(r"[\w.-]+==[\w.]+", line)] == []
+    for wanted in (Requirement(text) for group in groups for text in group):
+        pinned = [version for name, version in pins if name == canonicalize_name(wanted.name)]
+        assert pinned, f"{wanted} has no pin; run: make constraints"
+        assert all(version in wanted.specifier for version in pinned), wanted
 
 
 def test_just_the_pods_with_a_database_url_may_reach_the_database():

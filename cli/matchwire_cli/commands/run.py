@@ -15,6 +15,7 @@ _PACKAGES = {
     "transform": "matchwire_transform",
     "sink": "matchwire_sink",
     "conciliate": "matchwire_conciliate",
+    "notify": "matchwire_notify",
     "rules-api": "matchwire_api",
 }
 

@@ -16,7 +16,7 @@ def status() -> None:
         [("rules-api", "working"), *((s, _state(n)) for s, n in services.items())],
     )
     say("\nRecords waiting for")
-    stages = ("ingest", "transform", "sink", "conciliate")
+    stages = ("ingest", "transform", "sink", "conciliate", "notify")
     table(
         ("FEED TYPE", *map(str.upper, stages)),
         [(lag["feed_type"], *(f"{lag[stage]:,}" for stage in stages)) for lag in report["lags"]],

@@ -22,6 +22,7 @@ SERVICE_PORTS = {
     "transform": 8002,
     "sink": 8003,
     "conciliate": 8004,
+    "notify": 8005,
 }
 
 _KAFKA = "MATCHWIRE_KAFKA"
@@ -29,10 +30,12 @@ _DATABASE_URL = "MATCHWIRE_DATABASE_URL"
 _API_KEY = "MATCHWIRE_API_KEY"
 _SERVICE_KEY = "MATCHWIRE_SERVICE_KEY"
 _CLIENT_SETTINGS = ("MATCHWIRE_PREFIX", "MATCHWIRE_KAFKA_")
+# A webhook that is being developed listens on this machine.
+_LOCAL_DEFAULTS = {"MATCHWIRE_WEBHOOK_NETWORKS": "127.0.0.0/8,::1"}
 
 # A secret reaches only the services that need it.
 _SECRET_HOLDERS = {
-    _DATABASE_URL: {"rules-api", "sink", "conciliate"},
+    _DATABASE_URL: {"rules-api", "sink", "conciliate", "notify"},
     _API_KEY: {"rules-api"},
 }
 _PROVIDERS_KEYS = "MATCHWIRE_SOURCE_"
@@ -162,7 +165,7 @@ class Stack:
         }
         # The commands need these too, where they are set.
         self.env |= {k: v for k, v in self._environ.items() if k.startswith(_CLIENT_SETTINGS)}
-        settings = self._environ | self.env | {_SERVICE_KEY: self._key("service")}
+        settings = _LOCAL_DEFAULTS | self._environ | self.env | {_SERVICE_KEY: self._key("service")}
         for name, service in self.services.items():
             service.settings = {
                 setting: value for setting, value in settings.items() if _may_have(name, setting)

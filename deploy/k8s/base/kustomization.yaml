@@ -8,6 +8,7 @@ resources:
   - transform.yaml
   - sink.yaml
   - conciliate.yaml
+  - notify.yaml
   - autoscaling.yaml
   - network.yaml
 configMapGenerator:

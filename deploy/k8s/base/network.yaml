@@ -26,7 +26,8 @@ spec:
     matchExpressions:
       - key: app.kubernetes.io/name
         operator: In
-        values: [matchwire-rules-api, matchwire-sink, matchwire-conciliate, matchwire-migrate]
+        values: [matchwire-rules-api, matchwire-sink, matchwire-conciliate, matchwire-notify,
+                 matchwire-migrate]
   policyTypes: [Egress]
   egress:
     - ports: [{port: 5432}]
@@ -82,10 +83,10 @@ spec:
     matchExpressions:
       - key: app.kubernetes.io/name
         operator: In
-        values: [matchwire-ingest]
+        values: [matchwire-ingest, matchwire-notify]
   policyTypes: [Egress]
   egress:
-    # Pull plans reach providers' public addresses, and none of your own network.
+    # Pull plans and webhooks reach public addresses, and none of your own network.
     - to:
         - ipBlock:
             cidr: 0.0.0.0/0

@@ -36,6 +36,7 @@ from matchwire_api.rules import (
 )
 from matchwire_api.rules import routes as rules_routes
 from matchwire_api.status import routes as status_routes
+from matchwire_api.webhooks import routes as webhook_routes
 
 log = logging.getLogger(__name__)
 
@@ -63,6 +64,7 @@ _ROUTES = (
     suggest_routes,
     transform_routes,
     status_routes,
+    webhook_routes,
 )
 
 

@@ -11,6 +11,7 @@ from matchwire.feedtypes.golden_model import (
     Fact,
     Warehouse,
 )
+from matchwire.feedtypes.notification_model import NotificationRoles
 from matchwire.feedtypes.record_model import FieldType, RecordDefinition
 
 FOOTBALL = ("match", "odds", "competition")
@@ -68,6 +69,25 @@ def check_declarations(
             _check_fact(root, fact)
     except ValueError as error:
         raise ValueError(f"{place}: {error}") from None
+
+
+def check_notification_roles(root: RecordDefinition, roles: NotificationRoles) -> None:
+    """Raises ValueError for the first role that does not fit the fields."""
+    named = [roles.status, *roles.score, *roles.teams, roles.competition, roles.clock]
+    try:
+        _require(filter(None, named), root.fields, "field")
+        _require_times(roles.start, fields_in_reach(root, ""))
+        if statuses := root.fields[roles.status].values:
+            _require([*roles.unplayed, *roles.in_play, *roles.finished], statuses, "status")
+        numbers = [(name, root) for name in roles.score]
+        records = records_down_to(root, roles.events or "")
+        numbers += [(roles.clock, record) for record in records if roles.clock]
+        for name, record in numbers:
+            _require([name], record.fields, "field")
+            if record.fields[name].type not in ("integer", "decimal"):
+                raise ValueError(f'"{name}" must be a number')
+    except ValueError as error:
+        raise ValueError(f"notifications: {error}") from None
 
 
 def _check_conciliation(type_name: str, root: RecordDefinition, declared: Conciliation) -> None:

@@ -123,6 +123,17 @@ conciliation:
   whole_lists:
     lineups: [team_id]
     player_statistics: [team_id, name]
+notifications:
+  status: status
+  unplayed: [scheduled, postponed]
+  in_play: [live, break]
+  finished: [finished, awarded]
+  start: [kickoff_time, kickoff_date]
+  score: [home_score, away_score, home_score_shootout, away_score_shootout]
+  teams: [home_team_id, away_team_id]
+  competition: competition_id
+  events: events
+  clock: minute
 warehouse:
   dimensions:
     team:

@@ -5,8 +5,9 @@ from typing import Self
 from pydantic import model_validator
 
 from matchwire.definitions import Name
-from matchwire.feedtypes.declarations import check_declarations
+from matchwire.feedtypes.declarations import check_declarations, check_notification_roles
 from matchwire.feedtypes.golden_model import Conciliation, Warehouse
+from matchwire.feedtypes.notification_model import NotificationRoles
 from matchwire.feedtypes.record_model import RecordDefinition
 
 
@@ -18,6 +19,8 @@ class FeedType(RecordDefinition):
     """How providers' records become golden ones."""
     warehouse: Warehouse = Warehouse()
     """The dimensions and facts that are kept from the golden records."""
+    notifications: NotificationRoles | None = None
+    """Which fields tell that a match has started or a goal was scored."""
 
     @property
     def is_conciliated(self) -> bool:
@@ -27,4 +30,8 @@ class FeedType(RecordDefinition):
     def _declarations_fit_the_fields(self) -> Self:
         if self.is_conciliated:
             check_declarations(self.name, self, self.conciliation, self.warehouse)
+        if self.notifications:
+            if not self.is_conciliated:
+                raise ValueError("notifications come from golden records, so add conciliation too")
+            check_notification_roles(self, self.notifications)
         return self

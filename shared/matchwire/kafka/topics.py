@@ -30,6 +30,9 @@ class Topics:
     def golden(self, feed_type: str) -> str:
         return f"{self.prefix}.golden.{feed_type}"
 
+    def notifications(self, feed_type: str) -> str:
+        return f"{self.prefix}.notifications.{feed_type}"
+
     def checkpoints(self, feed_type: str) -> str:
         return f"{self.prefix}.checkpoints.{feed_type}"
 
@@ -64,6 +67,12 @@ class TopicAdmin:
         raw = self._kept | {"message.timestamp.type": "LogAppendTime"}
         await self.create(state | {names.raw(name): raw}, partitions)
         await self.grow(name, partitions)
+
+    async def for_notifications(self, name: str, partitions: int) -> None:
+        """With the golden topic that they come from, which has the same partitions."""
+        names = self._names
+        configs = {names.golden(name): self.compacted, names.notifications(name): self._kept}
+        await self.create(configs, partitions)
 
     async def for_feeds(self, topics: list[str]) -> None:
         await self.create(dict.fromkeys(topics, self._kept), 1)

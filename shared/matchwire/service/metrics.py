@@ -33,6 +33,18 @@ SQL_ERRORS = Counter(
 PUSHES_REFUSED = Counter(
     "matchwire_pushes_refused", "Pushes answered with 429 or 503", ("provider", "reason")
 )
+NOTIFICATIONS = Counter("matchwire_notifications", "Notifications published", ("feed_type", "type"))
+_WEBHOOK = ("webhook",)
+WEBHOOK_ATTEMPTS = Counter(
+    "matchwire_webhook_attempts", "Requests to a webhook's endpoint", (*_WEBHOOK, "result")
+)
+WEBHOOK_PENDING = Gauge("matchwire_webhook_pending", "Deliveries that wait", _WEBHOOK)
+WEBHOOK_AGE = Gauge(
+    "matchwire_webhook_oldest_seconds", "The age of the oldest of them; 0 if disabled", _WEBHOOK
+)
+WEBHOOK_DISABLED = Gauge(
+    "matchwire_webhook_disabled", "1 if it was disabled for a 410 or for days of failures", _WEBHOOK
+)
 
 # rules-api reports these, so that they go on rising while a stage has no worker at all.
 _STAGE = ("stage", "feed_type")

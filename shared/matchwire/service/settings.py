@@ -1,15 +1,22 @@
 """Settings, which are all environment variables that start with MATCHWIRE_."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, PositiveFloat, SecretStr
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import BeforeValidator, Field, IPvAnyNetwork, PositiveFloat, SecretStr
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 
 class MissingSettingError(Exception):
     def __init__(self, name: str) -> None:
         super().__init__(f"MATCHWIRE_{name.upper()} is not set")
+
+
+def _comma_separated(value: object) -> object:
+    return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+_Networks = Annotated[list[IPvAnyNetwork], NoDecode, BeforeValidator(_comma_separated)]
 
 
 class Settings(BaseSettings):
@@ -41,6 +48,9 @@ class Settings(BaseSettings):
     session_timeout_seconds: float = Field(10, ge=1)
     push_rate: PositiveFloat = 1000
     push_rates: dict[str, PositiveFloat] = {}
+    webhook_networks: _Networks = []
+    webhook_timeout_seconds: PositiveFloat = 15
+    webhook_max_retry_seconds: PositiveFloat = 36_000
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
 
     def need(self, name: str) -> str:

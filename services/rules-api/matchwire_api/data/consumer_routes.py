@@ -9,7 +9,7 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 from matchwire.service.web import BearerKey
 from matchwire_api.common.auth import Viewer
 from matchwire_api.common.context import Api
-from matchwire_api.data import schemas
+from matchwire_api.data import notification_stream, schemas
 from matchwire_api.data.asyncapi import asyncapi_document
 from matchwire_api.data.change_stream import ChangeStreamQuery, subscription
 from matchwire_api.data.event_stream import TopicStream, follow_topic
@@ -48,5 +48,26 @@ async def stream_changes(
     key: BearerKey, stream: Annotated[TopicStream, Depends(_change_stream)]
 ) -> AsyncIterator[ServerSentEvent]:
     """Server-sent events. A `change` holds a change record; a `position` only moves the id on."""
+    async for event in stream.events(key):
+        yield event
+
+
+async def _notification_stream(
+    api: Api,
+    _: Viewer,
+    feed_type: str,
+    query: Annotated[notification_stream.NotificationStreamQuery, Query()],
+    last_event_id: Annotated[str | None, Header(description="Resume after this event")] = None,
+) -> AsyncIterator[TopicStream]:
+    wanted = await notification_stream.subscription(api, feed_type, query, last_event_id)
+    async with follow_topic(api, wanted) as found:
+        yield found
+
+
+@router.get("/notifications/{feed_type}", response_class=EventSourceResponse)
+async def stream_notifications(
+    key: BearerKey, stream: Annotated[TopicStream, Depends(_notification_stream)]
+) -> AsyncIterator[ServerSentEvent]:
+    """Server-sent events. A `notification` holds one; a `position` only moves the id on."""
     async for event in stream.events(key):
         yield event

@@ -86,6 +86,12 @@ async def _stages(context: Context) -> AsyncIterator[tuple[str, str, Positions, 
             changes = topics.normalized(name)
             positions = await _stored(context, f"{stage}.{name}", changes, kind.partitions)
             yield stage, name, positions, settings.compaction_lag_days
+        if kind.parsed().notifications:
+            # Until conciliate has written to it, the golden topic may not exist.
+            written = await context.pool.fetch(SQL["positions"], f"golden.{name}")
+            count = max((row["partition"] + 1 for row in written), default=0)
+            positions = await _stored(context, f"notify.{name}", topics.golden(name), count)
+            yield "notify", name, positions, settings.compaction_lag_days
 
 
 async def _stored(context: Context, reader: str, topic: str, partitions: int) -> Positions:

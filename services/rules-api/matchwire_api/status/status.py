@@ -12,7 +12,7 @@ from matchwire_api.rules import feed_types
 SQL = queries(__package__, "status.sql")
 
 _KAFKA_SECONDS = 10
-_SERVICES = ("ingest", "transform", "sink", "conciliate")
+_SERVICES = ("ingest", "transform", "sink", "conciliate", "notify")
 
 
 class Lag(BaseModel):
@@ -25,6 +25,8 @@ class Lag(BaseModel):
     sink: int
     conciliate: int
     """Not yet in the golden records, the warehouse and the golden topic."""
+    notify: int
+    """On the golden topic."""
 
 
 class PipelineStatus(BaseModel):
@@ -40,6 +42,7 @@ async def status(context: Context) -> PipelineStatus:
     positions = {(r, p): offset for r, p, offset in await pool.fetch(SQL["positions"])}
     # After the positions, since a record enters the backlog as the position passes it.
     backlog = dict(await pool.fetch(SQL["backlog"]))
+    unannounced = dict(await pool.fetch(SQL["unannounced"]))
     lags = []
     async with asyncio.timeout(_KAFKA_SECONDS):
         services = {
@@ -70,6 +73,7 @@ async def status(context: Context) -> PipelineStatus:
                 transform=await _behind(context, await _committed(context, "transform", name, raw)),
                 sink=await _behind(context, loaded),
                 conciliate=0,
+                notify=unannounced.get(name, 0) if kind.parsed().notifications else 0,
             )
             if kind.parsed().is_conciliated:
                 lag.conciliate = await _behind(context, noted) + backlog.get(name, 0)

@@ -24,3 +24,10 @@ SELECT feed_type, sum(records)::bigint FROM (
     UNION ALL SELECT name, 1 FROM matchwire.feed_type kind WHERE NOT EXISTS (
         SELECT FROM matchwire.golden_layout WHERE feed_type = name AND version = kind.version)
 ) waiting GROUP BY feed_type
+
+-- name: unannounced
+SELECT substr(sent.reader, 8), sum(greatest(0, sent.next_offset - coalesce(read.next_offset, 0)))::bigint
+FROM matchwire.position sent
+LEFT JOIN matchwire.position read
+    ON (read.reader, read.partition) = ('notify.' || substr(sent.reader, 8), sent.partition)
+WHERE sent.reader LIKE 'golden.%' GROUP BY 1

@@ -1,0 +1,1 @@
+"""What the notify service and the API share about webhooks."""
