@@ -1,4 +1,4 @@
-"""The studio's door: links, passwords, roles, and what stays of the API beside it."""
+"""Logging in: links, passwords, roles, and what stays of the API beside it."""
 
 import re
 

@@ -141,7 +141,7 @@ async def test_a_large_file_is_mapped_by_search_keyboard_and_dragging(page, mw):
     assert await page.locator("*").count() < 4000
 
     await page.get_by_label("Search the source").fill("Athletic")
-    await expect(page.locator(".source .twig.field .name")).to_have_text(["home_team_name"])
+    await expect(page.locator(".source .tree-row.field .name")).to_have_text(["home_team_name"])
     await row(page, "source", "Games", "Game", "home_team_name").drag_to(
         row(page, "standard", "match_id")
     )

@@ -25,7 +25,7 @@ class PlanCatalog(BaseModel):
     """By operation."""
 
 
-class RunRequest(BaseModel):
+class OnDemandRun(BaseModel):
     """A run on demand. It cannot bring sources along: ingest takes those from its catalog."""
 
     text: str

@@ -76,7 +76,7 @@ class SourceKey(Definition):
     """Goes before the secret, such as "Bearer "."""
 
 
-class RateLimit(Definition):
+class RequestQuota(Definition):
     requests: int = Field(ge=1, le=10**6)
     per: Wait
 
@@ -175,7 +175,7 @@ class HttpSource(Definition):
     max_bytes: int = Field(MAX_DOCUMENT_BYTES, ge=1, le=MAX_DOCUMENT_BYTES)
     """Of an answer, unpacked and with all its pages."""
     concurrency: int = Field(64, ge=1, le=1000)
-    limits: Annotated[list[RateLimit], one_or_many(RateLimit)] = Field([], max_length=5)
+    limits: Annotated[list[RequestQuota], one_or_many(RequestQuota)] = Field([], max_length=5)
     pauses: list[PauseRule] = Field([], max_length=10)
     retries: int = Field(2, ge=0, le=10)
     backoff: Wait = 0.5

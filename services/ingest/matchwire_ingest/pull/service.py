@@ -8,7 +8,7 @@ import httpx
 from fastapi import APIRouter, Depends, HTTPException, Response
 
 from matchwire.definitions import DefinitionError
-from matchwire.plans.catalog import RunRequest
+from matchwire.plans.catalog import OnDemandRun
 from matchwire.plans.compile_plan import read_plan
 from matchwire.plans.results import write_result
 from matchwire.service.catalog import CatalogFollower
@@ -47,7 +47,7 @@ class Pulling:
             courier = Courier(follower, self._raw)
             await Scheduler(shelf, ledger, runner, courier, reports).keep_schedules()
 
-    async def _on_demand(self, demand: RunRequest) -> Response:
+    async def _on_demand(self, demand: OnDemandRun) -> Response:
         if not self._ready:
             raise unavailable("ingest is starting")
         shelf, runner = self._ready

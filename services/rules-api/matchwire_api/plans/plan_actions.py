@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from matchwire.definitions import parse
 from matchwire.plans import ranking, ready
-from matchwire.plans.catalog import PlanCatalog, PlanVersion, RunRequest
+from matchwire.plans.catalog import OnDemandRun, PlanCatalog, PlanVersion
 from matchwire.plans.compile_plan import CompiledPlan, CompiledTask
 from matchwire.plans.timeline import RunProblem, Timeline
 from matchwire.service.web import unavailable
@@ -98,7 +98,7 @@ async def run_on_demand(
     plan = await asyncio.to_thread(compiled_plan, text)
     asked = {"text": text, "input": stated, "format": format, "timeline": timeline}
     demand = parse(
-        RunRequest, asked | {"revision": await context.pool.fetchval(CATALOG["revision"])}
+        OnDemandRun, asked | {"revision": await context.pool.fetchval(CATALOG["revision"])}
     )
     plan.given(stated)
     calibrations = await source_history.calibrations(context.pool)

@@ -7,8 +7,6 @@ from nicegui import ui
 from matchwire_api.studio import pipeline
 from matchwire_api.studio.addresses import BASE
 
-Json = dict[str, Any]
-
 # A canvas cannot read the theme, so these suit both the light and the dark one.
 _TEXT, _RULE = "#7d8698", "#7d869833"
 _COLOURS = ("#5b6af0", "#a3abbd", "#e0a23a", "#e0565f")

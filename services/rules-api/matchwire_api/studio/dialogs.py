@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from nicegui import ui
 
-from matchwire_api.studio.session import Refusal
+from matchwire_api.studio.session import UserError
 from matchwire_api.studio.widgets import Action, box, button, handler, notice, text
 
 
@@ -25,7 +25,7 @@ def dialog(title: str, *, wide: bool = False) -> Iterator[ui.dialog]:
 
 
 def actions(window: ui.dialog, label: str, action: Action, *, danger: bool = False) -> ui.element:
-    """Ends a form. It closes once `action` is done, or stays open and shows a `Refusal`."""
+    """Ends a form. It closes once `action` is done, or stays open and shows a `UserError`."""
     reason = notice("", "bad")
 
     async def submit() -> None:
@@ -34,8 +34,8 @@ def actions(window: ui.dialog, label: str, action: Action, *, danger: bool = Fal
         try:
             if inspect.isawaitable(result := action()):
                 await result
-        except Refusal as refusal:
-            reason.text = str(refusal)
+        except UserError as error:
+            reason.text = str(error)
         else:
             window.submit(True)
             window.close()

@@ -9,7 +9,7 @@ from nicegui import events, ui
 
 from matchwire.formats import MAX_DOCUMENT_BYTES
 from matchwire_api.studio.addresses import BASE
-from matchwire_api.studio.widgets import Action, Tone, box, button, handler, shown, tell
+from matchwire_api.studio.widgets import Action, Tone, box, button, handler, shown, toast
 
 _MAX_CELL = 300
 _DROP = """
@@ -109,9 +109,9 @@ def file_drop(advice: str, take: Callable[[str, bytes], Awaitable[None]]) -> ui.
         auto_upload=True,
         max_file_size=MAX_DOCUMENT_BYTES,
         on_upload=lambda upload: run(upload),
-        on_rejected=lambda: tell(too_large, bad=True),
+        on_rejected=lambda: toast(too_large, bad=True),
     )
-    element.on("failed", lambda: tell("The file did not arrive. Try again.", bad=True), [])
+    element.on("failed", lambda: toast("The file did not arrive. Try again.", bad=True), [])
     element.add_slot("header", _DROP % advice)
     element.add_slot("list", "<span />")
     return element.classes("drop").props("flat color=transparent")

@@ -1,4 +1,4 @@
-"""What surrounds every page: navigation, theme, and the watch on the login."""
+"""What surrounds every page: navigation, theme, and a periodic check of the login."""
 
 import inspect
 from collections.abc import Awaitable, Callable
@@ -12,8 +12,8 @@ from nicegui import Client, app, ui
 from matchwire.service.keys import Role
 from matchwire_api.studio import glossary
 from matchwire_api.studio.addresses import BASE, THEME_COOKIE
-from matchwire_api.studio.session import Refusal, Session
-from matchwire_api.studio.widgets import box, button, empty, icon, link, tell, text
+from matchwire_api.studio.session import Session, UserError
+from matchwire_api.studio.widgets import box, button, empty, icon, link, text, toast
 
 STATIC = Path(__file__).parent / "static"
 
@@ -32,7 +32,7 @@ Builder = Callable[..., Awaitable[None]]
 
 
 @dataclass(frozen=True, order=True)
-class _Entry:
+class _MenuEntry:
     order: int
     path: str
     title: str
@@ -40,7 +40,7 @@ class _Entry:
     role: Role
 
 
-_menu: list[_Entry] = []
+_menu: list[_MenuEntry] = []
 
 
 def page(
@@ -64,18 +64,18 @@ def page(
             with _frame(request, session, title, wide):
                 try:
                     if not session.may(role):
-                        raise Refusal(f"this page needs the role {role}", 403)
+                        raise UserError(f"this page needs the role {role}", 403)
                     await build(session, **parameters)
-                except Refusal as refusal:
-                    ui.context.client.status_code = refusal.status
-                    empty("block", "This page cannot be shown", str(refusal))
+                except UserError as error:
+                    ui.context.client.status_code = error.status
+                    empty("block", "This page cannot be shown", str(error))
 
         first, *others = inspect.signature(build).parameters.values()
         own = [first.replace(name="request", annotation=Request), *others]
         framed.__signature__ = inspect.Signature(own)  # type: ignore[attr-defined]
         ui.page(path, title=f"{title} · Matchwire", response_timeout=60)(framed)
         if icon:
-            _menu.append(_Entry(order, path, title, icon, role))
+            _menu.append(_MenuEntry(order, path, title, icon, role))
         return build
 
     return register
@@ -108,8 +108,8 @@ def _frame(request: Request, session: Session, title: str, wide: bool) -> ui.ele
     async def watch() -> None:
         try:
             is_same = await session.identify() == began_as
-        except Refusal as refusal:
-            is_same = refusal.status >= 500
+        except UserError as error:
+            is_same = error.status >= 500
         if not is_same:
             # Emptied here, since a browser need not obey: its timers and handlers end with it.
             shell.clear()
@@ -149,5 +149,5 @@ def _navigation(session: Session, here: str) -> None:
 
 
 def _explain(error: Exception) -> None:
-    unforeseen = "That did not work, and it is not your fault. The log of rules-api has the cause."
-    tell(str(error) if isinstance(error, Refusal) else unforeseen, bad=True)
+    unexpected = "That did not work, and it is not your fault. The log of rules-api has the cause."
+    toast(str(error) if isinstance(error, UserError) else unexpected, bad=True)

@@ -57,8 +57,8 @@ async def log_in(
             login = await accounts.log_in_by_link(api, link.token)
         else:
             login = await accounts.log_in(api, name.replace("\0", " "), password)
-    except HTTPException as refusal:
-        return _form(wanted, f"{refusal.detail[0].upper()}{refusal.detail[1:]}.", name)
+    except HTTPException as error:
+        return _form(wanted, f"{error.detail[0].upper()}{error.detail[1:]}.", name)
     return _admit(request, login, wanted)
 
 

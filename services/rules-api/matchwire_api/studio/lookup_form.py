@@ -7,7 +7,7 @@ from typing import Any
 
 from nicegui import ui
 
-from matchwire_api.studio.session import Refusal
+from matchwire_api.studio.session import UserError
 from matchwire_api.studio.widgets import box, button, choice, counted, field, shown, text
 
 _SHOWN = 30
@@ -21,7 +21,7 @@ _ON_MISS = {
 
 
 @dataclass(eq=False)
-class _Entry:
+class _LookupEntry:
     code: str
     value: Any
 
@@ -39,8 +39,8 @@ class LookupForm:
         """`seen` are values from an example, which get a row if they have none."""
         self._settings, self._allowed, self._changed = dict(lookup), allowed, changed
         values = lookup.get("values", {})
-        self._entries = [_Entry(code, _UNDECIDED) for code in seen if code not in values]
-        self._entries += [_Entry(code, value) for code, value in values.items()]
+        self._entries = [_LookupEntry(code, _UNDECIDED) for code in seen if code not in values]
+        self._entries += [_LookupEntry(code, value) for code, value in values.items()]
         self._sought = ""
         with box("stack tight lookup"):
             if len(self._entries) > _SHOWN:
@@ -61,7 +61,7 @@ class LookupForm:
         values = {}
         for entry in (entry for entry in self._entries if entry.value != _UNDECIDED):
             if entry.code in values:
-                raise Refusal(f"“{entry.code}” stands twice in the lookup")
+                raise UserError(f"“{entry.code}” stands twice in the lookup")
             values[entry.code] = entry.value
         return self._settings | {"values": values}
 
@@ -74,7 +74,7 @@ class LookupForm:
         self._draw()
 
     def _add(self) -> None:
-        self._entries.append(entry := _Entry("", _UNDECIDED))
+        self._entries.append(entry := _LookupEntry("", _UNDECIDED))
         with self._rows:
             self._row(entry).props("autofocus")
 
@@ -86,7 +86,7 @@ class LookupForm:
             if found[_SHOWN:]:
                 text(f"And {counted(len(found) - _SHOWN, 'other')}, which you can find.", "muted")
 
-    def _row(self, entry: _Entry) -> ui.input:
+    def _row(self, entry: _LookupEntry) -> ui.input:
         def put(name: str, value: Any) -> None:
             setattr(entry, name, value)
             self._changed()

@@ -11,8 +11,8 @@ from nicegui import app, run, ui
 
 from matchwire_api.studio import frame, login, pages
 from matchwire_api.studio.addresses import BASE
-from matchwire_api.studio.gate import Gate
-from matchwire_api.studio.session import Refusal
+from matchwire_api.studio.login_middleware import LoginMiddleware
+from matchwire_api.studio.session import UserError
 
 
 def mount_studio(api: FastAPI) -> None:
@@ -23,7 +23,7 @@ def mount_studio(api: FastAPI) -> None:
     app.include_router(login.router)
     app.mount("/static", StaticFiles(directory=frame.STATIC))
     app.state = api.state
-    logging.getLogger("nicegui").addFilter(_is_no_refusal)
+    logging.getLogger("nicegui").addFilter(_is_not_user_error)
     # Its process pool is of no use here, and would leave a helper process and semaphores behind.
     run.setup = lambda: None
     # Quasar's own bar for uploads has no name that a screen reader could say.
@@ -40,7 +40,7 @@ def mount_studio(api: FastAPI) -> None:
         reconnect_timeout=30,
         show_welcome_message=False,
     )
-    app.add_middleware(Gate, api=api)
+    app.add_middleware(LoginMiddleware, api=api)
 
     @app.get("/")
     async def first_page() -> Response:
@@ -51,6 +51,6 @@ def mount_studio(api: FastAPI) -> None:
         return RedirectResponse(f"{BASE}/", 303)
 
 
-def _is_no_refusal(record: logging.LogRecord) -> bool:
+def _is_not_user_error(record: logging.LogRecord) -> bool:
     """The user has been told, and nothing is broken."""
-    return not isinstance(record.msg, Refusal)
+    return not isinstance(record.msg, UserError)

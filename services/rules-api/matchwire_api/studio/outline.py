@@ -18,7 +18,7 @@ from matchwire.suggest.samples import read_sample
 from matchwire.suggest.trees import Trees
 from matchwire_api.studio.widgets import shown
 
-Place = tuple[str | int, ...]
+_Location = tuple[str | int, ...]
 
 _MAX_TEXT, _MAX_LINES, _MAX_SEARCHED = 400, 400, 200_000
 
@@ -27,17 +27,17 @@ class _Omitted(str):
     """Stands for a group or list that is not shown."""
 
 
-class _Some(dict[int, Any]):
+class _PartialList(dict[int, Any]):
     """Some of a list's items, by their positions."""
 
 
-def json_lines(value: Any, place: Place = (), end: str = "") -> Iterator[tuple[Place, str]]:
+def json_lines(value: Any, place: _Location = (), end: str = "") -> Iterator[tuple[_Location, str]]:
     indent = "  " * len(place)
     start = indent + (f"{_written(place[-1])}: " if place and isinstance(place[-1], str) else "")
     if not isinstance(value, dict | list) or not value:
         yield place, f"{start}{_written(value)}{end}"
         return
-    opening, closing = "[]" if isinstance(value, list | _Some) else "{}"
+    opening, closing = "[]" if isinstance(value, list | _PartialList) else "{}"
     yield place, start + opening
     members = value.items() if isinstance(value, dict) else enumerate(value)
     for number, (name, inner) in enumerate(members, 1):
@@ -94,11 +94,11 @@ def _found(trees: Trees, path: str, value: str | None) -> Node | None:
     return around
 
 
-def _place_of(node: Node) -> Place:
+def _place_of(node: Node) -> _Location:
     return (*_place_of(node[2]), node[1]) if node[2] else ()
 
 
-def _pruned(value: Any, place: Place, depth: int = 0) -> Any:
+def _pruned(value: Any, place: _Location, depth: int = 0) -> Any:
     """Keeps the way to `place`, and a little of what lies beside it."""
     if not isinstance(value, dict | list):
         return value
@@ -113,7 +113,7 @@ def _pruned(value: Any, place: Place, depth: int = 0) -> Any:
         for name in names[max(0, at - near) : at + near + 1]
         for on_way in [place[:1] == (name,)]
     }
-    return kept if isinstance(value, dict) else _Some(kept) or []
+    return kept if isinstance(value, dict) else _PartialList(kept) or []
 
 
 def _xml_lines(

@@ -3,12 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Any, Literal
+from typing import Literal
 
 from matchwire_api.studio.addresses import path
+from matchwire_api.studio.session import JsonObject
 from matchwire_api.studio.widgets import Tone, counted
-
-Json = dict[str, Any]
 
 _BUSIEST = 4
 _STEPS = {
@@ -47,7 +46,7 @@ def _in_line(*ids: str) -> list[tuple[str, str, str]]:
 
 
 def _service(
-    name: str, column: int, row: float, count: str, status: Json | None, kind: str = ""
+    name: str, column: int, row: float, count: str, status: JsonObject | None, kind: str = ""
 ) -> Stage:
     stage = Stage(name, name.capitalize(), column, row, [count])
     if status is None:
@@ -60,7 +59,9 @@ def _service(
     return stage
 
 
-def _middle(total: Json, status: Json | None, items: int, row: float, kind: str = "") -> Diagram:
+def _middle(
+    total: JsonObject, status: JsonObject | None, items: int, row: float, kind: str = ""
+) -> Diagram:
     changes = total["changed"] + total["deleted"]
     held = [counted(items, "open item"), f"{total['held']:,} records held"]
     stages = [
@@ -78,7 +79,7 @@ def _middle(total: Json, status: Json | None, items: int, row: float, kind: str 
     return Diagram("", stages, [*_in_line("ingest", "transform"), *flows, ("sink", "stored", "")])
 
 
-def overview(feeds: list[Json], status: Json | None) -> Diagram:
+def overview(feeds: list[JsonObject], status: JsonObject | None) -> Diagram:
     """`feeds` are as /api/quality gives them."""
     busiest = sorted(feeds, key=lambda feed: -feed["total"]["documents"])
     busiest = [feed for feed in busiest if feed["total"]["documents"]][:_BUSIEST]
@@ -107,7 +108,9 @@ def overview(feeds: list[Json], status: Json | None) -> Diagram:
     return Diagram("Matchwire", starts + middle.stages, flows + middle.flows)
 
 
-def of_feed(feed: Json, total: Json, status: Json | None, items: list[Json]) -> Diagram:
+def of_feed(
+    feed: JsonObject, total: JsonObject, status: JsonObject | None, items: list[JsonObject]
+) -> Diagram:
     """Its stage `transform` holds the steps. Lags are those of the whole feed type."""
     provider, kind = feed["provider"], feed["feed_type"]
     middle = _middle(total, status, len(items), 0, kind)
@@ -122,7 +125,7 @@ def of_feed(feed: Json, total: Json, status: Json | None, items: list[Json]) -> 
     )
 
 
-def _steps(total: Json, items: list[Json], review: str, mapper: str) -> Diagram:
+def _steps(total: JsonObject, items: list[JsonObject], review: str, mapper: str) -> Diagram:
     documents, records = counted(total["documents"], "document"), counted(total["read"], "record")
     stages = [Stage("arrives", "A document", 0, 1, [f"{total['documents']:,} arrived"], "start")]
     for number, (title, causes) in enumerate(_STEPS.items()):

@@ -9,10 +9,8 @@ from nicegui import ui
 from matchwire.definitions import DefinitionError, load_yaml
 from matchwire_api.studio.addresses import path
 from matchwire_api.studio.dialogs import actions, dialog
-from matchwire_api.studio.session import Refusal, Session
+from matchwire_api.studio.session import JsonObject, Session, UserError
 from matchwire_api.studio.widgets import badge, button, text
-
-Stored = dict[str, Any]
 
 _STARTS = {
     "plan": """name: my-plan
@@ -31,12 +29,12 @@ offers:
 }
 
 
-def switch_badge(stored: Stored) -> None:
+def switch_badge(stored: JsonObject) -> None:
     badge("on" if stored["is_on"] else "off", "good" if stored["is_on"] else "")
 
 
 def switch_button(
-    session: Session, kind: str, stored: Stored, then: Callable[[], Any], style: str = ""
+    session: Session, kind: str, stored: JsonObject, then: Callable[[], Any], style: str = ""
 ) -> None:
     async def switch() -> None:
         url = path("api", f"{kind}s", stored["name"], "switch")
@@ -46,17 +44,17 @@ def switch_button(
     button("Switch off" if stored["is_on"] else "Switch on", switch, kind=style)
 
 
-def edit(session: Session, kind: str, stored: Stored | None = None) -> None:
+def edit(session: Session, kind: str, stored: JsonObject | None = None) -> None:
     """A new one, without `stored`. Those who may not change it can read it."""
 
     async def save() -> None:
         try:
             written = load_yaml(editor.value or "")
         except DefinitionError as error:
-            raise Refusal(str(error)) from None
+            raise UserError(str(error)) from None
         name = stored["name"] if stored else isinstance(written, dict) and written.get("name")
         if not name:
-            raise Refusal(f"begin with the {kind}'s name, as in name: my-{kind}")
+            raise UserError(f"begin with the {kind}'s name, as in name: my-{kind}")
         version = stored["version"] if stored else 0
         url = path("api", f"{kind}s", name)
         await session.send("PUT", url, definition=editor.value, version=version)
@@ -72,6 +70,6 @@ def edit(session: Session, kind: str, stored: Stored | None = None) -> None:
         actions(window, "Save", save)
 
 
-def edit_button(session: Session, kind: str, stored: Stored, style: str = "") -> None:
+def edit_button(session: Session, kind: str, stored: JsonObject, style: str = "") -> None:
     label = "Edit" if session.may("admin" if kind == "source" else "editor") else "Show"
     button(label, partial(edit, session, kind, stored), kind=style)

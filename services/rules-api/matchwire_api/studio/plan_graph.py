@@ -4,19 +4,18 @@ from collections import defaultdict
 from graphlib import TopologicalSorter
 from itertools import pairwise
 from statistics import fmean
-from typing import Any
 
+from matchwire_api.studio.session import JsonObject
 from matchwire_api.studio.widgets import badge, box, icon, text
 
 _WIDTH, _HEIGHT, _COLUMN_GAP, _ROW_GAP = 228, 66, 42, 14
 _ICONS = {"operation": "cloud_download", "loop": "repeat", "transformation": "transform"}
 
-Task = dict[str, Any]
-Place = str | tuple[str, int]
+_GraphNode = str | tuple[str, int]
 """A task's path, or the lane in which an arrow from a task crosses a column."""
 
 
-def arrows_into(tasks: dict[str, Task]) -> dict[str, list[str]]:
+def arrows_into(tasks: dict[str, JsonObject]) -> dict[str, list[str]]:
     """A loop leads to its first tasks, and what waits for a loop follows its last ones."""
 
     def ends(path: str) -> list[str]:
@@ -33,13 +32,15 @@ def arrows_into(tasks: dict[str, Task]) -> dict[str, list[str]]:
     return arrows
 
 
-def lay_out(arrows: dict[str, list[str]]) -> tuple[dict[Place, tuple[int, int]], list[list[Place]]]:
+def lay_out(
+    arrows: dict[str, list[str]],
+) -> tuple[dict[_GraphNode, tuple[int, int]], list[list[_GraphNode]]]:
     """Each place's left edge and middle height, and the places that each arrow passes."""
-    column: dict[Place, int] = {}
+    column: dict[_GraphNode, int] = {}
     for path in TopologicalSorter(arrows).static_order():
         column[path] = max((column[other] + 1 for other in arrows[path]), default=0)
-    routes: list[list[Place]] = []
-    before: dict[Place, list[Place]] = defaultdict(list)
+    routes: list[list[_GraphNode]] = []
+    before: dict[_GraphNode, list[_GraphNode]] = defaultdict(list)
     for path, others in arrows.items():
         for other in others:
             lanes = {(other, at): at for at in range(column[other] + 1, column[path])}
@@ -47,7 +48,7 @@ def lay_out(arrows: dict[str, list[str]]) -> tuple[dict[Place, tuple[int, int]],
             routes.append([other, *lanes, path])
             for earlier, later in pairwise(routes[-1]):
                 before[later].append(earlier)
-    spots: dict[Place, tuple[int, int]] = {}
+    spots: dict[_GraphNode, tuple[int, int]] = {}
     for at in range(max(column.values()) + 1):
         own = [place for place in dict.fromkeys([*arrows, *column]) if column[place] == at]
         wanted = {place: fmean([spots[p][1] for p in before[place]] or [0]) for place in own}
@@ -59,7 +60,7 @@ def lay_out(arrows: dict[str, list[str]]) -> tuple[dict[Place, tuple[int, int]],
     return spots, routes
 
 
-def draw_graph(listed: list[Task]) -> None:
+def draw_graph(listed: list[JsonObject]) -> None:
     tasks = {task["path"]: task for task in listed}
     spots, routes = lay_out(arrows_into(tasks))
     width = max(left for left, _ in spots.values()) + _WIDTH + 8
@@ -77,7 +78,7 @@ def draw_graph(listed: list[Task]) -> None:
             drawn.style(f"width: {_WIDTH}px; height: {_HEIGHT}px")
 
 
-def _describe(task: Task) -> None:
+def _describe(task: JsonObject) -> None:
     with box("line"):
         icon(_ICONS[task["kind"]])
         text(task["path"].rpartition(".")[2], "strong clip grow")

@@ -37,8 +37,8 @@ def draw_timeline(timeline: Timeline) -> None:
             text(meaning, "muted small", "span")
     for problem in timeline.problems[:10]:
         notice(str(problem), "bad")
-    telling = sorted(timeline.steps, key=lambda step: step.state != "error")[:_MAX_ROWS]
-    shown = set(map(id, telling))
+    errors_first = sorted(timeline.steps, key=lambda step: step.state != "error")[:_MAX_ROWS]
+    shown = set(map(id, errors_first))
     with box("plan-timeline"):
         rows = [_row(step, timeline.milliseconds) for step in timeline.steps if id(step) in shown]
         table(("Task", "Source", "State", "Timeline", "Time", "Note"), rows)

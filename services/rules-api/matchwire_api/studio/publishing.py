@@ -2,7 +2,6 @@
 
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Any
 
 from nicegui import ui
 
@@ -10,7 +9,7 @@ from matchwire_api.studio.addresses import path
 from matchwire_api.studio.dialogs import actions, dialog
 from matchwire_api.studio.displays import Cell, Grid, Listing
 from matchwire_api.studio.mapping.comparing import differences
-from matchwire_api.studio.session import Refusal, Session
+from matchwire_api.studio.session import JsonObject, Session, UserError
 from matchwire_api.studio.widgets import (
     badge,
     box,
@@ -18,25 +17,24 @@ from matchwire_api.studio.widgets import (
     choice,
     counted,
     field,
+    format_time,
     handler,
-    moment,
     notice,
     table,
     text,
 )
 
-Json = dict[str, Any]
-Done = Callable[[Json], Awaitable[None]]
+Done = Callable[[JsonObject], Awaitable[None]]
 
 _SHOWN = 200
 _EFFECTS = ("created", "updated", "deleted", "unchanged")
 
 
-def feed_url(feed: Json) -> str:
+def feed_url(feed: JsonObject) -> str:
     return path("api", "feeds", feed["provider"], feed["feed_type"])
 
 
-def show_differences(old: Json, new: Json) -> None:
+def show_differences(old: JsonObject, new: JsonObject) -> None:
     if not (found := differences(old, new)):
         text("The rules are the same.", "muted", "p")
         return
@@ -46,7 +44,7 @@ def show_differences(old: Json, new: Json) -> None:
         text(f"And {counted(len(found) - _SHOWN, 'more change')}.", "muted", "p")
 
 
-def show_dry_run(run: Json) -> None:
+def show_dry_run(run: JsonObject) -> None:
     if not run["documents"]:
         text("There is no recent document to try the rules on.", "", "p")
         return
@@ -78,19 +76,21 @@ def show_dry_run(run: Json) -> None:
         notice(f"{counted(solved, 'cause')} for review would be solved.", "good")
 
 
-async def publish(session: Session, feed: Json, done: Done, back_to: int | None = None) -> None:
+async def publish(
+    session: Session, feed: JsonObject, done: Done, back_to: int | None = None
+) -> None:
     """The draft, or the version `back_to`. `done` gets the dry run, with the new `version`."""
     url = feed_url(feed)
     if back_to:
         rules = (await session.get(f"{url}/versions/{back_to}"))["rule_set"]
     elif not (rules := feed["draft"]):
-        raise Refusal("there is nothing to publish: the rules have not changed")
+        raise UserError("there is nothing to publish: the rules have not changed")
     run = await session.send("POST", f"{url}/dry-run", rule_set=rules)
 
     async def confirm() -> None:
         body = {"note": note.value or "", "rerun": rerun.value, "rebuild": rebuild.value}
         if run["rebuilds"] and run["documents"] and not rebuild.value:
-            raise Refusal("tick the box to confirm the rebuild")
+            raise UserError("tick the box to confirm the rebuild")
         if back_to:
             made = await session.send("POST", f"{url}/rollback", version=back_to, **body)
         else:
@@ -114,15 +114,15 @@ async def publish(session: Session, feed: Json, done: Done, back_to: int | None 
         actions(window, "Roll back" if back_to else "Publish now", confirm)
 
 
-async def versions(session: Session, feed: Json, done: Done, as_text: bool) -> None:
+async def versions(session: Session, feed: JsonObject, done: Done, as_text: bool) -> None:
     url = feed_url(feed)
     found = (await session.get(f"{url}/versions", limit=100))["items"]
     if not found:
-        raise Refusal("nothing has been published yet")
+        raise UserError("nothing has been published yet")
     options = {one["version"]: f"Version {one['version']}" for one in found}
     options = ({0: "The draft"} if feed["draft"] else {}) | options
 
-    async def rules_of(version: int) -> Json:
+    async def rules_of(version: int) -> JsonObject:
         bundle = await session.get(f"{url}/versions/{version}") if version else {}
         return dict(bundle.get("rule_set") or feed["draft"])
 
@@ -151,7 +151,7 @@ async def versions(session: Session, feed: Json, done: Done, as_text: bool) -> N
         rows = [
             (
                 v["version"],
-                moment(v["published_at"]),
+                format_time(v["published_at"]),
                 v["author"],
                 v["note"],
                 partial(state, v["version"]),

@@ -4,18 +4,19 @@ from collections.abc import Iterator
 from typing import Any
 
 from matchwire.feedtypes import Table
+from matchwire_api.studio.session import JsonObject
 
-Row = dict[str, Any]
 
-
-def records_in(root: Table, documents: list[Row]) -> Iterator[tuple[Table, list[Any], Row]]:
+def records_in(
+    root: Table, documents: list[JsonObject]
+) -> Iterator[tuple[Table, list[Any], JsonObject]]:
     """Each with its table and its whole key, and with its fields under their own names."""
     return _records(root, [_at(one, root.definition.output or []) for one in documents], [])
 
 
 def _records(
-    table: Table, nested: list[Row], above: list[Any]
-) -> Iterator[tuple[Table, list[Any], Row]]:
+    table: Table, nested: list[JsonObject], above: list[Any]
+) -> Iterator[tuple[Table, list[Any], JsonObject]]:
     fields = table.definition.fields
     for record in nested:
         row = {name: _at(record, own.output or [name]) for name, own in fields.items()}

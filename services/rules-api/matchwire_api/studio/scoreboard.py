@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from matchwire_api.studio.widgets import badge, box, link, moment, shown, text
+from matchwire_api.studio.widgets import badge, box, format_time, link, shown, text
 
 _TONES = {
     "live": "good",
@@ -39,7 +39,7 @@ class Scoreboard:
         clock = f" {match['minute']}'" if status == "live" and match.get("minute") else ""
         self._state.text = status.capitalize() + clock
         self._state.classes(replace=f"badge {_TONES.get(status, '')}")
-        self._kickoff.text = moment(match.get("kickoff_time")).replace(":00 ", " ") or shown(
+        self._kickoff.text = format_time(match.get("kickoff_time")).replace(":00 ", " ") or shown(
             match.get("kickoff_date")
         )
         for side in _SIDES:

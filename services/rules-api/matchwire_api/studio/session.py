@@ -1,4 +1,4 @@
-"""One person's way to the HTTP API, which the studio calls within the process."""
+"""One user's client of the HTTP API, which the studio calls within the process."""
 
 from typing import Any
 
@@ -9,9 +9,11 @@ from matchwire import exact_json
 from matchwire.service.keys import Role
 from matchwire_api.common.auth import Caller
 
+JsonObject = dict[str, Any]
 
-class Refusal(Exception):
-    """Why something was not done, in words for the user."""
+
+class UserError(Exception):
+    """An action was refused. The message is shown to the user as it is."""
 
     def __init__(self, message: str, status: int = 422) -> None:
         super().__init__(message[:1].upper() + message[1:])
@@ -19,7 +21,7 @@ class Refusal(Exception):
 
 
 class Session:
-    """Every call raises `Refusal` unless the API answers with success."""
+    """Every call raises `UserError` unless the API answers with success."""
 
     caller: Caller
 
@@ -42,7 +44,7 @@ class Session:
         await answer.aread()
         if not answer.is_success:
             detail = answer.json()["detail"] if answer.is_error else "there is nothing by that name"
-            raise Refusal(detail, answer.status_code)
+            raise UserError(detail, answer.status_code)
         return answer
 
     async def get(self, url: str, /, **query: Any) -> Any:

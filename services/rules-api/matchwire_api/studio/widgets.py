@@ -12,7 +12,7 @@ from nicegui.elements.mixins.text_element import TextElement
 
 from matchwire import exact_json
 from matchwire_api.studio.addresses import BASE
-from matchwire_api.studio.session import Refusal
+from matchwire_api.studio.session import UserError
 
 Tone = Literal["", "good", "warn", "bad", "accent"]
 Action = Callable[[], Any]
@@ -160,7 +160,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> ui.element
     return element
 
 
-def tell(message: str, *, bad: bool = False) -> None:
+def toast(message: str, *, bad: bool = False) -> None:
     ui.notify(
         shown(message),
         position="bottom",
@@ -170,37 +170,37 @@ def tell(message: str, *, bad: bool = False) -> None:
     )
 
 
-async def kept_fresh(
+async def auto_refresh(
     load: Callable[[], Awaitable[Any]], draw: Callable[[Any], Any], seconds: float = 3
 ) -> Callable[[], Awaitable[None]]:
-    """Draws what `load` gives, and again whenever that differs. Returns a way to look at once."""
+    """Draws what `load` gives, and again whenever that differs. Returns the refresh function."""
     area = box("stack")
     drawn: object = area
 
-    async def look() -> None:
+    async def refresh() -> None:
         nonlocal drawn
         if (found := await load()) != drawn:
             drawn = found
             with area.clear():
                 draw(found)
 
-    await every(seconds, look)
-    return look
+    await poll(seconds, refresh)
+    return refresh
 
 
-async def every(seconds: float, look: Callable[[], Awaitable[None]]) -> None:
-    """Looks now, and then again and again. While that fails, the page says so."""
+async def poll(seconds: float, refresh: Callable[[], Awaitable[None]]) -> None:
+    """Refreshes now, and then periodically. While that fails, the page says so."""
     outage = notice("", "warn").classes("outage")
 
-    async def look_again() -> None:
+    async def refresh_again() -> None:
         try:
-            await look()
+            await refresh()
             outage.text = ""
-        except Refusal as refusal:
-            outage.text = f"This may be out of date. {refusal}"
+        except UserError as error:
+            outage.text = f"This may be out of date. {error}"
 
-    await look()
-    ui.timer(seconds, look_again, immediate=False)
+    await refresh()
+    ui.timer(seconds, refresh_again, immediate=False)
 
 
 def ago(timestamp: str | None) -> str:
@@ -214,7 +214,7 @@ def duration(seconds: float) -> str:
     return next((f"{int(seconds // n)} {unit}" for n, unit in _UNITS if seconds >= n), "0 s")
 
 
-def moment(timestamp: str | None) -> str:
+def format_time(timestamp: str | None) -> str:
     if not timestamp:
         return ""
     return f"{datetime.fromisoformat(timestamp).astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"

@@ -25,7 +25,7 @@ export default {
     <div class="board" @keydown.esc="picked = null">
       <section v-for="(title, side) in sides" :key="side" :class="['pane', side]" :aria-label="title">
         <div class="line head"><h2>{{ title }}</h2><slot :name="side" /></div>
-        <div v-if="!$props[side].length" class="vacant"><slot name="vacant" /></div>
+        <div v-if="!$props[side].length" class="placeholder"><slot name="placeholder" /></div>
         <template v-else>
           <label class="search">
             <span class="icon" aria-hidden="true">search</span>
@@ -37,7 +37,7 @@ export default {
                 :data-id="row.id" :data-label="row.label" :aria-label="spoken(row)" :aria-level="row.depth"
                 :aria-expanded="parents.has(row.id) ? isOpen(side, row) : undefined"
                 :aria-selected="picked?.id === row.id" :tabindex="row.id === current(side) ? 0 : -1"
-                :class="['twig', row.state, row.shape, { off: row.on === false, lit: lit.has(row.id) }]"
+                :class="['tree-row', row.state, row.shape, { off: row.on === false, lit: lit.has(row.id) }]"
                 :style="{ paddingLeft: Math.min(row.depth - 1, 8) * 14 + 4 + 'px' }"
                 :draggable="canPair(row)" @dragstart="drag($event, side, row)" @dragend="picked = null"
                 @dragover="allowDrop($event, side, row)" @drop.prevent="pick(side, row)"
@@ -64,7 +64,7 @@ export default {
                   </button>
                 </div>
                 <span v-if="row.partner" class="partner" :title="row.sentence" @click="showPartner($event, side, row)">
-                  <span class="icon" aria-hidden="true">{{ row.state === "offered" ? "auto_awesome" : row.extra ? "tune" : "link" }}</span>
+                  <span class="icon" aria-hidden="true">{{ row.state === "suggested" ? "auto_awesome" : row.extra ? "tune" : "link" }}</span>
                   <span class="clip">{{ row.partner }}</span>
                 </span>
               </div>
@@ -153,7 +153,7 @@ export default {
     },
     tools(row) {
       if (this.readonly) return row.state === "paired" ? [["edit", "Show the rule for", "visibility"]] : [];
-      if (row.state === "offered") return [["accept", "Accept", "check"], ["ignore", "Ignore", "close"]];
+      if (row.state === "suggested") return [["accept", "Accept", "check"], ["ignore", "Ignore", "close"]];
       if (row.state === "paired") return [["edit", "Edit the rule for", "edit"], ["delete", "Delete the rule for", "delete"]];
       return row.shape === "field" && row.on ? [["edit", "Give a fixed value to", "push_pin"]] : [];
     },

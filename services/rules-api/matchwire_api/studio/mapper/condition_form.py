@@ -4,7 +4,12 @@ from collections.abc import Callable
 from functools import partial
 
 from matchwire_api.studio.mapping import conditions
-from matchwire_api.studio.mapping.conditions import TESTS, Form, Subject, Test
+from matchwire_api.studio.mapping.conditions import (
+    TESTS,
+    ConditionFields,
+    ConditionSubject,
+    ConditionTest,
+)
 from matchwire_api.studio.mapping.wording import condition_words
 from matchwire_api.studio.widgets import box, button, choice, field, text
 
@@ -13,7 +18,10 @@ class ConditionForm:
     """One that the form cannot show is told in words, and stays as it is unless removed."""
 
     def __init__(
-        self, written: str | None, subjects: dict[str, Subject], changed: Callable[[], None]
+        self,
+        written: str | None,
+        subjects: dict[str, ConditionSubject],
+        changed: Callable[[], None],
     ) -> None:
         self._written, self._subjects, self._changed = written, subjects, changed
         self._form = conditions.read(written, subjects)
@@ -51,7 +59,7 @@ class ConditionForm:
                     joiner = choice("Together", joiners, form.joiner)
                     joiner.on_value_change(lambda event: self._put(form, "joiner", event.value))
 
-    def _row(self, form: Form, test: Test) -> None:
+    def _row(self, form: ConditionFields, test: ConditionTest) -> None:
         def remove() -> None:
             form.tests[:] = [other for other in form.tests if other is not test]
             self._touch(redraw=True)
@@ -70,15 +78,15 @@ class ConditionForm:
             value.bind_visibility_from(operator, "value", lambda op: op not in ("filled", "blank"))
             button("Remove this condition", remove, icon="close", kind="bare")
 
-    def _put(self, part: Form | Test, name: str, value: str) -> None:
+    def _put(self, part: ConditionFields | ConditionTest, name: str, value: str) -> None:
         setattr(part, name, value)
         self._touch()
 
-    def _add(self, form: Form) -> None:
+    def _add(self, form: ConditionFields) -> None:
         path, subject = next(iter(self._subjects.items()))
-        form.tests.append(Test(path, "==", next(iter(subject.examples), "")))
+        form.tests.append(ConditionTest(path, "==", next(iter(subject.examples), "")))
         self._touch(redraw=True)
 
     def _remove_all(self) -> None:
-        self._form = Form()
+        self._form = ConditionFields()
         self._touch(redraw=True)

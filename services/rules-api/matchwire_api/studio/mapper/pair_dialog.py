@@ -7,10 +7,10 @@ from typing import Any
 from nicegui import ui
 
 from matchwire_api.studio.dialogs import actions, dialog
-from matchwire_api.studio.mapper.desk import Desk
-from matchwire_api.studio.mapper.trial import show_trial
-from matchwire_api.studio.mapping.pairing import Pairing, Question, pair
-from matchwire_api.studio.mapping.previewing import Result
+from matchwire_api.studio.mapper.controller import EditorController
+from matchwire_api.studio.mapper.preview import show_preview
+from matchwire_api.studio.mapping.pairing import Pairing, PairingQuestion, pair
+from matchwire_api.studio.mapping.previewing import PreviewResult
 from matchwire_api.studio.mapping.source import INSIDE, SourceField
 from matchwire_api.studio.mapping.view import Target, long_form
 from matchwire_api.studio.mapping.wording import rule_words
@@ -19,23 +19,23 @@ from matchwire_api.studio.widgets import box, choice, icon, notice, text
 _AS_RADIO = 7
 
 
-async def confirm_pair(desk: Desk, source: SourceField, target: Target) -> bool:
-    view, answers, turn = desk.view, dict[str, str](), asyncio.Lock()
+async def confirm_pair(controller: EditorController, source: SourceField, target: Target) -> bool:
+    view, answers, lock = controller.view, dict[str, str](), asyncio.Lock()
 
-    def work_out() -> tuple[Pairing, Result]:
+    def compute() -> tuple[Pairing, PreviewResult]:
         made = pair(view, source, target, answers)
-        return made, desk.bench.try_out(made.view.rules)[1]
+        return made, controller.editor.preview_rules(made.view.rules)[1]
 
-    pairing, first = await asyncio.to_thread(work_out)
+    pairing, first = await asyncio.to_thread(compute)
 
-    async def answer(question: Question, event: Any) -> None:
+    async def answer(question: PairingQuestion, event: Any) -> None:
         nonlocal pairing
         answers[question.id] = event.value
-        async with turn:
-            pairing, result = await asyncio.to_thread(work_out)
+        async with lock:
+            pairing, result = await asyncio.to_thread(compute)
             draw(result)
 
-    def draw(result: Result) -> None:
+    def draw(result: PreviewResult) -> None:
         # A question that stays keeps its widget, and so the keyboard's focus.
         wanted = {(one.id, *one.options): one for one in pairing.questions}
         for gone in asked.keys() - wanted.keys():
@@ -55,11 +55,11 @@ async def confirm_pair(desk: Desk, source: SourceField, target: Target) -> bool:
                     f"These have the same name on both sides, and pair themselves: {names}.",
                     "accent",
                 )
-            show_trial(result, pairing.target)
+            show_preview(result, pairing.target)
 
     async def make() -> None:
-        async with turn:
-            await desk.replace(f"Pair {source.label} with {label}", pairing.view.rules, view)
+        async with lock:
+            await controller.replace(f"Pair {source.label} with {label}", pairing.view.rules, view)
 
     label, asked = view.label(target), dict[tuple[str, ...], ui.element]()
     with dialog("Make this rule?") as window:
@@ -75,12 +75,12 @@ async def confirm_pair(desk: Desk, source: SourceField, target: Target) -> bool:
     if not await window:
         return False
     if not target.field:
-        await asyncio.to_thread(desk.bench.suggest_within, pairing.target.pointer)
-        desk.changed()
+        await asyncio.to_thread(controller.editor.suggest_within, pairing.target.pointer)
+        controller.changed()
     return True
 
 
-def _ask(question: Question, answer: Any) -> ui.element:
+def _ask(question: PairingQuestion, answer: Any) -> ui.element:
     with box("stack tight") as element:
         text(question.text, "", "h3")
         if len(question.options) > _AS_RADIO:

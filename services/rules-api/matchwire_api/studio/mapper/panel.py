@@ -9,34 +9,34 @@ from nicegui import ui
 from matchwire.feedtypes import Table
 from matchwire_api.studio.displays import Cell, Grid, Listing, tabs
 from matchwire_api.studio.mapper import rule_dialogs
-from matchwire_api.studio.mapper.desk import Desk
-from matchwire_api.studio.mapper.trial import problem_words
-from matchwire_api.studio.mapping.offers import Offer
-from matchwire_api.studio.mapping.previewing import Result, is_changed
+from matchwire_api.studio.mapper.controller import EditorController
+from matchwire_api.studio.mapper.preview import problem_words
+from matchwire_api.studio.mapping.previewing import PreviewResult, is_changed
 from matchwire_api.studio.mapping.source import INSIDE
+from matchwire_api.studio.mapping.suggestions import PendingSuggestion
 from matchwire_api.studio.mapping.view import Target
 from matchwire_api.studio.mapping.wording import list_words, rule_words
 from matchwire_api.studio.outline import json_lines
 from matchwire_api.studio.widgets import badge, box, button, counted, empty, notice, text
 
-_ROWS, _LINES, _OFFERS, _RULES = 30, 1500, 60, 150
+_ROWS, _LINES, _SUGGESTIONS, _RULES = 30, 1500, 60, 150
 _SCROLL_TO_CHANGE = """requestAnimationFrame(() => requestAnimationFrame(() =>
     document.querySelector(".panel mark")?.scrollIntoView({block: "nearest"})))"""
 
 
 class Panel:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, controller: EditorController) -> None:
+        self._controller = controller
         self.tab, self._form = "preview", "tables"
-        self._offers: list[Offer] = []
+        self._pending: list[PendingSuggestion] = []
         with box("pane panel", "section").props('aria-label="Preview, suggestions and rules"'):
             self._bar = box("line head")
             self._body = box("stack body").props("tabindex=0")
 
-    def draw(self, offers: list[Offer]) -> None:
-        self._offers = offers
-        count = f" ({len(offers)})" if offers else ""
-        labels = {"preview": "Preview", "offers": f"Suggestions{count}", "rules": "Rules"}
+    def draw(self, pending: list[PendingSuggestion]) -> None:
+        self._pending = pending
+        count = f" ({len(pending)})" if pending else ""
+        labels = {"preview": "Preview", "suggestions": f"Suggestions{count}", "rules": "Rules"}
         with self._bar.clear():
             tabs(labels, self.tab, self._show).classes("grow")
         self._show(self.tab)
@@ -44,20 +44,24 @@ class Panel:
     def _show(self, tab: str) -> None:
         self.tab = tab
         with self._body.clear():
-            {"preview": self._preview, "offers": self._suggestions, "rules": self._rules}[tab]()
+            {"preview": self._preview, "suggestions": self._suggestions, "rules": self._rules}[
+                tab
+            ]()
 
     def _preview(self) -> None:
-        desk, result = self._desk, self._desk.bench.result
+        controller, result = self._controller, self._controller.editor.result
         if result.fault:
             notice(f"The rules cannot run: {result.fault}", "bad")
             return
-        reasons = Counter(problem_words(one, desk.shows_paths) for one in result.problems[:1000])
+        reasons = Counter(
+            problem_words(one, controller.shows_paths) for one in result.problems[:1000]
+        )
         if reasons:
             start = f"{counted(len(result.problems), 'thing')} would go to review:"
             notice("\n".join([start, *(reason for reason, _ in reasons.most_common(3))]), "warn")
         if not result.documents:
             advice = "Pair a field, or accept a suggestion, and the result shows here at once."
-            if not desk.view.source:
+            if not controller.view.source:
                 advice = "Give an example document, and you see here what the rules make of it."
             empty("table_view", "Nothing to show yet", advice)
             return
@@ -66,21 +70,25 @@ class Panel:
             self._form = form
             with area.clear():
                 if form == "json":
-                    _as_json(desk.bench.before, result)
+                    _as_json(controller.editor.before, result)
                 else:
-                    for table in desk.view.root.walk():
+                    for table in controller.view.root.walk():
                         self._table(table)
                     ui.run_javascript(_SCROLL_TO_CHANGE)
 
         with box("line"):
             tabs({"tables": "Tables", "json": "JSON"}, self._form, show).classes("small")
-            if desk.bench.past and desk.bench.before is not result:
+            if controller.editor.past and controller.editor.before is not result:
                 text("Marked: what your last edit changed", "muted small grow right")
         area = box("stack")
         show(self._form)
 
     def _table(self, table: Table) -> None:
-        view, before, after = self._desk.view, self._desk.bench.before, self._desk.bench.result
+        view, before, after = (
+            self._controller.view,
+            self._controller.editor.before,
+            self._controller.editor.result,
+        )
         path, title = ".".join(table.path), INSIDE.join(table.path) or view.label(Target())
         if not (rows := after.rows.get(path)):
             return
@@ -111,56 +119,59 @@ class Panel:
                 )
 
     def _suggestions(self) -> None:
-        desk, offers = self._desk, self._offers
-        if not offers:
-            if desk.is_suggesting:
+        controller, pending = self._controller, self._pending
+        if not pending:
+            if controller.is_suggesting:
                 empty("auto_awesome", "Looking for pairs…", "You can start by hand meanwhile.")
             else:
                 advice = (
                     "Pair the remaining fields by hand."
-                    if desk.view.source
+                    if controller.view.source
                     else "They need an example."
                 )
-                empty("auto_awesome", "No suggestions", desk.no_suggestions or advice)
+                empty("auto_awesome", "No suggestions", controller.no_suggestions or advice)
             return
-        if desk.can_edit and (sure := [offer for offer in offers if offer.is_sure]):
+        if controller.can_edit and (
+            sure := [suggestion for suggestion in pending if suggestion.is_sure]
+        ):
             label = f"Accept the {len(sure)} sure ones" if sure[1:] else "Accept the sure one"
             button(label, partial(self._accept_all, sure), icon="done_all", kind="primary")
-        lacking = {target.path for target in desk.view.lacking()}
-        for offer in sorted(offers, key=lambda one: one.target.path not in lacking)[:_OFFERS]:
-            self._offer(offer, offer.target.path in lacking)
-        if offers[_OFFERS:]:
-            text(f"{len(offers) - _OFFERS} more follow once these are decided.", "muted", "p")
+        missing = {target.path for target in controller.view.missing()}
+        for suggestion in sorted(pending, key=lambda one: one.target.path not in missing)[
+            :_SUGGESTIONS
+        ]:
+            self._suggestion(suggestion, suggestion.target.path in missing)
+        if pending[_SUGGESTIONS:]:
+            text(f"{len(pending) - _SUGGESTIONS} more follow once these are decided.", "muted", "p")
 
-    async def _accept_all(self, sure: list[Offer]) -> None:
-        await self._desk.accept(sure)
-        if not self._desk.view.lacking():
+    async def _accept_all(self, sure: list[PendingSuggestion]) -> None:
+        await self._controller.accept(sure)
+        if not self._controller.view.missing():
             self.tab = "preview"
-            self.draw(self._offers)
+            self.draw(self._pending)
 
-    def _offer(self, offer: Offer, is_needed: bool) -> None:
-        desk, label = self._desk, self._desk.view.label(offer.target)
+    def _suggestion(self, suggestion: PendingSuggestion, is_needed: bool) -> None:
+        controller, label = self._controller, self._controller.view.label(suggestion.target)
         with box("stack tight entry-card").props("role=group") as card:
             with box("line"):
                 text(label, "clip", "h3")
-                badge(*(("sure", "good") if offer.is_sure else ("check it", "warn")))
+                badge(*(("sure", "good") if suggestion.is_sure else ("check it", "warn")))
                 if is_needed:
                     badge("mandatory", "bad")
-            text(f"From {offer.words}", "from")
-            if offer.examples:
-                text(f"Gives {', '.join(offer.examples)}", "small clip")
-            reason, *doubts = offer.reason.split(" Check: ")
-            text(reason, "muted small")
-            for doubt in doubts:
-                text(f"Check: {doubt}", "doubt small")
-            if desk.can_edit:
+            text(f"From {suggestion.words}", "from")
+            if suggestion.examples:
+                text(f"Gives {', '.join(suggestion.examples)}", "small clip")
+            text(suggestion.evidence, "muted small")
+            for doubt in suggestion.doubts:
+                text(f"Check: {doubt}.", "doubt small")
+            if controller.can_edit:
                 with box("line"):
-                    button("Accept", partial(desk.accept, [offer]), kind="small")
-                    button("Ignore", partial(desk.ignore, offer), kind="small quiet")
+                    button("Accept", partial(controller.accept, [suggestion]), kind="small")
+                    button("Ignore", partial(controller.ignore, suggestion), kind="small quiet")
         card.props["aria-label"] = f"Suggestion for {label}"
 
     def _rules(self) -> None:
-        desk, view = self._desk, self._desk.view
+        controller, view = self._controller, self._controller.view
         paired = list(view.paired())
         targets = [
             target
@@ -176,18 +187,18 @@ class Panel:
                     with box("grow"):
                         text(label := view.label(target), "strong")
                         text(list_words(block) if rule is None else rule_words(rule), "muted small")
-                        if desk.shows_paths:
+                        if controller.shows_paths:
                             text(rule or block.get("each", ["@"]), "mono")
-                    if desk.can_edit:
+                    if controller.can_edit:
                         button(
                             f"Edit {label}",
-                            partial(rule_dialogs.edit, desk, target),
+                            partial(rule_dialogs.edit, controller, target),
                             icon="edit",
                             kind="bare",
                         )
                         button(
                             f"Delete {label}",
-                            partial(rule_dialogs.delete, desk, target),
+                            partial(rule_dialogs.delete, controller, target),
                             icon="delete",
                             kind="bare",
                         )
@@ -195,8 +206,8 @@ class Panel:
             text(f"The standard's tree has {len(targets) - _RULES} more.", "muted", "p")
 
 
-def _as_json(before: Result, after: Result) -> None:
-    def lines(result: Result) -> list[tuple[object, str]]:
+def _as_json(before: PreviewResult, after: PreviewResult) -> None:
+    def lines(result: PreviewResult) -> list[tuple[object, str]]:
         documents = result.documents[0] if len(result.documents) == 1 else result.documents
         return list(islice(json_lines(documents), _LINES))
 

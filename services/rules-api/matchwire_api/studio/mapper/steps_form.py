@@ -11,8 +11,8 @@ from nicegui import ui
 from matchwire_api.studio.lookup_form import LookupForm
 from matchwire_api.studio.mapping import edits, steps
 from matchwire_api.studio.mapping.source import as_text
-from matchwire_api.studio.mapping.steps import DATE_FORMATS, KINDS, Step
-from matchwire_api.studio.mapping.view import Target, View, Written
+from matchwire_api.studio.mapping.steps import DATE_FORMATS, KINDS, WrittenStep
+from matchwire_api.studio.mapping.view import RuleData, Target, View
 from matchwire_api.studio.widgets import box, button, choice, field, text
 
 _SEEN = 40
@@ -24,9 +24,9 @@ def zone_choice(label: str, zone: str | None, unstated: str) -> ui.select:
 
 
 @dataclass(eq=False)
-class _Row:
+class _StepRow:
     element: ui.element
-    read: Callable[[], Step]
+    read: Callable[[], WrittenStep]
     lookup: LookupForm | None = None
 
 
@@ -34,10 +34,10 @@ class StepsForm:
     """A setting that is not touched is written back as it was."""
 
     def __init__(
-        self, view: View, target: Target, written: list[Step], changed: Callable[[], None]
+        self, view: View, target: Target, written: list[WrittenStep], changed: Callable[[], None]
     ) -> None:
         self._view, self._target, self._changed = view, target, changed
-        self._rows: list[_Row] = []
+        self._rows: list[_StepRow] = []
         self._area = box("stack tight")
         for step in written:
             self._add(step)
@@ -53,14 +53,14 @@ class StepsForm:
 
         adder.on_value_change(add)
 
-    def read(self) -> list[Step]:
+    def read(self) -> list[WrittenStep]:
         return [row.read() for row in self._rows]
 
-    def lookups(self) -> Written:
+    def lookups(self) -> RuleData:
         return {self._name(row): row.lookup.read() for row in self._rows if row.lookup}
 
     @staticmethod
-    def _name(row: _Row) -> str:
+    def _name(row: _StepRow) -> str:
         step = row.read()
         assert isinstance(step, dict)
         return str(step["lookup"])
@@ -72,12 +72,12 @@ class StepsForm:
             self._target.path.replace(".", "_")[-45:].lstrip("_0123456789"), taken
         )
 
-    def _add(self, step: Step) -> None:
+    def _add(self, step: WrittenStep) -> None:
         name = steps.kind_of(step)
         with self._area, box("stack tight step") as element:
-            row = _Row(element, lambda: step)
+            row = _StepRow(element, lambda: step)
             with box("line"):
-                text(KINDS[name].label if name in KINDS else name, "strong grow")
+                text(KINDS[name].label, "strong grow")
                 button(
                     "Do this step earlier",
                     partial(self._raise, row),
@@ -85,7 +85,7 @@ class StepsForm:
                     kind="bare",
                 )
                 button("Remove this step", partial(self._remove, row), icon="close", kind="bare")
-            if isinstance(step, dict) and name in KINDS:
+            if isinstance(step, dict):
                 if name == "lookup":
                     self._lookup(row, step[name])
                 else:
@@ -93,19 +93,19 @@ class StepsForm:
                     row.read = lambda: {name: setting()}
         self._rows.append(row)
 
-    def _raise(self, row: _Row) -> None:
+    def _raise(self, row: _StepRow) -> None:
         position = max(0, self._rows.index(row) - 1)
         self._rows.remove(row)
         self._rows.insert(position, row)
         row.element.move(target_index=position)
         self._changed()
 
-    def _remove(self, row: _Row) -> None:
+    def _remove(self, row: _StepRow) -> None:
         self._rows.remove(row)
         row.element.delete()
         self._changed()
 
-    def _lookup(self, row: _Row, name: str) -> None:
+    def _lookup(self, row: _StepRow, name: str) -> None:
         view, target = self._view, self._target
         own = view.rules.get("lookups", {}).get(name)
         if own is None and name in view.shared.lookups:
@@ -130,10 +130,10 @@ class StepsForm:
                 choice(kind.asks, {setting: str(setting)} | kind.choices, setting)
             )
             return lambda: chosen.value
-        typed = self._watched(field(kind.asks, first := steps.setting_text(setting)))
+        typed = self._watched(field(kind.asks, first := steps.setting_text(name, setting)))
         return lambda: setting if typed.value == first else steps.setting_from(name, typed.value)
 
-    def _date(self, setting: Written) -> Callable[[], Any]:
+    def _date(self, setting: RuleData) -> Callable[[], Any]:
         formats = setting.get("format", [])
         options = DATE_FORMATS | {one: DATE_FORMATS.get(one, one) for one in formats}
         with box("line even"):
@@ -153,7 +153,7 @@ class StepsForm:
         return element.on_value_change(self._changed)
 
 
-def _with(settings: Written, name: str, value: Any) -> Written:
+def _with(settings: RuleData, name: str, value: Any) -> RuleData:
     if (settings.get(name) or None) == (value or None):
         return settings
     edits.put_setting(changed := dict(settings), name, value)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from matchwire_api.studio.mapping.source import INSIDE
-from matchwire_api.studio.mapping.view import Written
+from matchwire_api.studio.mapping.view import RuleData
 from matchwire_api.studio.mapping.wording import (
     condition_words,
     list_words,
@@ -12,10 +12,19 @@ from matchwire_api.studio.mapping.wording import (
     value_words,
 )
 
-Entry = tuple[Any, str]
+_Described = tuple[Any, str]
 """What is written, and its words."""
 
-_TOLD = ("name", "each", "where", "fields", "collections", "layouts", "lookups", "switched_off")
+_DESCRIBED_APART = (
+    "name",
+    "each",
+    "where",
+    "fields",
+    "collections",
+    "layouts",
+    "lookups",
+    "switched_off",
+)
 _SETTINGS = {
     "zone": "Time zone",
     "format": "File format",
@@ -29,7 +38,7 @@ _SETTINGS = {
 }
 
 
-def differences(old: Written, new: Written) -> list[tuple[str, str, str]]:
+def differences(old: RuleData, new: RuleData) -> list[tuple[str, str, str]]:
     """What differs, with how it was and how it is."""
     names = {layout["name"] for rules in (old, new) for layout in rules.get("layouts", ())}
     before, after = (dict(_entries(rules, len(names) > 1)) for rules in (old, new))
@@ -41,7 +50,7 @@ def differences(old: Written, new: Written) -> list[tuple[str, str, str]]:
     return found
 
 
-def _entries(rules: Written, name_layouts: bool) -> Iterator[tuple[str, Entry]]:
+def _entries(rules: RuleData, name_layouts: bool) -> Iterator[tuple[str, _Described]]:
     yield from _settings(rules, "")
     for layout in rules.get("layouts", ()):
         yield from _block(layout, f"{layout['name']}: " * name_layouts)
@@ -53,15 +62,15 @@ def _entries(rules: Written, name_layouts: bool) -> Iterator[tuple[str, Entry]]:
             yield f"Lookup {name}: “{code}”", (value, value_words(value))
 
 
-def _settings(settings: Written, start: str) -> Iterator[tuple[str, Entry]]:
+def _settings(settings: RuleData, start: str) -> Iterator[tuple[str, _Described]]:
     for name, value in settings.items():
-        if name not in _TOLD:
+        if name not in _DESCRIBED_APART:
             words = "set" if isinstance(value, dict | list) else value_words(value)
             label = _SETTINGS.get(name) or name.replace("_", " ").capitalize()
             yield f"{start}{label}", (value, condition_words(value) if name == "when" else words)
 
 
-def _block(block: Written, start: str) -> Iterator[tuple[str, Entry]]:
+def _block(block: RuleData, start: str) -> Iterator[tuple[str, _Described]]:
     own = block.get("each"), block.get("where")
     yield start.removesuffix(INSIDE).removesuffix(": ") or "Records", (own, list_words(block))
     yield from _settings(block, start)

@@ -14,7 +14,7 @@ from matchwire.rules.paths import (
 )
 from matchwire.suggest.trees import below, literal
 from matchwire_api.studio.mapping.source import as_text, way
-from matchwire_api.studio.mapping.view import CannotEdit, Target, View
+from matchwire_api.studio.mapping.view import EditError, Target, View
 from matchwire_api.studio.mapping.wording import not_null, path_words
 
 TESTS = {
@@ -31,7 +31,7 @@ _MAX_SUBJECTS = 400
 
 
 @dataclass(frozen=True)
-class Subject:
+class ConditionSubject:
     """Something that a test can be about."""
 
     words: str
@@ -41,7 +41,7 @@ class Subject:
 
 
 @dataclass
-class Test:
+class ConditionTest:
     __test__ = False
 
     subject: str
@@ -50,12 +50,12 @@ class Test:
 
 
 @dataclass
-class Form:
-    tests: list[Test] = field(default_factory=list)
+class ConditionFields:
+    tests: list[ConditionTest] = field(default_factory=list)
     joiner: str = "&&"
 
 
-def subjects(view: View, target: Target) -> dict[str, Subject]:
+def subjects(view: View, target: Target) -> dict[str, ConditionSubject]:
     """By path: the single values of the block's item, and the record's other fields."""
     found = {}
     for anchor in view.anchors(target.pointer)[:1]:
@@ -69,20 +69,22 @@ def subjects(view: View, target: Target) -> dict[str, Subject]:
                 if node.distinct and all(isinstance(value, bool) for value in node.distinct):
                     kind = "boolean"
                 examples = [as_text(value) for value in node.distinct[:30]]
-                found[path] = Subject(path_words(path), kind, examples)
+                found[path] = ConditionSubject(path_words(path), kind, examples)
     found = dict(list(found.items())[:_MAX_SUBJECTS])
     kinds = {"integer": "number", "decimal": "number", "boolean": "boolean", "text": "text"}
     for other in view.paired() if target.field else ():
         definition, path = view.definition(other), below("$record", other.field or "")
         if other.pointer == target.pointer and other != target and definition.type in kinds:
-            found[path] = Subject(path_words(path), kinds[definition.type], definition.values or [])
+            found[path] = ConditionSubject(
+                path_words(path), kinds[definition.type], definition.values or []
+            )
     return found
 
 
-def read(text: str | None, known: dict[str, Subject]) -> Form | None:
+def read(text: str | None, known: dict[str, ConditionSubject]) -> ConditionFields | None:
     """None for a condition that the form could not write back with the same meaning."""
     if not text:
-        return Form()
+        return ConditionFields()
     try:
         expression = parse_condition(text)
         joiner = "||" if isinstance(expression, Operation) and expression.name == "||" else "&&"
@@ -90,12 +92,12 @@ def read(text: str | None, known: dict[str, Subject]) -> Form | None:
         parts = _parts(expression, joiner)
         tests = [test for part in parts if (test := _test(part, by_path))]
         written = [parse_condition(_written(test, known[test.subject])) for test in tests]
-    except (DefinitionError, CannotEdit):
+    except (DefinitionError, EditError):
         return None
-    return Form(tests, joiner) if written == parts else None
+    return ConditionFields(tests, joiner) if written == parts else None
 
 
-def write(form: Form, known: dict[str, Subject]) -> str | None:
+def write(form: ConditionFields, known: dict[str, ConditionSubject]) -> str | None:
     tests = (_written(test, known[test.subject]) for test in form.tests)
     return f" {form.joiner} ".join(tests) or None
 
@@ -113,33 +115,33 @@ def _parts(expression: Expression, joiner: str) -> list[Expression]:
     return [expression]
 
 
-def _test(expression: Expression, by_path: dict[Path, str]) -> Test | None:
+def _test(expression: Expression, by_path: dict[Path, str]) -> ConditionTest | None:
     match expression:
         case Operation(name, (Path() as path, Constant(value))) if name in TESTS:
-            return Test(by_path[path], name, as_text(value)) if path in by_path else None
+            return ConditionTest(by_path[path], name, as_text(value)) if path in by_path else None
         case Operation("!", (inner,)) if (found := _filled(inner)) and found in by_path:
-            return Test(by_path[found], "blank")
+            return ConditionTest(by_path[found], "blank")
     found = _filled(expression)
-    return Test(by_path[found], "filled") if found and found in by_path else None
+    return ConditionTest(by_path[found], "filled") if found and found in by_path else None
 
 
-def _written(test: Test, subject: Subject) -> str:
+def _written(test: ConditionTest, subject: ConditionSubject) -> str:
     path, value = test.subject, test.value
     if test.operator in ("filled", "blank"):
         return f"{'!' * (test.operator == 'blank')}({path} && {path} != null)"
     is_number = bool(re.fullmatch(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?", value.strip()))
     is_order = test.operator not in ("==", "!=")
     if is_order and subject.kind in ("text", "boolean"):
-        raise CannotEdit(
+        raise EditError(
             f"“{subject.words}” is not sent as a number, so it cannot be more or less than one; "
             "pair it with a standard field that is a number, and test that"
         )
     if subject.kind == "boolean":
         if value not in ("true", "false"):
-            raise CannotEdit(f"“{subject.words}” is either true or false")
+            raise EditError(f"“{subject.words}” is either true or false")
     elif subject.kind == "number" or is_order:
         if not is_number:
-            raise CannotEdit(f"“{subject.words}” must be compared with a number")
+            raise EditError(f"“{subject.words}” must be compared with a number")
     else:
         value = literal(value)
     return f"{path} {test.operator} {value.strip()}"

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
+from matchwire.suggest.results import WrittenRule
 from matchwire_api.studio.mapping.view import (
-    CannotEdit,
+    EditError,
     Pointer,
+    RuleData,
     Target,
     View,
-    Written,
-    WrittenRule,
     fields_read,
     long_form,
 )
@@ -21,7 +21,7 @@ def free_name(wanted: str, taken: Any) -> str:
     return next(name for name in names if name not in taken)
 
 
-def put_block(view: View, pointer: Pointer, settings: Written) -> None:
+def put_block(view: View, pointer: Pointer, settings: RuleData) -> None:
     """Adds a block, or starts an existing one afresh."""
     if pointer:
         name, number = pointer[-1]
@@ -41,23 +41,25 @@ def put_block(view: View, pointer: Pointer, settings: Written) -> None:
         view.rules.setdefault("layouts", []).append(own | settings | own)
 
 
-def put_rule(view: View, target: Target, rule: WrittenRule, lookups: Written | None = None) -> None:
+def put_rule(
+    view: View, target: Target, rule: WrittenRule, lookups: RuleData | None = None
+) -> None:
     """`lookups` are new tables that the rule names. They never replace one that exists."""
     block = view.block(target.pointer)
     assert block is not None
     block.setdefault("fields", {})[target.field] = with_lookups(view, rule, lookups or {})
     if not target.pointer and view.is_key(target):
-        _guard(block, rule)
+        _add_layout_condition(block, rule)
 
 
-def _guard(layout: Written, key_rule: WrittenRule) -> None:
+def _add_layout_condition(layout: RuleData, key_rule: WrittenRule) -> None:
     """A layout for the whole document would otherwise fit anything, an error reply too."""
     path = long_form(key_rule).get("from", "$")
     if layout.get("each", ["@"]) == ["@"] and "when" not in layout and path[0] not in "$@^~":
         layout["when"] = f"${path}" if path[0] == "[" else f"$.{path}"
 
 
-def with_lookups(view: View, part: Any, lookups: Written) -> Any:
+def with_lookups(view: View, part: Any, lookups: RuleData) -> Any:
     names = {}
     for name in lookups_in(part):
         if name in lookups and name not in names:
@@ -88,26 +90,26 @@ def _renamed(part: Any, names: dict[str, str]) -> Any:
     return {key: _renamed(inner, names) for key, inner in part.items()}
 
 
-def falling_with(view: View, target: Target) -> list[Target]:
+def dependents(view: View, target: Target) -> list[Target]:
     """The other rules that cannot stand without this one, or that lie within this list."""
     paired = list(view.paired())
     if not target.field:
         return [one for one in paired if one.pointer[: len(target.pointer)] == target.pointer]
-    fallen = [target]
-    for gone in fallen:
-        fallen += [
+    found = [target]
+    for gone in found:
+        found += [
             one
             for one in paired
-            if one not in fallen and gone in fields_read(view.rule(one) or "@", one.pointer)
+            if one not in found and gone in fields_read(view.rule(one) or "@", one.pointer)
         ]
-    return fallen[1:]
+    return found[1:]
 
 
 def delete(view: View, target: Target) -> None:
     if (block := view.block(target.pointer)) is None:
         return
     if target.field:
-        for one in [target, *falling_with(view, target)]:
+        for one in [target, *dependents(view, target)]:
             (view.block(one.pointer) or {})["fields"].pop(one.field, None)
     elif target.pointer:
         name, number = target.pointer[-1]
@@ -121,12 +123,12 @@ def delete(view: View, target: Target) -> None:
 
 def switch(view: View, target: Target, *, on: bool) -> None:
     if not on and (not target.path or (target.field and view.is_needed(target))):
-        raise CannotEdit(f"“{view.label(target)}” is mandatory, so it cannot be switched off")
+        raise EditError(f"“{view.label(target)}” is mandatory, so it cannot be switched off")
     others = [path for path in view.rules.get("switched_off", ()) if path != target.path]
     put_setting(view.rules, "switched_off", others if on else [*others, target.path])
 
 
-def put_setting(settings: Written, name: str, value: object) -> None:
+def put_setting(settings: RuleData, name: str, value: object) -> None:
     """An empty one is left out."""
     if value:
         settings[name] = value

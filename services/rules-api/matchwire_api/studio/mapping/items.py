@@ -12,7 +12,9 @@ from matchwire_api.studio.mapping.wording import ordinal, path_words, value_word
 LAST = "last"
 """Where positions cannot be counted, the rule itself takes the last of all."""
 
-_TELLING = re.compile(r"(?i)type|side|kind|code|role|location|qualifier|home|period|number|label")
+_SELECTOR_NAME = re.compile(
+    r"(?i)type|side|kind|code|role|location|qualifier|home|period|number|label"
+)
 _SIDES = {"home": {"home", "h", "1", "local", "true"}, "away": {"away", "a", "2", "visitor"}}
 _MARKS, _VALUES, _POSITIONS, _LISTS = 3, 80, 12, 2000
 
@@ -82,14 +84,14 @@ def _marks(
             seen.update(counts)
             first |= {value: item for value, item in values if value not in first}
         usable = [v for v, _ in seen.most_common() if v not in repeated and len(as_text(v)) < 60]
-        is_telling = bool(_TELLING.search(" ".join(step.label for step in down)))
+        is_selector = bool(_SELECTOR_NAME.search(" ".join(step.label for step in down)))
         # An id would pick an item in this document alone.
         is_id = bool(re.search(r"(?i)id$|fk$", node.label))
         recurs = bool(usable) and len(lists) > 1 and seen[usable[0]] > len(lists) / 4 + 1
-        if usable and (is_telling or recurs or not (is_id or node.kind != "Text")):
+        if usable and (is_selector or recurs or not (is_id or node.kind != "Text")):
             for step in down:
                 path = step.step_from(path)
-            rank = (not is_telling, not recurs, len(repeated) / len(seen), len(seen))
+            rank = (not is_selector, not recurs, len(repeated) / len(seen), len(seen))
             found.append((rank, path, {value: first[value] for value in usable[:_VALUES]}))
     # Where there is something better, a team's name is no way to pick the home side.
     found = [mark for mark in found if not all(mark[0][:2])] or found

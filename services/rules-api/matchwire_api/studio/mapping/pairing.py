@@ -10,16 +10,16 @@ from matchwire.definitions import DefinitionError, parse
 from matchwire.feedtypes import FeedType
 from matchwire.rules import RuleSet
 from matchwire.suggest import CannotSuggest, Evidence, suggest_rule
+from matchwire.suggest.results import WrittenRule
 from matchwire_api.studio.mapping import edits
 from matchwire_api.studio.mapping.items import LAST, items_of
 from matchwire_api.studio.mapping.source import INSIDE, SourceField, as_text, shared_depth, way
 from matchwire_api.studio.mapping.view import (
-    CannotEdit,
+    EditError,
     Pointer,
+    RuleData,
     Target,
     View,
-    Written,
-    WrittenRule,
     fields_read,
 )
 from matchwire_api.studio.mapping.wording import list_words, short_words
@@ -28,7 +28,7 @@ _ZONELESS = re.compile(r".*\d:\d\d(:\d\d(\.\d+)?)?")
 
 
 @dataclass(frozen=True)
-class Question:
+class PairingQuestion:
     id: str
     text: str
     options: dict[str, str]
@@ -42,24 +42,24 @@ class Pairing:
     view: View
     target: Target
     answers: dict[str, str]
-    questions: list[Question] = field(default_factory=list)
+    questions: list[PairingQuestion] = field(default_factory=list)
     by_name: list[Target] = field(default_factory=list)
     """What paired itself, for having the same name."""
 
     def ask(self, question_id: str, text: str, options: dict[str, str]) -> str:
         answer = self.answers.get(question_id, "")
         answer = answer if answer in options else next(iter(options))
-        self.questions.append(Question(question_id, text, options, answer))
+        self.questions.append(PairingQuestion(question_id, text, options, answer))
         return answer
 
 
 def pair(
     view: View, source: SourceField, target: Target, answers: dict[str, str] | None = None
 ) -> Pairing:
-    """Leaves `view` as it is. Raises CannotEdit."""
+    """Leaves `view` as it is. Raises EditError."""
     pairing = Pairing(view.copy(), target, answers or {})
     if view.is_off(target):
-        raise CannotEdit(f"“{view.label(target)}” is switched off; tick its box first")
+        raise EditError(f"“{view.label(target)}” is switched off; tick its box first")
     (_pair_field if target.field else _pair_list)(pairing, source)
     return pairing
 
@@ -68,7 +68,7 @@ def _pair_list(pairing: Pairing, source: SourceField) -> None:
     view, pointer = pairing.view, pairing.target.pointer
     label = view.label(pairing.target)
     if not (source.is_list or source.children):
-        raise CannotEdit(
+        raise EditError(
             f"“{source.label}” is a single value, and {label} is made of several; "
             f"pair it with one of the fields inside {label}"
         )
@@ -76,7 +76,7 @@ def _pair_list(pairing: Pairing, source: SourceField) -> None:
         _supply_lists(pairing, pointer[:-1], source.lineage()[:-1] or [source], [])
     if (block := view.block(pointer)) is not None and source not in view.anchors(pointer):
         options = {"add": "Take items from both"} if pointer else {}
-        lost = len(edits.falling_with(view, pairing.target))
+        lost = len(edits.dependents(view, pairing.target))
         options["replace"] = f"Take this instead, and delete the rules inside ({lost})"
         question = f"{label} comes from {list_words(block)} already."
         if pairing.ask("lists", question, options) == "add":
@@ -102,7 +102,7 @@ def _put_list(view: View, pointer: Pointer, source: SourceField) -> None:
 
 def _anchor(view: View, pointer: Pointer, near: SourceField) -> SourceField:
     if not (anchors := view.anchors(pointer)):
-        raise CannotEdit(
+        raise EditError(
             f"this example does not show where {view.label(Target(pointer))} comes from; "
             "take one that has such items, or pair the list anew"
         )
@@ -210,7 +210,7 @@ def _pair_field(pairing: Pairing, source: SourceField) -> None:
         return "[*]" if chosen[-1] in (LAST, "count") else chosen[-1]
 
     path = _path(_anchor(view, target.pointer, source), source, item)
-    lookups: Written = {}
+    lookups: RuleData = {}
     rule: WrittenRule
     if "count" in chosen or not source.holds_values:
         rule = {"count": path}
@@ -269,7 +269,7 @@ def lists_above(view: View, pointer: Pointer) -> list[str] | None:
     return paths if all(isinstance(path, str) for path in paths) else None
 
 
-def _steps(view: View, target: Target, path: str) -> tuple[WrittenRule, Written]:
+def _steps(view: View, target: Target, path: str) -> tuple[WrittenRule, RuleData]:
     """The rule with the steps that its values need, and its new lookups."""
     assert view.source
     assert isinstance(view.root.definition, FeedType)

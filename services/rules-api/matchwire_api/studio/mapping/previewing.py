@@ -9,15 +9,15 @@ from matchwire.feedtypes import FeedType, RecordDefinition, Table
 from matchwire.rules import Bundle, Mapper, Problem, RuleSet
 from matchwire_api.studio.mapping.view import View
 from matchwire_api.studio.records import records_in
+from matchwire_api.studio.session import JsonObject
 
-Row = dict[str, Any]
 R = TypeVar("R", bound=RecordDefinition)
 
 
 @dataclass(frozen=True)
-class Result:
-    documents: list[Row] = field(default_factory=list)
-    rows: dict[str, list[Row]] = field(default_factory=dict)
+class PreviewResult:
+    documents: list[JsonObject] = field(default_factory=list)
+    rows: dict[str, list[JsonObject]] = field(default_factory=dict)
     """By the list's path; the root's is empty."""
     problems: list[Problem] = field(default_factory=list)
     fault: str | None = None
@@ -36,7 +36,7 @@ def mapper_of(view: View) -> Mapper:
     keyless = {
         target.path.rpartition(".")[0]
         for one in views
-        for target in one.lacking()
+        for target in one.missing()
         if one.is_key(target)
     }
     ruled = {target.path for target in view.paired()} | view.shared.fields.keys()
@@ -64,22 +64,24 @@ def _relaxed(record: R, table: Table, keyless: set[str], ruled: set[str]) -> R:
     return record.model_copy(update={"key": key, "fields": fields, "collections": collections})
 
 
-def result_of(view: View, filename: str = "") -> Result:
+def result_of(view: View, filename: str = "") -> PreviewResult:
     if not view.layouts:
-        return Result()
+        return PreviewResult()
     try:
         mapper = mapper_of(view)
     except DefinitionError as error:
-        return Result(fault=str(error))
+        return PreviewResult(fault=str(error))
     if not view.source or view.block(()) is None:
-        return Result()
+        return PreviewResult()
     made = preview(mapper, view.source.sample.data, {"filename": filename})
-    rows: dict[str, list[Row]] = {}
+    rows: dict[str, list[JsonObject]] = {}
     for table, _, row in records_in(view.root, made.documents):
         rows.setdefault(".".join(table.path), []).append(row)
-    return Result(made.documents, rows, made.problems)
+    return PreviewResult(made.documents, rows, made.problems)
 
 
-def is_changed(before: Result, after: Result, table: str, number: int, name: str) -> bool:
+def is_changed(
+    before: PreviewResult, after: PreviewResult, table: str, number: int, name: str
+) -> bool:
     earlier = before.rows.get(table, [])[number : number + 1]
     return bool(after.rows[table][number][name] != (earlier[0].get(name) if earlier else None))

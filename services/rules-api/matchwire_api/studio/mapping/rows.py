@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from matchwire_api.studio.mapping.offers import Offer
-from matchwire_api.studio.mapping.previewing import Result
+from matchwire_api.studio.mapping.previewing import PreviewResult
 from matchwire_api.studio.mapping.source import INSIDE, SourceField, as_text
 from matchwire_api.studio.mapping.steps import TYPES
+from matchwire_api.studio.mapping.suggestions import PendingSuggestion
 from matchwire_api.studio.mapping.view import Pointer, Target, View, long_form
 from matchwire_api.studio.mapping.wording import list_words, rule_words, short_words
 
-Row = dict[str, Any]
+TreeRow = dict[str, Any]
 
 _OPEN_ROWS = 120
 
@@ -21,7 +21,7 @@ _OPEN_ROWS = 120
 class Progress:
     paired: int
     total: int
-    lacking: list[Target]
+    missing: list[Target]
 
 
 def progress(view: View) -> Progress:
@@ -33,7 +33,7 @@ def progress(view: View) -> Progress:
         if not view.is_off(target := Target(pointer, name))
     }
     paired = {target.path for target in view.paired()} | view.shared.fields.keys()
-    return Progress(len(paths & paired), len(paths), view.lacking())
+    return Progress(len(paths & paired), len(paths), view.missing())
 
 
 def examples(values: list[Any]) -> str:
@@ -41,7 +41,7 @@ def examples(values: list[Any]) -> str:
     return ", ".join(list(texts)[:4]).encode(errors="replace").decode()
 
 
-def source_rows(view: View, standard: list[Row]) -> list[Row]:
+def source_rows(view: View, standard: list[TreeRow]) -> list[TreeRow]:
     if not view.source:
         return []
     partners = defaultdict(list)
@@ -51,7 +51,7 @@ def source_rows(view: View, standard: list[Row]) -> list[Row]:
     depths = sorted(len(node.lineage()) for node in view.source.fields.values())
     open_to = depths[_OPEN_ROWS] - 1 if depths[_OPEN_ROWS:] else depths[-1]
 
-    def row_of(node: SourceField) -> Row:
+    def row_of(node: SourceField) -> TreeRow:
         own, depth = list(dict.fromkeys(partners[node.id])), len(node.lineage())
         return {
             "id": node.id,
@@ -73,23 +73,27 @@ def source_rows(view: View, standard: list[Row]) -> list[Row]:
     return [row_of(node) for node in view.source.root.walk()]
 
 
-def standard_rows(view: View, result: Result, offers: list[Offer]) -> list[Row]:
+def standard_rows(
+    view: View, result: PreviewResult, pending: list[PendingSuggestion]
+) -> list[TreeRow]:
     return list(
-        _Standard(view, result, {offer.target: offer for offer in offers}).rows((), None, 1)
+        _Standard(view, result, {suggestion.target: suggestion for suggestion in pending}).rows(
+            (), None, 1
+        )
     )
 
 
 @dataclass(frozen=True)
 class _Standard:
     view: View
-    result: Result
-    offers: dict[Target, Offer]
+    result: PreviewResult
+    pending: dict[Target, PendingSuggestion]
 
-    def rows(self, pointer: Pointer, parent: str | None, depth: int) -> Iterator[Row]:
+    def rows(self, pointer: Pointer, parent: str | None, depth: int) -> Iterator[TreeRow]:
         view, definition = self.view, self.view.table(pointer).definition
-        own: Row = self._record(pointer) | {"parent": parent, "depth": depth}
+        own: TreeRow = self._record(pointer) | {"parent": parent, "depth": depth}
         yield own
-        groups: dict[tuple[str, ...], Row] = {(): own}
+        groups: dict[tuple[str, ...], TreeRow] = {(): own}
         places = {name: tuple(field.output or [name]) for name, field in definition.fields.items()}
         for name in sorted(places, key=lambda name: _first_seen(places, name)):
             place = places[name]
@@ -107,25 +111,27 @@ class _Standard:
             for number in range(len(view.lists(pointer, name)) or 1):
                 yield from self.rows((*pointer, (name, number)), own["id"], depth + 1)
 
-    def _row(self, target: Target) -> Row:
-        row: Row = {"id": f"t{target.id}", "label": self.view.label(target), "links": []}
+    def _row(self, target: Target) -> TreeRow:
+        row: TreeRow = {"id": f"t{target.id}", "label": self.view.label(target), "links": []}
         row |= {"state": "", "on": not self.view.is_off(target)}
-        if offer := self.offers.get(target):
-            other, theirs = offer.suggested.view, offer.theirs
-            sources = other.sources(offer.rule, theirs.pointer) if target.field else []
+        if suggestion := self.pending.get(target):
+            other, theirs = suggestion.suggested.view, suggestion.theirs
+            sources = other.sources(suggestion.rule, theirs.pointer) if target.field else []
             row |= {
-                "state": "offered",
-                "partner": offer.short_words,
-                "sentence": f"Suggested: {offer.words}. {offer.reason}",
+                "state": "suggested",
+                "partner": suggestion.short_words,
+                "sentence": f"Suggested: {suggestion.words}. {suggestion.reason}",
                 "links": [node.id for node in sources],
             }
         return row
 
-    def _record(self, pointer: Pointer) -> Row:
+    def _record(self, pointer: Pointer) -> TreeRow:
         view, target = self.view, Target(pointer)
         row = self._row(target)
         count = len(view.lists(pointer[:-1], pointer[-1][0])) if pointer else 1
-        is_offered = any(one.pointer[: len(pointer)] == pointer for one in self.offers if one.field)
+        has_suggestions = any(
+            one.pointer[: len(pointer)] == pointer for one in self.pending if one.field
+        )
         row |= {
             "name": row["label"].rpartition(INSIDE)[2]
             + (f" ({pointer[-1][1] + 1} of {count})" if count > 1 else ""),
@@ -133,7 +139,7 @@ class _Standard:
             "about": view.table(pointer).definition.description
             or ("List" if pointer else "Record"),
             "fixed": not pointer or view.is_off(Target(pointer[:-1])),
-            "open": not pointer or (is_offered and bool(view.root.definition.key)),
+            "open": not pointer or (has_suggestions and bool(view.root.definition.key)),
         }
         if (block := view.block(pointer)) is not None:
             anchors = view.anchors(pointer)
@@ -147,7 +153,7 @@ class _Standard:
             }
         return row
 
-    def _field(self, target: Target) -> Row:
+    def _field(self, target: Target) -> TreeRow:
         view, definition = self.view, self.view.definition(target)
         row = self._row(target) | {
             "shape": "field",
@@ -178,7 +184,7 @@ def _first_seen(places: dict[str, tuple[str, ...]], name: str) -> list[int]:
     ]
 
 
-def _group(above: Row, name: str) -> Row:
+def _group(above: TreeRow, name: str) -> TreeRow:
     return {
         "id": f"g{above['id']}/{name}",
         "parent": above["id"],

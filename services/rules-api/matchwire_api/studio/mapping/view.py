@@ -11,17 +11,18 @@ from matchwire.rules import GlobalRules
 from matchwire.rules.inputs import fields_used, source_paths
 from matchwire.rules.model import Rule
 from matchwire.rules.paths import CURRENT, DOCUMENT, OwnKey, Parent, Segment, Wildcard, parse_path
+from matchwire.suggest.results import WrittenRule
 from matchwire_api.studio.mapping.source import INSIDE, SourceField, SourceTree
-from matchwire_api.studio.session import Refusal
+from matchwire_api.studio.session import UserError
 
-Written = dict[str, Any]
-WrittenRule = str | Written
+RuleData = dict[str, Any]
+"""A rule set, or a part of one, as plain data."""
 Pointer = tuple[tuple[str, int], ...]
 """From the root to a block: each collection, and which of its lists."""
 
 
-class CannotEdit(Refusal):
-    pass
+class EditError(UserError):
+    """The edit would leave the rules unusable, or does not apply to them."""
 
 
 @dataclass(frozen=True)
@@ -50,11 +51,11 @@ def parsed(rule: WrittenRule) -> str | Rule:
     return rule if isinstance(rule, str) else Rule.model_validate(rule)
 
 
-def long_form(rule: WrittenRule) -> Written:
+def long_form(rule: WrittenRule) -> RuleData:
     return {"from": rule} if isinstance(rule, str) else rule
 
 
-def short_form(rule: Written) -> WrittenRule:
+def short_form(rule: RuleData) -> WrittenRule:
     return rule["from"] if rule.keys() == {"from"} else rule
 
 
@@ -69,7 +70,7 @@ def fields_read(rule: WrittenRule, pointer: Pointer) -> list[Target]:
 
 @dataclass(frozen=True)
 class View:
-    rules: Written
+    rules: RuleData
     """As `RuleSet.as_written` gives them; empty before the first rule."""
     layout_name: str
     """It need not exist yet."""
@@ -82,7 +83,7 @@ class View:
         return replace(self, rules=deepcopy(self.rules))
 
     @property
-    def layouts(self) -> list[Written]:
+    def layouts(self) -> list[RuleData]:
         return list(self.rules.get("layouts", ()))
 
     def table(self, pointer: Pointer) -> Table:
@@ -100,10 +101,10 @@ class View:
             names += self.definition(target).output or [target.field]
         return INSIDE.join(names or (self.root.definition.output or [self.root.name])[-1:])
 
-    def lists(self, pointer: Pointer, name: str) -> list[Written]:
+    def lists(self, pointer: Pointer, name: str) -> list[RuleData]:
         return list((self.block(pointer) or {}).get("collections", {}).get(name, ()))
 
-    def block(self, pointer: Pointer) -> Written | None:
+    def block(self, pointer: Pointer) -> RuleData | None:
         if not pointer:
             return next((one for one in self.layouts if one["name"] == self.layout_name), None)
         name, number = pointer[-1]
@@ -139,7 +140,7 @@ class View:
         definition = self.definition(target)
         return definition.mandatory or (self.is_key(target) and definition.default is None)
 
-    def lacking(self) -> list[Target]:
+    def missing(self) -> list[Target]:
         """Keys with no rule here, and mandatory fields with none in any layout."""
         views = (replace(self, layout_name=layout["name"]) for layout in self.layouts)
         anywhere = {target.path for view in views for target in view.paired()}
@@ -176,7 +177,7 @@ class View:
         return list(dict.fromkeys(self._follow(rule, here, pointer is not None, lets)))
 
     def _follow(
-        self, rule: WrittenRule, here: list[SourceField], in_item: bool, lets: Written
+        self, rule: WrittenRule, here: list[SourceField], in_item: bool, lets: RuleData
     ) -> Iterator[SourceField]:
         assert self.source
         for text in source_paths(parsed(rule)):

@@ -5,9 +5,11 @@ from typing import Any
 
 from matchwire.definitions import DefinitionError
 from matchwire.rules import paths
+from matchwire.rules.model import Rule
+from matchwire.suggest.results import WrittenRule
 from matchwire_api.studio.mapping.source import INSIDE, as_text
 from matchwire_api.studio.mapping.steps import step_words
-from matchwire_api.studio.mapping.view import Written, WrittenRule, long_form
+from matchwire_api.studio.mapping.view import RuleData, long_form
 
 _ORDINALS = {0: "first", 1: "second", 2: "third", -1: "last"}
 _OPERATORS = {
@@ -74,7 +76,19 @@ def source_words(rule: WrittenRule) -> str:
         return value_words(rule["value"])
     if "count" in rule:
         return f"the number of {path_words(rule['count'])}"
-    return f"the last {path_words(rule['last'])}" if "last" in rule else path_words(rule["from"])
+    if "last" in rule:
+        return f"the last {path_words(rule['last'])}"
+    if "from" in rule:
+        return path_words(rule["from"])
+    name = Rule.model_validate(rule).source.rstrip("_")
+    return generic_source_words(name, rule[name])
+
+
+def generic_source_words(name: str, argument: object) -> str:
+    """For a source that has no wording of its own. It takes rules, a path or a constant."""
+    parts = argument if isinstance(argument, list) else [argument]
+    words = (rule_words(p) if isinstance(p, str | dict) else value_words(p) for p in parts)
+    return f"the {name.replace('_', ' ')} of {', '.join(words)}"
 
 
 def rule_words(rule: WrittenRule) -> str:
@@ -83,7 +97,7 @@ def rule_words(rule: WrittenRule) -> str:
     return f"{words}, if {condition_words(rule['when'])}" if rule.get("when") else words
 
 
-def list_words(block: Written) -> str:
+def list_words(block: RuleData) -> str:
     each = block.get("each", ["@"])
     words = "the record itself" if each == ["@"] else " and ".join(map(rule_words, each))
     return f"{words}, where {condition_words(block['where'])}" if block.get("where") else words

@@ -9,8 +9,9 @@ from nicegui import ui
 from matchwire_api.studio.addresses import path
 from matchwire_api.studio.dialogs import actions, confirm, dialog
 from matchwire_api.studio.frame import page
-from matchwire_api.studio.session import Refusal, Session
+from matchwire_api.studio.session import Session, UserError
 from matchwire_api.studio.widgets import (
+    auto_refresh,
     badge,
     box,
     button,
@@ -18,9 +19,8 @@ from matchwire_api.studio.widgets import (
     choice,
     empty,
     field,
+    format_time,
     heading,
-    kept_fresh,
-    moment,
     table,
     text,
 )
@@ -49,7 +49,7 @@ class _Access:
         with heading("Keys and users", "People log in with a password. Programs send a key."):
             button("Add a key", self._add_key, icon="key")
             button("Add a user", self._add_user, icon="person_add", kind="primary")
-        self._refresh = await kept_fresh(self._load, self._draw, 10)
+        self._refresh = await auto_refresh(self._load, self._draw, 10)
 
     async def _load(self) -> list[Any]:
         users = await self._session.get("/api/users")
@@ -67,7 +67,7 @@ class _Access:
         with card("Keys"):
             table(("Name", "Role", "Provider", "Added", ""), map(self._key_row, keys))
         with card("Latest changes"):
-            rows = [(moment(e["at"]), e["actor"], e["action"], e["subject"]) for e in log]
+            rows = [(format_time(e["at"]), e["actor"], e["action"], e["subject"]) for e in log]
             table(("When", "Who", "Did", "To"), rows)
 
     def _user_row(self, user: dict[str, Any]) -> tuple[object, ...]:
@@ -76,7 +76,7 @@ class _Access:
                 button("Change", partial(self._change_user, user), kind="small")
                 button("Remove", partial(self._remove_user, user["name"]), kind="small")
 
-        return user["name"], partial(badge, user["role"]), moment(user["created_at"]), buttons
+        return user["name"], partial(badge, user["role"]), format_time(user["created_at"]), buttons
 
     def _key_row(self, key: dict[str, Any]) -> tuple[object, ...]:
         def buttons() -> None:
@@ -87,7 +87,7 @@ class _Access:
                     button("Revoke", partial(self._revoke, key), kind="small")
 
         role = partial(badge, key["role"])
-        return key["name"], role, key["provider"], moment(key["created_at"]), buttons
+        return key["name"], role, key["provider"], format_time(key["created_at"]), buttons
 
     def _add_user(self) -> None:
         async def add() -> None:
@@ -121,7 +121,7 @@ class _Access:
     async def _add_key(self) -> None:
         async def add() -> None:
             if not name.value.strip():
-                raise Refusal("give the key a name, so that you will know what it is for")
+                raise UserError("give the key a name, so that you will know what it is for")
             own = provider.value if role.value == "provider" else None
             body = {"name": name.value.strip(), "role": role.value, "provider": own}
             made = await self._session.send("POST", "/api/keys", **body)
@@ -148,5 +148,5 @@ class _Access:
 
 def _checked(password: ui.input) -> str:
     if len(typed := password.value or "") < _MIN_PASSWORD:
-        raise Refusal(f"a password needs at least {_MIN_PASSWORD} characters")
+        raise UserError(f"a password needs at least {_MIN_PASSWORD} characters")
     return typed

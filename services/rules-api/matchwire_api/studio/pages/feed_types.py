@@ -5,7 +5,6 @@ from collections.abc import Callable
 from copy import deepcopy
 from functools import partial
 from pathlib import PurePath
-from typing import Any
 
 from nicegui import ui
 
@@ -17,7 +16,7 @@ from matchwire_api.studio.frame import page
 from matchwire_api.studio.mapping.edits import put_setting
 from matchwire_api.studio.mapping.source import INSIDE
 from matchwire_api.studio.mapping.steps import TYPES
-from matchwire_api.studio.session import Refusal, Session
+from matchwire_api.studio.session import JsonObject, Session, UserError
 from matchwire_api.studio.widgets import (
     badge,
     box,
@@ -32,18 +31,16 @@ from matchwire_api.studio.widgets import (
     text,
 )
 
-Json = dict[str, Any]
-
 
 def _name(typed: str) -> str:
     if not re.fullmatch(
         r"[a-z][a-z0-9_]{0,49}", name := "_".join(typed.lower().replace("-", " ").split())
     ):
-        raise Refusal("a name starts with a letter, and has up to 50 letters, digits and _")
+        raise UserError("a name starts with a letter, and has up to 50 letters, digits and _")
     return name
 
 
-def _root(kind: Json) -> Table:
+def _root(kind: JsonObject) -> Table:
     return root_table(FeedType.model_validate(kind["definition"]))
 
 
@@ -61,7 +58,7 @@ async def feed_types(session: Session) -> None:
 
         async def make() -> None:
             if not example:
-                raise Refusal("give an example first")
+                raise UserError("give an example first")
             form, files = {"name": _name(name.value)}, {"example": ("example.json", example[0])}
             await session.request("POST", "/api/feed-types/from-example", data=form, files=files)
             ui.navigate.to(path("feed-types", form["name"]))
@@ -72,7 +69,7 @@ async def feed_types(session: Session) -> None:
             taken = notice("", "good")
             actions(window, "Make the feed type", make)
 
-    def row(kind: Json) -> tuple[object, ...]:
+    def row(kind: JsonObject) -> tuple[object, ...]:
         root, streams = _root(kind), kind["partitions"]
         return (
             partial(link, kind["name"], path("feed-types", kind["name"]), "strong"),
@@ -154,12 +151,12 @@ class _FeedType:
             )
             grid.on("pick", lambda event: self._edit(one, event.args["picked"]))
 
-    async def _save(self, change: Callable[[Callable[[Table], Json]], None]) -> None:
+    async def _save(self, change: Callable[[Callable[[Table], JsonObject]], None]) -> None:
         """`change` gets the way from a table to its part of the definition."""
         written = deepcopy(self._kind["definition"])
 
-        def part_of(one: Table) -> Json:
-            part: Json = written
+        def part_of(one: Table) -> JsonObject:
+            part: JsonObject = written
             for name in one.path:
                 part = part["collections"][name]
             return part
@@ -170,10 +167,10 @@ class _FeedType:
         self._draw()
 
     def _edit(self, one: Table, name: str | None) -> None:
-        def change(part_of: Callable[[Table], Json]) -> None:
+        def change(part_of: Callable[[Table], JsonObject]) -> None:
             fields = part_of(one)["fields"]
             if not name and _name(new_name.value) in fields:
-                raise Refusal("there is a field of this name already")
+                raise UserError("there is a field of this name already")
             written = fields.setdefault(name or _name(new_name.value), {})
             written["type"] = kind.value
             put_setting(written, "description", about.value)
@@ -188,7 +185,7 @@ class _FeedType:
             actions(window, "Save", partial(self._save, change))
 
     def _choose_keys(self) -> None:
-        def change(part_of: Callable[[Table], Json]) -> None:
+        def change(part_of: Callable[[Table], JsonObject]) -> None:
             for one, chosen in keys.items():
                 part_of(one)["key"] = chosen.value
 

@@ -10,8 +10,9 @@ from matchwire_api.studio.addresses import path
 from matchwire_api.studio.dialogs import actions, dialog
 from matchwire_api.studio.displays import Cell, Grid
 from matchwire_api.studio.frame import page
-from matchwire_api.studio.session import Refusal, Session
+from matchwire_api.studio.session import JsonObject, Session, UserError
 from matchwire_api.studio.widgets import (
+    auto_refresh,
     box,
     button,
     card,
@@ -20,15 +21,12 @@ from matchwire_api.studio.widgets import (
     field,
     heading,
     icon,
-    kept_fresh,
     link,
     notice,
     shown,
     table,
     text,
 )
-
-Json = dict[str, Any]
 
 _ROWS = 50
 _CANDIDATES = 8
@@ -77,7 +75,7 @@ async def golden_records(
 
 @page("/golden/{kind}/{golden_id}", "Golden record")
 async def golden_record(session: Session, kind: str, golden_id: str) -> None:
-    def draw(record: Json) -> None:
+    def draw(record: JsonObject) -> None:
         with heading(_name(record), f"Golden {kind} {record['golden_id']}"):
             _link_to_rules(kind)
             if session.may("editor"):
@@ -92,7 +90,7 @@ async def golden_record(session: Session, kind: str, golden_id: str) -> None:
             rows = ((m["provider"], m["name"], m["provider_id"]) for m in record["members"])
             table(("Provider", "Name", "Its id"), rows)
 
-    await kept_fresh(partial(session.get, path("api", "golden", kind, golden_id)), draw)
+    await auto_refresh(partial(session.get, path("api", "golden", kind, golden_id)), draw)
 
 
 async def _search(
@@ -102,16 +100,16 @@ async def _search(
     return await session.get(url, search=words[:_LONGEST_SEARCH], limit=limit, before=before)
 
 
-def _name(record: Json) -> str:
+def _name(record: JsonObject) -> str:
     names = (member["name"] or "" for member in record["members"])
     return max(names, key=len) or str(record["members"][0]["provider_id"])
 
 
-def _providers(record: Json) -> str:
+def _providers(record: JsonObject) -> str:
     return ", ".join(member["provider"] for member in record["members"])
 
 
-def _address(record: Json) -> str:
+def _address(record: JsonObject) -> str:
     return path("golden", record["kind"], record["golden_id"])
 
 
@@ -119,11 +117,11 @@ def _link_to_rules(kind: str) -> None:
     link("Priority rules", path("golden", "priority", feed_type=feed_type_of(kind)), "button")
 
 
-def _side_by_side(record: Json) -> None:
+def _side_by_side(record: JsonObject) -> None:
     providers = [member["provider"] for member in record["members"]]
     ids = _ID_KINDS if record["kind"] in FOOTBALL_KINDS else {}
 
-    def row(one: Json) -> list[object]:
+    def row(one: JsonObject) -> list[object]:
         kind, value = ids.get(one["name"]), one["value"]
         golden = partial(text, value, "strong")
         if kind and kind != record["kind"] and value:
@@ -163,7 +161,7 @@ def _value(value: object, is_chosen: bool, differs: bool) -> None:
             text(f" ({mark})", "unseen", "span")
 
 
-def _split(session: Session, record: Json) -> None:
+def _split(session: Session, record: JsonObject) -> None:
     async def split() -> None:
         leaving = [
             {"provider": member["provider"], "provider_id": member["provider_id"]}
@@ -171,7 +169,7 @@ def _split(session: Session, record: Json) -> None:
             if tick.value
         ]
         if not leaving:
-            raise Refusal("tick what does not belong here")
+            raise UserError("tick what does not belong here")
         new = await session.send("POST", f"/api{_address(record)}/split", members=leaving)
         ui.navigate.to(_address(new))
 
@@ -185,8 +183,8 @@ def _split(session: Session, record: Json) -> None:
         actions(window, "Split off", split)
 
 
-async def _merge(session: Session, record: Json) -> None:
-    async def look() -> None:
+async def _merge(session: Session, record: JsonObject) -> None:
+    async def refresh() -> None:
         found = await _search(session, record["kind"], asked := words.value, _CANDIDATES + 1)
         if asked != words.value:
             return
@@ -200,13 +198,13 @@ async def _merge(session: Session, record: Json) -> None:
 
     async def merge() -> None:
         if not other.value:
-            raise Refusal("choose the record that is the same as this one")
+            raise UserError("choose the record that is the same as this one")
         await session.send("POST", f"/api{_address(record)}/merge", other=other.value)
         ui.navigate.to(_address(record))
 
     with dialog(f"Merge into {_name(record)}") as window:
         text("The record that you choose joins this one for good. Its id will lead here.", "", "p")
-        words = field("Name or id").props("autofocus debounce=250").on_value_change(look)
+        words = field("Name or id").props("autofocus debounce=250").on_value_change(refresh)
         other, nothing = ui.radio({}), notice("")
         actions(window, "Merge them", merge)
-    await look()
+    await refresh()

@@ -9,7 +9,7 @@ from matchwire.golden.priority_model import FieldRule, PriorityRules
 from matchwire_api.studio.addresses import path
 from matchwire_api.studio.dialogs import actions, confirm, dialog
 from matchwire_api.studio.frame import page
-from matchwire_api.studio.session import Refusal, Session
+from matchwire_api.studio.session import Session, UserError
 from matchwire_api.studio.widgets import (
     box,
     button,
@@ -19,8 +19,8 @@ from matchwire_api.studio.widgets import (
     field,
     heading,
     table,
-    tell,
     text,
+    toast,
 )
 
 _STRATEGIES = {
@@ -49,17 +49,17 @@ async def priority_rules(session: Session, feed_type: str = "match") -> None:
     about = "Whose value wins where providers disagree. A change applies to stored records too."
     with heading("Priority rules", about):
         choice("Feed type", names, feed_type, on_change=lambda e: go(e.value)).classes("filter")
-    await _Rules(session, feed_type).load()
+    await _PriorityEditor(session, feed_type).load()
 
 
 def _seconds(typed: str) -> float:
     try:
         return float(typed)
     except ValueError:
-        raise Refusal("give each wait in seconds, such as 120") from None
+        raise UserError("give each wait in seconds, such as 120") from None
 
 
-class _Rules:
+class _PriorityEditor:
     def __init__(self, session: Session, feed_type: str) -> None:
         self._session, self._url = session, path("api", "feed-types", feed_type, "priority-rules")
         self._waits = _WAITS if feed_type == "match" else {}
@@ -78,12 +78,12 @@ class _Rules:
         try:
             revision = self._stored["revision"]
             await self._session.send("PUT", self._url, revision=revision, rules=rules)
-        except Refusal as refusal:
-            if refusal.status != 409:
+        except UserError as error:
+            if error.status != 409:
                 raise
-            raise Refusal("someone has changed these rules meanwhile; reload the page") from None
+            raise UserError("someone has changed these rules meanwhile; reload the page") from None
         await self.load()
-        tell("Saved. The golden records follow.")
+        toast("Saved. The golden records follow.")
 
     def _draw_general(self) -> None:
         with card():
@@ -143,7 +143,7 @@ class _Rules:
     def _edit_exception(self, part: str | None) -> None:
         async def save() -> None:
             if not chosen.value:
-                raise Refusal("choose a field")
+                raise UserError("choose a field")
             stated = {"strategy": strategy.value or None, "priority": first.value}
             await self._save(fields=self._exceptions_but(part) | {chosen.value: stated})
 

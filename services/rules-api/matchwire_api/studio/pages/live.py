@@ -15,7 +15,7 @@ from matchwire_api.studio.mapping.source import INSIDE, as_text
 from matchwire_api.studio.mapping.wording import rule_words
 from matchwire_api.studio.records import records_in
 from matchwire_api.studio.scoreboard import Scoreboard
-from matchwire_api.studio.session import Session
+from matchwire_api.studio.session import JsonObject, Session
 from matchwire_api.studio.widgets import (
     badge,
     box,
@@ -23,19 +23,26 @@ from matchwire_api.studio.widgets import (
     card,
     choice,
     empty,
-    every,
+    format_time,
     heading,
     link,
-    moment,
+    poll,
     shown,
     text,
 )
 
-Json = dict[str, Any]
-
 _LATEST, _COLUMNS, _ROWS, _MOMENTS = 48, 8, 200, 40
 _ORDER = {"live": 0, "break": 0, "suspended": 1, "scheduled": 2}
-_TELLING = ("type", "minute", "player_name", "team_name", "name", "value", "outcome", "price")
+_SUMMARY_FIELDS = (
+    "type",
+    "minute",
+    "player_name",
+    "team_name",
+    "name",
+    "value",
+    "outcome",
+    "price",
+)
 
 
 async def _root_of(session: Session, feed_type: str) -> Table:
@@ -72,26 +79,26 @@ async def live(session: Session, feed_type: str = "match", provider: str = "") -
         link("Map a provider", "/mapping", "button primary")
     show = _boards() if feed_type == "match" else _rows(root)
 
-    async def look() -> None:
+    async def refresh() -> None:
         wanted = {"provider": provider or None, "where": where, "flat": True, "limit": _LATEST}
         found = (await session.get(path("api", "data", feed_type), **wanted))["items"]
         nothing.set_visibility(not found)
         show(found)
 
-    await every(1, look)
+    await poll(1, refresh)
 
 
 def _boards() -> Any:
     area, boards = box("scoreboards"), dict[str, Scoreboard]()
 
-    def rank(one: Json) -> tuple[object, ...]:
+    def rank(one: JsonObject) -> tuple[object, ...]:
         match = one["document"]
         day = date.fromisoformat(match.get("kickoff_date") or "0001-01-01").toordinal()
         nearest = day if match["status"] == "scheduled" else -day
         state = _ORDER.get(match["status"], 3)
         return state, nearest, shown(match["home_team_name"]), one["provider"]
 
-    def show(found: list[Json]) -> None:
+    def show(found: list[JsonObject]) -> None:
         wanted = {
             path("live", "match", o["provider"], key=o["key"]): o for o in sorted(found, key=rank)
         }
@@ -113,7 +120,7 @@ def _rows(root: Table) -> Any:
     with card() as area:
         grid = Grid(root.name, ("Key", "Provider", *names, "Changed")).classes("roomy")
 
-    def show(found: list[Json]) -> None:
+    def show(found: list[JsonObject]) -> None:
         area.set_visibility(bool(found))
         grid.show(
             (
@@ -123,7 +130,7 @@ def _rows(root: Table) -> Any:
                 ),
                 one["provider"],
                 *(one["document"][name] for name in names),
-                moment(one["changed_at"]),
+                format_time(one["changed_at"]),
             )
             for one in found
         )
@@ -162,7 +169,7 @@ class _Record:
                     self._more = button("Show earlier changes", self._show_more, kind="quiet")
             with box("stack"):
                 self._grids = {table: self._grid(table) for table in self._root.walk()}
-        await every(1.5, self._look)
+        await poll(1.5, self._refresh)
 
     def _grid(self, table: Table) -> tuple[ui.element, Grid]:
         title = INSIDE.join(table.path) or "Fields"
@@ -172,16 +179,16 @@ class _Record:
 
     async def _show_more(self) -> None:
         self._limit = min(self._limit * 3, 1000)
-        await self._look()
+        await self._refresh()
 
-    async def _look(self) -> None:
+    async def _refresh(self) -> None:
         stored = await self._session.get(f"{self._url}/document", key=self._key)
         if self._seen == (stored["changed_at"], self._limit):
             return
         past = await self._session.get(f"{self._url}/timeline", key=self._key, limit=self._limit)
         self._seen = stored["changed_at"], self._limit
         self._more.set_visibility(past["next"] is not None)
-        self._timeline.show(row for one in past["items"] for row in self._told(one))
+        self._timeline.show(row for one in past["items"] for row in self._timeline_rows(one))
         records = list(records_in(self._root, [stored["document"]]))
         if self._board:
             self._board.show(records[0][2])
@@ -198,7 +205,7 @@ class _Record:
                 [(key, row)] = own
                 grid.show((_field(table, key, n, n), v) for n, v in row.items() if v is not None)
 
-    def _told(self, when: Json) -> list[tuple[object, ...]]:
+    def _timeline_rows(self, when: JsonObject) -> list[tuple[object, ...]]:
         rows: list[tuple[object, ...]] = []
         made = [change["table"] for change in when["changes"] if change["op"] == "c"]
         for name in dict.fromkeys(name for name in made if made.count(name) > 4):
@@ -206,21 +213,21 @@ class _Record:
         for change in (one for one in when["changes"] if one["table"] in self._tables):
             table = self._tables[change["table"]]
             what, row = INSIDE.join(table.path), change["after"] or change["before"]
-            gist = ", ".join(shown(row[n]) for n in _TELLING if row.get(n) is not None)
-            gist = gist or " ".join(change["key"][len(table.parent_key) :])
+            summary = ", ".join(shown(row[n]) for n in _SUMMARY_FIELDS if row.get(n) is not None)
+            summary = summary or " ".join(change["key"][len(table.parent_key) :])
             if change["op"] == "u":
-                start = f"{what} ({gist}){INSIDE}" if what else ""
+                start = f"{what} ({summary}){INSIDE}" if what else ""
                 rows += [
                     (_field(table, change["key"], n, start + n), change["before"][n], row[n])
                     for n in change["changed"]
                 ]
             elif change["op"] == "d":
-                rows.append((what or table.name, gist, Cell("removed", tone="bad")))
+                rows.append((what or table.name, summary, Cell("removed", tone="bad")))
             elif made.count(table.name) <= 4:
                 rows.append(
-                    (what or table.name, "", Cell(gist if what else "first seen", tone="good"))
+                    (what or table.name, "", Cell(summary if what else "first seen", tone="good"))
                 )
-        at = moment(when["at"])[5:19]
+        at = format_time(when["at"])[5:19]
         return [(at * (number == 0), *row) for number, row in enumerate(rows[:30])]
 
     async def _lineage(self, event: events.GenericEventArguments) -> None:
@@ -230,7 +237,7 @@ class _Record:
             for one in found["items"]:
                 self._origin(one)
 
-    def _origin(self, one: Json) -> None:
+    def _origin(self, one: JsonObject) -> None:
         async def download() -> None:
             url = path("api", "documents", one["document_id"], "content")
             ui.download.content(
@@ -242,7 +249,7 @@ class _Record:
                 text("empty" if one["value"] is None else one["value"], "", "h2")
                 if not one["valid_to"]:
                     badge("now", "good")
-                text(f"from {moment(one['valid_from'])}", "muted small grow right")
+                text(f"from {format_time(one['valid_from'])}", "muted small grow right")
             rule = rule_words(one["rule"]) if one["rule"] else "no rule"
             text(f"{'Global rule' if one['is_global'] else 'Rule'}: {rule}", "from")
             with box("line"):

@@ -2,7 +2,6 @@
 
 import re
 from functools import partial
-from typing import Any
 
 from nicegui import ui
 
@@ -14,7 +13,7 @@ from matchwire_api.studio.frame import page
 from matchwire_api.studio.lookup_form import LookupForm
 from matchwire_api.studio.mapping.edits import lookups_in
 from matchwire_api.studio.mapping.view import View, long_form
-from matchwire_api.studio.session import Refusal, Session
+from matchwire_api.studio.session import JsonObject, Session, UserError
 from matchwire_api.studio.widgets import (
     box,
     button,
@@ -27,11 +26,9 @@ from matchwire_api.studio.widgets import (
     notice,
     shown,
     table,
-    tell,
     text,
+    toast,
 )
-
-Json = dict[str, Any]
 
 
 @page("/lookups", "Lookups", icon="swap_horiz", order=70)
@@ -72,14 +69,14 @@ class _Lookups:
         self._url = path("api", "feed-types", feed_type.name, "global-rules")
         if provider:
             self._url = path("api", "feeds", provider, feed_type.name)
-        self._stored: Json = {}
+        self._stored: JsonObject = {}
 
     @property
-    def _published(self) -> Json:
+    def _published(self) -> JsonObject:
         return self._stored["rule_set" if self._provider else "rules"] or {}
 
     @property
-    def _rules(self) -> Json:
+    def _rules(self) -> JsonObject:
         return self._published if self._stored["draft"] is None else self._stored["draft"]
 
     async def build(self) -> None:
@@ -109,7 +106,7 @@ class _Lookups:
                     advice = "Add one for codes that several providers share, such as countries."
                     empty("swap_horiz", "No global lookups", advice)
 
-    def _row(self, name: str, lookup: Json) -> tuple[object, ...]:
+    def _row(self, name: str, lookup: JsonObject) -> tuple[object, ...]:
         def buttons() -> None:
             with box("line end"):
                 may_edit = self._session.may("editor")
@@ -138,18 +135,18 @@ class _Lookups:
         async def save() -> None:
             wanted = name or "_".join(new_name.value.lower().split())
             if not re.fullmatch(r"[a-z][a-z0-9_]{0,49}", wanted):
-                raise Refusal("a name starts with a letter, and has only letters, digits and _")
+                raise UserError("a name starts with a letter, and has only letters, digits and _")
             if not name and wanted in known:
-                raise Refusal(f"there is a lookup “{wanted}” already")
+                raise UserError(f"there is a lookup “{wanted}” already")
             body = {"revision": self._stored["revision"], "lookup": form.read()}
             try:
                 await self._session.send(
                     "PUT", f"{self._url}/draft{path('lookups', wanted)}", **body
                 )
-            except Refusal as refusal:
-                if refusal.status != 409:
+            except UserError as error:
+                if error.status != 409:
                     raise
-                raise Refusal(
+                raise UserError(
                     "someone has changed these rules meanwhile; reload the page"
                 ) from None
             await self._reload()
@@ -165,7 +162,7 @@ class _Lookups:
 
     async def _delete(self, name: str) -> None:
         if name in lookups_in(self._rules):
-            raise Refusal(f"a rule uses the lookup “{name}”; take that step out first")
+            raise UserError(f"a rule uses the lookup “{name}”; take that step out first")
         if await confirm(
             f"Delete the lookup {name}?", "It goes from the draft.", "Delete", danger=True
         ):
@@ -183,7 +180,7 @@ class _Lookups:
                 "POST", f"{self._url}/publish", revision=self._stored["revision"]
             )
             await self._reload()
-            tell("The global rules are live.")
+            toast("The global rules are live.")
 
         runs = await self._session.send("POST", f"{self._url}/dry-run")
         with dialog(f"Publish for all providers of {self._feed_type.name}", wide=True) as window:

@@ -9,9 +9,9 @@ from nicegui import ui
 from matchwire_api.studio.addresses import path
 from matchwire_api.studio.dialogs import actions, dialog
 from matchwire_api.studio.frame import page
-from matchwire_api.studio.mapper.desk import Desk
+from matchwire_api.studio.mapper.controller import EditorController
 from matchwire_api.studio.mapper.screen import Screen
-from matchwire_api.studio.session import Refusal, Session
+from matchwire_api.studio.session import Session, UserError
 from matchwire_api.studio.widgets import (
     badge,
     box,
@@ -41,7 +41,7 @@ async def choose_feed(session: Session, feed_type: str = "match") -> None:
 
     async def open_feed(name: str | None) -> None:
         if not name:
-            raise Refusal("choose a provider, or add one")
+            raise UserError("choose a provider, or add one")
         await session.send("PUT", path("api", "feeds", name, kind.value))
         ui.navigate.to(path("mapping", name, kind.value))
 
@@ -49,7 +49,9 @@ async def choose_feed(session: Session, feed_type: str = "match") -> None:
         async def add() -> None:
             wanted = "-".join(name.value.lower().split())
             if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,63}", wanted):
-                raise Refusal("a provider's name has up to 64 letters from a to z, digits, - and _")
+                raise UserError(
+                    "a provider's name has up to 64 letters from a to z, digits, - and _"
+                )
             await session.send("POST", "/api/providers", name=wanted, description=about.value)
             await open_feed(wanted)
 
@@ -94,4 +96,4 @@ def _row(feed: dict[str, Any]) -> tuple[object, ...]:
 
 @page("/mapping/{provider}/{feed_type}", "Mapper", wide=True)
 async def mapper(session: Session, provider: str, feed_type: str) -> None:
-    Screen(await Desk.of(session, provider, feed_type))
+    Screen(await EditorController.of(session, provider, feed_type))

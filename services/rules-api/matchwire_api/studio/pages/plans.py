@@ -12,20 +12,20 @@ from matchwire.plans.timeline import Timeline
 from matchwire_api.studio.addresses import path
 from matchwire_api.studio.dialogs import actions, dialog
 from matchwire_api.studio.frame import page
-from matchwire_api.studio.plan_editing import Stored, edit, edit_button, switch_badge, switch_button
+from matchwire_api.studio.plan_editing import edit, edit_button, switch_badge, switch_button
 from matchwire_api.studio.plan_graph import draw_graph
 from matchwire_api.studio.plan_views import draw_ranking, draw_timeline, milliseconds, status_badge
-from matchwire_api.studio.session import Session
+from matchwire_api.studio.session import JsonObject, Session
 from matchwire_api.studio.widgets import (
+    auto_refresh,
     box,
     button,
     card,
     empty,
     field,
+    format_time,
     heading,
-    kept_fresh,
     link,
-    moment,
     notice,
     shown,
     table,
@@ -44,7 +44,7 @@ async def plans(session: Session) -> None:
         await session.send("POST", path("api", "ready-plans", name))
         ui.navigate.reload()
 
-    def source_buttons(source: Stored) -> None:
+    def source_buttons(source: JsonObject) -> None:
         with box("line end"):
             edit_button(session, "source", source, "small")
             if session.may("admin"):
@@ -71,7 +71,7 @@ async def plans(session: Session) -> None:
             table(("Name", "Switch", "Version", "Description", ""), rows)
 
 
-def _facts(stored: Stored) -> tuple[object, ...]:
+def _facts(stored: JsonObject) -> tuple[object, ...]:
     return partial(switch_badge, stored), stored["version"], stored["description"]
 
 
@@ -116,12 +116,12 @@ async def plan(session: Session, name: str) -> None:
     trial = box("stack plan-trial")
     if written.schedule:
         with card("Scheduled runs"):
-            await kept_fresh(partial(session.get, f"{url}/runs", limit=15), _draw_runs)
+            await auto_refresh(partial(session.get, f"{url}/runs", limit=15), _draw_runs)
     for each in await session.get(f"{url}/ranking"):
         _draw_operation(OperationRanking.model_validate(each))
 
 
-def _when_it_runs(written: PullPlan, stored: Stored) -> str:
+def _when_it_runs(written: PullPlan, stored: JsonObject) -> str:
     if not (schedule := written.schedule):
         return "It runs on demand."
     live = (
@@ -139,7 +139,9 @@ def _draw_runs(runs: dict[str, Any]) -> None:
         return
     rows = [
         (
-            partial(link, moment(run["started_at"]), path("plans", run["plan"], "runs", run["id"])),
+            partial(
+                link, format_time(run["started_at"]), path("plans", run["plan"], "runs", run["id"])
+            ),
             partial(status_badge, run["status"]),
             milliseconds(run["milliseconds"]),
             *(run[name] for name in ("requests", "delivered", "is_live", "problem")),
@@ -165,9 +167,9 @@ def _draw_operation(ranking: OperationRanking) -> None:
 @page("/plans/{name}/runs/{run_id}", "Run")
 async def run(session: Session, name: str, run_id: str) -> None:
     def draw(found: Any) -> None:
-        with card(moment(found["started_at"])):
+        with card(format_time(found["started_at"])):
             draw_timeline(Timeline.model_validate(found))
 
     with heading(f"Run {run_id} of {name}"):
         link("The plan", path("plans", name), "button")
-    await kept_fresh(partial(session.get, path("api", "plans", name, "runs", run_id)), draw)
+    await auto_refresh(partial(session.get, path("api", "plans", name, "runs", run_id)), draw)

@@ -14,7 +14,7 @@ from matchwire_api.studio.displays import Listing, tabs
 from matchwire_api.studio.frame import page
 from matchwire_api.studio.mapping.source import INSIDE
 from matchwire_api.studio.outline import excerpt, json_lines
-from matchwire_api.studio.session import Refusal, Session
+from matchwire_api.studio.session import JsonObject, Session, UserError
 from matchwire_api.studio.widgets import (
     ago,
     badge,
@@ -24,16 +24,14 @@ from matchwire_api.studio.widgets import (
     choice,
     counted,
     empty,
-    every,
     field,
     heading,
     link,
     notice,
-    tell,
+    poll,
     text,
+    toast,
 )
-
-Json = dict[str, Any]
 
 CAUSES = {
     "unreadable_document": "Unreadable document",
@@ -50,16 +48,16 @@ _VIEWS = {
     "open": "Open",
     "accepted": "Accepted",
     "ignored": "Ignored",
-    "resolved": "Solved by themselves",
+    "resolved": "Resolved",
 }
 _SHOWN = 60
 
 
-def _title(item: Json) -> str:
+def _title(item: JsonObject) -> str:
     return CAUSES.get(item["cause"]) or item["cause"].replace("_", " ").capitalize()
 
 
-def _reason(item: Json) -> str:
+def _reason(item: JsonObject) -> str:
     return str(item["problem"]["reason"] if item["problem"] else item["message"])
 
 
@@ -71,9 +69,9 @@ async def review(session: Session, provider: str = "") -> None:
 class _Review:
     def __init__(self, session: Session, provider: str) -> None:
         self._session, self._provider, self._status = session, provider, "open"
-        self._entries: dict[int, tuple[ui.element, Callable[[Json], None]]] = {}
+        self._entries: dict[int, tuple[ui.element, Callable[[JsonObject], None]]] = {}
         self._chosen: int | None = None
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
 
     async def build(self) -> None:
         names = [
@@ -97,14 +95,14 @@ class _Review:
                 self._total = text("", "muted small")
                 self._list = box("stack tight items")
             self._detail = box("card stack", "section").props('aria-label="The chosen item"')
-        await every(2, self._look)
+        await poll(2, self._refresh)
 
     async def _switch(self, status: str) -> None:
         self._status, self._chosen = status, None
-        await self._look()
+        await self._refresh()
 
-    async def _look(self) -> None:
-        async with self._turn:
+    async def _refresh(self) -> None:
+        async with self._lock:
             wanted = {"status": self._status, "provider": self._provider or None, "limit": _SHOWN}
             found = await self._session.get("/api/review", **wanted)
             items = {item["id"]: item for item in found["items"]}
@@ -121,7 +119,7 @@ class _Review:
             if items and self._chosen not in items:
                 await self._choose(next(iter(items)))
 
-    def _add_entry(self, item: Json) -> ui.element:
+    def _add_entry(self, item: JsonObject) -> ui.element:
         with (
             self._list,
             button(_title(item), partial(self._choose, item["id"]), kind="item") as entry,
@@ -129,7 +127,7 @@ class _Review:
             text(_reason(item), "clip small", "span")
             news = text("", "muted small clip", "span")
 
-        def show(now: Json) -> None:
+        def show(now: JsonObject) -> None:
             times, feed = counted(now["count"], "time"), f"{now['provider']} · {now['feed_type']}"
             news.text = f"{feed} · {times} · {ago(now['last_seen_at'])}"
 
@@ -142,7 +140,7 @@ class _Review:
             entry.props["aria-pressed"] = str(other == item_id).lower()
         item = await self._session.get(f"/api/review/{item_id}")
         problem, lines = item["problem"] or {}, []
-        with suppress(Refusal):
+        with suppress(UserError):
             content = (
                 await self._session.request("GET", f"/api/review/{item_id}/document")
             ).content
@@ -159,7 +157,7 @@ class _Review:
                     text("What was found", "", "h3")
                     Listing("Evidence", ((line, "") for _, line in json_lines(item["evidence"])))
 
-    def _decision(self, item: Json) -> None:
+    def _decision(self, item: JsonObject) -> None:
         url, fix, may_decide = f"/api/review/{item['id']}", item["fix"], self._session.may("editor")
         if item["status"] != "open":
             by = f" by {item['decided_by']}" if item["decided_by"] else ""
@@ -176,7 +174,7 @@ class _Review:
 
         async def accept() -> None:
             if value is not None and not value.value:
-                raise Refusal("say first what it should be")
+                raise UserError("say first what it should be")
             body = (
                 {"value": value.value} if value is not None and value.value != fix["value"] else {}
             )
@@ -206,12 +204,12 @@ class _Review:
 
     async def _decide(self, send: Callable[[], Awaitable[Any]], outcome: str) -> None:
         await send()
-        tell(outcome)
+        toast(outcome)
         self._chosen = None
-        await self._look()
+        await self._refresh()
 
 
-def _describe(item: Json) -> None:
+def _describe(item: JsonObject) -> None:
     problem = item["problem"] or {}
     with box("line"):
         text(_title(item), "grow", "h2")

@@ -17,8 +17,8 @@ from matchwire_api.studio.widgets import (
     field,
     heading,
     shown,
-    tell,
     text,
+    toast,
 )
 
 _URL = "/api/provider-ranking"
@@ -37,7 +37,7 @@ async def ranking(session: Session) -> None:
         order = f"Golden matches are made again, trusting {', then '.join(found['priority'])}."
         if await confirm("Use this ranking as the priority?", order, "Use it"):
             await session.send("POST", f"{_URL}/adopt")
-            tell("The ranking is now the priority for matches.")
+            toast("The ranking is now the priority for matches.")
 
     about = "What a match costs from each provider, measured against the final golden records."
     with heading("Ranking of providers", about):

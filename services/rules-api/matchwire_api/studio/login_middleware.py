@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from matchwire.service.web import problem
 from matchwire_api.studio.addresses import BASE, LOGIN, LOGIN_COOKIE
-from matchwire_api.studio.session import Refusal, Session
+from matchwire_api.studio.session import Session, UserError
 
 # A socket can only join a page by the page's random id, which only its logged-in user has.
 _OPEN = tuple(
@@ -35,7 +35,7 @@ def could_be_key(text: str) -> bool:
     return bool(re.fullmatch(r"[!-~]{1,500}", text))
 
 
-class Gate:
+class LoginMiddleware:
     """Gives each request that it lets through its `state.session`."""
 
     def __init__(self, app: ASGIApp, api: FastAPI) -> None:
@@ -49,10 +49,10 @@ class Gate:
                     headers.setdefault(name, value)
             await send(message)
 
-        refusal = await self._refusal(Request(scope)) if scope["type"] == "http" else None
-        await (refusal or self._app)(scope, receive, with_headers)
+        rejection = await self._rejection(Request(scope)) if scope["type"] == "http" else None
+        await (rejection or self._app)(scope, receive, with_headers)
 
-    async def _refusal(self, request: Request) -> Response | None:
+    async def _rejection(self, request: Request) -> Response | None:
         path = request.scope["path"]
         if path.startswith(_OPEN):
             return None
@@ -64,9 +64,9 @@ class Gate:
             request.state.session = Session(self._api, key)
             try:
                 await request.state.session.identify()
-            except Refusal as refusal:
-                if refusal.status >= 500:
-                    return problem(503, str(refusal), {"Retry-After": "5", "Refresh": "5"})
+            except UserError as error:
+                if error.status >= 500:
+                    return problem(503, str(error), {"Retry-After": "5", "Refresh": "5"})
             else:
                 return None
         if request.method != "GET":

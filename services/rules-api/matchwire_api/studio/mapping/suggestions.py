@@ -1,4 +1,4 @@
-"""Suggestions as offers for the fields that have no rule yet, and how one is accepted."""
+"""The suggestions for fields that have no rule yet, and how one is accepted."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from matchwire.definitions import parse
 from matchwire.rules import RuleSet
 from matchwire_api.studio.mapping import edits
 from matchwire_api.studio.mapping.source import INSIDE
-from matchwire_api.studio.mapping.view import Pointer, Target, View, Written, fields_read
+from matchwire_api.studio.mapping.view import Pointer, RuleData, Target, View, fields_read
 from matchwire_api.studio.mapping.wording import list_words, path_words, rule_words, short_words
 
 _LONG_WORDS = 110
@@ -19,39 +19,41 @@ _DATE_CODE = re.compile(f"%([{''.join(_DATE_PARTS)}])")
 
 
 @dataclass(frozen=True)
-class Suggested:
+class SuggestionSet:
     """Whole rules for the example, and what the suggester says of each."""
 
     view: View
-    remarks: list[Written]
+    explanations: list[RuleData]
 
     @classmethod
-    def of(cls, view: View, rule_set: Written, remarks: list[Written]) -> "Suggested":
+    def of(cls, view: View, rule_set: RuleData, explanations: list[RuleData]) -> "SuggestionSet":
         rules = parse(RuleSet, rule_set).as_written()
         names = [layout["name"] for layout in rules["layouts"]]
         name = view.layout_name if view.layout_name in names else names[0]
-        return cls(replace(view, rules=rules, layout_name=name), remarks)
+        return cls(replace(view, rules=rules, layout_name=name), explanations)
 
-    def about(self, target: Target) -> Written | None:
+    def about(self, target: Target) -> RuleData | None:
         each = (self.view.block(target.pointer) or {}).get("each", ["@"])
-        found = (r for r in self.remarks if (r["target"], r["each"]) == (target.path, each))
+        found = (r for r in self.explanations if (r["target"], r["each"]) == (target.path, each))
         return next(found, None)
 
 
 @dataclass(frozen=True)
-class Offer:
+class PendingSuggestion:
     """A rule for a field or, where a list has several sources, all the rules for that list."""
 
     target: Target
-    suggested: Suggested = field(repr=False)
+    suggested: SuggestionSet = field(repr=False)
     theirs: Target
-    remarks: list[Written]
-    rests_on: tuple[str, ...] = ()
+    explanations: list[RuleData]
+    doubtful_inputs: tuple[str, ...] = ()
     """Fields whose doubtful rules it would bring along, since it is made from them."""
 
     @property
     def is_sure(self) -> bool:
-        return not self.rests_on and all(remark["sure"] for remark in self.remarks)
+        return not self.doubtful_inputs and all(
+            explanation["sure"] for explanation in self.explanations
+        )
 
     @property
     def rule(self) -> Any:
@@ -82,44 +84,52 @@ class Offer:
         return short_words(self.rule) if self.target.field else f"{len(_all_lists(self))} sources"
 
     @property
+    def evidence(self) -> str:
+        if not self.target.field:
+            return f"{len(self.explanations)} rules that belong together."
+        return _in_plain_words(self.explanations[0]["evidence"], self.explanations[0])
+
+    @property
+    def doubts(self) -> list[str]:
+        stated = (_in_plain_words(one["doubt"], one) for one in self.explanations if one["doubt"])
+        doubts = list(dict.fromkeys(stated))[:2]
+        if self.doubtful_inputs:
+            doubts.append(f"accepting it also accepts {', '.join(self.doubtful_inputs)}")
+        return doubts
+
+    @property
     def reason(self) -> str:
-        if self.target.field:
-            parts = [_without_paths(self.remarks[0])]
-        else:
-            doubts = dict.fromkeys(_without_paths(one) for one in self.remarks if not one["sure"])
-            parts = [f"{len(self.remarks)} rules that belong together.", *list(doubts)[:2]]
-        if self.rests_on:
-            parts.append(f"Check: accepting it also accepts {', '.join(self.rests_on)}.")
-        return " ".join(parts)
+        return " ".join([self.evidence, *(f"Check: {doubt}." for doubt in self.doubts)])
 
     @property
     def examples(self) -> list[str]:
-        return list(self.remarks[0]["examples"]) if self.target.field else []
+        return list(self.explanations[0]["examples"]) if self.target.field else []
 
 
-def _all_lists(offer: Offer) -> list[Written]:
-    *above, (name, _) = offer.theirs.pointer
-    return offer.suggested.view.lists(tuple(above), name)
+def _all_lists(suggestion: PendingSuggestion) -> list[RuleData]:
+    *above, (name, _) = suggestion.theirs.pointer
+    return suggestion.suggested.view.lists(tuple(above), name)
 
 
-def _without_paths(remark: Written) -> str:
-    reason = re.sub(
-        r"(?<=Check: ).+?(?= fits almost)", lambda found: path_words(found[0]), remark["reason"]
-    )
-    for path in sorted((one["source"] for one in [remark, *remark["runners_up"]]), key=len)[::-1]:
+def _in_plain_words(text: str, explanation: RuleData) -> str:
+    """Spells out the paths and date codes that the suggester's text mentions."""
+    sources = (one["source"] for one in [explanation, *explanation["runners_up"]])
+    for path in sorted(sources, key=len, reverse=True):
         if re.search(r"[\[$^.]", path):
-            reason = reason.replace(path, path_words(path))
-    return _DATE_CODE.sub(lambda found: _DATE_PARTS[found[1]], reason)
+            text = text.replace(path, path_words(path))
+    return _DATE_CODE.sub(lambda found: _DATE_PARTS[found[1]], text)
 
 
-def offers(view: View, suggestions: list[Suggested], ignored: set[str]) -> list[Offer]:
+def pending(
+    view: View, suggestions: list[SuggestionSet], ignored: set[str]
+) -> list[PendingSuggestion]:
     """In the standard's order. Of two for one field, that of the earlier suggestion wins."""
-    found: dict[Target, Offer] = {}
+    found: dict[Target, PendingSuggestion] = {}
     for suggested in suggestions:
         if view.block(()) is None or _reads_alike(view, (), suggested.view, ()):
-            for offer in _within(view, (), suggested, ()):
-                if offer.target.path not in ignored and not view.is_off(offer.target):
-                    found.setdefault(offer.target, offer)
+            for suggestion in _within(view, (), suggested, ()):
+                if suggestion.target.path not in ignored and not view.is_off(suggestion.target):
+                    found.setdefault(suggestion.target, suggestion)
     whole = {target.pointer for target in found if not target.field}
     order = [
         table.field_path(name).removesuffix(".")
@@ -127,23 +137,26 @@ def offers(view: View, suggestions: list[Suggested], ignored: set[str]) -> list[
         for name in ("", *table.definition.fields)
     ]
     fitting = (o for o in found.values() if not (o.target.field and o.target.pointer in whole))
-    judged = (replace(offer, rests_on=_doubts_behind(view, offer)) for offer in fitting)
-    return sorted(judged, key=lambda offer: order.index(offer.target.path))
+    judged = (
+        replace(suggestion, doubtful_inputs=_doubts_behind(view, suggestion))
+        for suggestion in fitting
+    )
+    return sorted(judged, key=lambda suggestion: order.index(suggestion.target.path))
 
 
-def _doubts_behind(view: View, offer: Offer) -> tuple[str, ...]:
-    other, own = offer.suggested.view, offer.theirs
+def _doubts_behind(view: View, suggestion: PendingSuggestion) -> tuple[str, ...]:
+    other, own = suggestion.suggested.view, suggestion.theirs
     inside = (one for one in other.paired() if one.path.startswith(f"{own.path}."))
     waiting = [own] if own.field else list(inside)
     seen, doubts = set(waiting), []
     while waiting:
         one = waiting.pop()
         for needed in fields_read(other.rule(one) or "@", one.pointer):
-            here = Target(offer.target.pointer[: len(needed.pointer)], needed.field)
+            here = Target(suggestion.target.pointer[: len(needed.pointer)], needed.field)
             if needed not in seen and view.rule(here) is None:
                 seen.add(needed)
                 waiting.append(needed)
-                if (remark := offer.suggested.about(needed)) and not remark["sure"]:
+                if (explanation := suggestion.suggested.about(needed)) and not explanation["sure"]:
                     doubts.append(other.label(needed))
     return tuple(doubts)
 
@@ -157,37 +170,43 @@ def _reads_alike(view: View, pointer: Pointer, other: View, theirs: Pointer) -> 
     return bool(anchors := view.anchors(pointer)) and set(anchors) == set(other.anchors(theirs))
 
 
-def _within(view: View, pointer: Pointer, suggested: Suggested, theirs: Pointer) -> Iterator[Offer]:
+def _within(
+    view: View, pointer: Pointer, suggested: SuggestionSet, theirs: Pointer
+) -> Iterator[PendingSuggestion]:
     other = suggested.view
     for name in view.table(pointer).definition.fields:
         target, their_target = Target(pointer, name), Target(theirs, name)
         is_open = view.rule(target) is None and target.path not in view.shared.fields
-        if is_open and other.rule(their_target) and (remark := suggested.about(their_target)):
-            yield Offer(target, suggested, their_target, [remark])
+        if is_open and other.rule(their_target) and (explanation := suggested.about(their_target)):
+            yield PendingSuggestion(target, suggested, their_target, [explanation])
     for name in view.table(pointer).children:
-        own, offered = view.lists(pointer, name), other.lists(theirs, name)
+        own, proposed = view.lists(pointer, name), other.lists(theirs, name)
         first = (*theirs, (name, 0))
-        if len(offered) > 1 and not own:
+        if len(proposed) > 1 and not own:
             start = f"{Target(first).path}."
-            if remarks := [one for one in suggested.remarks if one["target"].startswith(start)]:
-                yield Offer(Target((*pointer, (name, 0))), suggested, Target(first), remarks)
-        elif len(offered) == 1:
+            if explanations := [
+                one for one in suggested.explanations if one["target"].startswith(start)
+            ]:
+                yield PendingSuggestion(
+                    Target((*pointer, (name, 0))), suggested, Target(first), explanations
+                )
+        elif len(proposed) == 1:
             for here in [(*pointer, (name, number)) for number in range(len(own) or 1)]:
                 if not own or _reads_alike(view, here, other, first):
                     yield from _within(view, here, suggested, first)
 
 
-def accept(view: View, offer: Offer) -> None:
+def accept(view: View, suggestion: PendingSuggestion) -> None:
     """In place. It brings along the lists around it, and the fields that it is made from."""
-    _take(view, offer.target, offer.suggested.view, offer.theirs)
+    _take(view, suggestion.target, suggestion.suggested.view, suggestion.theirs)
 
 
 def _take(view: View, target: Target, other: View, theirs: Target) -> None:
     lookups = other.rules.get("lookups", {})
     depth = len(target.pointer) + bool(target.field)
     for level in range(depth):
-        pointer, offered = target.pointer[:level], other.block(theirs.pointer[:level]) or {}
-        own = {n: deepcopy(v) for n, v in offered.items() if n not in ("fields", "collections")}
+        pointer, proposed = target.pointer[:level], other.block(theirs.pointer[:level]) or {}
+        own = {n: deepcopy(v) for n, v in proposed.items() if n not in ("fields", "collections")}
         if (block := view.block(pointer)) is None:
             edits.put_block(view, pointer, edits.with_lookups(view, own, lookups))
         elif lets := {n: r for n, r in own.get("let", {}).items() if n not in block.get("let", {})}:

@@ -1,7 +1,7 @@
 """What a rule that is not made yet would give for the example."""
 
 from matchwire.rules import Problem
-from matchwire_api.studio.mapping.previewing import Result
+from matchwire_api.studio.mapping.previewing import PreviewResult
 from matchwire_api.studio.mapping.rows import examples
 from matchwire_api.studio.mapping.source import INSIDE
 from matchwire_api.studio.mapping.view import Target
@@ -15,7 +15,7 @@ def problem_words(problem: Problem, with_paths: bool = False) -> str:
     return "\n".join(filter(None, (words, *details)))
 
 
-def show_trial(result: Result, target: Target) -> None:
+def show_preview(result: PreviewResult, target: Target) -> None:
     if not target.field:
         notice(
             f"The example gives {counted(len(result.rows.get(target.path, ())), 'record')}.", "good"
