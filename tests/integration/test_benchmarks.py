@@ -1,5 +1,6 @@
-"""The benchmarks still run. Their figures are not judged here."""
+"""The benchmarks still run, and report figures that can be true. Speed is not judged here."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,27 @@ from tests.corpus import corpus
 from tests.system import without_settings
 
 ROOT = Path(__file__).resolve().parents[2]
+
+# For each: a pattern for the label of a row in its report, and what holds for its figures.
+ROWS = {
+    "delay": ("Matchwire", lambda median, p99: 0 < median <= p99),
+    "growth": ("38", lambda kilobytes, first, *_: kilobytes > 38 and first > 0),
+    "identity": (r"Matchwire\D*", lambda true, right, wrong, *_: true >= right > wrong == 0),
+    "incremental": ("Matchwire's full reload", lambda cpu: cpu > 0),
+    "mapping": ("one match", lambda records, microseconds, *_: records >= 600 and microseconds > 0),
+    "pipeline": ("Matchwire", lambda *costs: costs[-1] > 0),
+    "pull": ("a list and 50 details", lambda chain, median, *_: 0 < chain <= median),
+    "sink": ("Matchwire", lambda cpu, *_: cpu > 0),
+    "state": ("start with no disk", lambda *costs: min(costs) > 0),
+    "suggest": ("Matchwire", lambda _, p, r, f1: 0 < min(p, r) <= f1 <= max(p, r) <= 1),
+}
+
+
+def figures(report, label):
+    """Of the first row with this label."""
+    row = re.search(rf"^ *{label}  +(\d.*)", report, re.MULTILINE)
+    assert row, f"no row {label!r} in:\n{report}"
+    return [float(cell.replace(",", "")) for cell in row[1].split() if cell != "ms"]
 
 
 @pytest.mark.parametrize(
@@ -26,4 +48,5 @@ def test_a_quick_run_reports_figures(name, kafka, postgres):
         text=True,
     )
     assert done.returncode == 0, done.stdout + done.stderr
-    assert any(character.isdigit() for character in done.stdout)
+    label, is_plausible = ROWS[name]
+    assert is_plausible(*figures(done.stdout, label)), done.stdout
