@@ -1,6 +1,7 @@
 """Drafts, versions, dry runs, re-runs and feed types, on a running system."""
 
 import json
+from datetime import UTC, datetime
 
 import pytest
 
@@ -101,6 +102,28 @@ async def test_a_changed_key_needs_a_rebuild_which_strands_nothing(mw):
     rows = await mw.rows("feed.match_events", provider, "match_id")
     assert [(row["match_id"], row["event_id"]) for row in rows] == [("1", "12"), ("2", "30")]
     assert len(await mw.rows("history.match", provider)) == 2
+
+
+async def test_a_rebuild_of_a_window_sends_the_net_difference_and_keeps_older_rows(mw):
+    provider = await mw.provider(RULES)
+    await mw.push(provider, game(1, [(number, "G", 10 + number) for number in range(20)]))
+    since = datetime.now(UTC).isoformat()
+    await mw.send(provider, game(2, [(1, "Y", 30), (2, "G", 40)], home_goals=1))
+    last = await mw.push(provider, game(2, [(1, "Y", 30)]))
+    before = len(await mw.changes(provider))
+
+    by_minute = RULES.replace("event_id: number", "event_id: minute")
+    published = await mw.publish(provider, by_minute, rebuild=True, since=since)
+    assert (await mw.finish(published["job_id"]))["total"] == 2
+    deleted, created = (await mw.changes(provider))[before:]
+    assert (deleted["before"]["event_id"], created["after"]["event_id"]) == ("1", "30")
+    assert deleted["transaction"]["id"] == created["transaction"]["id"]
+    assert created["source"]["document_id"] == last["document_id"]
+    assert len(await mw.rows("feed.match_events", provider)) == 21
+
+    url = f"/api/feeds/{provider}/match/rerun"
+    backwards = await mw.api.post(url, json={"since": since, "until": "2001-01-01"})
+    assert backwards.status_code == 422
 
 
 def stock_type(name, **more):

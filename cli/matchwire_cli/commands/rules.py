@@ -25,8 +25,10 @@ Rerun = Annotated[
     bool, typer.Option("--rerun", help="Correct stored rows from retained documents.")
 ]
 Rebuild = Annotated[
-    bool, typer.Option("--rebuild", help="Confirm that records with changed keys are made anew.")
+    bool, typer.Option("--rebuild", help="Confirm that records move to their changed keys.")
 ]
+Since = Annotated[str | None, typer.Option(help="Re-run only what arrived from this ISO time on.")]
+Until = Annotated[str | None, typer.Option(help="Re-run only what arrived before this ISO time.")]
 
 
 def _place(provider: str | None, feed_type: str, shared: bool) -> str:
@@ -78,10 +80,13 @@ def import_rules(
     note: Note = "",
     rerun: Rerun = False,
     rebuild: Rebuild = False,
+    since: Since = None,
+    until: Until = None,
 ) -> None:
     """Make a file the draft, unless it is published as it is. A new provider is created."""
     if (rerun or rebuild) and not and_publish:
         fail("--rerun and --rebuild go with --publish")
+    rerun_options = _rerun_options(rerun, rebuild, since, until)
     written, api = _read(file, shared), Client()
     provider = provider or written.get("provider")
     feed_type = feed_type or written.get("feed_type") or "match"
@@ -98,7 +103,7 @@ def import_rules(
         fail(f"{author} has a draft; look at it with `rules diff`, or add --replace-draft")
     stored = api.send("PUT", f"{place}/draft", revision=stored["revision"], **{member: written})
     if and_publish:
-        options = {"revision": stored["revision"], "note": note, "rerun": rerun, "rebuild": rebuild}
+        options = {"revision": stored["revision"], "note": note, **rerun_options}
         _published(api, api.send("POST", f"{place}/publish", **options))
     else:
         which = f"{'--global' if shared else f'--provider {provider}'} --feed-type {feed_type}"
@@ -173,15 +178,13 @@ def publish(
     note: Note = "",
     rerun: Rerun = False,
     rebuild: Rebuild = False,
+    since: Since = None,
+    until: Until = None,
 ) -> None:
     """Make the draft the next version."""
     api, place = Client(), _place(provider, feed_type, shared)
-    body = {
-        "revision": api.get(place)["revision"],
-        "note": note,
-        "rerun": rerun,
-        "rebuild": rebuild,
-    }
+    options = _rerun_options(rerun, rebuild, since, until)
+    body = {"revision": api.get(place)["revision"], "note": note, **options}
     _published(api, api.send("POST", f"{place}/publish", **body))
 
 
@@ -203,19 +206,25 @@ def rollback(
     shared: Global = False,
     rerun: Rerun = False,
     rebuild: Rebuild = False,
+    since: Since = None,
+    until: Until = None,
 ) -> None:
     """Publish an earlier version's rules again."""
     api, url = Client(), f"{_place(provider, feed_type, shared)}/rollback"
-    _published(api, api.send("POST", url, version=version, rerun=rerun, rebuild=rebuild))
+    options = _rerun_options(rerun, rebuild, since, until)
+    _published(api, api.send("POST", url, version=version, **options))
 
 
 @rules.command("rerun")
 def run_again(
-    provider: Annotated[str, typer.Option(help="Whose documents.")], feed_type: FeedType = "match"
+    provider: Annotated[str, typer.Option(help="Whose documents.")],
+    feed_type: FeedType = "match",
+    since: Since = None,
+    until: Until = None,
 ) -> None:
-    """Send the retained documents through the published rules again."""
-    api = Client()
-    follow_job(api, api.send("POST", f"{_place(provider, feed_type, False)}/rerun")["id"])
+    """Map the retained documents again, and deliver the difference."""
+    api, url = Client(), f"{_place(provider, feed_type, False)}/rerun"
+    follow_job(api, api.send("POST", url, since=since, until=until)["id"])
 
 
 @rules.command()
@@ -241,6 +250,14 @@ def diff(
     """Compare two versions."""
     url, query = f"{_place(provider, feed_type, shared)}/diff", stated({"old": old, "new": new})
     say(Client().request("GET", url, params=query).text.rstrip() or "They are the same")
+
+
+def _rerun_options(
+    rerun: bool, rebuild: bool, since: str | None, until: str | None
+) -> dict[str, Any]:
+    if (since or until) and not (rerun or rebuild):
+        fail("--since and --until go with --rerun or --rebuild")
+    return {"rerun": rerun, "rebuild": rebuild, "since": since, "until": until}
 
 
 def _published(api: Client, answer: Any) -> None:

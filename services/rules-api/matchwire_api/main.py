@@ -9,10 +9,10 @@ from matchwire.service.settings import Settings
 from matchwire_api.app import build_app
 from matchwire_api.common.background import repeat
 from matchwire_api.common.context import connected
-from matchwire_api.feeds.job_runner import advance_jobs
 from matchwire_api.journal.recorder import Journal
 from matchwire_api.journal.retention import apply_retention
 from matchwire_api.review.proposals import propose_next
+from matchwire_api.rules.job_runner import advance_jobs
 from matchwire_api.setup import set_up
 from matchwire_api.status.gauges import update_gauges
 from matchwire_api.studio.mounting import mount_studio

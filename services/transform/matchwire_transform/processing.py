@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from matchwire.cdc.clocks import document_version
 from matchwire.cdc.differ import Arrival
-from matchwire.cdc.difference import Difference
+from matchwire.cdc.difference import Counts, Difference
 from matchwire.cdc.state import RootState
-from matchwire.engine.apply import apply_bytes, apply_clearing
+from matchwire.engine.apply import apply_bytes
+from matchwire.engine.rerun import Rerun
 from matchwire.messages.change_records import ChangeMessage, change_messages, root_name
 from matchwire.messages.envelope import Envelope
 from matchwire.messages.outcomes import Outcome, findings_of, status_of
@@ -45,10 +46,7 @@ def process(
         feed = FeedView(state, envelope.provider, mapper.root)
         version = document_version(epoch, raw.offset, mapper.bundle.version)
         arrival = Arrival(envelope.arrival, version, envelope.deletion_confirmed)
-        if envelope.clear is None:
-            mapped, difference = apply_bytes(mapper, raw.document, envelope.meta, feed, arrival)
-        elif envelope.clear:
-            difference = apply_clearing(mapper, envelope.clear, feed, arrival)
+        mapped, difference = _apply(mapper, envelope, raw.document, feed, arrival)
         names = {key: root_name(envelope.provider, key) for key in difference.roots}
         touched = {name: feed.root(key) for key, name in names.items()}
         width = len(mapper.root.key)
@@ -78,6 +76,34 @@ def process(
         coverage=difference.coverage,
     )
     return Processed(changes, outcome, touched)
+
+
+def _apply(
+    mapper: Mapper, envelope: Envelope, data: bytes, feed: FeedView, arrival: Arrival
+) -> tuple[Mapped, Difference]:
+    reruns, meta = feed.partition.reruns, envelope.meta
+    rerun, result = reruns.get(feed.provider), (Mapped(None, Items(), []), Difference())
+    if step := envelope.step:
+        if step == "start" or not rerun or rerun.attempt != envelope.attempt:
+            rerun = Rerun(envelope.attempt, envelope.rules_version, is_complete=step == "start")
+            reruns[feed.provider] = rerun
+        if step == "keys":
+            rerun.add_key_moves(data)
+        else:
+            rerun.move_keys(mapper, feed, arrival)
+    if rerun and envelope.is_document:  # A live one too, or the commit would undo it.
+        result = rerun.apply(mapper, envelope.document_id, data, meta, feed, arrival)
+    if envelope.is_document and not step:
+        result = apply_bytes(mapper, data, meta, feed, arrival)
+    if rerun:
+        rerun.compact(feed)
+    if rerun and step == "commit":
+        # "Late" has the job start again.
+        lost = Difference(counts=Counts(late=1))
+        result = result[0], rerun.commit(mapper, feed, arrival) if rerun.is_complete else lost
+        if not result[1].changes:
+            del reruns[feed.provider]
+    return result
 
 
 def _refused(envelope: Envelope, mapper: Mapper | None) -> Mapped:

@@ -8,6 +8,7 @@ from weakref import WeakSet
 
 from matchwire import exact_json
 from matchwire.cdc.state import RootState, Row, Stored, is_root
+from matchwire.engine.rerun import Rerun
 from matchwire.feedtypes import Table
 from matchwire.messages.change_records import root_name
 from matchwire.rules.records import Key
@@ -52,6 +53,8 @@ class PartitionState:
     def __init__(self, store: SqliteStateStore) -> None:
         self.batch = 1
         """The number of the batch that is being filled."""
+        self.reruns: dict[str, Rerun] = {}
+        """By provider, the re-run that is under way."""
         self._store = store
         self._cached: OrderedDict[tuple[str, Key], _Cached] = OrderedDict()
         self._used: dict[tuple[str, Key], _Cached] = {}
@@ -101,6 +104,7 @@ class PartitionState:
 
     def forget(self) -> None:
         """Every batch must be on the disk."""
+        self.reruns.clear()
         self._cached.clear()
         self._used.clear()
         self._size = 0

@@ -17,5 +17,9 @@ def document_version(epoch: int, offset: int, rules_version: int) -> str:
     return f"{epoch:04}.{offset:015}.{rules_version:07}."
 
 
+def rules_version_of(version: str) -> int:
+    return int(version.split(".")[2])
+
+
 def change_version(of_document: str, position: int) -> str:
     return f"{of_document}{position:08}"

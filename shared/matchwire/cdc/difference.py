@@ -7,6 +7,21 @@ from matchwire.cdc.state import Row
 from matchwire.feedtypes import Table
 from matchwire.rules import Problem
 from matchwire.rules.records import Key, Record
+from matchwire.rules.tree import location
+
+
+class Provenance(NamedTuple):
+    """Where a change came from. The rule and path are None for a record that was left out."""
+
+    document_id: str
+    rule: str | None
+    path: str | None
+
+    @classmethod
+    def of(cls, document_id: str, record: Record | None) -> "Provenance":
+        if record is None:
+            return cls(document_id, None, None)
+        return cls(document_id, record.origin.pointer, location(record.node)[:1000])
 
 
 class Change(NamedTuple):
@@ -20,6 +35,8 @@ class Change(NamedTuple):
     previous_version: str | None
     record: Record | None
     """Where it stood in the document; None for a record that the document left out."""
+    provenance: Provenance | None = None
+    """In place of `record`, for a change that a re-run has collected."""
 
     @property
     def op(self) -> Literal["c", "u", "d"]:

@@ -1,12 +1,11 @@
 """Applies one document to a feed's state. The stream, replays and dry runs all start here."""
 
 import logging
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 
 from matchwire.cdc.differ import Arrival, apply_document
 from matchwire.cdc.difference import Difference
-from matchwire.cdc.rebuild import clear_tables
-from matchwire.cdc.state import FEED, FeedState, RootState
+from matchwire.cdc.state import FeedState, RootState
 from matchwire.drift.detection import find_drift, is_familiar
 from matchwire.engine.cache import CachedMapping
 from matchwire.engine.coverage import coverage_of
@@ -18,7 +17,13 @@ log = logging.getLogger(__name__)
 
 
 def apply_bytes(
-    mapper: Mapper, data: bytes, meta: Meta | None, state: FeedState, arrival: Arrival
+    mapper: Mapper,
+    data: bytes,
+    meta: Meta | None,
+    state: FeedState,
+    arrival: Arrival,
+    *,
+    uses_cache: bool = True,
 ) -> tuple[Mapped, Difference]:
     """Maps a document, looks for drift, and brings the state up to date.
 
@@ -28,7 +33,7 @@ def apply_bytes(
     try:
         sharing = SharingState(_Storage(state), mapper.root.name, arrival)
         try:
-            mapped, difference = _apply(mapper, data, meta, sharing, arrival)
+            mapped, difference = _apply(mapper, data, meta, sharing, arrival, uses_cache)
         except Exception as error:
             # This depends on nothing but the document, so it would fail again on every restart.
             mapped, difference = Mapped(None, Items(), []), Difference(problems=[_failure(error)])
@@ -38,20 +43,16 @@ def apply_bytes(
     return mapped, difference
 
 
-def apply_clearing(
-    mapper: Mapper, tables: Collection[str], state: FeedState, arrival: Arrival
-) -> Difference:
-    state.root(FEED).transients.clear()
-    sharing = SharingState(state, mapper.root.name, arrival)
-    sharing.finish(difference := clear_tables(mapper, tables, sharing, arrival))
-    return difference
-
-
 def _apply(
-    mapper: Mapper, data: bytes, meta: Meta | None, state: SharingState, arrival: Arrival
+    mapper: Mapper,
+    data: bytes,
+    meta: Meta | None,
+    state: SharingState,
+    arrival: Arrival,
+    uses_cache: bool,
 ) -> tuple[Mapped, Difference]:
     # 1. Map. The cache supplies the records of unchanged entries.
-    mapping, drift = CachedMapping(mapper, state, data, meta), None
+    mapping, drift = CachedMapping(mapper, state, data, meta, is_on=uses_cache), None
     delivered = [root.key for root in mapping.mapped.roots.records]
     # 2. Set aside the roots that only need their shared watermark moved.
     mapped = state.without_confirmed(mapping.mapped)

@@ -40,11 +40,13 @@ class _Miss(NamedTuple):
 class CachedMapping:
     """Maps one document. It adds nothing to the cache until `save` is called."""
 
-    def __init__(self, mapper: Mapper, state: FeedState, data: bytes, meta: Meta | None) -> None:
+    def __init__(
+        self, mapper: Mapper, state: FeedState, data: bytes, meta: Meta | None, *, is_on: bool
+    ) -> None:
         self._mapper, self._state = mapper, state
         self._json = JsonListReader(state.root(FEED))
         self._new_collector()
-        if is_partial(meta):  # Its records are changed after mapping.
+        if not is_on or is_partial(meta):  # A partial one's records are changed after mapping.
             self.mapped = mapper.map(data, meta)
         else:
             trees = self._json.read(mapper, data)

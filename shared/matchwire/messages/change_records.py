@@ -8,11 +8,10 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from matchwire import exact_json
-from matchwire.cdc.difference import Change
+from matchwire.cdc.difference import Change, Provenance
 from matchwire.messages.transactions import transaction_members
 from matchwire.rules import Bundle
 from matchwire.rules.records import Key
-from matchwire.rules.tree import location
 
 VERSION_HEADER = "ce_sequence"
 ROOT_HEADER = "ce_partitionkey"
@@ -68,7 +67,8 @@ def _change_message(
     ts_ms: int,
     is_rerun: bool,
 ) -> ChangeMessage:
-    table, record = change.table, change.record
+    table = change.table
+    provenance = change.provenance or Provenance.of(document_id, change.record)
     fields = dict(zip(table.key, change.key, strict=True))
     key = exact_json.dumps({"provider": bundle.provider, "table": table.name, "key": fields})
     before = change.before
@@ -84,13 +84,13 @@ def _change_message(
             "provider": bundle.provider,
             "feed_type": bundle.feed_type.name,
             "table": table.name,
-            "document_id": document_id,
+            "document_id": provenance.document_id,
             "rules_version": bundle.version,
             "schema_version": bundle.schema_version,
             "version": change.version,
             "previous_version": change.previous_version,
-            "rule": record.origin.pointer if record else None,
-            "path": location(record.node)[:1000] if record else None,
+            "rule": provenance.rule,
+            "path": provenance.path,
             **({"is_rerun": True} if is_rerun else {}),
         },
         "transaction": transaction,

@@ -1,10 +1,13 @@
 """What travels with a document on the raw topic, in one header."""
 
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
 HEADER = "matchwire"
+
+RerunStep = Literal["start", "keys", "document", "commit"]
+"""A re-run's records, in their order. See `matchwire.engine.rerun`."""
 
 
 class SourceRecord(msgspec.Struct, array_like=True, frozen=True):
@@ -32,8 +35,13 @@ class Envelope(msgspec.Struct, omit_defaults=True, kw_only=True):
     deletion_confirmed: bool = False
     refusal: str | None = None
     """Why the document's bytes could not come along."""
+    step: RerunStep | None = None
     clear: list[str] | None = None
-    """No document, but the mark where a re-run starts, with the tables to empty for it."""
+    """Where a re-run of release 0.1.0 started. Such a record is now skipped."""
+
+    @property
+    def is_document(self) -> bool:
+        return self.step in (None, "document") and self.clear is None
 
     def headers(self) -> list[tuple[str, bytes]]:
         return [(HEADER, msgspec.json.encode(self))]

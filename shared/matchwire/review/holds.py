@@ -40,7 +40,7 @@ async def update(connection: Connection, outcomes: list[tuple[Outcome, bytes]]) 
         superseded = await connection.fetch(SQL["supersede"], *zip(*snapshots, strict=True))
         releasable.update(document_id for (document_id,) in superseded)
     await release(connection, releasable)
-    attempts = Counter(o.envelope.attempt for o, _ in outcomes if o.envelope.clear is None)
+    attempts = Counter(o.envelope.attempt for o, _ in outcomes if o.envelope.is_document)
     if done := [(attempt, count) for attempt, count in attempts.items() if attempt]:
         await connection.executemany(SQL["count_done"], done)
 

@@ -1,6 +1,6 @@
 """What mapping a document gives: records, before they are compared with anything."""
 
-from collections.abc import Set
+from collections.abc import Iterator, Set
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -95,6 +95,14 @@ class Mapped:
     problems: list[Problem]
     tree: Any = None
     """The document as that layout read it."""
+
+
+def records_in(items: Items, above: Key = ()) -> Iterator[tuple[Key, Record]]:
+    """Each with its whole key, parents first."""
+    for record in items.records:
+        yield above + record.key, record
+        for below in record.collections.values():
+            yield from records_in(below, above + record.key)
 
 
 def size(records: list[Record]) -> int:

@@ -1,9 +1,10 @@
 """Parts of requests and answers that several routes share."""
 
+from datetime import UTC, datetime
 from typing import Annotated, Any
 
 from fastapi import Path, Query, Response
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from matchwire.definitions import D, load_yaml, parse
 from matchwire_api.common.paging import MAX_ID
@@ -16,6 +17,7 @@ JsonOrYaml = Annotated[
     dict[str, Any] | str, Field(description="As JSON, or as the text of its YAML")
 ]
 AfterQuery = Annotated[str, Query(description="The last name of the page before")]
+UtcDatetime = Annotated[datetime, AfterValidator(lambda at: at.replace(tzinfo=at.tzinfo or UTC))]
 LimitQuery = Annotated[int, Query(ge=1, le=1000)]
 
 

@@ -13,7 +13,7 @@ from matchwire_api.common.paging import Page, Paged
 from matchwire_api.common.params import AfterQuery, Body, LimitQuery, PathId
 from matchwire_api.feeds import feeds, jobs
 from matchwire_api.feeds.feeds import Feed, FeedSummary
-from matchwire_api.feeds.jobs import Job
+from matchwire_api.feeds.jobs import Job, RerunWindow
 
 router = APIRouter(prefix="/api", tags=["Feeds"])
 
@@ -72,10 +72,12 @@ async def set_topic(api: Api, caller: Admin, feed: NamedFeed, body: OwnTopic) ->
 
 
 @router.post(f"{FEED}/rerun", status_code=202)
-async def rerun(api: Api, caller: Editor, feed: NamedFeed) -> Job:
-    """Sends the retained documents through the published rules again."""
+async def rerun(
+    api: Api, caller: Editor, feed: NamedFeed, window: RerunWindow | None = None
+) -> Job:
+    """Sends the retained documents through the published rules, and delivers the difference."""
     async with editing(api, caller) as edit:
-        return await jobs.rerun(edit, feed)
+        return await jobs.rerun(edit, feed, window)
 
 
 @router.get("/jobs")

@@ -67,7 +67,7 @@ def _row(outcome: Outcome) -> tuple[Any, ...]:
     ]
     return (
         *(envelope.document_id, envelope.attempt, envelope.provider, outcome.feed_type),
-        *(envelope.clear is not None, msgspec.json.encode(envelope)),
+        *(not envelope.is_document, msgspec.json.encode(envelope)),
         *(outcome.partition, outcome.offset, outcome.changes_end),
         *(EPOCH + timedelta(milliseconds=ms) for ms in (outcome.sent_at, outcome.finished_at)),
         *(outcome.rules_version, outcome.layout, outcome.status),

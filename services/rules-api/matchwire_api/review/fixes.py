@@ -1,13 +1,12 @@
 """What Accept changes in a rule set, which a person may have edited since the item opened."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from matchwire.definitions import DefinitionError, load_yaml, parse
 from matchwire.rules import Bundle, Mapper, Meta, Problem, RuleSet
 from matchwire.rules.fixes import Fix, apply_fix, propose
-from matchwire.rules.records import Items, Key, Record
+from matchwire.rules.records import Key, records_in
 
 
 class RuleFix(Fix):
@@ -86,14 +85,6 @@ def _block(written: dict[str, Any], pointer: str) -> dict[str, Any]:
 
 def _last(field: str | None) -> str:
     return (field or "").rpartition(".")[2]
-
-
-def records_in(items: Items, above: Key = ()) -> Iterator[tuple[Key, Record]]:
-    """Each with its whole key."""
-    for record in items.records:
-        yield above + record.key, record
-        for below in record.collections.values():
-            yield from records_in(below, above + record.key)
 
 
 def _values(bundle: Bundle, sample: ItemDocument) -> dict[tuple[str, Key], object]:

@@ -16,14 +16,14 @@ from matchwire.postgres.database import Pool, quoted
 from matchwire.rules import Mapper, Problem
 from matchwire.rules.inputs import source_paths
 from matchwire.rules.model import Rule
-from matchwire.rules.records import Key
+from matchwire.rules.records import Key, records_in
 from matchwire.rules.renames import parse_place
 from matchwire.suggest import Candidate, CannotSuggest, Evidence, Suggestion, suggest
 from matchwire_api.common.context import Context
 from matchwire_api.data.stored import Arguments, key_texts
 from matchwire_api.feeds import feeds
 from matchwire_api.review import queue
-from matchwire_api.review.fixes import ItemDocument, RuleFix, fixed, records_in
+from matchwire_api.review.fixes import ItemDocument, RuleFix, fixed
 from matchwire_api.rules import bundles
 
 log = logging.getLogger(__name__)

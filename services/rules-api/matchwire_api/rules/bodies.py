@@ -5,18 +5,19 @@ from typing import Any
 from pydantic import Field
 
 from matchwire_api.common.params import Body, NoteText, Revision
+from matchwire_api.feeds.jobs import RerunWindow
 from matchwire_api.rules.publishing import Options
 
 
-class Publication(Body):
+class Publication(RerunWindow):
     note: NoteText = ""
     rerun: bool = False
     """Sends the retained documents through the new rules, which corrects stored rows."""
     rebuild: bool = False
-    """Confirms that records whose keys change are deleted, and made again by a re-run."""
+    """Confirms that records whose keys change move to their new keys, in a re-run."""
 
     def options(self) -> Options:
-        return Options(self.note, self.rerun, self.rebuild)
+        return Options(self.note, self.rerun, self.rebuild, self)
 
 
 class DraftPublication(Publication):

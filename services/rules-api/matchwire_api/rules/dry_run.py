@@ -9,10 +9,10 @@ from pydantic import BaseModel
 from matchwire import exact_json
 from matchwire.cdc.clocks import document_version
 from matchwire.cdc.differ import Arrival
-from matchwire.cdc.rebuild import key_changes
 from matchwire.cdc.state import MemoryState, Row
 from matchwire.engine.apply import apply_bytes
 from matchwire.rules import Bundle, Mapper, Problem
+from matchwire.rules.key_changes import key_changes
 from matchwire.rules.records import Key
 from matchwire_api.common.context import Context
 from matchwire_api.feeds import retained

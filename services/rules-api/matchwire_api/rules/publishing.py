@@ -2,16 +2,16 @@
 
 import asyncio
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from aiokafka import TopicPartition
 from pydantic import BaseModel
 
-from matchwire.cdc.rebuild import key_changes
 from matchwire.definitions import DefinitionError, parse
 from matchwire.messages.publications import Publication
 from matchwire.postgres.database import Connection, quoted
 from matchwire.rules import Bundle, Mapper, RuleSet
+from matchwire.rules.key_changes import key_changes
 from matchwire_api.common.editing import Edit
 from matchwire_api.common.errors import Conflict, Invalid
 from matchwire_api.feeds import feeds, jobs
@@ -24,7 +24,8 @@ class Options:
     note: str = ""
     rerun: bool = False
     rebuild: bool = False
-    """A person has confirmed that records with changed keys are deleted and made again."""
+    """A person has confirmed that records move to their changed keys."""
+    window: jobs.RerunWindow | None = None
 
 
 class Published(BaseModel):
@@ -47,12 +48,8 @@ async def publish(edit: Edit, feed: Feed, rule_set: RuleSet, options: Options) -
         rekeyed = await asyncio.to_thread(key_changes, Bundle.model_validate_json(old), bundle)
     else:
         await asyncio.to_thread(Mapper, bundle)
-    if rekeyed and not options.rebuild and await _has_records(connection, feed):
-        raise Conflict(
-            f"this changes the keys of {', '.join(rekeyed)} for {feed.provider}, so it needs a "
-            "confirmed rebuild: the feed's records there are deleted, and made again from the "
-            "retained documents; older ones stay in history only"
-        )
+    if rekeyed and await _has_records(connection, feed):
+        await _check_rebuild(connection, feed, ", ".join(rekeyed), options)
     content = bundles.encode(bundle)
     await connection.execute(
         bundles.SQL["publish"],
@@ -68,10 +65,22 @@ async def publish(edit: Edit, feed: Feed, rule_set: RuleSet, options: Options) -
     ]
     job_id = None
     if feed.partitions and (options.rerun or rekeyed):
-        job_id = await jobs.create(edit, "rerun", feed, bundle.version, clear=rekeyed)
+        job_id = await jobs.create(edit, "rerun", feed, bundle.version, rekeyed, options.window)
     return Published(
         provider=feed.provider, feed_type=feed.feed_type, version=bundle.version, job_id=job_id
     )
+
+
+async def _check_rebuild(connection: Connection, feed: Feed, tables: str, options: Options) -> None:
+    change = f"this changes the keys of {tables} for {feed.provider}"
+    if not options.rebuild:
+        raise Conflict(
+            f"{change}, so it needs a confirmed rebuild: consumers see each record that the "
+            "retained documents hold deleted under its old key and created under its new one"
+        )
+    running = await connection.fetchval(jobs.SQL["unfinished_rerun"], feed.provider, feed.feed_type)
+    if running:
+        raise Conflict(f"{change}; publish it once the re-run of job {running} has finished")
 
 
 async def _has_records(connection: Connection, feed: Feed) -> bool:
@@ -98,9 +107,7 @@ async def roll_back(
     feed = await feeds.get(edit.connection, provider, feed_type, lock=True)
     earlier = (await bundles.published(edit.connection, feed, version)).bundle
     note = options.note or f"rollback to version {version}"
-    return await publish(
-        edit, feed, earlier.rule_set, Options(note, options.rerun, options.rebuild)
-    )
+    return await publish(edit, feed, earlier.rule_set, replace(options, note=note))
 
 
 async def feeds_of_type(edit: Edit, feed_type: str) -> list[Feed]:

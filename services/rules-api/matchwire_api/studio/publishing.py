@@ -107,8 +107,8 @@ async def publish(
         rerun = ui.checkbox("Also correct what is stored, from the retained documents")
         rerun.props("dense").set_visibility(bool(run["documents"]))
         rebuild = ui.checkbox(
-            f"The keys of {', '.join(run['rebuilds'])} change. Delete this feed's records there, "
-            "and make them again from the retained documents"
+            f"The keys of {', '.join(run['rebuilds'])} change. Move this feed's records there "
+            "to their new keys, from the retained documents"
         )
         rebuild.props("dense").set_visibility(bool(run["rebuilds"]))
         actions(window, "Roll back" if back_to else "Publish now", confirm)

@@ -1,11 +1,9 @@
 import pytest
 
-from matchwire.cdc.clocks import document_version
-from matchwire.cdc.differ import Arrival
-from matchwire.cdc.rebuild import clear_tables, key_changes
 from matchwire.packs import pack
-from tests.unit.cdc.games import FEED_TYPE, RULES, games, started
-from tests.unit.rules.support import NOON, changes, mapper_of
+from matchwire.rules.key_changes import key_changes
+from tests.unit.cdc.games import FEED_TYPE, RULES
+from tests.unit.rules.support import mapper_of
 
 BUILT = RULES.replace("{id: id, minute", "{id: {key: [$record.kind, $state]}, minute")
 
@@ -49,28 +47,3 @@ def test_a_feed_type_that_gets_its_first_key_has_nothing_to_rebuild():
 def test_a_real_packs_keys_can_be_traced():
     bundle = pack("api-football", "match")
     assert key_changes(bundle, bundle) == []
-
-
-def clear(feed, tables):
-    feed.offset += 1
-    arrival = Arrival(NOON + 10**9, document_version(0, feed.offset, 1))
-    return clear_tables(feed.mapper, tables, feed.state, arrival)
-
-
-@pytest.mark.parametrize(
-    ("table", "keys"), [("game", [("g", "a"), ("g",)]), ("game_goals", [("g", "a")])]
-)
-def test_cleared_tables_take_old_documents_again(table, keys):
-    feed = started()
-    feed.send(games(), at=50)
-    assert changes(clear(feed, [table])) == [("d", *key) for key in keys]
-    feed.restart()
-    assert changes(feed.send(games(), at=1)) == [("c", *key) for key in reversed(keys)]
-
-
-def test_a_clearing_that_is_repeated_after_a_crash_spares_what_came_since():
-    feed = started()
-    clear(feed, ["game"])
-    feed.send(games())
-    feed.offset = 1
-    assert changes(clear(feed, ["game"])) == []
