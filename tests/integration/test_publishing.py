@@ -231,3 +231,17 @@ async def test_global_rules_are_compiled_even_where_no_feed_has_rules(mw):
     await mw.call("POST", f"{url}/global-rules/rollback", version=0)
     stale = {"revision": read["revision"], "rules": read["rules"]}
     assert (await mw.api.put(f"{url}/global-rules/draft", json=stale)).status_code == 409
+
+
+async def test_a_field_named_as_a_system_column_is_refused_once_it_would_get_a_table(mw):
+    boxes = {"key": ["id"], "fields": {"id": {}, "xmin": {"type": "integer"}}}
+    keyless = {"name": unique("t"), "fields": {"id": {}}, "collections": {"boxes": boxes}}
+    url = f"/api/feed-types/{keyless['name']}"
+    await mw.call("POST", "/api/feed-types", definition=keyless)
+    stored = await mw.get(url)
+    answer = await mw.api.put(
+        url, json={"definition": keyless | {"key": ["id"]}, "version": stored["version"]}
+    )
+    assert answer.status_code == 422
+    assert 'boxes.xmin: PostgreSQL reserves the column name "xmin"' in answer.json()["detail"]
+    assert await mw.get(url) == stored

@@ -12,7 +12,7 @@ from anyascii import anyascii
 from matchwire import formats
 from matchwire.definitions import DefinitionError, parse
 from matchwire.feedtypes.model import FeedType
-from matchwire.feedtypes.record_model import RESERVED_NAMES, FieldType
+from matchwire.feedtypes.record_model import RESERVED_NAMES, SYSTEM_COLUMNS, FieldType
 
 _MemberPath = tuple[str, ...]
 
@@ -69,7 +69,7 @@ def _record(examples: list[Any]) -> dict[str, Any]:
     for place, values in seen.items():
         if place in groups:
             continue  # Null in one example, and an object in another.
-        name = _name(place, fields.keys() | collections.keys() | RESERVED_NAMES)
+        name = _name(place, fields.keys() | collections.keys() | RESERVED_NAMES | SYSTEM_COLUMNS)
         output = {} if place == (name,) else {"output": list(place)}
         if lists := [value for value in values if isinstance(value, list)]:
             collections[name] = _record([item for items in lists for item in items]) | output

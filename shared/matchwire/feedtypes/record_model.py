@@ -11,6 +11,8 @@ FieldType = Literal["text", "integer", "decimal", "boolean", "date", "timestamp"
 
 # Columns that every table has beside its fields.
 RESERVED_NAMES = frozenset({"provider", "valid_from", "valid_to"})
+# PostgreSQL's own columns. Only a feed type that has tables is kept from using them.
+SYSTEM_COLUMNS = frozenset({"cmax", "cmin", "ctid", "tableoid", "xmax", "xmin"})
 # With this many, the widest row still fits in one PostgreSQL page.
 MAX_FIELDS = 300
 

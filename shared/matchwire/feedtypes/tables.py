@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from matchwire.definitions import DefinitionError
 from matchwire.feedtypes.model import FeedType
-from matchwire.feedtypes.record_model import FieldDefinition, RecordDefinition
+from matchwire.feedtypes.record_model import SYSTEM_COLUMNS, FieldDefinition, RecordDefinition
 
 # PostgreSQL cuts names at 63 bytes, and index entries at 2,704.
 _MAX_NAME = 63
@@ -52,6 +52,20 @@ def root_table(feed_type: FeedType) -> Table:
 
 def can_stream(root: Table) -> bool:
     return all(table.definition.key for table in root.walk())
+
+
+def check_column_names(feed_type: FeedType) -> None:
+    """Raises DefinitionError if PostgreSQL could not make its tables."""
+    tables = root_table(feed_type).walk()
+    places = [table.field_path(name) for table in tables for name in table.definition.fields]
+    for name, dimension in feed_type.warehouse.dimensions.items():
+        places += [f"warehouse.dimensions.{name}.{each}" for each in dimension.attributes]
+    for place in places:
+        if (name := place.rpartition(".")[2]) in SYSTEM_COLUMNS:
+            raise DefinitionError(
+                f'{place}: PostgreSQL reserves the column name "{name}"; choose another. '
+                f"With `output: [{name}]`, a field keeps that name in exported documents"
+            )
 
 
 def _table(

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from matchwire.formats.errors import DocumentTooLarge, UnreadableDocumentError
 from matchwire.formats.header import SAMPLE_ROWS, NumberedRow, find_header
 from matchwire.formats.limits import check_table_size
-from matchwire.formats.numbers import RowValues, mark_numbers
+from matchwire.formats.numbers import mark_numbers
 from matchwire.formats.options import ReadOptions
-from matchwire.formats.table import filled_rows, no_rows, to_records
+from matchwire.formats.table import Rows, filled_rows, no_rows, to_records
 
 # A comma is the likeliest to be part of a value, so it loses a tie.
 _DELIMITERS = "\t;|,"
@@ -32,9 +32,7 @@ class _DelimiterFit(NamedTuple):
     header_line: int
 
 
-def read_delimited(
-    text: str, options: ReadOptions, expected_names: frozenset[str]
-) -> list[RowValues]:
+def read_delimited(text: str, options: ReadOptions, expected_names: frozenset[str]) -> Rows:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     check_table_size(text.count("\n"), 0, 0)
     delimiter = options.delimiter

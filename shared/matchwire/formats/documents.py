@@ -80,11 +80,17 @@ def candidate_formats(data: bytes) -> tuple[Format, ...]:
 
 
 def read(
-    data: bytes, format: Format, options: ReadOptions, expected_names: frozenset[str]
+    data: bytes,
+    format: Format,
+    options: ReadOptions,
+    expected_names: frozenset[str],
+    *,
+    allow_ragged_rows: bool = False,
 ) -> object:
     """The tree of an unpacked document. Raises only UnreadableDocumentError.
 
     `expected_names` are the names that the rules mention; they help to find a table's header.
+    A caller that allows ragged rows must report those in `Rows.ragged`.
     """
     check_size(len(data))
     _opening(data)
@@ -110,7 +116,10 @@ def read(
             return read_workbook(data, options, expected_names)
         case "table":
             text = _text(data, options.encoding or TABLE_ENCODING)
-            return read_delimited(text, options, expected_names)
+            rows = read_delimited(text, options, expected_names)
+            if rows.ragged and not allow_ragged_rows:
+                raise rows.ragged[0]
+            return rows
 
 
 def _text(data: bytes, encoding: str | None) -> str:

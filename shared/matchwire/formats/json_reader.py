@@ -35,7 +35,11 @@ def read_json_values(data: bytes, encoding: str | None) -> list[object]:
     try:
         return [
             jiter.from_json(
-                data, allow_inf_nan=False, catch_duplicate_keys=True, float_mode="decimal"
+                data,
+                allow_inf_nan=False,
+                catch_duplicate_keys=True,
+                float_mode="decimal",
+                cache_mode="keys",
             )
         ]
     except ValueError:

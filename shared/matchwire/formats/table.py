@@ -17,9 +17,16 @@ _FIGURE = re.compile(r"[-+]?[\d.,\s]*")
 class Rows(list[RowValues]):
     """A table's records. It knows its columns even when it has no rows."""
 
-    def __init__(self, records: Iterable[RowValues], header: list[str]) -> None:
+    def __init__(
+        self,
+        records: Iterable[RowValues],
+        header: list[str],
+        ragged: Sequence[UnreadableDocumentError] = (),
+    ) -> None:
         super().__init__(records)
         self.header = header
+        self.ragged = ragged
+        """One for each row that is left out because it has more values than the header."""
 
 
 def filled_rows(rows: Iterable[NumberedRow]) -> Iterator[NumberedRow]:
@@ -49,11 +56,15 @@ def to_records(
     folded_header = [fold(name) for name in header[:named_width]]
 
     rows: list[list[str]] = []
+    ragged = []
     for number, cells in body:
         # A row longer than the header may have slid into the header's blank tail.
         if len(cells) > width and any(cells[named_width:]):
-            raise _overflow(f"{row_word} {number}", cells, named_width)
-        rows.append(cells)
+            ragged.append(_overflow(f"{row_word} {number}", cells, named_width))
+        else:
+            rows.append(cells)
+    if ragged and not rows:
+        raise ragged[0]
     check_table_size(len(rows), width, len(rows) * width)
 
     # One look at the whole first column spares most files the look at each row.
@@ -77,7 +88,7 @@ def to_records(
     for name in nameless:
         for record in records:
             del record[name]
-    return Rows(records, [name for name in names if name not in nameless])
+    return Rows(records, [name for name in names if name not in nameless], ragged)
 
 
 def _repeats(folded_header: list[str], cells: list[str]) -> bool:

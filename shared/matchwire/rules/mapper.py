@@ -68,7 +68,7 @@ class Mapper:
                         return mapped
             problem = _no_layout(data)
         except formats.UnreadableDocumentError as error:
-            problem = Problem("unreadable_document", error.message, error.kind, error.hint)
+            problem = _unreadable(error)
         return Mapped(None, Items(), [problem])
 
     def map_tree(
@@ -96,14 +96,18 @@ class Mapper:
                 None, Items(), [Problem("unreadable_document", reason, "too_large", hint)]
             )
         merge_repeats(roots, collector.problems)
-        if is_partial(meta):
+        ragged = tree.ragged if isinstance(tree, formats.Rows) else ()
+        roots.unidentified += len(ragged)
+        collector.problems += [_unreadable(error, layout.name) for error in ragged]
+        # A ragged row's key may have shifted too, so it could belong to any record.
+        if ragged or is_partial(meta):
             _not_whole(roots)
         return Mapped(layout.name, roots, collector.problems, tree)
 
     def read(self, compiled: CompiledLayout, data: bytes) -> object:
         """A new tree of an unpacked document, spelled as the layout's rules spell it."""
         layout, names = compiled.layout, compiled.names | self._new_names
-        tree = formats.read(data, layout.format, layout.read, names)
+        tree = formats.read(data, layout.format, layout.read, names, allow_ragged_rows=True)
         if layout.ignore_case:
             tree = in_rules_spelling(tree, names)
         for rename in self._renames:
@@ -152,6 +156,10 @@ def _not_whole(items: Items) -> None:
     for record in items.records:
         for collection in record.collections.values():
             _not_whole(collection)
+
+
+def _unreadable(error: formats.UnreadableDocumentError, layout: str | None = None) -> Problem:
+    return Problem("unreadable_document", error.message, error.kind, error.hint, layout=layout)
 
 
 def _no_layout(data: bytes) -> Problem:

@@ -38,7 +38,7 @@ def _read_as(data: bytes, format_: Format) -> ParsedSample:
     read: dict[str, Any] = {}
 
     def tree_as(kind: Format) -> Any:
-        return formats.read(data, kind, ReadOptions(**read), frozenset())
+        return formats.read(data, kind, ReadOptions(**read), frozenset(), allow_ragged_rows=True)
 
     # XML declares its encoding, and a workbook is not text.
     is_text = format_ != "xml" and not formats.is_workbook(data)

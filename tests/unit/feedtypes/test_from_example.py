@@ -81,3 +81,11 @@ def test_packaging_beside_the_records_is_left_out():
 def test_what_is_no_example_is_refused(example):
     with pytest.raises(DefinitionError, match="the example must be"):
         feed_type_from_example("shop", example)
+
+
+def test_a_member_named_as_a_system_column_keeps_its_name_in_the_output_only():
+    fields = feed_type_from_example("box", b'{"id": 1, "xmin": 4}').fields
+    assert {name: field.output for name, field in fields.items()} == {
+        "id": None,
+        "xmin_2": ["xmin"],
+    }

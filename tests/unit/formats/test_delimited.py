@@ -43,6 +43,12 @@ def test_encodings(encoding):
     assert load(CLEAN.encode(encoding)) == RECORDS
 
 
+def test_a_stray_byte_in_a_table_that_is_stated_as_utf8_is_refused_with_its_line():
+    data = "home,away\nAtlético,Vale\n".encode() + b"Ash,Elm\xa0\n"
+    with pytest.raises(UnreadableDocumentError, match=r"0xA0\), on line 3"):
+        load(data, encoding="utf-8")
+
+
 def test_a_stated_encoding():
     assert load("home\nŁódź".encode("cp1250"), encoding="windows-1250") == [{"home": "Łódź"}]
 

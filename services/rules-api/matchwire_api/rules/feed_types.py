@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from matchwire.feedtypes import FeedType, Table, can_stream, root_table
 from matchwire.feedtypes.evolution import losses, warehouse_clash
+from matchwire.feedtypes.tables import check_column_names
 from matchwire.postgres.database import Connection, Pool, queries
 from matchwire.postgres.table_schema import drop_tables, migrate_tables
 from matchwire.service.web import unavailable
@@ -114,6 +115,7 @@ async def _lay_out(edit: Edit, feed_type: FeedType) -> None:
         raise Conflict(f'the name "{taken}" is in use in the database; choose another')
     if not can_stream(root):
         return
+    check_column_names(feed_type)
     try:
         # The sink queues behind a change that waits, so it must not wait long.
         await connection.execute("SET LOCAL lock_timeout = '5s'")
