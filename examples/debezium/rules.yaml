@@ -27,4 +27,4 @@ layouts:
 
 lookups:
   operation:
-    values: {c: create, r: create, u: update, d: delete}
+    values: {c: create, r: read, u: update, d: delete}

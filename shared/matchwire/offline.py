@@ -43,6 +43,8 @@ class ReplayStep:
     """What was held for review."""
     notices: list[Problem]
     """Drift that held nothing."""
+    resolved: list[str]
+    """The digests of guards' earlier problems that the document has corrected."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,17 @@ class Replay:
     @property
     def problems(self) -> list[Problem]:
         return [problem for step in self.steps for problem in step.problems]
+
+    @property
+    def open_problems(self) -> list[Problem]:
+        """One for each review item that would hold something back at the end."""
+        found: dict[str, Problem] = {}
+        for step in self.steps:
+            for digest in step.resolved:
+                found.pop(digest, None)
+            for problem in step.problems:
+                found.setdefault(problem.digest(), problem)
+        return list(found.values())
 
 
 class OfflineFeed:
@@ -78,7 +91,14 @@ class OfflineFeed:
         messages = change_messages(difference.changes, bundle, str(offset + 1), time // 1000)
         changes = [exact_json.loads(message.value) for message in messages]
         status = status_of(difference)
-        return ReplayStep(document.at, status, changes, difference.problems, difference.notices)
+        return ReplayStep(
+            document.at,
+            status,
+            changes,
+            difference.problems,
+            difference.notices,
+            difference.resolved,
+        )
 
     def documents(self) -> list[dict[str, Any]]:
         return stored_documents(self._mapper, self._state)

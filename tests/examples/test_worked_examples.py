@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 import pytest
 from typer.testing import CliRunner
 
+from matchwire import replay
 from matchwire_cli.main import app
 from tests.corpus import corpus
 from tests.unit.packs.mapping import fault
@@ -141,6 +142,14 @@ def test_debeziums_placeholder_leaves_a_value_as_it_is():
     feed.send(fault("debezium-toast.jsonl").read_bytes())
     match = feed.rows()["match", "1"]
     assert (match["home_team_name"], match["home_score"]) == ("Ashby Town", 1)
+
+
+def test_a_streamed_update_follows_its_snapshot_row_and_so_does_a_new_snapshot():
+    row, update = (json.loads(fault(f"debezium-snapshot-{n}.jsonl").read_bytes()) for n in (1, 2))
+    again = row | {"source": {"ts_ms": 1742050070000}, "after": row["after"] | {"home_goals": 2}}
+    rules = EXAMPLES / "debezium/rules.yaml"
+    result = replay([row, update, again], feed_type="match", rules=rules)
+    assert [change["after"]["home_score"] for change in result.changes] == [0, 1, 2]
 
 
 def test_a_debezium_stream_may_start_with_a_tombstone():

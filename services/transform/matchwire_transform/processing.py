@@ -45,7 +45,8 @@ def process(
     if mapper and not mapped.problems:
         feed = FeedView(state, envelope.provider, mapper.root)
         version = document_version(epoch, raw.offset, mapper.bundle.version)
-        arrival = Arrival(envelope.arrival, version, envelope.deletion_confirmed)
+        accepted = frozenset(envelope.accepted)
+        arrival = Arrival(envelope.arrival, version, envelope.deletion_confirmed, accepted)
         mapped, difference = _apply(mapper, envelope, raw.document, feed, arrival)
         names = {key: root_name(envelope.provider, key) for key in difference.roots}
         touched = {name: feed.root(key) for key, name in names.items()}
@@ -73,6 +74,7 @@ def process(
         counts=difference.counts,
         orphans=difference.orphans,
         findings=findings_of(difference),
+        resolved=difference.resolved,
         coverage=difference.coverage,
     )
     return Processed(changes, outcome, touched)

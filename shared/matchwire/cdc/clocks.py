@@ -12,6 +12,11 @@ class AsOf(NamedTuple):
     """The document's first arrival, which settles a tie."""
 
 
+def stored_watermark(stated: int, arrival: int) -> AsOf:
+    """Release 0.1.0 stored providers' times from the future, which must make nothing late."""
+    return AsOf(stated if stated <= arrival else 0, arrival)
+
+
 def document_version(epoch: int, offset: int, rules_version: int) -> str:
     """The start of the version of each change that a document makes. Versions sort as text."""
     return f"{epoch:04}.{offset:015}.{rules_version:07}."

@@ -12,8 +12,6 @@ from matchwire.rules.checks import Failure
 from matchwire.rules.records import Items, Key, Mapped, Record, size
 from matchwire.rules.tree import location
 
-# One wrong clock must not make every later document about a root look late.
-_MAX_CLOCK_LEAD = 24 * 3600 * 10**6
 # The watermark of a deletion, which speaks for every layout's fields.
 _EVERY_LAYOUT = "*"
 
@@ -26,6 +24,8 @@ class Arrival:
     """From `document_version`."""
     deletion_confirmed: bool = False
     """A person has accepted that this complete set deletes most roots."""
+    accepted: frozenset[str] = frozenset()
+    """The digests of guards' problems that a person has overruled."""
 
 
 def apply_document(
@@ -78,10 +78,6 @@ class _Differ:
             stated = self.arrival.time if record.updated_at is None else record.updated_at
             self.as_of = AsOf(stated, self.arrival.time)
             if record.holds_collections:
-                self._hold_all([record])
-            elif stated > self.arrival.time + _MAX_CLOCK_LEAD:
-                reason = "the provider's update time lies more than a day ahead"
-                self._report(record, Failure("updated_at", "future", reason, holds_record=True))
                 self._hold_all([record])
             elif superseded and not _exists(group, record.key):
                 self.counts.late += size([record])

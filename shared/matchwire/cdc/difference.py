@@ -65,6 +65,8 @@ class Difference:
     problems: list[Problem] = field(default_factory=list)
     notices: list[Problem] = field(default_factory=list)
     """Drift that holds nothing up. Each is raised once."""
+    resolved: list[str] = field(default_factory=list)
+    """The digests of guards' earlier problems that the document has corrected."""
     counts: Counts = field(default_factory=Counts)
     orphans: int = 0
     """Records that came before their parent, and updates that came before their record."""

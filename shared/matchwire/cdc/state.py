@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
-from matchwire.cdc.clocks import AsOf
+from matchwire.cdc.clocks import AsOf, stored_watermark
 from matchwire.rules.records import Key
 
 Row = dict[str, Any]
@@ -70,6 +70,10 @@ class RootState:
     shapes: dict[str, list[Any]] = field(default_factory=dict)
     """Only in FEED: for each layout, the shape of its documents so far, as plain data."""
     membership: Membership | None = None
+    held: dict[str, int] = field(default_factory=dict)
+    """For each guard that holds something of it, when the last such document arrived."""
+    future_stamps: tuple[int, ...] = ()
+    """The provider's latest update times that were well ahead of their arrival."""
     transients: dict[type, Transient] = field(default_factory=dict)
     row_bytes: int = 0
     """The memory that its rows and keys take, where the state's owner counts that."""
@@ -87,7 +91,9 @@ class RootState:
 
     def watermarks(self) -> list[Any]:
         """What change records cannot carry, as plain data."""
-        parts = {"shapes": self.shapes, "seat": self.membership and list(self.membership)}
+        membership = self.membership and list(self.membership)
+        parts: dict[str, object] = {"shapes": self.shapes, "seat": membership}
+        parts |= {"held": self.held, "future_stamps": self.future_stamps}
         own = {name: part for name, part in parts.items() if part}
         return ([own] if own else []) + [
             [
@@ -104,6 +110,8 @@ class RootState:
         for entry in plain:
             if isinstance(entry, dict):
                 self.shapes |= entry.get("shapes", {})
+                self.held = entry.get("held", {})
+                self.future_stamps = tuple(entry.get("future_stamps", ()))
                 if "seat" in entry:
                     name, stated, collections = entry["seat"]
                     places = tuple((table, tuple(above)) for table, above in collections)
@@ -127,7 +135,7 @@ def _plain(marks: Marks) -> dict[str, list[int]]:
 
 def _restore(marks: Marks, plain: dict[str, list[int]]) -> None:
     for layout, as_of in plain.items():
-        advance(marks, layout, AsOf(*as_of))
+        advance(marks, layout, stored_watermark(*as_of))
 
 
 class FeedState(Protocol):

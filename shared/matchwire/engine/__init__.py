@@ -1,1 +1,1 @@
-"""One document from its bytes to its changes: mapping, the cache, drift and the differ."""
+"""One document from its bytes to its changes: mapping, the cache, drift, guards and the differ."""

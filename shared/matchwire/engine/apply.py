@@ -10,6 +10,7 @@ from matchwire.drift.detection import find_drift, is_familiar
 from matchwire.engine.cache import CachedMapping
 from matchwire.engine.coverage import coverage_of
 from matchwire.engine.shared_watermarks import SharingState
+from matchwire.guards import apply_guards
 from matchwire.rules import Mapper, Meta, Problem
 from matchwire.rules.records import Items, Key, Mapped
 
@@ -63,8 +64,11 @@ def _apply(
         if mapping.has_hits:  # Drift is judged on the whole document, and changes its records.
             mapped = state.without_confirmed(mapper.map(data, meta))
         drift = find_drift(mapper, data, meta, mapped, state)
-    # 4. Compare with what was last emitted.
-    difference = apply_document(mapper, mapped, state, arrival)
+    # 4. Correct or hold what cannot be right.
+    guarded = apply_guards(mapper, mapped, state, arrival)
+    # 5. Compare with what was last emitted.
+    difference = apply_document(mapper, guarded.mapped, state, arrival)
+    guarded.add_to(difference)
     try:
         if drift:
             drift.settle(difference)

@@ -9,6 +9,7 @@ from matchwire.cdc.clocks import document_version
 from matchwire.cdc.differ import Arrival, apply_document
 from matchwire.cdc.state import MemoryState, RootState, Row
 from matchwire.feedtypes import Table
+from matchwire.guards import apply_guards
 from matchwire.rules import Mapper, Meta, Problem
 from matchwire.rules.records import Key
 
@@ -26,7 +27,8 @@ def preview(mapper: Mapper, data: bytes, meta: Meta | None = None) -> Preview:
     """What the pipeline would store for this document, were it the feed's first."""
     state = MemoryState()
     arrival = Arrival(time.time_ns() // 1000, document_version(0, 0, mapper.bundle.version))
-    difference = apply_document(mapper, mapper.map(data, meta), state, arrival)
+    guarded = apply_guards(mapper, mapper.map(data, meta), state, arrival)
+    guarded.add_to(difference := apply_document(mapper, guarded.mapped, state, arrival))
     return Preview(stored_documents(mapper, state), difference.problems)
 
 

@@ -99,6 +99,44 @@ collections:
       player_id: {description: The player}
       name: {description: What is counted}
       value: {type: decimal, description: The figure; percentages run from 0 to 100}
+guards:
+  lifecycle:
+    status: status
+    before: [scheduled]
+    during: [live, break, suspended]
+    after: [finished, awarded]
+    start: [kickoff_time, kickoff_date]
+    overtime:
+      period: period
+      periods: [first_half_extratime, second_half_extratime, shootout]
+      tiebreak_period: shootout
+      clock: minute
+      regular_length: 90
+      regular_score: {home: home_score_regular, away: away_score_regular}
+  scoring:
+    score: {home: home_score, away: away_score}
+    final: [finished]
+    partial_scores:
+      - {home: home_score_halftime, away: away_score_halftime}
+      - {home: home_score_regular, away: away_score_regular}
+    tiebreak: {home: home_score_shootout, away: away_score_shootout}
+    winner: winner
+  goals:
+    collection: events
+    type: type
+    points: {goal: 1, penalty_goal: 1, own_goal: 1}
+    own_goals: [own_goal]
+    team: team_id
+    teams: {home: home_team_id, away: away_team_id}
+  substitutions:
+    collection: events
+    type: type
+    types: [substitution]
+    team: team_id
+    player_on: [player_id, player_name]
+    player_off: [related_player_id, related_player_name]
+    order_by: [minute, extra_minute]
+    lineup: {collection: lineups, team: team_id, player: player_id, is_starter: is_starter}
 conciliation:
   groups:
     competition: [competition_id, competition_name]

@@ -7,6 +7,8 @@ from pydantic import model_validator
 from matchwire.definitions import Name
 from matchwire.feedtypes.declarations import check_declarations, check_notification_roles
 from matchwire.feedtypes.golden_model import Conciliation, Warehouse
+from matchwire.feedtypes.guard_declarations import check_guards
+from matchwire.feedtypes.guard_model import Guards
 from matchwire.feedtypes.notification_model import NotificationRoles
 from matchwire.feedtypes.record_model import RecordDefinition
 
@@ -15,6 +17,8 @@ class FeedType(RecordDefinition):
     """A standard schema: a root record and its nested collections."""
 
     name: Name
+    guards: Guards = Guards()
+    """The states that cannot be right, which are corrected or held."""
     conciliation: Conciliation = Conciliation()
     """How providers' records become golden ones."""
     warehouse: Warehouse = Warehouse()
@@ -28,6 +32,7 @@ class FeedType(RecordDefinition):
 
     @model_validator(mode="after")
     def _declarations_fit_the_fields(self) -> Self:
+        check_guards(self, self.guards)
         if self.is_conciliated:
             check_declarations(self.name, self, self.conciliation, self.warehouse)
         if self.notifications:

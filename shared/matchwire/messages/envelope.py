@@ -33,6 +33,8 @@ class Envelope(msgspec.Struct, omit_defaults=True, kw_only=True):
     attempt: str = ""
     """Empty on first arrival; otherwise it names the Accept or the re-run."""
     deletion_confirmed: bool = False
+    accepted: list[str] = []
+    """The signatures of guards' findings that a person has overruled."""
     refusal: str | None = None
     """Why the document's bytes could not come along."""
     step: RerunStep | None = None

@@ -1,6 +1,5 @@
 """The record of what became of one document in one attempt."""
 
-import hashlib
 from dataclasses import replace
 from typing import Literal
 
@@ -45,6 +44,8 @@ class Outcome(msgspec.Struct, kw_only=True):
     counts: Counts
     orphans: int = 0
     findings: list[Finding] = []
+    resolved: list[str] = []
+    """The signatures of guards' earlier findings that this document has corrected."""
     coverage: str | None = None
     """Equal for snapshots that speak of just the same roots and collections."""
     changes_end: int = 0
@@ -68,8 +69,7 @@ def _grouped(problems: list[Problem], *, holds: bool) -> list[Finding]:
         if known := found.get(problem.signature()):
             known.count += 1
         elif len(found) < _MAX_CAUSES:
-            digest = hashlib.sha256(ascii(problem.signature()).encode()).hexdigest()[:32]
-            found[problem.signature()] = Finding(digest, storable(problem), holds=holds)
+            found[problem.signature()] = Finding(problem.digest(), storable(problem), holds=holds)
     return list(found.values())
 
 

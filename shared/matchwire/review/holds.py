@@ -9,6 +9,7 @@ import msgspec
 from matchwire.messages.outcomes import Finding, Outcome
 from matchwire.postgres.database import Connection, queries
 from matchwire.review import items
+from matchwire.rules.problems import GUARD_CAUSES
 
 SQL = queries(__package__, "holds.sql")
 
@@ -28,6 +29,8 @@ async def update(connection: Connection, outcomes: list[tuple[Outcome, bytes]]) 
             passed = await connection.fetch(SQL["passed"], envelope.document_id, signatures)
             reason = "its documents went through under newer rules"
             await items.resolve(connection, [item_id for (item_id,) in passed], reason)
+        if outcome.resolved:
+            releasable.update(await _resolve_corrected(connection, outcome))
         if outcome.findings:
             await _hold(connection, outcome, document)
         if outcome.findings or envelope.attempt:
@@ -43,6 +46,15 @@ async def update(connection: Connection, outcomes: list[tuple[Outcome, bytes]]) 
     attempts = Counter(o.envelope.attempt for o, _ in outcomes if o.envelope.is_document)
     if done := [(attempt, count) for attempt, count in attempts.items() if attempt]:
         await connection.executemany(SQL["count_done"], done)
+
+
+async def _resolve_corrected(connection: Connection, outcome: Outcome) -> list[str]:
+    """Closes the guards' items that the provider has corrected. Returns what they held."""
+    feed = outcome.envelope.provider, outcome.feed_type
+    found = await connection.fetch(SQL["open_items"], *feed, outcome.resolved)
+    ids = await items.resolve(connection, [i for (i,) in found], "the provider has corrected it")
+    dropped = [await connection.fetch(SQL["drop_held"], item_id) for item_id in ids]
+    return [document_id for rows in dropped for (document_id,) in rows]
 
 
 async def _hold(connection: Connection, outcome: Outcome, document: bytes) -> None:
@@ -92,6 +104,12 @@ async def _file(connection: Connection, outcome: Outcome, finding: Finding, dige
 async def replay(connection: Connection, item_ids: Sequence[int], job_id: int) -> None:
     """Hands the documents that the items hold to a replay job. Needs the lock."""
     await connection.execute(SQL["replay_held"], job_id, item_ids)
+
+
+async def overruled_by(connection: Connection, job_id: int) -> list[str]:
+    """The signatures of the guards' items whose Accept started this replay."""
+    rows = await connection.fetch(SQL["signatures_of_job"], job_id, GUARD_CAUSES)
+    return [signature for (signature,) in rows]
 
 
 async def drop(connection: Connection, item_id: int) -> None:

@@ -10,7 +10,7 @@ ON CONFLICT (document_id) DO UPDATE SET envelope = excluded.envelope, coverage =
 -- name: later_fix
 SELECT max(job.id) FROM matchwire.review_item item JOIN matchwire.job ON job.id = job_id
 WHERE (item.provider, item.feed_type, signature) = ($1, $2, $3) AND job.rules_version > $4
-    AND cause <> 'mass_deletion'
+    AND cause NOT IN ('mass_deletion', 'step_back', 'contradiction')
 
 -- name: add_to_replay
 -- A job sends a document once, since an outcome is stored once for each attempt.
@@ -75,3 +75,10 @@ UPDATE matchwire.job SET total = (SELECT count(*) FROM added) WHERE id = $1
 
 -- name: drop_held
 DELETE FROM matchwire.hold WHERE item_id = $1 RETURNING document_id
+
+-- name: open_items
+SELECT id FROM matchwire.review_item
+WHERE (provider, feed_type) = ($1, $2) AND signature = ANY($3) AND status = 'open'
+
+-- name: signatures_of_job
+SELECT signature FROM matchwire.review_item WHERE job_id = $1 AND cause = ANY($2)

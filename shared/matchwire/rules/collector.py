@@ -216,10 +216,10 @@ def listed(value: Any, item: Node) -> list[Node]:
     return items((value, None, item))
 
 
-def deletes(action: Any) -> bool:
-    if action not in ("create", "update", "delete"):
-        raise expected("create, update or delete", None if action is MISSING else action)
-    return bool(action == "delete")
+def action_of(value: Any) -> str:
+    if value not in ("create", "update", "delete", "read"):
+        raise expected("create, update, delete or read", None if value is MISSING else value)
+    return str(value)
 
 
 def merge_repeats(into: Items, problems: list[Problem]) -> None:

@@ -220,7 +220,8 @@ class LayoutCompiler:
         self, compiled: ListRules, plan: BlockPlan, scope: Scope, into: str, owner: Owner
     ) -> None:
         source, block, origin = self.source, compiled.block, compiled.origin
-        values, record, deletes = map(source.variable, ("values", "record", "deletes"))
+        values, record, action = map(source.variable, ("values", "record", "action"))
+        deletes = f"({action} == 'delete')"
         table, rules = origin.table, plan.rules
         self.rules[origin.pointer] = {n: r for n, r in rules.items() if n not in plan.blank}
         self.written[table.name] = self.written.get(table.name, frozenset()).union(
@@ -231,7 +232,7 @@ class LayoutCompiler:
         source.line(f"{values} = {source.constant(unruled)}.copy()")
         with source.block("try"):
             scope = self._lets(block.let, scope)
-            self._setting(block.action, "action", deletes, collector.deletes, origin, scope)
+            self._setting(block.action, "action", action, collector.action_of, origin, scope)
             if block is self.layout:
                 self._setting(self.layout.updated_at, "updated_at", "at", self._time, origin, scope)
             fields = replace(scope, records={**scope.records, "record": (values, frozenset(rules))})
@@ -244,9 +245,11 @@ class LayoutCompiler:
 
         arguments = f"{source.constant(origin)}, {values}, {scope.current}, {into}, {owner.record}"
         with source.block(f"if ({record} := collector.record({arguments})) is not None"):
-            source.line(f"{record}.deletes = {deletes} is True")
+            source.line(f"{record}.deletes = {deletes}")
             if block is self.layout:
                 source.line(f"{record}.updated_at = at")
+                if block.action is not None:
+                    source.line(f"{record}.is_read = {action} == 'read'")
             if hidden := dict.fromkeys(plan.blank & rules.keys()):
                 source.line(f"{record}.values = {record}.values | {source.constant(hidden)}")
             with source.block(f"if not {deletes}"):

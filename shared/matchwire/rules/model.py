@@ -110,7 +110,7 @@ class Block(Definition):
     let: dict[Name, AnyRule] = {}
     """Names for values or places, used as `$name` here and in the collections below."""
     action: AnyRule | None = None
-    """Gives create, update or delete."""
+    """Gives create, update, delete or read."""
     fields: dict[str, AnyRule] = {}
     collections: "dict[str, Annotated[list[Block], one_or_many(Block)]]" = {}
 

@@ -1,5 +1,6 @@
 """What goes wrong with a document, in words for the person who must settle it."""
 
+import hashlib
 import re
 from dataclasses import dataclass
 from typing import Literal
@@ -18,7 +19,11 @@ Cause = Literal[
     "failed_check",
     "mass_deletion",
     "drift",
+    "step_back",
+    "contradiction",
 ]
+GUARD_CAUSES = ("step_back", "contradiction")
+"""Each is about one root, and Accept overrules the guard."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +53,13 @@ class Problem:
             return (self.cause, self.lookup, self.value)
         if self.cause == "drift":
             return (self.cause, self.kind, self.source_path, self.renamed_to)
+        if self.cause in GUARD_CAUSES:
+            return (self.cause, self.kind, self.record)
         return (self.cause, self.field, self.kind)
+
+    def digest(self) -> str:
+        """The signature, as review items store it."""
+        return hashlib.sha256(ascii(self.signature()).encode()).hexdigest()[:32]
 
     def describe(self, provider: str, rules_version: int = 0) -> str:
         where = ", ".join(part for part in (provider, self.record, self.place) if part)

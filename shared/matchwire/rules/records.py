@@ -56,6 +56,8 @@ class Record:
     holds_collections: bool = False
     """Its action or its time was refused, so nothing in it can be applied."""
     deletes: bool = False
+    is_read: bool = False
+    """For a root: `updated_at` is when it was copied, so its last change may be older."""
     updated_at: int | None = None
     """For a root: the provider's own time, in microseconds since 1970."""
     collections: "dict[str, Items]" = field(default_factory=dict)

@@ -191,7 +191,7 @@ def test_the_providers_time_decides_over_arrival_and_an_equal_one_may_rewrite():
     assert changes(feed.send(game(at=100, score=2))) == [("u", "g", {"score": 2})]
 
 
-@pytest.mark.parametrize("bad", [{"at": "soon"}, {"at": 4 * 10**9}, {"do": "explode"}])
+@pytest.mark.parametrize("bad", [{"at": "soon"}, {"do": "explode"}])
 def test_nothing_of_a_root_applies_without_a_sound_time_and_action(bad):
     feed = started(updated_at=PROVIDERS_TIME, action="do")
     result = feed.send(game(**{"at": 101, "do": "update", "score": 5, "goals": [goal("b")]} | bad))

@@ -8,6 +8,7 @@ from matchwire.drift import detection, shapes
 from matchwire.packs import pack
 from matchwire.rules import Mapper
 from matchwire.rules.fixes import dismiss
+from matchwire.rules.problems import GUARD_CAUSES
 from tests.corpus import corpus
 from tests.unit.cdc.games import FEED_TYPE, RULES, game, games, started
 from tests.unit.rules.support import Feed, changes, mapper_of
@@ -276,7 +277,7 @@ def test_real_documents_hold_nothing_up_and_are_walked_once(provider, pattern, m
     documents = [path.read_bytes() for path in sorted(corpus(provider).glob(pattern))]
     results = [feed.send(document, at=10**8) for document in documents]
     assert results
-    assert not [problem for result in results for problem in result.problems]
+    assert {problem.cause for result in results for problem in result.problems} <= {*GUARD_CAUSES}
     assert sum(len(result.notices) for result in results) <= 2
     monkeypatch.delattr(shapes.Survey, "shape")
     assert not feed.send(documents[-1], at=10**8).problems

@@ -9,6 +9,7 @@ from matchwire.cdc.state import MemoryState
 from matchwire.drift.detection import find_drift, is_familiar
 from matchwire.engine.apply import apply_bytes
 from matchwire.engine.coverage import coverage_of
+from matchwire.guards import apply_guards
 from matchwire.rules.collector import Collector
 from matchwire.rules.tree import location
 
@@ -17,7 +18,8 @@ def apply_plainly(mapper, data, meta, state, arrival):
     mapped, drift = mapper.map(data, meta), None
     if mapped.layout and not is_familiar(mapper, mapped, mapped.tree, state):
         drift = find_drift(mapper, data, meta, mapped, state)
-    difference = apply_document(mapper, mapped, state, arrival)
+    guarded = apply_guards(mapper, mapped, state, arrival)
+    guarded.add_to(difference := apply_document(mapper, guarded.mapped, state, arrival))
     if drift:
         drift.settle(difference)
     if not difference.counts.late:
@@ -30,7 +32,7 @@ def visible(difference):
         (c.table.name, *c[1:7], c.record and location(c.record.node)) for c in difference.changes
     ]
     rest = difference.problems, difference.notices, difference.counts, difference.coverage
-    return made, rest, difference.orphans
+    return made, rest, difference.orphans, difference.resolved
 
 
 class Worker:

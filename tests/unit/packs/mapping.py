@@ -12,13 +12,17 @@ from matchwire.cdc.clocks import document_version
 from matchwire.cdc.differ import Arrival, apply_document
 from matchwire.cdc.state import MemoryState
 from matchwire.engine.documents import preview
+from matchwire.feedtypes.guard_model import Guards
 from matchwire.packs import pack
 from matchwire.rules import Mapper
 
 
 @cache
 def mapper(provider, feed_type):
-    return Mapper(pack(provider, feed_type))
+    """Without guards, which would correct some of a pack's mistakes."""
+    bundle = pack(provider, feed_type)
+    unguarded = bundle.feed_type.model_copy(update={"guards": Guards()})
+    return Mapper(bundle.model_copy(update={"feed_type": unguarded}))
 
 
 def sample(provider, name):

@@ -306,6 +306,6 @@ def raising(refusal):
 
 
 def is_delete(action):
-    if action in ("create", "update", "delete"):
+    if action in ("create", "update", "delete", "read"):
         return action == "delete"
-    raise expected("create, update or delete", None if action is MISSING else action)
+    raise expected("create, update, delete or read", None if action is MISSING else action)

@@ -12,6 +12,7 @@ from matchwire.review import holds
 from matchwire.review import items as review_items
 from matchwire.rules import Bundle, RuleSet
 from matchwire.rules.fixes import Fix, dismiss
+from matchwire.rules.problems import GUARD_CAUSES
 from matchwire_api.common.editing import Edit
 from matchwire_api.common.errors import Conflict, Invalid, RequestError
 from matchwire_api.feeds import feeds, jobs
@@ -161,7 +162,8 @@ def _fix_for(item: ReviewItem, feed: Feed, value: str | None) -> Fix | None:
     if item.fix and (item.fix.value or not item.fix.needs_value or not has_newer_rules):
         return item.fix
     # These depend on what is stored or on Matchwire itself, so they may pass under the same rules.
-    may_pass = item.cause in ("mass_deletion", "failed_check") or item.problem.kind == "failure"
+    causes = ("mass_deletion", "failed_check", *GUARD_CAUSES)
+    may_pass = item.cause in causes or item.problem.kind == "failure"
     if item.held_documents and not (has_newer_rules or may_pass):
         raise Conflict(
             "nothing can fix this by itself: change the rules and Accept it, or Ignore it"

@@ -11,7 +11,7 @@ from matchwire.engine.rerun import encode_key_moves
 from matchwire.messages.envelope import Envelope, RerunStep, decode_envelope
 from matchwire.messages.raw_records import send_document
 from matchwire.postgres import database
-from matchwire.review import items
+from matchwire.review import holds, items
 from matchwire_api.common.context import Context
 from matchwire_api.feeds import feeds, retained
 from matchwire_api.feeds.jobs import SQL
@@ -45,8 +45,10 @@ class JobStep:
     async def _replay(self) -> None:
         job, connection = self._job, self._connection
         rows = await connection.fetch(SQL["next_replays"], job["id"], _DOCUMENTS_PER_STEP)
+        accepted = await holds.overruled_by(connection, job["id"])
         for row in rows:
             envelope = decode_envelope(row["envelope"])
+            envelope.accepted = sorted({*envelope.accepted, *accepted})
             envelope.deletion_confirmed |= row["deletion_confirmed"]
             content = await connection.fetchval(SQL["held_bytes"], row["hash"])
             await self._send(envelope, None, row["raw_partition"], content)

@@ -14,7 +14,7 @@ _STEPS = {
     "Read": ("unreadable_document",),
     "Choose a layout": ("no_rules", "no_layout"),
     "Map the fields": ("unknown_lookup_value", "bad_value", "drift"),
-    "Check": ("failed_check", "duplicate_key"),
+    "Check": ("failed_check", "duplicate_key", "step_back", "contradiction"),
     "Compare": ("mass_deletion",),
 }
 

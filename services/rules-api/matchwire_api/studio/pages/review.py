@@ -42,6 +42,8 @@ CAUSES = {
     "duplicate_key": "Two records with one key",
     "failed_check": "Failed check",
     "mass_deletion": "Most records would be deleted",
+    "step_back": "An old state has come back",
+    "contradiction": "A record contradicts itself",
     "drift": "The provider's format has changed",
 }
 _VIEWS = {
