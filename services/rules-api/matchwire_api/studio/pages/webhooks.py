@@ -11,9 +11,10 @@ from matchwire.messages.notifications import NotificationType
 from matchwire_api.studio.addresses import path
 from matchwire_api.studio.dialogs import actions, confirm, dialog
 from matchwire_api.studio.frame import page
-from matchwire_api.studio.session import Refusal, Session
+from matchwire_api.studio.session import Session, UserError
 from matchwire_api.studio.widgets import (
     Tone,
+    auto_refresh,
     badge,
     box,
     button,
@@ -21,14 +22,13 @@ from matchwire_api.studio.widgets import (
     choice,
     empty,
     field,
+    format_time,
     heading,
-    kept_fresh,
     link,
-    moment,
     notice,
     table,
-    tell,
     text,
+    toast,
 )
 
 _ID_FILTERS = {
@@ -60,7 +60,7 @@ async def all_webhooks(session: Session) -> None:
     with heading("Webhooks", "Each gets the notifications that pass its filters, signed."):
         form = partial(_settings_form, "Add a webhook", "Add webhook", {}, add)
         button("Add a webhook", form, icon="add", kind="primary")
-    refresh = await kept_fresh(load, draw)
+    refresh = await auto_refresh(load, draw)
 
 
 @page("/webhooks/{webhook_id}", "Webhook", role="admin")
@@ -81,7 +81,7 @@ class _WebhookPage:
             button("New secret", self._rotate, icon="key")
             button("Change", self._change, icon="edit")
             button("Send a test", partial(self._post, "test"), icon="send", kind="primary")
-        self._refresh = await kept_fresh(self._load, self._draw, 2)
+        self._refresh = await auto_refresh(self._load, self._draw, 2)
 
     async def _load(self) -> list[Any]:
         window = {"limit": _LOG_ROWS, "before": self._before}
@@ -119,7 +119,7 @@ class _WebhookPage:
                 button("Resend", resend, kind="small")
 
         return (
-            moment(delivery["created_at"]),
+            format_time(delivery["created_at"]),
             delivery["type"],
             delivery["match_id"],
             partial(badge, delivery["status"], _TONES[delivery["status"]]),
@@ -132,9 +132,9 @@ class _WebhookPage:
         delivery = await self._session.get(f"{self._url}/deliveries/{delivery_id}")
         with dialog(f"Delivery {delivery_id}", wide=True):
             if delivery["next_attempt_at"]:
-                text(f"Next attempt: {moment(delivery['next_attempt_at'])}", "", "p")
+                text(f"Next attempt: {format_time(delivery['next_attempt_at'])}", "", "p")
             rows = [
-                (moment(each["at"]), _answer(each), f"{each['duration_ms']:,} ms")
+                (format_time(each["at"]), _answer(each), f"{each['duration_ms']:,} ms")
                 for each in delivery["attempts"]
             ]
             table(("Attempt", "Answer", "Took"), rows)
@@ -144,7 +144,7 @@ class _WebhookPage:
 
     async def _post(self, action: str) -> None:
         await self._session.send("POST", f"{self._url}/{action}")
-        tell("It is queued")
+        toast("It is queued")
         await self._refresh()
 
     async def _save(self, settings: dict[str, Any]) -> None:
@@ -174,7 +174,7 @@ def _settings_form(
 ) -> None:
     async def submit() -> None:
         if not (address := url.value.strip()).lower().startswith(("https://", "http://")):
-            raise Refusal("the address must start with https:// or http://")
+            raise UserError("the address must start with https:// or http://")
         filters = {name: typed.value.replace(",", " ").split() for name, typed in ids.items()}
         await save({"url": address, "description": about.value, "types": types.value, **filters})
 
@@ -207,7 +207,7 @@ def _state(webhook: dict[str, Any]) -> None:
     if not webhook["is_enabled"]:
         badge("disabled", "bad")
     elif webhook["failing_since"]:
-        badge(f"failing since {moment(webhook['failing_since'])}", "warn")
+        badge(f"failing since {format_time(webhook['failing_since'])}", "warn")
     else:
         badge("enabled", "good")
 
