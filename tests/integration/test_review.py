@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from tests.conciliation import command
 from tests.made_up import RULES, game
 from tests.system import eventually
 
@@ -225,23 +226,73 @@ async def test_ten_thousand_repeats_are_one_item(mw):
     assert (item["count"], item["held_documents"]) == (10_000, 10)
 
 
-async def test_a_rename_that_is_ignored_from_now_on_is_a_missing_field(mw):
+async def test_a_rename_that_is_ignored_from_now_on_erases_nothing(mw):
     provider = await mw.provider(RULES)
     await mw.send(provider, game(1))
     await mw.push(provider, renamed(1, "Quay Park"))
     [item] = await mw.review(provider)
-    url = await start_draft(mw, provider, RULES + "description: at work")
 
-    ignored = await mw.call("POST", f"/api/review/{item['id']}/ignore", always=True)
-    await mw.finish(ignored["job_id"])
-    assert (await venues(mw, provider), await held_bytes(mw, provider)) == ([None], 0)
-    feed = await mw.get(url)
-    assert feed["rule_set"]["unwatched"] == feed["draft"]["unwatched"] == ["$.ground"]
+    await mw.call("POST", f"/api/review/{item['id']}/ignore", always=True)
+    await mw.push(provider, renamed(1, "Brindle Road", home_goals=1))
+    [row] = await mw.rows("feed.match", provider)
+    assert (row["venue_name"], row["home_score"]) == ("Quay Park", 1)
+    assert (await mw.review(provider), await held_bytes(mw, provider)) == ([], 0)
+    assert (await mw.get(f"/api/feeds/{provider}/match"))["version"] == 1
 
-    await mw.call("DELETE", f"/api/review/{item['id']}/ignore")
-    feed = await mw.get(url)
-    assert "unwatched" not in feed["rule_set"] | feed["draft"]
-    assert feed["draft"]["description"] == "at work"
+
+async def test_emptying_says_how_many_values_go(mw):
+    def grouped(match_id, name):
+        return game(match_id) | {name: {"name": "Quay Park", "seats": 4000}}
+
+    rules = RULES.replace(": ground", ": site.name").replace(": crowd", ": site.seats")
+    provider = await mw.provider(rules)
+    for match_id in range(3):
+        await mw.send(provider, grouped(match_id, "site"))
+    await mw.push(provider, grouped(0, "sites"))
+    [item] = await mw.review(provider)
+    url, feed = f"/api/review/{item['id']}", await start_draft(mw, provider, rules)
+
+    loss = await mw.get(f"{url}/emptying")
+    assert loss == {"values": 6, "fields": {"attendance": 3, "venue_name": 3}}
+    assert (await mw.api.post(f"{url}/empty", json={"values": 5})).status_code == 409
+    declined = await command(mw, "review", "empty", item["id"])
+    assert "6 stored values of attendance, venue_name" in declined.output
+    assert (declined.exit_code, await venues(mw, provider)) == (1, 3 * ["Quay Park"])
+
+    assert (await command(mw, "review", "empty", item["id"], "--yes")).exit_code == 0
+    await mw.finish((await mw.get(url))["job_id"])
+    assert await venues(mw, provider) == [None, "Quay Park", "Quay Park"]
+    assert (await mw.get(feed))["draft"]["unwatched"] == ["$.site"]
+    assert (await mw.api.get(f"{url}/emptying")).status_code == 409
+
+
+async def test_an_ignored_code_stays_closed_when_its_document_is_replayed_for_another(mw):
+    provider = await mw.provider(RULES)
+    await mw.push(provider, game(1, [(1, "PG", 10), (2, "X", 20)]))
+    items = {item["problem"]["value"]: item for item in await mw.review(provider)}
+
+    await mw.call("POST", f"/api/review/{items['X']['id']}/ignore")
+    await accept(mw, items["PG"], value="penalty_goal")
+    assert await events(mw, provider) == [("1", "1", "penalty_goal")]
+    assert (await mw.review(provider), await held_bytes(mw, provider)) == ([], 0)
+    await mw.push(provider, game(2, [(1, "X", 5)]))
+    assert [item["problem"]["value"] for item in await mw.review(provider)] == ["X"]
+
+
+async def test_an_accept_applies_the_proposal_that_was_seen_or_none(mw):
+    provider = await mw.provider(RULES)
+    await mw.push(provider, game(1, [(1, "P-G", 10)]))
+    [seen] = await mw.review(provider)
+    url = f"/api/review/{seen['id']}"
+    await mw.publish(provider, RULES.replace("G: goal", "G: goal, PG: penalty_goal"))
+
+    assert (await mw.api.post(f"{url}/accept")).status_code == 409
+    now = await mw.get(url)
+    assert (seen["fix"]["value"], now["fix"]["value"]) == ("other", "penalty_goal")
+    stale = await command(mw, "review", "accept", seen["id"], "--proposal", seen["proposal"])
+    assert (stale.exit_code, "has changed" in stale.output) == (2, True)
+    await accept(mw, now, proposal=now["proposal"])
+    assert await events(mw, provider) == [("1", "1", "penalty_goal")]
 
 
 @pytest.mark.parametrize("is_published", [True, False])

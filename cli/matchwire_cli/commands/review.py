@@ -29,7 +29,7 @@ def list_items(
     pages = Client().pages("/api/review", provider=provider, cause=cause, standing=standing)
     items = list(islice(pages, limit + 1))
     rows = [
-        (i["id"], f"{i['provider']}/{i['feed_type']}", i["cause"], i["count"], _reason(i)[:100])
+        (i["id"], f"{i['provider']}/{i['feed_type']}", i["cause"], i["count"], _summary(i))
         for i in items[:limit]
     ]
     if rows:
@@ -65,17 +65,28 @@ def show(
         if fix["choices"]:
             say(f"  --value can be {', '.join(fix['choices'])}")
         asked = "" if fix["value"] or fix["kind"] == "gone" else " --value VALUE"
-        say(f"To apply it: matchwire review accept {item_id}{asked}")
+        say(f"To apply it: matchwire review accept {item_id}{asked} --proposal {item['proposal']}")
+    if item["can_empty"]:
+        loss = Client().get(path("api", "review", item_id, "emptying"))
+        if fix and fix["kind"] == "gone":
+            say(f"That empties {_described(loss)}. Ignore keeps them")
+        else:
+            say(f"To empty {_described(loss)} instead: matchwire review empty {item_id}")
 
 
 @review.command()
 def accept(
     ids: ItemIdArguments,
     value: Annotated[str | None, typer.Option(help="In place of the proposed value.")] = None,
+    proposal: Annotated[
+        str | None,
+        typer.Option(help="From `review show`.", show_default="the one that you last read"),
+    ] = None,
 ) -> None:
-    """Apply the fix, and replay what was held."""
+    """Apply the fix, and replay what was held. Refused if the proposal has changed."""
     api, values = Client(), {} if value is None else dict.fromkeys(ids, value)
-    result = api.send("POST", "/api/review/accept", ids=ids, values=values)
+    proposals = {} if proposal is None else dict.fromkeys(ids, proposal)
+    result = api.send("POST", "/api/review/accept", ids=ids, values=values, proposals=proposals)
     for job_id in dict.fromkeys(item["job_id"] for item in result["decided"] if item["job_id"]):
         follow_job(api, job_id)
     _report(result)
@@ -86,8 +97,24 @@ def ignore(
     ids: ItemIdArguments,
     always: Annotated[bool, typer.Option("--always", help="From now on, not once.")] = False,
 ) -> None:
-    """Drop what was held."""
+    """Drop what was held. Stored values stay."""
     _report(Client().send("POST", "/api/review/ignore", ids=ids, always=always))
+
+
+@review.command()
+def empty(
+    item_id: ItemIdArgument,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
+) -> None:
+    """Give a drifted path up, and empty the stored values that were made from it."""
+    api, url = Client(), path("api", "review", item_id)
+    loss = api.get(f"{url}/emptying")
+    say(f"This empties {_described(loss)}, each when its record is next delivered")
+    if not yes:
+        typer.confirm("Empty them?", abort=True)
+    item = api.send("POST", f"{url}/empty", values=loss["values"])
+    follow_job(api, item["job_id"])
+    _report({"decided": [item], "refused": []})
 
 
 @review.command()
@@ -97,8 +124,15 @@ def unignore(item_id: ItemIdArgument) -> None:
     say(f"Item {item_id} is no longer ignored")
 
 
-def _reason(item: Any) -> str:
-    return str(item["problem"]["reason"] if item["problem"] else item["message"])
+def _summary(item: Any) -> str:
+    reason = str(item["problem"]["reason"] if item["problem"] else item["message"])[:100]
+    proposed = (item["fix"] or {}).get("value")
+    return f"{reason} (proposed: {proposed[:60]})" if proposed else reason
+
+
+def _described(loss: Any) -> str:
+    fields = f" of {', '.join(loss['fields'])}" if loss["fields"] else ""
+    return f"{loss['values']:,} stored value{'s' * (loss['values'] != 1)}{fields}"
 
 
 def _report(result: Any) -> None:

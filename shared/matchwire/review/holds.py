@@ -23,16 +23,18 @@ async def update(connection: Connection, outcomes: list[tuple[Outcome, bytes]]) 
     releasable: set[str] = set()
     for outcome, document in outcomes:
         envelope = outcome.envelope
+        ignored: list[str] = []
         if envelope.attempt:
             signatures = [finding.signature for finding in outcome.findings]
-            await connection.execute(SQL["replayed"], envelope.document_id, envelope.attempt)
+            replay = envelope.document_id, envelope.attempt
+            ignored = await connection.fetchval(SQL["replayed"], *replay) or []
             passed = await connection.fetch(SQL["passed"], envelope.document_id, signatures)
             reason = "its documents went through under newer rules"
             await items.resolve(connection, [item_id for (item_id,) in passed], reason)
         if outcome.resolved:
             releasable.update(await _resolve_corrected(connection, outcome))
         if outcome.findings:
-            await _hold(connection, outcome, document)
+            await _hold(connection, outcome, document, ignored)
         if outcome.findings or envelope.attempt:
             releasable.add(envelope.document_id)
     if snapshots := [
@@ -57,7 +59,9 @@ async def _resolve_corrected(connection: Connection, outcome: Outcome) -> list[s
     return [document_id for rows in dropped for (document_id,) in rows]
 
 
-async def _hold(connection: Connection, outcome: Outcome, document: bytes) -> None:
+async def _hold(
+    connection: Connection, outcome: Outcome, document: bytes, ignored: list[str]
+) -> None:
     envelope, digest = outcome.envelope, hashlib.sha256(document).hexdigest()
     await connection.execute(SQL["put_bytes"], digest, document)
     await connection.execute(
@@ -71,7 +75,8 @@ async def _hold(connection: Connection, outcome: Outcome, document: bytes) -> No
         *(envelope.arrival, outcome.partition, digest, outcome.coverage),
     )
     for finding in outcome.findings:
-        await _file(connection, outcome, finding, digest)
+        if finding.signature not in ignored:
+            await _file(connection, outcome, finding, digest)
 
 
 async def _file(connection: Connection, outcome: Outcome, finding: Finding, digest: str) -> None:
@@ -113,7 +118,11 @@ async def overruled_by(connection: Connection, job_id: int) -> list[str]:
 
 
 async def drop(connection: Connection, item_id: int) -> None:
-    """Drops what an ignored item holds. Needs the lock."""
+    """Drops what an ignored item holds. Needs the lock.
+
+    A document that other items still hold will not open this one again when they replay it.
+    """
+    await connection.execute(SQL["note_ignored"], item_id)
     dropped = await connection.fetch(SQL["drop_held"], item_id)
     await release(connection, (document_id for (document_id,) in dropped))
 

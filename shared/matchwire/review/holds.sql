@@ -30,6 +30,7 @@ INSERT INTO matchwire.hold (item_id, document_id) VALUES ($1, $2) ON CONFLICT DO
 -- name: replayed
 DELETE FROM matchwire.replay USING matchwire.job
 WHERE job.id = job_id AND document_id = $1 AND attempt = $2
+RETURNING (SELECT ignored FROM matchwire.held_document WHERE document_id = $1)
 
 -- name: supersede
 DELETE FROM matchwire.hold USING matchwire.held_document held,
@@ -72,6 +73,11 @@ WITH decided AS (
     SELECT $1, document_id, bool_or(cause = 'mass_deletion') FROM freed GROUP BY document_id
     RETURNING document_id)
 UPDATE matchwire.job SET total = (SELECT count(*) FROM added) WHERE id = $1
+
+-- name: note_ignored
+UPDATE matchwire.held_document held SET ignored = ignored || item.signature
+FROM matchwire.hold JOIN matchwire.review_item item ON item.id = item_id
+WHERE item_id = $1 AND hold.document_id = held.document_id
 
 -- name: drop_held
 DELETE FROM matchwire.hold WHERE item_id = $1 RETURNING document_id

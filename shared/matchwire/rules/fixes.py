@@ -74,14 +74,6 @@ def apply_fix(rule_set: RuleSet, fix: Fix, bundle: Bundle) -> RuleSet:
     return fixed
 
 
-def dismiss(rule_set: RuleSet, problem: Problem) -> RuleSet | None:
-    """The change that an Ignore needs, if any: what is no rename is just a missing field."""
-    path = problem.source_path
-    if (problem.cause, problem.kind) != ("drift", "renamed") or path in (None, *rule_set.unwatched):
-        return None
-    return parse(RuleSet, rule_set.as_written() | {"unwatched": [*rule_set.unwatched, path]})
-
-
 def _add(texts: list[str], text: str) -> None:
     if text not in texts:
         texts.append(text)

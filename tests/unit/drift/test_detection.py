@@ -7,7 +7,7 @@ from matchwire.cdc.state import FEED
 from matchwire.drift import detection, shapes
 from matchwire.packs import pack
 from matchwire.rules import Mapper
-from matchwire.rules.fixes import dismiss
+from matchwire.rules.fixes import Fix, apply_fix
 from matchwire.rules.problems import GUARD_CAUSES
 from tests.corpus import corpus
 from tests.unit.cdc.games import FEED_TYPE, RULES, game, games, started
@@ -129,10 +129,11 @@ def test_a_guess_that_the_rules_refuse_is_not_proposed():
     assert (found(result.problems), result.changes) == ([("vanished", "$.games[*].state")], [])
 
 
-def test_ignoring_a_rename_makes_the_field_null():
+def test_giving_a_renamed_path_up_makes_the_field_null():
     feed, document = started(), games(without=["crowd"], pitch=77)
     (problem,) = feed.send(document).problems
-    feed.publish(dismiss(feed.mapper.bundle.rule_set, problem))
+    bundle, gone = feed.mapper.bundle, Fix(kind="gone", description="", source=problem.source_path)
+    feed.publish(apply_fix(bundle.rule_set, gone, bundle))
     result = feed.send(document)
     assert (result.problems, changes(result)) == ([], [("u", "g", {"crowd": None})])
 

@@ -2,7 +2,7 @@ import pytest
 
 from matchwire.definitions import DefinitionError, load_yaml
 from matchwire.rules import Problem
-from matchwire.rules.fixes import dismiss, propose
+from matchwire.rules.fixes import propose
 from tests.unit.cdc.games import FEED_TYPE, RULES, games, started
 from tests.unit.rules.support import Feed, changes, mapper_of
 
@@ -102,4 +102,3 @@ def test_a_person_can_name_another_new_path_beside_the_old_one():
 def test_problems_that_no_rule_change_settles(problem):
     bundle = started().mapper.bundle
     assert propose(problem, bundle) is None
-    assert dismiss(bundle.rule_set, problem) is None

@@ -1,4 +1,4 @@
-"""Accept and Ignore."""
+"""Accept, Ignore, and emptying a field."""
 
 import asyncio
 from collections import defaultdict
@@ -11,13 +11,13 @@ from matchwire.definitions import DefinitionError, parse
 from matchwire.review import holds
 from matchwire.review import items as review_items
 from matchwire.rules import Bundle, RuleSet
-from matchwire.rules.fixes import Fix, dismiss
+from matchwire.rules.fixes import Fix
 from matchwire.rules.problems import GUARD_CAUSES
 from matchwire_api.common.editing import Edit
 from matchwire_api.common.errors import Conflict, Invalid, RequestError
 from matchwire_api.feeds import feeds, jobs
 from matchwire_api.feeds.feeds import Feed
-from matchwire_api.review import queue
+from matchwire_api.review import emptying, queue, shown
 from matchwire_api.review.fixes import fixed
 from matchwire_api.review.queue import ReviewItem
 from matchwire_api.rules import bundles, publishing
@@ -62,12 +62,6 @@ class _Rules:
             # If it is published without the fix, the item opens again and nothing is lost.
             with suppress(DefinitionError):
                 self.draft = (await asyncio.to_thread(fixed, drafted, fix, sample)).rule_set
-
-    def dismiss(self, item: ReviewItem) -> None:
-        assert item.problem
-        if rule_set := dismiss(self.bundle.rule_set, item.problem):
-            self.bundle = self.bundle.model_copy(update={"rule_set": rule_set})
-        self.draft = self.draft and (dismiss(self.draft, item.problem) or self.draft)
 
     def watch_again(self, path: str | None) -> None:
         def without(rule_set: RuleSet) -> RuleSet:
@@ -124,10 +118,19 @@ def _by_feed(items: Sequence[ReviewItem]) -> list[list[ReviewItem]]:
     return list(groups.values())
 
 
-async def accept(edit: Edit, ids: Sequence[int], values: Mapping[int, str]) -> Decisions:
-    """Publishes one version and starts one replay for each feed. `values` replace proposed ones."""
-    result = Decisions()
-    items = await _open_items(edit, ids, result)
+async def accept(
+    edit: Edit, ids: Sequence[int], values: Mapping[int, str], proposals: Mapping[int, str]
+) -> Decisions:
+    """Publishes one version and starts one replay for each feed.
+
+    `values` replace proposed ones. `proposals` are those that the caller saw.
+    """
+    result, items = Decisions(), []
+    for item in await _open_items(edit, ids, result):
+        async with _or_refused(edit, [item], result):
+            seen, has_value = proposals.get(item.id), item.id in values
+            await shown.check(edit.connection, edit.caller, item, seen, has_value=has_value)
+            items.append(item)
     for item in (item for item in items if not item.problem):
         await _decide(edit, item, "accepted", values.get(item.id))
     for group in _by_feed([item for item in items if item.problem]):
@@ -172,24 +175,30 @@ def _fix_for(item: ReviewItem, feed: Feed, value: str | None) -> Fix | None:
 
 
 async def ignore(edit: Edit, ids: Sequence[int], *, always: bool) -> Decisions:
-    """A rename that is ignored from now on is a missing field, so its documents are replayed."""
+    """Drops what is held. It changes no rule and no stored value."""
     result = Decisions()
-    items = await _open_items(edit, ids, result)
-    for item in (item for item in items if not (always and _is_rename(item))):
+    for item in await _open_items(edit, ids, result):
         await _decide(edit, item, "ignored", "from now on" if always else "once", standing=always)
         await holds.drop(edit.connection, item.id)
-    for group in _by_feed([item for item in items if always and _is_rename(item)]):
-        async with _or_refused(edit, group, result):
-            rules = await _rules_of(edit, group[0])
-            for item in group:
-                rules.dismiss(item)
-                await _decide(edit, item, "ignored", "from now on", standing=True)
-            await rules.publish_and_replay("Ignore", group)
     return await _with_decided(edit, ids, result)
 
 
-def _is_rename(item: ReviewItem) -> bool:
-    return bool(item.problem and (item.cause, item.problem.kind) == ("drift", "renamed"))
+async def empty(edit: Edit, item_id: int, confirmed_values: int) -> ReviewItem:
+    """Gives a drifted path up. Raises Conflict if more values would go than were confirmed."""
+    await review_items.lock(edit.connection)
+    item = await queue.get(edit.connection, item_id)
+    loss = await emptying.count(edit.connection, item)
+    if loss.values > confirmed_values:
+        raise Conflict(f"this would empty {loss.values:,} values, not {confirmed_values:,}")
+    assert item.problem
+    path, rules = item.problem.source_path or "", await _rules_of(edit, item)
+    fix = Fix(
+        kind="gone", description=f"{path} is gone; values to empty: {loss.values:,}", source=path
+    )
+    await rules.fix(item, fix)
+    await _decide(edit, item, "accepted", fix.description)
+    await rules.publish_and_replay("Emptying", [item])
+    return await queue.get(edit.connection, item_id)
 
 
 async def stop_ignoring(edit: Edit, item_id: int) -> ReviewItem:
@@ -198,7 +207,8 @@ async def stop_ignoring(edit: Edit, item_id: int) -> ReviewItem:
     item = await queue.get(edit.connection, item_id)
     if not await review_items.end_standing(edit.connection, item_id):
         raise Conflict(f"the review item {item_id} is not ignored from now on")
-    if item.problem and _is_rename(item):
+    # Release 0.1.0 ignored a rename by giving its path up, with a replay.
+    if item.problem and item.job_id:
         rules = await _rules_of(edit, item)
         rules.watch_again(item.problem.source_path)
         await rules.publish(f"end of the Ignore of review item {item_id}")

@@ -1,11 +1,12 @@
 """The review queue, as people read it."""
 
+import hashlib
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
 import msgspec
-from pydantic import BaseModel
+from pydantic import BaseModel, computed_field
 
 from matchwire.messages.envelope import decode_envelope
 from matchwire.postgres.database import Connection, Pool, queries
@@ -51,6 +52,29 @@ class ReviewItem(BaseModel):
     decision: str | None
     job_id: int | None
     """The replay that its decision started."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def proposal(self) -> str:
+        """Names what Accept would do now. Send it with the Accept."""
+        if fix := self.fix:
+            target = fix.model_dump(exclude={"value", "choices", "description"})
+            return f"{_digest(target)}-{_digest(fix.value)}"
+        # Of conciliation's items, only a disputed score can come to propose something else.
+        found = self.evidence or {}
+        return f"{_digest(found.get('scores'))}-{_digest(found.get('proposed'))}"
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def can_empty(self) -> bool:
+        """Whether giving its path up, and the values made from it, is a choice."""
+        problem = self.problem
+        is_drift = problem and problem.cause == "drift" and problem.kind != "new_field"
+        return bool(self.status == "open" and is_drift and problem and problem.source_path)
+
+
+def _digest(value: object) -> str:
+    return hashlib.blake2b(msgspec.json.encode(value, order="sorted"), digest_size=4).hexdigest()
 
 
 class ReviewPage(Page[ReviewItem]):

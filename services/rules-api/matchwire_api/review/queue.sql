@@ -17,3 +17,16 @@ RETURNING id, provider, feed_type, problem
 
 -- name: propose
 UPDATE matchwire.review_item SET proposal = $2 WHERE id = $1
+
+-- name: remember_shown
+-- Only what differs, since the studio reads the queue every two seconds.
+INSERT INTO matchwire.shown_proposal (item_id, reader, proposal)
+SELECT item_id, $1, proposal FROM (
+    SELECT * FROM unnest($2::bigint[], $3::text[]) AS shown (item_id, proposal)
+    EXCEPT SELECT item_id, proposal FROM matchwire.shown_proposal
+    WHERE item_id = ANY($2) AND reader = $1) changed
+ORDER BY item_id
+ON CONFLICT (item_id, reader) DO UPDATE SET proposal = excluded.proposal
+
+-- name: shown
+SELECT proposal FROM matchwire.shown_proposal WHERE item_id = $1 AND reader = $2
