@@ -74,9 +74,21 @@ class Client:
         except httpx.HTTPError as error:
             fail(f"{self.url} does not answer: {error}{_NO_STACK}")
         if not answer.is_success and answer.status_code not in allow:
-            is_problem = "problem+json" in answer.headers.get("content-type", "")
-            fail(answer.json()["detail"] if is_problem else f"{answer.url}: {answer.status_code}")
+            fail(_reason(answer))
         return answer
+
+    def download(self, url: str, **params: Any) -> Iterator[bytes]:
+        """The answer's body as it comes, for one that may not fit in memory."""
+        try:
+            with self._http.stream("GET", url, params=stated(params)) as answer:
+                if not answer.is_success:
+                    answer.read()
+                    fail(_reason(answer))
+                yield from answer.iter_bytes()
+        except httpx.ConnectError as error:
+            fail(f"{self.url} does not answer: {error}{_NO_STACK}")
+        except httpx.HTTPError as error:
+            fail(f"{self.url} has broken off, so the output is incomplete: {error}")
 
     def get(self, url: str, **params: Any) -> Any:
         return self.request("GET", url, params=stated(params)).json()
@@ -90,6 +102,11 @@ class Client:
         while page["next"] is not None:
             page = self.get(url, **params, before=page["next"])
             yield from page["items"]
+
+
+def _reason(refusal: httpx.Response) -> str:
+    is_problem = "problem+json" in refusal.headers.get("content-type", "")
+    return refusal.json()["detail"] if is_problem else f"{refusal.url}: {refusal.status_code}"
 
 
 def stated(params: dict[str, Any]) -> dict[str, Any]:

@@ -1,12 +1,18 @@
 """What became of a document that was sent."""
 
-from fastapi import APIRouter
+from collections.abc import AsyncIterator
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from fastapi.responses import StreamingResponse
 
 from matchwire_api.common.auth import Sender, Viewer
 from matchwire_api.common.context import Api
-from matchwire_api.common.errors import NotFound
-from matchwire_api.common.params import Document
+from matchwire_api.common.errors import Invalid, NotFound
+from matchwire_api.common.params import Document, UtcDatetime
 from matchwire_api.feeds import retained
+from matchwire_api.feeds.recording import recording
+from matchwire_api.feeds.routes import FEED, NamedFeed
 from matchwire_api.journal import recorder
 from matchwire_api.journal.entries import JournalEntry
 
@@ -36,3 +42,29 @@ async def read_outcome(api: Api, caller: Sender, document_id: str) -> DocumentOu
 async def read_content(api: Api, _: Viewer, document_id: str) -> Document:
     """Its bytes, while it is retained or held."""
     return Document(await retained.content_of(api, document_id))
+
+
+class JsonLines(StreamingResponse):
+    media_type = "application/jsonl"
+
+
+@router.get(f"{FEED}/recording", response_class=JsonLines)
+async def read_recording(
+    api: Api,
+    feed: NamedFeed,
+    since: Annotated[UtcDatetime | None, Query(description="Arrived from then on")] = None,
+    until: Annotated[UtcDatetime | None, Query(description="Arrived before then")] = None,
+) -> JsonLines:
+    """The feed's retained documents, one a line, for `matchwire replay --recording`."""
+    if since and until and since >= until:
+        raise Invalid("since must come before until")
+    lines = recording(api, feed, since, until)
+    # Before the answer starts, an unavailable server can still be a 503.
+    first = await anext(lines, b"")
+
+    async def body() -> AsyncIterator[bytes]:
+        yield first
+        async for line in lines:
+            yield line
+
+    return JsonLines(body(), headers={"X-Content-Type-Options": "nosniff"})

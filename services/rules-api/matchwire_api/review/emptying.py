@@ -9,12 +9,12 @@ from matchwire.drift.mentions import mentions
 from matchwire.feedtypes import Table
 from matchwire.postgres.database import Connection, Pool, quoted
 from matchwire.rules import Mapper, Problem
-from matchwire.rules.records import Record
+from matchwire.rules.records import Record, records_in
 from matchwire.rules.renames import parse_place
 from matchwire_api.common.errors import Conflict
 from matchwire_api.feeds import feeds
 from matchwire_api.review import queue
-from matchwire_api.review.fixes import ItemDocument, records_in
+from matchwire_api.review.fixes import ItemDocument
 from matchwire_api.review.queue import ReviewItem
 from matchwire_api.rules import bundles
 
