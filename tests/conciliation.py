@@ -81,6 +81,17 @@ async def follow_readme(user, example):
             yield
 
 
+async def let_time_pass(db, seconds):
+    """As far as silence goes."""
+    for table, column in (
+        ("live_delivery", "delivered_at"),
+        ("golden_root", "changed_at"),
+        ("golden_timer", "due_at"),
+    ):
+        earlier = f"{column} - make_interval(secs => $1)"
+        await db.execute(f"UPDATE matchwire.{table} SET {column} = {earlier}", seconds)
+
+
 async def tuples(db, query, *arguments):
     return [tuple(row) for row in await db.fetch(query, *arguments)]
 
@@ -188,6 +199,11 @@ class ConciliationHarness:
             change = json.loads(value)
             found[change["transaction"]["id"]].append(change)
         return list(found.values())
+
+    async def changes(self, table):
+        """Takes all change records out of the outbox, and returns those of one table."""
+        found = (change for each in await self.transactions() for change in each)
+        return [change for change in found if change["source"]["table"] == table]
 
     async def review(self):
         query = "SELECT * FROM matchwire.review_item WHERE status = 'open' ORDER BY id"

@@ -13,7 +13,7 @@ from benchmarks.suggest.cases import CORPUS
 async def link_the_corpus(postgres: str, *, quick: bool, verbose: bool) -> None:
     async with new_rig(postgres) as rig:
         matches = await accuracy.load(rig, CORPUS, "wc2018*" if quick else "*.*")
-        links = await accuracy.own_links(rig)
+        links = await accuracy.own_links(rig, matches)
         items = await rig.pool.fetch(
             "SELECT message FROM matchwire.review_item WHERE status = 'open'"
         )

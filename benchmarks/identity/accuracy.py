@@ -33,8 +33,10 @@ async def load(rig: Rig, corpus: Path, pattern: str = "*.*") -> list[Match]:
     return [Match(*row) for row in await rig.pool.fetch(truth.QUERY)]
 
 
-async def own_links(rig: Rig) -> Links:
-    return {kind: truth.pairs_in(await rig.groups(kind)) for kind in KINDS}
+async def own_links(rig: Rig, matches: list[Match]) -> Links:
+    """A link between one provider's ids counts only if it is wrong, since the peer makes none."""
+    links = {kind: truth.pairs_in(await rig.groups(kind)) for kind in KINDS}
+    return links | {"team": links["team"] - truth.renamed_teams(matches)}
 
 
 def by_provider(matches: Iterable[Match]) -> list[tuple[list[Match], list[Match]]]:

@@ -4,7 +4,7 @@ import secrets
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from urllib.parse import urlsplit
 
 import asyncpg
@@ -25,6 +25,8 @@ from matchwire_conciliate.change_consumer import queued_changes
 from matchwire_conciliate.worker import BacklogWorker
 from matchwire_sink.values import ChangeValue, decode_change
 from matchwire_sink.writer import TableWriter
+
+_TEMPLATE = f"identity_template_{secrets.token_hex(4)}"
 
 
 class Rig:
@@ -76,21 +78,33 @@ class Rig:
         return {frozenset(map(tuple, each)) for (each,) in await self.pool.fetch(query, kind)}
 
 
-@asynccontextmanager
-async def new_rig(postgres: str) -> AsyncIterator[Rig]:
-    """In a database of its own, which is dropped afterwards."""
-    name, owner = f"identity_{secrets.token_hex(4)}", await asyncpg.connect(postgres)
+def _pool(postgres: str, name: str) -> AbstractAsyncContextManager[database.Pool]:
     url = urlsplit(postgres)._replace(path=f"/{name}").geturl()
-    try:
-        await owner.execute(f"CREATE DATABASE {name}")
-        async with database.pool(Settings(database_url=SecretStr(url)), size=2) as pool:
+    return database.pool(Settings(database_url=SecretStr(url)), size=2)
+
+
+async def _template(owner: asyncpg.Connection, postgres: str) -> str:
+    """A migrated database, made once by each process, since a copy is much quicker."""
+    if not await owner.fetchval("SELECT true FROM pg_database WHERE datname = $1", _TEMPLATE):
+        await owner.execute(f"CREATE DATABASE {_TEMPLATE}")
+        async with _pool(postgres, _TEMPLATE) as pool:
             async with pool.acquire() as connection:
                 await database.migrate(connection)
             rig = Rig(pool)
             for feed_type in built_in_feed_types().values():
                 await rig.define(feed_type)
             await rig.settle()
-            yield rig
+    return _TEMPLATE
+
+
+@asynccontextmanager
+async def new_rig(postgres: str) -> AsyncIterator[Rig]:
+    """In a database of its own, which is dropped afterwards."""
+    name, owner = f"identity_{secrets.token_hex(4)}", await asyncpg.connect(postgres)
+    try:
+        await owner.execute(f"CREATE DATABASE {name} TEMPLATE {await _template(owner, postgres)}")
+        async with _pool(postgres, name) as pool:
+            yield Rig(pool)
     finally:
         await owner.execute(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
         await owner.close()

@@ -47,12 +47,21 @@ def _across_providers(pairs: Pairs) -> Pairs:
     return {pair for pair in pairs if len({provider for provider, _ in pair}) == 2}
 
 
-def same_teams(matches: Iterable[Match]) -> Pairs:
+def _with_one_label(matches: Iterable[Match]) -> Pairs:
     groups: dict[str, set[Id]] = defaultdict(set)
     for match in matches:
         groups[label(match.home_team_name)].add((match.provider, match.home_team_id))
         groups[label(match.away_team_name)].add((match.provider, match.away_team_id))
-    return _across_providers(pairs_in(groups.values()))
+    return pairs_in(groups.values())
+
+
+def same_teams(matches: Iterable[Match]) -> Pairs:
+    return _across_providers(_with_one_label(matches))
+
+
+def renamed_teams(matches: list[Match]) -> Pairs:
+    """One provider's two ids for one team."""
+    return _with_one_label(matches) - same_teams(matches)
 
 
 def same_matches(matches: Iterable[Match]) -> Pairs:

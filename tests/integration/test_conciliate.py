@@ -9,6 +9,7 @@ from tests.conciliation import (
     caught_up,
     check_the_league,
     command,
+    let_time_pass,
     load_the_league,
     match,
     providers,
@@ -163,3 +164,35 @@ async def test_the_topic_has_each_change_once_though_the_service_is_killed(gold)
     stored = await tuples(gold.db, "SELECT match_id, minute FROM golden.match")
     assert {key: row["minute"] for key, row in latest.items() if row} == dict(stored)
     assert [minute for _, minute in stored].count(11) == len(games)
+
+
+async def test_a_silent_match_goes_stale_and_a_repeated_snapshot_ends_that(gold):
+    [provider] = await providers(gold, 1)
+    game = match("Kirkby", "Lydden", score=(1, 0), status="live")
+    await gold.push(provider, [game])
+    await caught_up(gold)
+    [golden_id] = await golden_ids(gold, "match", "Kirkby")
+
+    async def becomes(is_stale):
+        query = "SELECT is_stale = $2 FROM golden.match WHERE match_id = $1"
+        await eventually(lambda: gold.db.fetchval(query, golden_id, is_stale))
+
+    async def repeat():
+        assert (await gold.push(provider, [game]))["status"] == "unchanged"
+
+    await repeat()
+    await let_time_pass(gold.db, 600)
+    await becomes(True)
+    await repeat()
+    await becomes(False)
+    await repeat()
+    await caught_up(gold)
+    changes = [json.loads(each.value) for each in await gold.records(f"{gold.prefix}.golden.match")]
+    created, *updates = (
+        each for each in changes if each["after"] and each["after"]["match_id"] == golden_id
+    )
+    assert created["after"]["is_stale"] is False
+    assert [(each["changed"], each["after"]["is_stale"]) for each in updates] == [
+        (["is_stale"], True),
+        (["is_stale"], False),
+    ]

@@ -22,9 +22,11 @@ def day(number, hour=15):
 @pytest.mark.chaos
 async def test_no_link_in_the_whole_corpus_is_wrong(harness):
     matches = await accuracy.load(harness.rig, corpus(""))
-    links = await accuracy.own_links(harness.rig)
+    links = await accuracy.own_links(harness.rig, matches)
     assert links["match"] == truth.same_matches(matches)
-    assert links["team"] <= truth.same_teams(matches)
+    true = truth.same_teams(matches)
+    assert links["team"] <= true
+    assert len(links["team"]) >= 0.95 * len(true)
 
 
 async def test_the_schedule_links_teams_whatever_they_are_called(harness):
@@ -122,9 +124,7 @@ async def test_a_renamed_team_keeps_its_old_matches_linked(harness):
     await harness.send("a", match("Alder", "Corve", day(2)), match("Alder", "Corve", day(30)))
     await harness.send("b", match("Alder", "Corve", day(2)), match("Alder FC", "Corve", day(30)))
     assert len(await harness.linked("match")) == 2
-    assert ["a/Alder", "b/Alder FC"] in await harness.linked("team")
-    [item] = await harness.review()
-    await harness.decide(item, "accepted")
+    assert await harness.review() == []
     assert ["a/Alder", "b/Alder", "b/Alder FC"] in await harness.linked("team")
 
 

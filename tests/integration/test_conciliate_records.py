@@ -41,6 +41,7 @@ async def test_a_score_comes_whole_from_one_provider_by_each_strategy(harness):
         await harness.send(provider, live(*score))
         await asyncio.sleep(0.002)
     await harness.send("d", live(2, 0, minute=50))
+    await harness.prefer(priority=["a"])
     assert await harness.rows(SCORE) == [(1, 1, "a")]
     assert await harness.rows("SELECT minute FROM golden.match") == [(None,)]
     await harness.prefer(priority=["d"])
@@ -52,10 +53,11 @@ async def test_a_score_comes_whole_from_one_provider_by_each_strategy(harness):
 
 
 async def test_a_silent_provider_gives_way_until_it_returns(harness):
+    await harness.prefer(priority=["a"])
     await harness.send("a", live(0, 0))
     await harness.send("b", live(1, 0))
     assert await harness.rows(SCORE) == [(0, 0, "a")]
-    await harness.prefer(silence_seconds=1)
+    await harness.prefer(priority=["a"], silence_seconds=1)
 
     async def taken_over():
         await harness.settle()
@@ -110,7 +112,8 @@ async def test_one_goal_from_two_providers_is_one_event(harness):
         ),
     )
     ids = set(await harness.rows("SELECT event_id FROM golden.match_events"))
-    # The first provider has seen VAR cancel the second goal.
+    # The trusted provider has seen VAR cancel the second goal.
+    await harness.prefer(priority=["a"])
     await harness.send(
         "a", live(2, 0, events=[goal(1, 23, "Ivo Marrek"), goal(2, 45, "Kai Pell", extra_minute=2)])
     )

@@ -45,6 +45,11 @@ class WorkBatch(NamedTuple):
     def members(self) -> set[str]:
         return set(self.triggers)
 
+    @property
+    def reruns(self) -> set[str]:
+        """The members that a re-run or a rebuild has changed."""
+        return {m for m, each in self.triggers.items() if any(t.cause == "rerun" for t in each)}
+
 
 async def add(connection: Connection, feed_type: str, changes: Iterable[QueuedChange]) -> None:
     rows = ((member, records, *trigger) for member, records, trigger in changes)

@@ -1,7 +1,7 @@
 """Why a golden record changed, as its change records say in `source`."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from matchwire.feedtypes import Table
@@ -36,19 +36,28 @@ def _strongest(triggers: Iterable[Trigger]) -> Trigger:
     )
 
 
-async def record_triggers(
+async def member_triggers(
     connection: Connection,
     root: Table,
     batch: WorkBatch,
-    groups: Mapping[str, Mapping[str, Tree]],
+    trees: Mapping[str, Tree],
+    composed: Mapping[str, ComposedRoot],
+) -> dict[str, list[Trigger]]:
+    """What has happened to each member since it was last composed."""
+    triggers = {member: list(each) for member, each in batch.triggers.items()}
+    for member in trees.keys() & composed.keys():
+        taken = triggers.setdefault(member, [])
+        taken += await _unqueued(connection, root, member, trees[member], composed[member], taken)
+    return triggers
+
+
+def record_triggers(
+    groups: Mapping[str, Collection[str]],
+    triggers: Mapping[str, list[Trigger]],
     composed: Mapping[str, ComposedRoot],
 ) -> dict[str, Trigger]:
     """By golden id. `groups` has each record's members now, and `composed` all that it had too."""
-    trees = {member: tree for each in groups.values() for member, tree in each.items()}
-    triggers = {member: list(each) for member, each in batch.triggers.items()}
-    for member, tree in trees.items():
-        taken = triggers.setdefault(member, [])
-        taken += await _unqueued(connection, root, member, tree, composed[member], taken)
+    existing = {member for members in groups.values() for member in members}
     former: dict[str | None, set[str]] = defaultdict(set)
     for member, last in composed.items():
         former[last.golden_id].add(member)
@@ -57,7 +66,7 @@ async def record_triggers(
         now, before, own = set(members), former[golden_id], []
         for member in sorted(now | before):
             is_first = not before and not composed[member].golden_id
-            is_last = not now and member not in trees
+            is_last = not now and member not in existing
             if member in now ^ before and not (is_first or is_last):
                 own.append(_strongest(triggers.get(member, ()))._replace(cause="link"))
             else:

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
+from types import MappingProxyType
+from typing import NamedTuple
 
 from matchwire.feedtypes import FeedType, root_table
 from matchwire.golden.members import kind_of
@@ -21,15 +23,27 @@ TreesByGoldenId = Mapping[str, dict[str, Tree]]
 """For each golden id, its members' trees."""
 
 
+class ComposeInput(NamedTuple):
+    groups: TreesByGoldenId
+    stored: Mapping[str, Tree]
+    """The golden records as they are."""
+    updated: set[str]
+    """The members that a new document has changed."""
+    deleted: set[str]
+    """The batch's members that their providers have deleted."""
+
+
 class Composer:
     """Serves a user's feed type. Football's composers override `resolve_ids` and `compose`."""
 
     untiered_groups: Collection[str] = ()
+    derived_columns: Mapping[str, str] = MappingProxyType({})
+    """The SQL types of the golden root's columns that no provider supplies."""
 
     def __init__(self, feed_type: FeedType, version: int, rules: PriorityRules, star: Star) -> None:
         self.feed_type, self.rules, self.root = feed_type, rules, root_table(feed_type)
         self.survivorship = Survivorship(feed_type, self.root, rules, self.untiered_groups)
-        self.tables = GoldenTables(self.root, version)
+        self.tables = GoldenTables(self.root, version, self.derived_columns)
         self._star = star
 
     async def conciliate(self, connection: Connection, batch: WorkBatch) -> None:
@@ -41,7 +55,7 @@ class Composer:
         # 1. Give the changed roots their golden ids.
         trees = await read_trees(connection, self.root, sorted(batch.members))
         ids = await self.resolve_ids(connection, batch, trees) if batch.members else {}
-        placed = (list(batch.members), list(ids), list(ids.values()))
+        placed = ([*batch.members, *ids], list(ids), list(ids.values()))
         former = await connection.fetch(SQL["place_roots"], name, *placed)
         golden_ids = sorted({*ids.values(), *batch.timers, *(each for (each,) in former)})
         # 2. Read the other members of each golden record that they join or leave.
@@ -60,8 +74,11 @@ class Composer:
             await history.add_change_times(connection, self.root, table, contested)
         # 3. Write what differs: golden records with their outbox, then dimensions, then facts.
         stored = await self.tables.read(connection, golden_ids)
-        wanted = await self.compose(connection, batch, groups, stored)
-        triggers = await causes.record_triggers(connection, self.root, batch, groups, composed)
+        by_member = await causes.member_triggers(connection, self.root, batch, trees, composed)
+        updated = {m for m, each in by_member.items() if any(t.cause == "document" for t in each)}
+        given = ComposeInput(groups, stored, updated, batch.members - trees.keys())
+        wanted = await self.compose(connection, given)
+        triggers = causes.record_triggers(groups, by_member, composed)
         await self.tables.write(connection, stored, wanted, triggers)
         await self._star.update(connection, self.survivorship, wanted, members)
         # 4. Note what has been composed, from which the next change's cause is told.
@@ -78,25 +95,20 @@ class Composer:
     async def resolve_ids(
         self, connection: Connection, batch: WorkBatch, trees: dict[str, Tree]
     ) -> dict[str, str]:
-        """The golden id of each tree. The batch's other members have been deleted."""
+        """The golden id of each tree, and of any member that must move with them.
+
+        The batch's members that have no tree have been deleted.
+        """
         rows = {member: tree[self.root.name][0] for member, tree in trees.items()}
-        found, moved = await FieldMatching(self.feed_type).resolve_ids(
-            connection, batch.members, rows
-        )
+        found, moved = await FieldMatching(self.feed_type).resolve_ids(connection, batch, rows)
         await backlog.follow_up(connection, [self.root.name], moved - batch.members)
         return {name: member.golden_id for name, member in found.items() if member.golden_id}
 
-    async def compose(
-        self,
-        connection: Connection,
-        batch: WorkBatch,
-        groups: TreesByGoldenId,
-        stored: Mapping[str, Tree],
-    ) -> dict[str, Tree]:
+    async def compose(self, connection: Connection, given: ComposeInput) -> dict[str, Tree]:
         """The golden trees; an empty one where no member is left, and none for those deferred."""
         return {
             each: self.survivorship.tree(trees, {}) if trees else {}
-            for each, trees in groups.items()
+            for each, trees in given.groups.items()
         }
 
     async def apply_rulings(self, connection: Connection, kind: str, names: set[str]) -> None:

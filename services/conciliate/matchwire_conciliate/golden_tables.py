@@ -28,13 +28,18 @@ class RowChange(NamedTuple):
 
 
 class GoldenTables:
-    def __init__(self, root: Table, schema_version: int) -> None:
+    def __init__(self, root: Table, schema_version: int, derived: Mapping[str, str] = {}) -> None:
+        """`derived` has the SQL types of the root's further columns."""
         self._root, self._schema_version = root, schema_version
+        self._columns = {
+            table: {name: SQL_TYPES[field.type] for name, field in table.columns.items()}
+            for table in root.walk()
+        }
+        self._columns[root] |= derived
         self._tables = {table: self._rows_of(table) for table in root.walk()}
 
     def _rows_of(self, table: Table) -> ManagedTable:
-        types = {name: SQL_TYPES[field.type] for name, field in table.columns.items()}
-        types = {GOLDEN_ID: "text", **types, SOURCES: "json", VERSION: "text"}
+        types = {GOLDEN_ID: "text", **self._columns[table], SOURCES: "json", VERSION: "text"}
         return ManagedTable(
             "golden", table.name, types, (GOLDEN_ID, *table.key[len(self._root.key) :])
         )
@@ -89,7 +94,7 @@ class GoldenTables:
         for change in changes:
             table, before, after = change
             old, new = before or {}, after or {}
-            changed = [name for name in table.columns if old.get(name) != new.get(name)]
+            changed = [name for name in self._columns[table] if old.get(name) != new.get(name)]
             if before and after and not changed:
                 after[VERSION] = before[VERSION]  # The same values from another provider.
                 continue
@@ -98,7 +103,7 @@ class GoldenTables:
             records.append((version, after or old, table, value))
         if not records:
             return []
-        [root] = tree.get(self._root.name) or [None]
+        root = next(iter(tree.get(self._root.name, ())), None)
         records[-1][-1]["root"] = self._published(self._root, root)
         places = transaction_members(len(records), records[0][0].encode())
         return [
@@ -131,7 +136,7 @@ class GoldenTables:
         return exact_json.dumps({"provider": PROVIDER, "table": table.name, "key": fields})
 
     def _published(self, table: Table, row: TableRow | None) -> TableRow | None:
-        return row and {name: row[name] for name in (GOLDEN_ID, *table.columns)}
+        return row and {name: row[name] for name in (GOLDEN_ID, *self._columns[table])}
 
     def _value(self, change: RowChange, version: str, trigger: Trigger) -> dict[str, Any]:
         table, before, after = change

@@ -1,7 +1,7 @@
 """Reads providers' history: when fields changed, and which rows were current at each time."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from datetime import datetime
 from typing import Any
 
@@ -19,6 +19,14 @@ async def add_change_times(
         latest = {_key(table, row): row[CHANGED] for row in _with_change_times(table, versions)}
         for row in trees[member][table.name]:
             row[CHANGED] = latest.get(_key(table, row), {})
+
+
+async def root_change_times(
+    connection: Connection, root: Table, members: Collection[str]
+) -> dict[str, dict[str, datetime]]:
+    """By member: when each field of its root last changed."""
+    found = await read_rows(connection, root, root, members, history=True)
+    return {member: _with_change_times(root, rows)[-1][CHANGED] for member, rows in found.items()}
 
 
 def _key(table: Table, row: TableRow) -> tuple[Any, ...]:

@@ -13,11 +13,23 @@ from matchwire.golden.priority_model import PriorityRules
 from matchwire.postgres.database import Connection
 from matchwire_conciliate.backlog import SQL
 from matchwire_conciliate.composer import Composer
-from matchwire_conciliate.football.composers import COMPOSERS, FootballComposer, FootballContext
+from matchwire_conciliate.football.composers import (
+    FootballComposer,
+    FootballContext,
+    OddsComposer,
+    StandingsComposer,
+)
+from matchwire_conciliate.football.match_composer import MatchComposer
 from matchwire_conciliate.golden_tables import GoldenTables
 from matchwire_conciliate.warehouse.star import stars_of
 
 log = logging.getLogger(__name__)
+
+_COMPOSERS: dict[str, type[Composer]] = {
+    "match": MatchComposer,
+    "odds": OddsComposer,
+    "competition": StandingsComposer,
+}
 
 
 async def load_composers(connection: Connection) -> dict[str, Composer]:
@@ -27,7 +39,7 @@ async def load_composers(connection: Connection) -> dict[str, Composer]:
     stars, all_dimensions = stars_of(kinds.values())
     rules = {name: PriorityRules.model_validate(rows[name]["rules"] or {}) for name in kinds}
     made = {
-        name: COMPOSERS.get(name, Composer)(kind, rows[name]["version"], rules[name], stars[name])
+        name: _COMPOSERS.get(name, Composer)(kind, rows[name]["version"], rules[name], stars[name])
         for name, kind in kinds.items()
     }
     for composer in made.values():

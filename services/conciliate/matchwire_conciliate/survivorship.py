@@ -37,9 +37,12 @@ class FieldGroup:
     order: list[str]
     leader: str | None = None
 
-    def rank(self, member: str) -> tuple[int, str]:
-        provider = provider_of(member)
-        return self.order.index(provider) if provider in self.order else len(self.order), member
+    def position(self, member: str) -> int:
+        """In the user's order. Providers that it does not name share the last."""
+        return _position(provider_of(member), self.order)
+
+    def rank(self, member: str, preferred: Sequence[str] = ()) -> tuple[int, int, str]:
+        return self.position(member), _position(member, preferred), member
 
     def values(self, candidate: SourceRow) -> tuple[Any, ...]:
         return tuple(candidate.row[name] for name in self.fields)
@@ -48,14 +51,16 @@ class FieldGroup:
         stamps: dict[str, datetime] = candidate.row.get(CHANGED, {})
         return max(stamps.get(name, _NEVER) for name in self.fields)
 
-    def winner(self, candidates: Iterable[SourceRow], *, by_tier: bool) -> SourceRow | None:
+    def winner(
+        self, candidates: Iterable[SourceRow], preferred: Sequence[str], *, by_tier: bool
+    ) -> SourceRow | None:
         stated = [each for each in candidates if any(v is not None for v in self.values(each))]
         if len(stated) < 2:
             return stated[0] if stated else None
         if by_tier:
             best = min(each.tier for each in stated)
             stated = [each for each in stated if each.tier == best]
-        stated.sort(key=lambda each: self.rank(each.member))
+        stated.sort(key=lambda each: self.rank(each.member, preferred))
         if self.strategy == "recent":
             return max(stated, key=self.changed_at)
         if self.strategy == "majority":
@@ -78,8 +83,15 @@ class Survivorship:
         """What tells a table's rows apart within one root."""
         return table.key[len(self.root.key) :]
 
+    def groups(self, table: Table) -> list[FieldGroup]:
+        return self._groups[table.name]
+
+    def group(self, table: Table, field: str) -> FieldGroup:
+        """The group that holds this field."""
+        return next(each for each in self._groups[table.name] if field in each.fields)
+
     def needs_change_times(self, table: Table) -> bool:
-        return any(part.strategy == "recent" for part in self._groups[table.name])
+        return any(group.strategy == "recent" for group in self._groups[table.name])
 
     def _groups_of(self, table: Table) -> list[FieldGroup]:
         holders = [".".join(table.path[:depth]) for depth in range(len(table.path), 0, -1)]
@@ -100,7 +112,18 @@ class Survivorship:
             for name in TopologicalSorter(graph).static_order()
         ]
 
-    def record(self, table: Table, candidates: Sequence[SourceRow]) -> TableRow:
+    def record(
+        self,
+        table: Table,
+        candidates: Sequence[SourceRow],
+        preferred: Mapping[str, Sequence[str]] = {},
+        pools: Mapping[str, Collection[str]] = {},
+    ) -> TableRow:
+        """The golden row, with its `_sources`.
+
+        By field group, `preferred` orders the members that the user's rules do not, and `pools`
+        names those that may supply it, in place of the group's `follows`.
+        """
         row = {name: candidates[0].row[name] for name in table.columns}
         if len(candidates) == 1:
             provider, key = provider_of(candidates[0].member), table.key if table.path else ()
@@ -108,16 +131,19 @@ class Survivorship:
             return row
         sources: dict[str, str] = {}
         agreeing: dict[str | None, Sequence[SourceRow]] = {None: candidates}
-        for part in self._groups[table.name]:
-            eligible = agreeing[part.leader]
-            if not (won := part.winner(eligible, by_tier=part.name not in self._untiered)):
-                agreeing[part.name] = eligible
-                row |= dict.fromkeys(part.fields)
+        for group in self._groups[table.name]:
+            eligible = agreeing[group.leader]
+            if group.name in pools:
+                eligible = [each for each in candidates if each.member in pools[group.name]]
+            by_tier = group.name not in self._untiered
+            if not (won := group.winner(eligible, preferred.get(group.name, ()), by_tier=by_tier)):
+                agreeing[group.name] = eligible
+                row |= dict.fromkeys(group.fields)
                 continue
-            values = part.values(won)
-            agreeing[part.name] = [each for each in eligible if part.values(each) == values]
-            row.update(zip(part.fields, values, strict=True))
-            sources |= {n: provider_of(won.member) for n in part.fields if row[n] is not None}
+            values = group.values(won)
+            agreeing[group.name] = [each for each in eligible if group.values(each) == values]
+            row.update(zip(group.fields, values, strict=True))
+            sources |= {n: provider_of(won.member) for n in group.fields if row[n] is not None}
         return row | {SOURCES: sources}
 
     def collection(
@@ -165,6 +191,10 @@ class Survivorship:
                     r | inherited for r in rows if tuple(r[n] for n in above) in known
                 ]
         return tree
+
+
+def _position(name: str, order: Sequence[str]) -> int:
+    return order.index(name) if name in order else len(order)
 
 
 def _grouped(

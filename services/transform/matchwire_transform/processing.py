@@ -12,7 +12,7 @@ from matchwire.engine.apply import apply_bytes
 from matchwire.engine.rerun import Rerun
 from matchwire.messages.change_records import ChangeMessage, change_messages, root_name
 from matchwire.messages.envelope import Envelope
-from matchwire.messages.outcomes import Outcome, findings_of, status_of
+from matchwire.messages.outcomes import Outcome, delivered_by, findings_of, status_of
 from matchwire.rules import Mapper, Problem
 from matchwire.rules.records import Items, Mapped
 from matchwire_transform.state import FeedView, PartitionState, weigh
@@ -76,6 +76,7 @@ def process(
         findings=findings_of(difference),
         resolved=difference.resolved,
         coverage=difference.coverage,
+        delivered=delivered_by(envelope, difference),
     )
     return Processed(changes, outcome, touched)
 

@@ -20,6 +20,8 @@ INSERT INTO matchwire.ruling SELECT $1, a, b, $4 FROM pair
 -- name: retire
 WITH new AS (
     SELECT * FROM unnest($2::text[], $3::text[]) AS new (golden_id, survivor)
+), unnamed AS (
+    DELETE FROM matchwire.golden_name WHERE golden_id = ANY($2)
 ), passed_on AS (
     UPDATE matchwire.retired_id old SET survivor = new.survivor
     FROM new WHERE old.survivor = new.golden_id)

@@ -1,7 +1,7 @@
 """The record of what became of one document in one attempt."""
 
 from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 
@@ -16,6 +16,8 @@ Status = Literal["applied", "unchanged", "late", "held"]
 _MAX_CAUSES = 100
 _MAX_VALUE = 1000
 _MAX_TEXT = 2000
+# A longer list is no report of matches in play.
+_MAX_DELIVERED = 5000
 
 
 class Finding(msgspec.Struct):
@@ -50,6 +52,8 @@ class Outcome(msgspec.Struct, kw_only=True):
     """Equal for snapshots that speak of just the same roots and collections."""
     changes_end: int = 0
     """The offset in the normalized topic before which all of its changes lie."""
+    delivered: list[tuple[Any, ...]] = []
+    """The keys of the roots of which it shows that their provider is not silent."""
 
 
 def status_of(difference: Difference) -> Status:
@@ -57,6 +61,12 @@ def status_of(difference: Difference) -> Status:
         return "held"
     counts = difference.counts
     return "applied" if counts.changed or counts.deleted else "late" if counts.late else "unchanged"
+
+
+def delivered_by(envelope: Envelope, difference: Difference) -> list[tuple[Any, ...]]:
+    """A re-run and a late document say nothing of the present."""
+    is_old = envelope.attempt or status_of(difference) == "late"
+    return [] if is_old or len(difference.delivered) > _MAX_DELIVERED else difference.delivered
 
 
 def findings_of(difference: Difference) -> list[Finding]:

@@ -1,7 +1,6 @@
 """The teams, players and competitions that each match or table names."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from datetime import date
 from typing import Any, NamedTuple
 
@@ -46,7 +45,7 @@ class Squads:
     """Resolves the ids in one provider's match to members."""
 
     def __init__(self, provider: str, features: MatchFeatures, tree: Tree) -> None:
-        self._provider, self._sighting, [row] = provider, features, tree["match"]
+        self._provider, self._features, [row] = provider, features, tree["match"]
         self._places = {
             own: place
             for column in ("name", "id")
@@ -64,7 +63,7 @@ class Squads:
         if (place := self.place(row)) is None:
             return None
         is_opponent = column == "player" and row.get("type") == "own_goal"
-        side = (self._sighting.home, self._sighting.away)[place ^ is_opponent]
+        side = (self._features.home, self._features.away)[place ^ is_opponent]
         return side.team if side else None
 
     def name(self, row: TableRow, column: str) -> str | None:
@@ -129,13 +128,19 @@ def _json(value: Any) -> str:
     return orjson.dumps(value).decode()
 
 
+async def read(connection: Connection, roots: Collection[str]) -> dict[str, set[Appearance]]:
+    stored: dict[str, set[Appearance]] = {root: set() for root in roots}
+    for root, *values in await connection.fetch(SQL["appearances"], list(roots)):
+        stored[root].add(Appearance(*values))
+    return stored
+
+
 async def replace(
-    connection: Connection, wanted: Mapping[str, set[Appearance]]
+    connection: Connection,
+    stored: Mapping[str, set[Appearance]],
+    wanted: Mapping[str, set[Appearance]],
 ) -> dict[str, set[Appearance]]:
     """Stores each root's appearances. Returns those that came or went, by root."""
-    stored: dict[str, set[Appearance]] = defaultdict(set)
-    for root, *values in await connection.fetch(SQL["appearances"], list(wanted)):
-        stored[root].add(Appearance(*values))
     changed = {root: new ^ stored[root] for root, new in wanted.items() if new != stored[root]}
     await sql.for_rows(connection, SQL["drop_appearances"], zip(changed))
     rows = ((root, *each) for root in changed for each in wanted[root])

@@ -1,21 +1,26 @@
-"""What counts as evidence that two matches or two teams are one. Pure code."""
+"""What counts as evidence that two teams are one. Pure code."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from datetime import date, timedelta
+from datetime import date
 from typing import NamedTuple
 
 from matchwire_conciliate.football.features import MatchFeatures, MatchSide
 from matchwire_conciliate.football.names import (
     Category,
     Similarity,
+    have_other_legal_forms,
+    is_friendly,
     same_competition,
     team_similarity,
-    words_of,
 )
-from matchwire_conciliate.resolution.clustering import Member, MemberLink, MemberPair, link
-
-MAX_MOVE = timedelta(days=300)
+from matchwire_conciliate.resolution.clustering import (
+    ClusterPolicy,
+    Member,
+    MemberLink,
+    MemberPair,
+    link,
+)
 
 # An opponent with the same name counts 2, and one with a like name 1.
 _MIN_OPPONENTS = 3
@@ -123,27 +128,57 @@ def with_linked_opponents(
 
 
 def link_same_name(one: Member, other: Member) -> MemberLink | None:
-    """For teams with one name whose providers cover different days. A name alone is too little."""
+    """For teams with one name that no schedule links. A name alone is seldom enough."""
     a, b = one.profile, other.profile
-    if (
-        one.source != other.source
-        and Category(*a["category"]).fits(Category(*b["category"]))
-        and any(
-            same_competition(ours, theirs) and set(met).intersection(b["met"][theirs])
-            for ours, met in a["met"].items()
-            for theirs in b["met"]
-        )
+    if (one.source == other.source and not is_renamed(one, other)) or not Category(
+        *a["category"]
+    ).fits(Category(*b["category"])):
+        return None
+    if any(
+        same_competition(ours, theirs) and set(met).intersection(b["met"][theirs])
+        for ours, met in a["met"].items()
+        for theirs in b["met"]
     ):
         reason = "They have one name, and the same opponents in the same competition"
         return link(one.name, other.name, True, (0,), reason)
+    if (
+        one.source != other.source
+        and (has_only_friendlies(one) or has_only_friendlies(other))
+        and not have_other_legal_forms(one.label or "", other.label or "")
+    ):
+        return link(one.name, other.name, True, (), "They have one name")
     return None
+
+
+def has_only_friendlies(team: Member) -> bool:
+    """Any other competition says where a team is from, and so tells it from others of its name."""
+    return bool(team.profile["met"]) and all(map(is_friendly, team.profile["met"]))
+
+
+def _name_similarity(one: Member, other: Member) -> Similarity:
+    return team_similarity(tuple(one.profile["words"]), tuple(other.profile["words"]))
+
+
+def _follow_each_other(one: Member, other: Member) -> bool:
+    a, b = one.profile, other.profile
+    return bool(a["last"] < b["first"] or b["last"] < a["first"])
+
+
+def is_renamed(one: Member, other: Member) -> bool:
+    """Whether two ids of one provider are one team, given a link between them."""
+    return (
+        _follow_each_other(one, other)
+        and _name_similarity(one, other) >= Similarity.ALIKE
+        and not have_other_legal_forms(one.label or "", other.label or "")
+    )
 
 
 def may_be_renamed(one: Member, other: Member) -> bool:
     """Whether two ids of one provider may be one team, as far as its matches go."""
-    a, b = one.profile, other.profile
-    is_same_name = team_similarity(tuple(a["words"]), tuple(b["words"])) == Similarity.SAME
-    return bool(is_same_name or a["last"] < b["first"] or b["last"] < a["first"])
+    return _name_similarity(one, other) == Similarity.SAME or _follow_each_other(one, other)
+
+
+TEAM_POLICY = ClusterPolicy(is_renamed, may_be_renamed, has_only_friendlies)
 
 
 def side_alias_groups(
@@ -152,54 +187,6 @@ def side_alias_groups(
     return tuple(
         alias_group.get(side.team) if side else None for side in (features.home, features.away)
     )
-
-
-def link_matches(
-    names: Collection[str],
-    one: MatchFeatures,
-    other: MatchFeatures,
-    alias_group: Mapping[str, int | None],
-) -> MemberLink | None:
-    """For two providers' matches that have a team in common."""
-    ours, theirs, gap = (
-        side_alias_groups(one, alias_group),
-        side_alias_groups(other, alias_group),
-        one.gap(other),
-    )
-    if gap > MAX_MOVE:
-        return None
-    a, b = names
-    nearness = -int(gap.total_seconds() // 60)
-    if None in (*ours, *theirs):
-        sides = [x == y for x, y in zip(ours, theirs, strict=True) if x and y]
-        if sides == [True] and one.is_close(other) and one.may_share_competition(other):
-            return link(a, b, True, (2, nearness), "Its one decided team plays at that time")
-    elif ours == theirs and one.is_near(other):
-        return link(a, b, True, (4, nearness), "The same teams meet at about the same time")
-    # A second leg may follow on the next day.
-    elif ours == theirs[::-1] and gap <= timedelta(hours=14):
-        return link(a, b, True, (3, nearness), "The same teams meet, with home and away swapped")
-    elif ours == theirs and (is_sure := _is_moved(one, other)) is not None:
-        return link(a, b, is_sure, (1, nearness), f"The same teams meet {gap.days} days apart")
-    return None
-
-
-def _is_moved(one: MatchFeatures, other: MatchFeatures) -> bool | None:
-    """True where one provider has an old or wrong date, and False where it may have."""
-    earlier, later = sorted((one, other), key=lambda each: each.day or date.min)
-    days = one.gap(other).days
-    is_one_season = one.season == other.season if one.season and other.season else days <= 150
-    if not (is_one_season and one.may_share_competition(other)):
-        return None
-    rounds = [each.round for each in (one, other) if each.round and each.round.isdecimal()]
-    stages = {words_of(each.stage) for each in (one, other) if each.stage}
-    if len(set(rounds)) == 2:
-        return None
-    if len(rounds) == 2 and len(stages) < 2 and (not earlier.result or days <= 7):
-        return True
-    if earlier.result and later.result:
-        return (earlier.result == later.result and days <= 3) or (False if days <= 3 else None)
-    return False if days <= 3 or earlier.is_off else None
 
 
 def is_swapped(

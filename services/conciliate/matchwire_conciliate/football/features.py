@@ -42,13 +42,15 @@ class MatchFeatures(msgspec.Struct, frozen=True):
     round: str | None
     is_off: bool = False
     result: tuple[int, int] | None = None
+    has_started: bool | None = None
+    """None for odds, and for a match that is cancelled or abandoned."""
 
     @property
     def sides(self) -> list[MatchSide]:
         return [side for side in (self.home, self.away) if side]
 
     def schedule(self) -> "MatchFeatures":
-        return msgspec.structs.replace(self, is_off=False, result=None)
+        return msgspec.structs.replace(self, is_off=False, result=None, has_started=None)
 
     def gap(self, other: "MatchFeatures") -> timedelta:
         if self.time and other.time:
@@ -121,7 +123,16 @@ def match_features(provider: str, row: TableRow, team_names: TeamNames) -> Match
         round=_short(row.get("round")),
         is_off=row.get("status") in ("postponed", "suspended", "abandoned"),
         result=result,
+        has_started=_has_started(row),
     )
+
+
+def _has_started(row: TableRow) -> bool | None:
+    if "status" not in row or row["status"] in ("cancelled", "abandoned"):
+        return None
+    if row["status"] is None:
+        return row["home_score"] is not None
+    return row["status"] not in ("scheduled", "postponed")
 
 
 def _short(text: str | None) -> str | None:

@@ -112,7 +112,7 @@ def _core(name: str) -> Words:
     marks = _known("women") | _known("youth") | _known("reserve") | {"jong"}
     later_marks = _known("second_side") | {"w", "f"}
     named = [
-        word
+        _vocabulary()["abbreviations"].get(word, word)
         for place, word in enumerate(words)
         if word not in marks
         and not (place and word in later_marks)
@@ -120,6 +120,26 @@ def _core(name: str) -> Words:
     ]
     kept = [word for word in named if word not in _known("legal_forms") and not word.isdigit()]
     return tuple(kept or named or words)
+
+
+def distinctive_letters(name: str) -> int:
+    """How much of a team's name is neither its legal form nor a year."""
+    words = (word for word in words_of(name) if word not in _known("legal_forms"))
+    return sum(len(word) for word in words if not word.isdigit())
+
+
+def have_other_legal_forms(one: str, other: str) -> bool:
+    """As FC Barcelona and Barcelona SC have."""
+    ours, theirs = (_known("legal_forms").intersection(words_of(name)) for name in (one, other))
+    return bool(ours and theirs) and ours.isdisjoint(theirs)
+
+
+def is_friendly(competition: str) -> bool:
+    return not _known("friendly").isdisjoint(words_of(competition))
+
+
+def are_alike(one: str, other: str) -> bool:
+    return team_similarity(_core(one), _core(other)) >= Similarity.ALIKE
 
 
 class TeamNames:

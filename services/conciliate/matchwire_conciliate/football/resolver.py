@@ -1,28 +1,31 @@
 """Entity resolution of football's matches, teams, players and competitions."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Mapping
 from itertools import chain
 
 from matchwire.feedtypes.declarations import FOOTBALL
 from matchwire.golden.members import provider_of
 from matchwire.golden.sources import TableRow, Tree
 from matchwire.postgres.database import Connection
-from matchwire_conciliate import backlog
-from matchwire_conciliate.football import appearances, evidence, players, teams
-from matchwire_conciliate.football.appearances import SQL, Appearance
-from matchwire_conciliate.football.features import (
-    MatchFeatures,
-    as_member,
-    match_features,
-    name_keys,
-    stored_features,
+from matchwire_conciliate import backlog, sql
+from matchwire_conciliate.backlog import WorkBatch
+from matchwire_conciliate.football import (
+    appearances,
+    evidence,
+    match_state,
+    matches,
+    new_keys,
+    players,
+    teams,
 )
+from matchwire_conciliate.football.appearances import SQL, Appearance
+from matchwire_conciliate.football.features import as_member, match_features, stored_features
 from matchwire_conciliate.football.names import TeamNames
-from matchwire_conciliate.resolution.clustering import Member, MemberLink
+from matchwire_conciliate.resolution import key_changes
+from matchwire_conciliate.resolution.clustering import Member
+from matchwire_conciliate.resolution.key_changes import KeyChange
 from matchwire_conciliate.resolution.member_store import MemberStore
-
-_PERIOD_DAYS = 256
 
 
 class FootballResolver:
@@ -31,7 +34,7 @@ class FootballResolver:
     def __init__(self, connection: Connection, team_names: TeamNames) -> None:
         self._connection, self._team_names = connection, team_names
         self.matches = MemberStore(connection, "match")
-        self.teams = MemberStore(connection, "team", evidence.may_be_renamed)
+        self.teams = MemberStore(connection, "team", evidence.TEAM_POLICY)
         self.players = MemberStore(connection, "player")
         self.competitions = MemberStore(connection, "competition")
         self._outdated: set[str] = set()
@@ -42,16 +45,18 @@ class FootballResolver:
         names: Collection[str],
         trees: dict[str, Tree],
         odds: dict[str, TableRow],
-        forced: Collection[str],
+        batch: WorkBatch,
     ) -> set[str]:
         """A name with neither a match nor odds is gone. Returns those that it resolved again."""
         rows = odds | {name: tree["match"][0] for name, tree in trees.items()}
         seen = {n: match_features(provider_of(n), row, self._team_names) for n, row in rows.items()}
         before = await self.matches.get(names)
         gone = before.keys() - seen.keys()
-        await self.matches.remove(gone)
         members = {n: as_member(n, each, is_odds=n not in trees) for n, each in seen.items()}
-        changed = await self.matches.put(members.values(), _match_keys)
+        arriving = [member for name, member in members.items() if name not in before]
+        rekeyed = await self._rekey_matches(arriving, [before[name] for name in gone], batch.reruns)
+        await self.matches.remove(gone)
+        changed = await self.matches.put(members.values(), matches.index_keys)
         moved = {
             name
             for name in changed
@@ -61,11 +66,14 @@ class FootballResolver:
         }
         wanted = {n: appearances.in_match(n, each, trees.get(n)) for n, each in seen.items()}
         wanted |= {name: set() for name in gone}
-        differing = await appearances.replace(self._connection, wanted)
-        thorough = moved | gone | set(forced).intersection(seen)
+        stored = await appearances.read(self._connection, {*wanted, *rekeyed.values()})
+        await self._rekey_named({n: stored[rekeyed.get(n, n)] for n in seen}, wanted, batch.reruns)
+        differing = await appearances.replace(self._connection, stored, wanted)
+        thorough = moved | gone | batch.forced.intersection(seen)
         evidenced = await teams.update_pairings(self.matches, self.teams, thorough)
         await self._apply_appearances(chain(*differing.values()), *evidenced)
-        await self._relink_matches({name: seen[name] for name in (changed | thorough) - gone})
+        relinked = {name: seen[name] for name in (changed | thorough) - gone}
+        await matches.relink(self.matches, self.teams, self.competitions, relinked)
         noted = chain(*differing.values(), *(wanted[name] for name in thorough))
         squads = {(a.within, a.day.year) for a in noted if a.kind == "player" and a.within}
         await players.relink(self.players, self.teams, squads)
@@ -78,7 +86,8 @@ class FootballResolver:
             name: appearances.in_standings(name, tree, self._team_names)
             for name, tree in trees.items()
         }
-        differing = await appearances.replace(self._connection, wanted)
+        stored = await appearances.read(self._connection, wanted)
+        differing = await appearances.replace(self._connection, stored, wanted)
         await self._apply_appearances(chain(*differing.values()), set(), set())
 
     async def apply_rulings(self, kind: str, names: set[str]) -> None:
@@ -100,6 +109,34 @@ class FootballResolver:
         others = [name for name in FOOTBALL if name != feed_type]
         await backlog.follow_up(self._connection, others, self._outdated)
         await backlog.follow_up(self._connection, [feed_type], self._outdated.difference(done))
+
+    async def _rekey_matches(
+        self, arriving: list[Member], leaving: list[Member], reruns: set[str]
+    ) -> dict[str, str]:
+        """Returns the old key of each match that has a new one."""
+        store = self.matches
+        changes = await key_changes.find(store, arriving, leaving, new_keys.is_same_match, reruns)
+        await key_changes.apply(store, changes)
+        pairs = [(old.name, new) for old, new in changes]
+        await sql.for_rows(self._connection, match_state.SQL["inherit_logs"], pairs)
+        return {new: old for old, new in pairs}
+
+    async def _rekey_named(
+        self,
+        before: Mapping[str, set[Appearance]],
+        after: Mapping[str, set[Appearance]],
+        reruns: set[str],
+    ) -> None:
+        found = {
+            change
+            for root, own in before.items()
+            for change in new_keys.in_one_match(own, after[root], is_rerun=root in reruns)
+        }
+        for store in (self.teams, self.players, self.competitions):
+            pairs = [(old, new) for kind, old, new in found if kind == store.kind]
+            known = await store.get(old for old, _ in pairs)
+            changes = (KeyChange(known[old], new) for old, new in pairs if old in known)
+            await key_changes.apply(store, key_changes.unambiguous(changes))
 
     async def _apply_appearances(
         self, differing: Iterable[Appearance], evidenced: set[str], competitions: set[str]
@@ -132,70 +169,3 @@ class FootballResolver:
         if names:
             rows = await self._connection.fetch(SQL["roots_naming"], store.kind, list(names))
             self._outdated.update(root for (root,) in rows)
-
-    async def _relink_matches(self, own: dict[str, MatchFeatures]) -> None:
-        related = await self.teams.with_cluster_members(
-            {s.team for m in own.values() for s in m.sides}
-        )
-        alias_group = {name: team.alias_group for name, team in related.items()}
-        group_members: dict[int | None, list[str]] = defaultdict(list)
-        for name, label in alias_group.items():
-            group_members[label].append(name)
-        wanted = {
-            name: set(_candidate_keys(each, alias_group, group_members))
-            for name, each in own.items()
-        }
-        found = await self.matches.with_keys(key for keys in wanted.values() for key in keys)
-        features_by_name = {name: stored_features(member) for name, member in found.items()}
-        # A candidate's other side may be a team that none of these matches has.
-        unknown = {
-            side.team for each in features_by_name.values() for side in each.sides
-        } - alias_group.keys()
-        alias_group |= {
-            name: team.alias_group for name, team in (await self.teams.get(unknown)).items()
-        }
-        index: dict[str, list[str]] = defaultdict(list)
-        for name, features in features_by_name.items():
-            for key in _team_keys(features):
-                index[key].append(name)
-        links: list[MemberLink | None] = [
-            evidence.link_matches((name, other), own[name], features_by_name[other], alias_group)
-            for name, keys in wanted.items()
-            for other in {other for key in keys for other in index[key]}
-            if found[other].source != found[name].source
-        ]
-        await self.matches.replace_links(own, filter(None, links))
-
-
-def _match_keys(member: Member) -> list[str]:
-    features = stored_features(member)
-    return [*name_keys(features), *_team_keys(features)]
-
-
-def _team_keys(features: MatchFeatures) -> Iterator[str]:
-    """Blocking keys: each team with the day, and both teams with the time of year."""
-    if features.day:
-        day = features.day.toordinal()
-        yield from (f"{day} {side.team}" for side in features.sides)
-        if features.home and features.away:
-            yield f"{day // _PERIOD_DAYS} {features.home.team} v {features.away.team}"
-
-
-def _candidate_keys(
-    features: MatchFeatures,
-    alias_group: dict[str, int | None],
-    group_members: dict[int | None, list[str]],
-) -> Iterator[str]:
-    if features.day:
-        day, reach = features.day.toordinal(), evidence.MAX_MOVE.days + 1
-        sides = [group_members[alias_group[side.team]] for side in features.sides]
-        yield from (f"{d} {team}" for team in chain(*sides) for d in (day - 1, day, day + 1))
-        if len(sides) == 2:
-            periods = range((day - reach) // _PERIOD_DAYS, (day + reach) // _PERIOD_DAYS + 1)
-            fixtures = [
-                f"{home} v {away}"
-                for home in sides[0]
-                for away in sides[1]
-                if provider_of(home) == provider_of(away)
-            ]
-            yield from (f"{period} {fixture}" for period in periods for fixture in fixtures)

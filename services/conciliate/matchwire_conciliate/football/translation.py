@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from matchwire.golden.members import provider_of
 from matchwire.golden.sources import TableRow, Tree
-from matchwire_conciliate.football import evidence
+from matchwire_conciliate.football import evidence, golden_names
 from matchwire_conciliate.football.appearances import PLAYER_COLUMNS, Squads
 from matchwire_conciliate.football.features import SIDES, MatchFeatures, stored_features
 from matchwire_conciliate.football.resolver import FootballResolver
@@ -23,19 +23,30 @@ class NotResolvedError(Exception):
 
 
 class GoldenIds:
-    """The golden ids of some members of one kind."""
+    """The golden ids and names of some members of one kind."""
 
-    def __init__(self, members: Mapping[str, Member]) -> None:
-        self._members = members
+    def __init__(self, members: Mapping[str, Member], names: Mapping[str, str]) -> None:
+        self._members, self._names = members, names
 
     @classmethod
-    async def of(cls, store: MemberStore, names: Iterable[str | None]) -> "GoldenIds":
-        return cls(await store.get({name for name in names if name}))
+    async def of(
+        cls, store: MemberStore, names: Iterable[str | None], ranking: FieldGroup
+    ) -> "GoldenIds":
+        """Also brings their golden names up to date."""
+        members = await store.get({name for name in names if name})
+        ids = (member.golden_id for member in members.values())
+        return cls(
+            members, await golden_names.update(store.connection, store.kind, ids, ranking.position)
+        )
 
     def __getitem__(self, name: str | None) -> str | None:
+        """Raises NotResolvedError for a member that is not stored."""
         if name and name not in self._members:
             raise NotResolvedError
         return self._members[name].golden_id if name else None
+
+    def name(self, golden_id: str | None) -> str | None:
+        return self._names.get(golden_id or "")
 
 
 async def swapped_members(
@@ -91,8 +102,7 @@ def match_root(
     row = row | {"match_id": golden_id, "competition_id": competitions[seen.competition]}
     for prefix, side in zip(SIDES, (seen.home, seen.away), strict=True):
         row[f"{prefix}_team_id"] = teams[side.team if side else None]
-        if not side:
-            row[f"{prefix}_team_name"] = None
+        row[f"{prefix}_team_name"] = teams.name(row[f"{prefix}_team_id"])
     return row
 
 
@@ -114,3 +124,11 @@ def match_items(
 
     tables = (*PLAYER_COLUMNS, "match_statistics")
     return tree | {table: [translated(table, row) for row in tree[table]] for table in tables}
+
+
+def name_players(tree: Tree, players: GoldenIds) -> None:
+    """Gives a golden match's players their golden names."""
+    for table, columns in PLAYER_COLUMNS.items():
+        for row, column in ((row, column) for row in tree[table] for column in columns):
+            if f"{column}_name" in row and (name := players.name(row[f"{column}_id"])):
+                row[f"{column}_name"] = name

@@ -7,6 +7,7 @@ legal_forms: >-
 common: >-
   united utd city town county rovers wanderers athletic albion real sporting deportivo atletico
   borussia racing dynamo dinamo olympique saint st san al republic islands
+abbreviations: {utd: united}
 women: >-
   women womens woman ladies female girls wfc frauen damen feminin feminine feminines feminino feminina
   femenino femenina femenil femeni femminile vrouwen dames kvinner kvinder wsl nwsl damallsvenskan
@@ -19,6 +20,7 @@ second_side: ii iii b 2
 unknown: tbd tba tbc nn na unknown undecided bye winner loser tobedecided tobedetermined tobeconfirmed
 outcomes: winner winners loser losers runner runners place 1st 2nd 3rd third sieger verlierer
 ties: group match game final finals semifinal quarterfinal round playoff path sf qf gruppe spiel
+friendly: friendly friendlies amistoso amistosos amical amicaux amichevole amichevoli testspiele
 competition_noise: fifa fussball football soccer the 1
 # In front of a competition's name, these make it another competition.
 tiers: 2 3 4 second third segunda tercera club europa conference qualification qualifying

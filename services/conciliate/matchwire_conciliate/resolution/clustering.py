@@ -1,8 +1,9 @@
 """Clusters members by links and rulings, and gives the clusters stable ids. Pure code."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Any, NamedTuple
 
 from matchwire.golden.members import provider_of
@@ -39,6 +40,7 @@ class MemberLink(NamedTuple):
     b: str
     is_sure: bool
     weight: tuple[int, ...]
+    """Empty where nothing but a name speaks for it."""
     reason: str
     scope: str | None = None
 
@@ -48,11 +50,19 @@ def link(one: str, other: str, is_sure: bool, weight: tuple[int, ...], reason: s
 
 
 AliasTest = Callable[[Member, Member], bool]
-"""Whether two members of one source may be the same entity."""
 
 
-def never(_: Member, __: Member) -> bool:
-    return False
+class ClusterPolicy(NamedTuple):
+    """What a kind of member allows beyond one id from each source."""
+
+    may_be_one: AliasTest = lambda _, __: False
+    """Whether two members of one source may share a golden id."""
+    may_be_aliases: AliasTest = lambda _, __: False
+    """Whether they may share an alias group."""
+    is_known_by_name_only: Callable[[Member], bool] = lambda _: False
+
+
+ONE_ID_PER_SOURCE = ClusterPolicy()
 
 
 class Clusters(NamedTuple):
@@ -64,9 +74,9 @@ def cluster(
     members: Mapping[str, Member],
     links: Iterable[MemberLink],
     rulings: Mapping[MemberPair, bool],
-    may_be_aliases: AliasTest = never,
+    policy: ClusterPolicy = ONE_ID_PER_SOURCE,
 ) -> Clusters:
-    """Joins by rulings and then by the sure links, the heaviest first."""
+    """Joins by rulings, then by the sure links, the heaviest first, and last by names alone."""
     of = {name: frozenset([name]) for name in members}
 
     def join(a: str, b: str, may_share_source: AliasTest) -> None:
@@ -83,19 +93,56 @@ def cluster(
         if a in members and b in members:
             join(a, b, lambda *_: True)
     sure = sorted({(each.a, each.b, each.weight) for each in links if each.is_sure})
-    sure.sort(key=lambda each: each[2], reverse=True)
-    # Where two ids of one provider have equal evidence, picking one would be a guess.
-    ties = Counter(
-        (x, members[y].source, weight) for a, b, weight in sure for x, y in ((a, b), (b, a))
-    )
-    for a, b, weight in sure:
-        if ties[a, members[b].source, weight] == ties[b, members[a].source, weight] == 1:
-            join(a, b, never)
+    weighted = sorted((each for each in sure if each[2]), key=lambda each: each[2], reverse=True)
+    for a, b in _without_ties(members, weighted, policy):
+        join(a, b, policy.may_be_one)
+    by_name = [(a, b) for a, b, weight in sure if not weight]
+    for a, b in _with_one_candidate(members, by_name, of, policy):
+        join(a, b, policy.may_be_one)
     golden = sorted(set(of.values()), key=min)
-    if may_be_aliases is not never:
-        for a, b, _ in sure:
-            join(a, b, may_be_aliases)
+    if policy is not ONE_ID_PER_SOURCE:
+        for a, b, _ in weighted:
+            join(a, b, policy.may_be_aliases)
     return Clusters(golden, sorted(set(of.values()), key=min))
+
+
+def _without_ties(
+    members: Mapping[str, Member],
+    links: list[tuple[str, str, tuple[int, ...]]],
+    policy: ClusterPolicy,
+) -> list[MemberPair]:
+    """Where two ids of one provider have equal evidence, picking one would be a guess."""
+    rivals = defaultdict(list)
+    for a, b, weight in links:
+        for x, y in ((a, b), (b, a)):
+            rivals[x, members[y].source, weight].append(members[y])
+    tied = {
+        at
+        for at, each in rivals.items()
+        if not all(policy.may_be_one(*pair) for pair in combinations(each, 2))
+    }
+    return [
+        (a, b)
+        for a, b, weight in links
+        if tied.isdisjoint([(a, members[b].source, weight), (b, members[a].source, weight)])
+    ]
+
+
+def _with_one_candidate(
+    members: Mapping[str, Member],
+    pairs: list[MemberPair],
+    of: Mapping[str, frozenset[str]],
+    policy: ClusterPolicy,
+) -> list[MemberPair]:
+    """A name joins a cluster of which nothing else is known to the one other that has it."""
+    neighbours: dict[frozenset[str], set[frozenset[str]]] = defaultdict(set)
+    for ends in ((of[a], of[b]) for a, b in pairs):
+        if any(all(policy.is_known_by_name_only(members[n]) for n in end) for end in ends):
+            for end in ends:
+                neighbours[end].update(ends)
+    return [
+        (a, b) for a, b in pairs if neighbours[of[a]] and neighbours[of[a]] == neighbours[of[b]]
+    ]
 
 
 def inherit_ids(
@@ -132,9 +179,11 @@ def doubtful_links(
     for each in sorted(links, key=lambda each: (not each.is_sure, each.a, each.b, each.reason)):
         one, other = members[each.a].golden_id, members[each.b].golden_id
         pairs = [(x, y) for x in groups[one] for y in groups[other]]
-        if one == other or not all(rulings.get((x.name, y.name), True) for x, y in pairs):
+        is_split = not all(rulings.get((x.name, y.name), True) for x, y in pairs)
+        if one == other or is_split or not each.weight:
             continue
-        # A provider that lists both has all but settled a weak hint.
-        if each.is_sure or all(x.source != y.source for x, y in pairs):
+        # A provider that lists both has all but settled a weak hint from another.
+        is_duplicate = members[each.a].source == members[each.b].source
+        if each.is_sure or is_duplicate or all(x.source != y.source for x, y in pairs):
             found.setdefault(frozenset((one, other)), each)
     return list(found.values())

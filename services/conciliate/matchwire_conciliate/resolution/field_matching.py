@@ -3,13 +3,15 @@
 import hashlib
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from decimal import Decimal
 
 from matchwire.feedtypes import FeedType
 from matchwire.golden.members import kind_of, provider_of
 from matchwire.golden.sources import TableRow
 from matchwire.postgres.database import Connection
+from matchwire_conciliate.backlog import WorkBatch
+from matchwire_conciliate.resolution import key_changes
 from matchwire_conciliate.resolution.clustering import Member, MemberLink, link
 from matchwire_conciliate.resolution.member_store import SQL, MemberStore
 
@@ -35,14 +37,19 @@ class FieldMatching:
         }
 
     async def resolve_ids(
-        self, connection: Connection, names: Collection[str], rows: dict[str, TableRow]
+        self, connection: Connection, batch: WorkBatch, rows: dict[str, TableRow]
     ) -> tuple[dict[str, Member], set[str]]:
-        """The members that `rows` has, and all whose id changes. The other names are gone."""
+        """The members that `rows` has, and all whose id changes. The batch's others are gone."""
         store = MemberStore(connection, self._kind)
-        before = await store.get(names)
+        before = await store.get(batch.members)
         gone = before.keys() - rows.keys()
-        await store.remove(gone)
         members = [self._member(name, row) for name, row in rows.items()]
+        # Only new rules change a key. A provider's own new key is another record.
+        reruns = batch.reruns
+        arriving = [each for each in members if each.name in reruns and each.name not in before]
+        leaving = [before[name] for name in gone & reruns]
+        await key_changes.apply(store, await key_changes.find(store, arriving, leaving, _agree))
+        await store.remove(gone)
         changed = await store.put(members, _keys)
         affected = [m for m in (*before.values(), *members) if m.name in changed | gone]
         if affected:
@@ -54,7 +61,7 @@ class FieldMatching:
             links = (each for m in owners.values() for each in self._links(m, holders, known))
             await store.replace_links(owners, links)
         moved = (await store.recluster()).new_id
-        return await store.get(rows), moved
+        return await store.get({*rows, *store.successors}), moved
 
     def _member(self, name: str, row: TableRow) -> Member:
         keys: list[str | None] = []
@@ -97,6 +104,10 @@ class FieldMatching:
                 is_sure = not differing and not is_shared
                 found[other.name] = link(member.name, other.name, is_sure, (-place,), reason)
         return list(found.values())
+
+
+def _agree(one: Member, other: Member) -> bool:
+    return any(one.profile) and one.profile == other.profile
 
 
 def _keys(member: Member) -> list[str]:

@@ -12,14 +12,14 @@ from matchwire.postgres.database import Connection
 from matchwire_conciliate import questions, sql
 from matchwire_conciliate.questions import ConciliationQuestion
 from matchwire_conciliate.resolution.clustering import (
-    AliasTest,
+    ONE_ID_PER_SOURCE,
+    ClusterPolicy,
     Member,
     MemberLink,
     MemberPair,
     cluster,
     doubtful_links,
     inherit_ids,
-    never,
 )
 
 SQL = sql.named("resolution")
@@ -37,10 +37,12 @@ class MemberStore:
     """Writes mark members as dirty. Golden ids are up to date only after `recluster`."""
 
     def __init__(
-        self, connection: Connection, kind: str, may_be_aliases: AliasTest = never
+        self, connection: Connection, kind: str, policy: ClusterPolicy = ONE_ID_PER_SOURCE
     ) -> None:
-        self.connection, self.kind, self._may_be_aliases = connection, kind, may_be_aliases
+        self.connection, self.kind, self._policy = connection, kind, policy
         self.dirty: set[str] = set()
+        self.successors: set[str] = set()
+        """Stored members that have taken over the golden id of an old key."""
 
     async def _members(self, query: str, wanted: Iterable[str]) -> dict[str, Member]:
         listed = list(wanted)
@@ -56,6 +58,10 @@ class MemberStore:
 
     async def with_keys(self, keys: Iterable[str]) -> dict[str, Member]:
         return await self._members("with_keys", set(keys))
+
+    async def with_labels(self, labels: Iterable[str]) -> dict[str, Member]:
+        """Also former members, which have no seniority."""
+        return await self._members("with_labels", set(labels))
 
     async def put(
         self,
@@ -156,7 +162,7 @@ class MemberStore:
     async def _assign_ids(
         self, members: dict[str, Member], links: set[MemberLink], ruled: dict[MemberPair, bool]
     ) -> ClusterChanges:
-        groups = cluster(members, links, ruled, self._may_be_aliases)
+        groups = cluster(members, links, ruled, self._policy)
         ids, retired = inherit_ids(members, groups.golden)
         unnamed = [names for names in groups.golden if names not in ids]
         ids.update(zip(unnamed, await rulings.new_ids(self.connection, len(unnamed)), strict=True))

@@ -83,8 +83,17 @@ FROM pair, LATERAL (
 SELECT root.member FROM matchwire.golden_root root
 WHERE golden_id = ANY($1) AND feed_type = 'odds'
 
--- name: last_heard
-SELECT wanted, (
-    SELECT finished_at FROM matchwire.outcome
-    WHERE provider = wanted AND feed_type = 'match' AND attempt = '' ORDER BY id DESC LIMIT 1)
-FROM unnest($1::text[]) wanted
+-- name: labels
+SELECT wanted, member, found.name, (profile ->> 'last')::integer,
+    (SELECT name FROM matchwire.golden_name WHERE golden_id = wanted)
+FROM unnest($1::text[]) wanted, LATERAL (
+    SELECT * FROM matchwire.member WHERE golden_id = wanted AND name IS NOT NULL OFFSET 0) found
+
+-- name: put_names
+INSERT INTO matchwire.golden_name (kind, golden_id, name)
+SELECT $1, * FROM unnest($2::text[], $3::text[])
+ON CONFLICT (golden_id) DO UPDATE SET name = excluded.name
+
+-- name: roots_naming_golden
+SELECT DISTINCT root FROM matchwire.appearance WHERE kind = $1 AND member = ANY(ARRAY(
+    SELECT member FROM matchwire.member WHERE golden_id = ANY($2)))

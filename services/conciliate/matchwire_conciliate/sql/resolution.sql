@@ -18,6 +18,31 @@ WHERE kind = $1 AND member = ANY(ARRAY(
     SELECT member FROM unnest($2::text[]) wanted, LATERAL (
         SELECT member FROM matchwire.member_key WHERE key = wanted AND kind = $1 OFFSET 0) found))
 
+-- name: with_labels
+SELECT found.* FROM unnest($2::text[]) wanted, LATERAL (
+    SELECT member, source, name, profile, golden_id, alias_group, seniority
+    FROM matchwire.member WHERE name = wanted AND kind || '' = $1
+    UNION ALL
+    SELECT member, '', name, profile, coalesce(survivor, golden_id), NULL, 0
+    FROM matchwire.former_member former LEFT JOIN matchwire.retired_id USING (golden_id)
+    WHERE name = wanted AND former.kind || '' = $1
+    LIMIT 20) found
+
+-- name: reserve_ids
+-- `put` gives a member the id that it has here.
+INSERT INTO matchwire.former_member (kind, member, golden_id)
+SELECT $1, * FROM unnest($2::text[], $3::text[])
+ON CONFLICT (kind, member) DO UPDATE SET golden_id = excluded.golden_id
+
+-- name: inherit_rulings
+-- $3 is $2 under a new key.
+WITH own AS (
+    SELECT $3::text AS a, b, is_same FROM matchwire.ruling WHERE kind = $1 AND a = $2 AND b <> $3
+    UNION SELECT $3, $2, true)
+INSERT INTO matchwire.ruling
+SELECT $1, * FROM (TABLE own UNION SELECT b, a, is_same FROM own) new
+WHERE NOT EXISTS (SELECT FROM matchwire.ruling WHERE kind = $1 AND a = new.a AND b = new.b)
+
 -- name: holders
 SELECT wanted, member FROM unnest($2::text[]) wanted, LATERAL (
     SELECT member FROM matchwire.member_key WHERE key = wanted AND kind = $1 LIMIT $3) found
@@ -39,7 +64,11 @@ SET source = excluded.source, name = excluded.name, profile = excluded.profile
 -- name: remove
 WITH removed AS (
     DELETE FROM matchwire.member WHERE kind = $1 AND member = ANY($2)
-    RETURNING kind, member, golden_id)
+    RETURNING kind, member, golden_id, name, profile
+), unnamed AS (
+    DELETE FROM matchwire.golden_name own
+    WHERE golden_id = ANY(ARRAY(SELECT golden_id FROM removed)) AND NOT EXISTS (
+        SELECT FROM matchwire.member WHERE golden_id = own.golden_id AND member <> ALL($2)))
 INSERT INTO matchwire.former_member SELECT * FROM removed WHERE golden_id IS NOT NULL
 
 -- name: assign

@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 from aiokafka import ConsumerRecord
 
+from matchwire.golden import deliveries
 from matchwire.messages.outcomes import Outcome, decode_outcome
 from matchwire.postgres import database
 from matchwire.postgres.database import queries
@@ -51,6 +52,7 @@ class Journal:
                 columns = zip(*(_row(outcome) for outcome, _ in outcomes.values()), strict=True)
                 new = {tuple(row) for row in await connection.fetch(SQL["add"], *columns)}
                 await holds.update(connection, [outcomes[n] for n in outcomes if n in new])
+                await deliveries.record(connection, (outcomes[name][0] for name in new))
 
 
 def _row(outcome: Outcome) -> tuple[Any, ...]:

@@ -1,0 +1,39 @@
+"""When providers last delivered the matches in play, with or without a change."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+
+from matchwire.golden.members import member_name
+from matchwire.messages.outcomes import Outcome
+from matchwire.postgres.database import Connection
+
+# Conciliate keeps a row for each member in play. One that it holds locked is about to go.
+_RECORD = """
+    WITH due AS (
+        SELECT feed_type AS kind, member, at, extract(epoch FROM at - delivered_at)::real seconds
+        FROM matchwire.live_delivery own
+        JOIN unnest($1::text[], $2::text[], $3::timestamptz[]) AS new (feed_type, member, at)
+            USING (feed_type, member)
+        WHERE at > delivered_at FOR UPDATE OF own SKIP LOCKED
+    ), noted AS (
+        UPDATE matchwire.live_delivery own
+        SET delivered_at = at, intervals = (seconds || intervals)[:20]
+        FROM due WHERE (own.member, own.feed_type) = (due.member, due.kind)
+        RETURNING feed_type, own.member, seconds > wake_seconds AS was_silent)
+    INSERT INTO matchwire.golden_queue (feed_type, member, is_follow_up, cause)
+    SELECT feed_type, member, false, 'timer' FROM noted WHERE was_silent"""
+
+
+async def record(connection: Connection, outcomes: Iterable[Outcome]) -> None:
+    """Notes when these documents' roots were delivered, and queues those back from a silence.
+
+    It never waits for a lock. Call it last in the transaction, since conciliate may wait for it.
+    """
+    latest = {
+        (each.feed_type, member_name(each.envelope.provider, key)): at
+        for each in sorted(outcomes, key=lambda each: each.sent_at)
+        for at in [datetime.fromtimestamp(each.sent_at / 1000, UTC)]
+        for key in each.delivered
+    }
+    if latest:
+        await connection.execute(_RECORD, *zip(*latest, strict=True), list(latest.values()))
