@@ -56,7 +56,9 @@ def test_watermarks_too_large_for_one_record_come_back_whole_and_can_be_cleared(
     state, root = RootState(), b'["p","1"]'
     group = state.group("odds_prices", ("1",))
     group.listed["all"] = AsOf(5, 5)
-    group.marks = {(f"{number:0290}",): {"patch": AsOf(number, 7)} for number in range(80_000)}
+    group.marks = {
+        (f"{number:0290}",): {"patch": AsOf(number, number + 7)} for number in range(80_000)
+    }
     records = dict(watermarks.records_of(root, state))
     assert max(map(len, records.values())) < MAX_MESSAGE_BYTES < sum(map(len, records.values()))
     watermarks.restore(root, restored := RootState(), records)

@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+# A pulled document's arrival is when it was asked for, so this also covers a request's latency.
+_MAX_SKEW = 5 * 10**6
+
 
 class AsOf(NamedTuple):
     """Both in microseconds since 1970."""
@@ -12,9 +15,14 @@ class AsOf(NamedTuple):
     """The document's first arrival, which settles a tie."""
 
 
+def is_ahead(stated: int, arrival: int) -> bool:
+    """Whether a provider's time lies further past its arrival than two sound clocks differ."""
+    return stated > arrival + _MAX_SKEW
+
+
 def stored_watermark(stated: int, arrival: int) -> AsOf:
     """Release 0.1.0 stored providers' times from the future, which must make nothing late."""
-    return AsOf(stated if stated <= arrival else 0, arrival)
+    return AsOf(0 if is_ahead(stated, arrival) else stated, arrival)
 
 
 def document_version(epoch: int, offset: int, rules_version: int) -> str:

@@ -1,5 +1,6 @@
 """A provider's time that is missing, or ahead of its arrival, says nothing about order."""
 
+from matchwire.cdc.clocks import is_ahead
 from matchwire.cdc.state import RootState
 
 # A smaller lead has passed before it could outrank a later document for long.
@@ -13,7 +14,7 @@ def is_trusted(stamp: int, arrival: int, root: RootState) -> bool:
         return False
     if stamp > arrival + _REMEMBERED_LEAD:
         root.future_stamps = (*root.future_stamps, stamp)[-_MAX_REMEMBERED:]
-    return stamp <= arrival
+    return not is_ahead(stamp, arrival)
 
 
 def last_trusted_stamp(root: RootState, arrival: int) -> int:

@@ -96,7 +96,7 @@ class GuardedFeed:
         self.offset += 1
         if arrives is None:
             arrives = self.minute = self.minute + 1
-        time = int((KICKOFF + timedelta(minutes=arrives)).timestamp()) * 10**6
+        time = int((KICKOFF + timedelta(minutes=arrives)).timestamp() * 10**6)
         version = document_version(0, offset or self.offset, 0)
         arrival = Arrival(time, version, accepted=frozenset(p.digest() for p in accepted))
         content = json.dumps({layout: matches}).encode()

@@ -31,6 +31,10 @@ def test_older_stamps_are_still_late_around_a_future_one():
     assert scores_after_each((1, 10, 11), (2, 140, 20), (0, 5, 25)) == [1, 2, 2]
 
 
+def test_a_clock_that_is_slightly_fast_still_orders_documents():
+    assert scores_after_each((2, 20.02, 20), (1, 20.015, 20.01), (0, 5, 21)) == [2, 2, 2]
+
+
 def test_a_missing_time_applies_and_makes_no_later_document_late():
     feed = GuardedFeed(live(0, 10), live(1, 0) | {"stamp": None}, stamped=True)
     assert [len(feed.send(live(2, stamp)).changes) for stamp in (5, 15)] == [0, 2]
