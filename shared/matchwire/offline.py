@@ -13,6 +13,7 @@ from matchwire.cdc.clocks import document_version
 from matchwire.cdc.differ import Arrival
 from matchwire.cdc.state import MemoryState
 from matchwire.definitions import DefinitionError, load_yaml, parse
+from matchwire.drift.guesses import guess_renames
 from matchwire.engine.apply import apply_bytes
 from matchwire.engine.documents import Preview, preview, stored_documents
 from matchwire.feedtypes import FeedType, built_in_feed_types
@@ -79,6 +80,7 @@ class OfflineFeed:
     def __init__(self, mapper: Mapper) -> None:
         self._mapper, self._state = mapper, MemoryState()
         self._offsets = itertools.count()
+        self._guesses: dict[object, Problem] = {}
 
     def apply(self, document: RecordedDocument) -> ReplayStep:
         """Applies the next document. No document makes it raise."""
@@ -95,10 +97,18 @@ class OfflineFeed:
             document.at,
             status,
             changes,
-            difference.problems,
+            self._with_guesses(document, difference.problems),
             difference.notices,
             difference.resolved,
         )
+
+    def _with_guesses(self, document: RecordedDocument, problems: list[Problem]) -> list[Problem]:
+        """Each rename is guessed once, as for a review item."""
+        if any(one.clues and one.signature() not in self._guesses for one in problems):
+            guessed = guess_renames(self._mapper, document.content, document.meta, problems)
+            pairs = zip(problems, guessed, strict=True)
+            self._guesses |= {one.signature(): guess for one, guess in pairs if one.clues}
+        return [self._guesses.get(one.signature(), one) for one in problems]
 
     def documents(self) -> list[dict[str, Any]]:
         return stored_documents(self._mapper, self._state)

@@ -8,7 +8,7 @@ from typing import Any
 
 from lxml.etree import _Element as Element
 
-from matchwire.rules.renames import Place
+from matchwire.rules.renames import MemberPath
 
 TEXT, NUMBER, BOOLEAN, OBJECT, LIST = "text", "number", "true or false", "a group", "a list"
 # Providers write "nothing" in these ways too, so they say nothing of a member's type.
@@ -118,33 +118,33 @@ def _members(holder: Any) -> Iterator[tuple[str, Any]]:
 class Learner:
     """Widens a known shape so that it covers a document's, within a budget of bytes."""
 
-    def __init__(self, room: int, unsettled: Set[Place]) -> None:
+    def __init__(self, room: int, unsettled: Set[MemberPath]) -> None:
         self.room = room
         self.unsettled = unsettled
-        """Places that wait for a person, and must look as new or as missing next time."""
-        self.added: set[Place] = set()
+        """Members that wait for a person, and must look as new or as missing next time."""
+        self.added: set[MemberPath] = set()
 
-    def learn(self, known: Shape, seen: Shape, place: Place = ()) -> None:
+    def learn(self, known: Shape, seen: Shape, path: MemberPath = ()) -> None:
         is_first_object = OBJECT not in known.kinds
         known.kinds |= seen.kinds
         for name, member in known.members.items() if OBJECT in seen.kinds else ():
-            if (*place, name) not in self.unsettled:
+            if (*path, name) not in self.unsettled:
                 member.always &= name in seen.members and seen.members[name].always
         for name, member in seen.members.items():
-            if (*place, name) in self.unsettled:
+            if (*path, name) in self.unsettled:
                 continue
-            if name not in known.members and self._has_room((*place, name)):
+            if name not in known.members and self._has_room((*path, name)):
                 known.members[name] = Shape(always=is_first_object and member.always)
             if name in known.members:
-                self.learn(known.members[name], member, (*place, name))
-        if seen.each and not known.each and self._has_room((*place, None)):
+                self.learn(known.members[name], member, (*path, name))
+        if seen.each and not known.each and self._has_room((*path, None)):
             known.each = Shape()
         if seen.each and known.each:
-            self.learn(known.each, seen.each, (*place, None))
+            self.learn(known.each, seen.each, (*path, None))
 
-    def _has_room(self, place: Place) -> bool:
-        if (cost := _cost(place[-1] or "")) > self.room:
+    def _has_room(self, path: MemberPath) -> bool:
+        if (cost := _cost(path[-1] or "")) > self.room:
             return False
         self.room -= cost
-        self.added.add(place)
+        self.added.add(path)
         return True

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 
 from matchwire.cdc.differ import Arrival, apply_document
 from matchwire.cdc.difference import Difference
-from matchwire.cdc.state import FeedState, RootState
-from matchwire.drift.detection import find_drift, is_familiar
+from matchwire.cdc.state import FEED, FeedState, RootState
+from matchwire.drift.detection import Drift, is_familiar
+from matchwire.drift.renamed import renames_that_hide_a_layout
 from matchwire.engine.cache import CachedMapping
 from matchwire.engine.coverage import coverage_of
 from matchwire.engine.shared_watermarks import SharingState
@@ -58,12 +59,14 @@ def _apply(
     # 2. Set aside the roots that only need their shared watermark moved.
     mapped = state.without_confirmed(mapping.mapped)
     # 3. Hold what a change of shape would spoil.
-    if mapped.layout is None or is_familiar(mapper, mapped, mapping.unseen_tree, state):
+    if mapped.layout and is_familiar(mapper, mapped, mapping.unseen_tree, state):
         mapping.save()
-    else:
+    elif renames := renames_that_hide_a_layout(mapper, data, mapped.layout, state.root(FEED)):
+        mapped, state.confirmed = Mapped(None, Items(), renames), {}
+    elif mapped.layout:
         if mapping.has_hits:  # Drift is judged on the whole document, and changes its records.
             mapped = state.without_confirmed(mapper.map(data, meta))
-        drift = find_drift(mapper, data, meta, mapped, state)
+        drift = Drift(mapper, data, meta, mapped, state)
     # 4. Correct or hold what cannot be right.
     guarded = apply_guards(mapper, mapped, state, arrival)
     # 5. Compare with what was last emitted.

@@ -41,7 +41,13 @@ class CachedMapping:
     """Maps one document. It adds nothing to the cache until `save` is called."""
 
     def __init__(
-        self, mapper: Mapper, state: FeedState, data: bytes, meta: Meta | None, *, is_on: bool
+        self,
+        mapper: Mapper,
+        state: FeedState,
+        data: bytes,
+        meta: Meta | None,
+        *,
+        is_on: bool = True,
     ) -> None:
         self._mapper, self._state = mapper, state
         self._json = JsonListReader(state.root(FEED))

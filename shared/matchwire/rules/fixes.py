@@ -14,7 +14,7 @@ from matchwire.rules.dates import stated_zone
 from matchwire.rules.mapper import Mapper
 from matchwire.rules.model import Bundle, RuleSet
 from matchwire.rules.problems import InvalidValueError, Problem, shown
-from matchwire.rules.renames import parse_place, place_text
+from matchwire.rules.renames import parse_member_path, path_text
 from matchwire.rules.step_model import Lookup
 
 _REALLY_CLOSE = 0.88
@@ -65,7 +65,7 @@ def apply_fix(rule_set: RuleSet, fix: Fix, bundle: Bundle) -> RuleSet:
             corrections[fix.source] = _corrected(fix, value, bundle)
         case "rename":
             if not value.startswith("$"):
-                value = place_text((*parse_place(fix.source)[:-1], value))
+                value = path_text((*parse_member_path(fix.source)[:-1], value))
             _add(written.setdefault("renamed", {}).setdefault(fix.source, []), value)
         case "gone":
             _add(written.setdefault("unwatched", []), fix.source)

@@ -34,12 +34,10 @@ def rules_within(written: str | Rule) -> Iterator[Rule]:
 
 def source_paths(written: str | Rule) -> list[str]:
     """The paths that a rule takes its value from, as written."""
-    found = (
-        str(text)
-        for rule in rules_within(written)
-        for name, holds, text in settings_of(rule)
-        if holds is Holds.PATH and name == rule.source
-    )
+    rule, found = long_form(written), []
+    for name, holds, part in settings_of(rule):
+        if name == rule.source:
+            found += source_paths(part) if holds is Holds.RULES else [str(part)]
     return list(dict.fromkeys(found))
 
 

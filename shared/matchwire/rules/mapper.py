@@ -14,7 +14,7 @@ from matchwire.rules.model import Bundle
 from matchwire.rules.plan import Plan
 from matchwire.rules.problems import DocumentRejectedError, InvalidValueError, Problem, shown
 from matchwire.rules.records import Items, Mapped
-from matchwire.rules.renames import parse_place, parse_renames
+from matchwire.rules.renames import parse_member_path, parse_renames
 from matchwire.rules.respelling import in_rules_spelling
 from matchwire.rules.source import located
 from matchwire.rules.steps import StepContext
@@ -42,7 +42,7 @@ class Mapper:
             self._renames = list(parse_renames(rule_set.renamed))
         self._new_names = frozenset(name for rename in self._renames for name in rename.new)
         with located("unwatched"):
-            self.unwatched = frozenset(map(parse_place, rule_set.unwatched))
+            self.unwatched = frozenset(map(parse_member_path, rule_set.unwatched))
         self.layouts: dict[str, CompiledLayout] = {}
         for layout in rule_set.layouts:
             steps = StepContext(self.lookups, zone, is_table=layout.format == "table")

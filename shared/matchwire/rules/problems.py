@@ -27,6 +27,17 @@ GUARD_CAUSES = ("step_back", "contradiction")
 
 
 @dataclass(frozen=True, slots=True)
+class RenameClues:
+    """What the stream knows of a likely rename, for the guess that is made off it."""
+
+    candidates: tuple[str, ...]
+    evidence: tuple[int, ...]
+    """Digests of the stored values that the right candidate may give again."""
+    rivals: "tuple[Problem, ...]" = ()
+    """Further missing members, where fewer have come than gone. One may take this one's place."""
+
+
+@dataclass(frozen=True, slots=True)
 class Problem:
     cause: Cause
     reason: str
@@ -46,6 +57,7 @@ class Problem:
     lookup: str | None = None
     renamed_to: str | None = None
     """For a likely rename: the field's path with the new name in it."""
+    clues: RenameClues | None = None
 
     def signature(self) -> tuple[str | None, ...]:
         """Equal for the repeats of one cause."""

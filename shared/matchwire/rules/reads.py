@@ -43,6 +43,8 @@ class ListReads(NamedTuple):
     rules: ListRules
     selection: Set[Location]
     """What decides which records there are, and what is done with them."""
+    settings: Set[Location]
+    """Of those, what orders the records, or gives their action or time."""
     fields: dict[str, Set[Location]]
     lets: Set[Location]
 
@@ -63,15 +65,15 @@ def trace_list(
         lets |= reads
     # While a list is being filtered and sorted, $previous is still that of the list around it.
     choosing = scope | {"previous": outer.get("previous", Binding({Location("previous")}))}
-    for rule in (*block.order_by, Rule(value=None, when=block.where)):
-        selection |= _reads(rule, choosing)
+    selection |= _reads(Rule(value=None, when=block.where), choosing)
+    settings = {at for rule in block.order_by for at in _reads(rule, choosing)}
     for setting in (block.action, block.updated_at if isinstance(block, Layout) else None):
-        selection |= _reads(setting, scope) if setting else set()
+        settings |= _reads(setting, scope) if setting else set()
     fields: dict[str, Set[Location]] = {}
     for name, rule in rules.fields.items():
         fields[name] = _reads(rule, scope)
         scope[f"record.{name}"] = Binding(set(), fields[name])
-    yield ListReads(rules, selection, fields, lets)
+    yield ListReads(rules, selection | settings, settings, fields, lets)
     scope |= {f"parent.{name}": Binding(set(), reads) for name, reads in fields.items()}
     for inner in rules.lists:
         yield from trace_list(inner, scope)

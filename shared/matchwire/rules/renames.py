@@ -14,61 +14,55 @@ from matchwire.rules.paths import DOCUMENT, Segment, Wildcard, only_name, parse_
 from matchwire.rules.problems import shown
 from matchwire.rules.tree import MISSING
 
-Place = tuple[str | None, ...]
+MemberPath = tuple[str | None, ...]
 """Names from the top of a document. None stands for every item."""
 
 
-def place_text(place: Place) -> str:
-    return "$" + "".join("[*]" if name is None else tree.name_segment(name) for name in place)
+def path_text(path: MemberPath) -> str:
+    return "$" + "".join("[*]" if name is None else tree.name_segment(name) for name in path)
 
 
-def parse_place(text: str) -> Place:
-    path = parse_path(text)
-    place = tuple(map(only_name, path.segments))
-    unnamed = [part for part, name in zip(path.segments, place, strict=True) if name is None]
-    if path.start != DOCUMENT or not place or not all(map(_is_wildcard, unnamed)):
+def parse_member_path(text: str) -> MemberPath:
+    parsed = parse_path(text)
+    path = tuple(map(only_name, parsed.segments))
+    unnamed = [part for part, name in zip(parsed.segments, path, strict=True) if name is None]
+    if parsed.start != DOCUMENT or not path or not all(map(_is_wildcard, unnamed)):
         raise DefinitionError(
             f"{shown(text)} must start with $ and have only names and [*], as in $.games[*].score"
         )
-    return place
+    return path
 
 
 def _is_wildcard(part: object) -> bool:
     return part in (Segment((Wildcard(dotted=False),)), Segment((Wildcard(dotted=True),)))
 
 
-def objects_at(document: object, place: Place) -> list[Any]:
+def holders_of(document: object, path: MemberPath) -> list[tree.Node]:
+    """The objects that have the member, or could have it."""
     nodes = [tree.document_node(document)]
-    for name in place:
+    for name in path[:-1]:
         nodes = [
             found
             for node in nodes
             for found in (tree.items(node) if name is None else tree.member(node, name))
         ]
-    return [node[0] for node in tree.elements(nodes) if type(node[0]) in (dict, Element)]
-
-
-def has_member(holder: Any, name: str) -> bool:
-    return bool(tree.member((holder, None, None), name))
+    return [node for node in tree.elements(nodes) if type(node[0]) in (dict, Element)]
 
 
 @dataclass(frozen=True)
 class Rename:
-    old: Place
+    old: MemberPath
     """It ends on a name."""
     new: tuple[str, ...]
     """From the object that held the old name."""
-
-    @property
-    def new_place(self) -> Place:
-        return (*self.old[:-1], *self.new)
 
     def undo(self, document: object) -> None:
         name = str(self.old[-1])
         if isinstance(document, Rows) and name not in document.header:
             document.header = [name if (one,) == self.new else one for one in document.header]
-        for holder in objects_at(document, self.old[:-1]):
-            if has_member(holder, name):
+        for node in holders_of(document, self.old):
+            holder = node[0]
+            if tree.member(node, name):
                 continue
             if type(holder) is not dict:
                 self._undo_in_xml(holder, name)
@@ -94,9 +88,9 @@ class Rename:
 
 def parse_renames(written: Mapping[str, list[str]]) -> Iterator[Rename]:
     for old_text, new_texts in written.items():
-        old = parse_place(old_text)
+        old = parse_member_path(old_text)
         for new_text in new_texts:
-            new = parse_place(new_text)
+            new = parse_member_path(new_text)
             rest = new[len(old) - 1 :]
             if (
                 new[: len(old) - 1] != old[:-1]

@@ -3,15 +3,18 @@ import json
 import pytest
 
 from matchwire import exact_json
+from matchwire.cdc.clocks import document_version
+from matchwire.cdc.differ import Arrival
 from matchwire.cdc.state import FEED
 from matchwire.drift import detection, shapes
+from matchwire.engine.apply import apply_bytes
 from matchwire.packs import pack
 from matchwire.rules import Mapper
 from matchwire.rules.fixes import Fix, apply_fix
 from matchwire.rules.problems import GUARD_CAUSES
 from tests.corpus import corpus
 from tests.unit.cdc.games import FEED_TYPE, RULES, game, games, started
-from tests.unit.rules.support import Feed, changes, mapper_of
+from tests.unit.rules.support import NOON, Feed, as_bytes, changes, mapper_of
 
 GOAL = {"id": "a", "minute": 10, "kind": "Shot"}
 
@@ -101,6 +104,68 @@ def test_stored_values_tell_which_new_name_is_which():
         "crowd": "$.games[*].x",
         "score": "$.games[*].y",
     }
+
+
+def test_names_count_for_more_than_one_chance_agreement():
+    def match(goals):
+        teams = {"home": {"name": "Alder"}, "away": {"name": "Brindle"}}
+        return {"response": [{"fixture": {"id": 7}, "teams": teams, "goals": goals}]}
+
+    rules = {"match_id": "fixture.id", "home_score": "goals.home", "away_score": "goals.away"}
+    rules |= {"home_team_name": "teams.home.name", "away_team_name": "teams.away.name"}
+    layout = {"name": "all", "format": "json", "each": "response[*]", "fields": rules}
+    feed, renamed = Feed(mapper_of({"layouts": [layout]})), match({"homeGoals": 2, "awayGoals": 1})
+    feed.send(match({"home": 1, "away": 0}))
+    for problem in feed.send(renamed).problems:
+        feed.accept(problem)
+    assert changes(feed.send(renamed)) == [("u", "7", {"home_score": 2, "away_score": 1})]
+
+
+def test_the_stream_maps_a_document_once_however_many_renames_are_open(monkeypatch):
+    feed, calls, map_tree = started(), [], Mapper.map_tree
+    monkeypatch.setattr(Mapper, "map_tree", lambda *given: calls.append(1) or map_tree(*given))
+    document = games(without=["score", "crowd", "home"], Score=1, Crowd=900, Home="Quay Town")
+    arrival = Arrival(NOON * 2, document_version(0, 9, 1))
+    _, result = apply_bytes(
+        feed.mapper, as_bytes(document), None, feed.state, arrival, uses_cache=False
+    )
+    assert (len(result.problems), result.changes, len(calls)) == (3, [], 1)
+
+
+def test_a_rename_in_one_root_holds_nothing_of_the_others():
+    document = {"games": [game("g", without=["crowd"], crowds=5), game("g1", crowd=7)]}
+    result = started(2).send(document)
+    assert found(result.problems) == [("renamed", "$.games[*].crowd")]
+    assert changes(result) == [("u", "g1", {"crowd": 7})]
+
+
+SEASON = "Div,Date,HomeTeam,AwayTeam,FTHG,FTAG,FTR\nE0,10/08/2024,Alder,Brindle,2,0,H\n"
+
+
+@pytest.mark.parametrize("name", ["HomeGoals", "FullTimeHome", "HG"])
+def test_a_document_that_a_rename_keeps_from_its_layout_is_held(name):
+    feed = Feed(Mapper(pack("football-data-co-uk", "match")))
+    feed.send(SEASON)
+    document = SEASON.replace("FTHG", name) + "E0,11/08/2024,Quay,Dock,3,1,H\n"
+    result = feed.send(document)
+    assert (found(result.problems), result.changes) == ([("renamed", "$[*].FTHG")], [])
+    feed.accept(result.problems[0])
+    [created] = feed.send(document).changes
+    assert (created.after["status"], created.after["home_score"]) == ("finished", 3)
+
+
+def test_a_document_of_another_layout_is_no_rename():
+    feed = Feed(Mapper(pack("football-data-co-uk", "match")))
+    feed.send(SEASON)
+    result = feed.send("Div,Date,HomeTeam,AwayTeam,PSH,PSD,PSA\nE0,17/08/2024,Quay,Dock,2,3,4\n")
+    assert (result.problems, result.changes[0].after["status"]) == ([], "scheduled")
+
+
+def test_a_renamed_list_of_roots_is_drift_and_an_error_reply_is_not():
+    feed = started()
+    assert found(feed.send({"matches": [game()]}).problems) == [("renamed", "$.games")]
+    for reply in ({"errors": [{"id": 1, "text": "quota"}]}, {"errors": []}):
+        assert [problem.cause for problem in feed.send(reply).problems] == ["no_layout"]
 
 
 def test_a_rename_that_another_hides_is_found():

@@ -2,29 +2,15 @@
 
 import json
 from contextlib import contextmanager
+from functools import partial
 from unittest.mock import patch
 
-from matchwire.cdc.differ import apply_document
 from matchwire.cdc.state import MemoryState
-from matchwire.drift.detection import find_drift, is_familiar
 from matchwire.engine.apply import apply_bytes
-from matchwire.engine.coverage import coverage_of
-from matchwire.guards import apply_guards
 from matchwire.rules.collector import Collector
 from matchwire.rules.tree import location
 
-
-def apply_plainly(mapper, data, meta, state, arrival):
-    mapped, drift = mapper.map(data, meta), None
-    if mapped.layout and not is_familiar(mapper, mapped, mapped.tree, state):
-        drift = find_drift(mapper, data, meta, mapped, state)
-    guarded = apply_guards(mapper, mapped, state, arrival)
-    guarded.add_to(difference := apply_document(mapper, guarded.mapped, state, arrival))
-    if drift:
-        drift.settle(difference)
-    if not difference.counts.late:
-        difference.coverage = coverage_of(mapper, mapped)
-    return mapped, difference
+apply_plainly = partial(apply_bytes, uses_cache=False)
 
 
 def visible(difference):

@@ -6,6 +6,7 @@ from matchwire.cdc.clocks import document_version
 from matchwire.cdc.differ import Arrival
 from matchwire.cdc.state import MemoryState
 from matchwire.definitions import load_yaml, parse
+from matchwire.drift.guesses import guess_renames
 from matchwire.engine.apply import apply_bytes
 from matchwire.feedtypes import FeedType, built_in_feed_types
 from matchwire.rules import Bundle, GlobalRules, Mapper, RuleSet
@@ -46,7 +47,9 @@ class Feed:
         self.offset += 1
         time = NOON + (self.offset if at is None else at) * 10**6
         arrival = Arrival(time, document_version(0, self.offset, 1), confirmed)
-        return apply_bytes(self.mapper, as_bytes(document), meta, self.state, arrival)[1]
+        _, result = apply_bytes(self.mapper, as_bytes(document), meta, self.state, arrival)
+        result.problems = guess_renames(self.mapper, as_bytes(document), meta, result.problems)
+        return result
 
     def restart(self):
         """Keeps only what the stream stores: the records, and the watermarks as JSON."""

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from matchwire.rules import Mapper
 from matchwire.rules.inputs import source_paths
 from matchwire.rules.model import Block, Rule
-from matchwire.rules.renames import parse_place
+from matchwire.rules.renames import parse_member_path
 from matchwire.rules.tree import name_segment, within
 
 _VARIABLE = re.compile(r"\$(record\.)?([a-z][a-z0-9_]*)(.*)", re.DOTALL)
@@ -87,11 +87,11 @@ class _Follower:
 def _renamed(path: str, renamed: dict[str, list[str]]) -> Iterator[str]:
     """Where the value is read from in documents that have a member under its new name."""
     for old, news in renamed.items():
-        *above, last = parse_place(old)
+        *above, last = parse_member_path(old)
         holder = "".join(r"(?:\[[^]]*\]|\.\w+)" if n is None else _spelled(n) for n in above)
         if found := re.fullmatch(rf"(\${holder}){_spelled(str(last))}((?:[.\[].*)?)", path):
             for new in news:
-                names = parse_place(new)[len(above) :]
+                names = parse_member_path(new)[len(above) :]
                 yield found[1] + "".join(name_segment(str(name)) for name in names) + found[2]
 
 

@@ -16,6 +16,7 @@ from matchwire.review import holds
 from matchwire.rules.dates import EPOCH
 from matchwire.service.retry import retry_forever
 from matchwire_api.common.context import Context
+from matchwire_api.review.renames import guess_new_renames
 
 log = logging.getLogger(__name__)
 SQL = queries(__package__, "recorder.sql")
@@ -46,6 +47,7 @@ class Journal:
     async def _commit(
         self, last: ConsumerRecord, outcomes: dict[tuple[str, str], tuple[Outcome, bytes]]
     ) -> None:
+        await guess_new_renames(self._context.pool, list(outcomes.values()))
         async with database.transaction(self._context.pool) as connection:
             await self.tail.advance(connection, last)
             if outcomes:

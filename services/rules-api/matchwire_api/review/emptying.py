@@ -5,12 +5,12 @@ from collections import defaultdict
 
 from pydantic import BaseModel
 
-from matchwire.drift.mentions import mentions
+from matchwire.drift.dependents import readers_of
 from matchwire.feedtypes import Table
 from matchwire.postgres.database import Connection, Pool, quoted
 from matchwire.rules import Mapper, Problem
 from matchwire.rules.records import Record, records_in
-from matchwire.rules.renames import parse_place
+from matchwire.rules.renames import parse_member_path
 from matchwire_api.common.errors import Conflict
 from matchwire_api.feeds import feeds
 from matchwire_api.review import queue
@@ -46,18 +46,19 @@ async def count(db: Connection | Pool, item: ReviewItem) -> Emptying:
 
 
 def _targets(mapper: Mapper, problem: Problem, sample: ItemDocument | None) -> set[_Target]:
-    """What the rules make from the path's last name, and leave empty in the item's document."""
+    """What the rules make from the path, and leave empty in the item's document."""
     found: set[_Target] = set()
     if problem.kind != "changed_type" and problem.field in mapper.plan.fields:
         found.add(mapper.plan.field(problem.field))
     if not sample or not (compiled := mapper.layouts.get(problem.layout or "")):
         return found
-    used = mentions(compiled, mapper.root, str(parse_place(problem.source_path or "")[-1]))
+    used = readers_of(compiled.roots, parse_member_path(problem.source_path or ""))
     records: dict[Table, list[Record]] = defaultdict(list)
     for _, record in records_in(mapper.map(sample.content, sample.meta).roots):
         records[record.origin.table].append(record)
-    found |= {(table, None) for table in used.tables if table.path and table not in records}
+    lists = {origin.table for origin, one in used.items() if one.identifies or one.selects}
+    found |= {(table, None) for table in lists if table.path and table not in records}
     for table, own in records.items():
-        names = {name for record in own for name in used.fields.get(record.origin.pointer, ())}
+        names = {name for record in own for name in used[record.origin].fields}
         found |= {(table, n) for n in names if all(each.values.get(n) is None for each in own)}
     return found

@@ -17,7 +17,7 @@ from matchwire.rules import Mapper, Problem
 from matchwire.rules.inputs import source_paths
 from matchwire.rules.model import Rule
 from matchwire.rules.records import Key, records_in
-from matchwire.rules.renames import parse_place
+from matchwire.rules.renames import parse_member_path
 from matchwire.suggest import Candidate, CannotSuggest, Evidence, Suggestion, suggest
 from matchwire_api.common.context import Context
 from matchwire_api.data.stored import Arguments, key_texts
@@ -103,7 +103,7 @@ def _options(mapper: Mapper, problem: Problem, sample: ItemDocument) -> Iterator
 def _candidates(suggestion: Suggestion, problem: Problem) -> Iterator[tuple[str, Candidate, bool]]:
     """Each with its target, and whether the suggester is sure of it."""
     if problem.kind == "new_field":
-        new = str(parse_place(problem.source_path or "")[-1])
+        new = str(parse_member_path(problem.source_path or "")[-1])
         yield from ((r.target, r, True) for r in suggestion.rules if r.sure and new in r.source)
         return
     for rule in (rule for rule in suggestion.rules if rule.target == problem.field):

@@ -30,3 +30,8 @@ ON CONFLICT (item_id, reader) DO UPDATE SET proposal = excluded.proposal
 
 -- name: shown
 SELECT proposal FROM matchwire.shown_proposal WHERE item_id = $1 AND reader = $2
+
+-- name: is_filed
+SELECT EXISTS (
+    SELECT FROM matchwire.review_item
+    WHERE (provider, feed_type, signature) = ($1, $2, $3) AND (status = 'open' OR is_standing))
