@@ -7,7 +7,7 @@ layouts:
     format: table
     each: $[*]
     fields:
-      departure_id: {key: [Flight, Departure]}
+      departure_id: {key: [Flight, $record.scheduled_at]}
       flight_number: {from: Flight, steps: [replace: {pattern: " "}, upper]}
       scheduled_at: Departure
       registration: Plane

@@ -267,10 +267,10 @@ class _Differ:
         self, table: Table, group: Group, above: Key, items: Items, at: int
     ) -> None:
         newer = [layout for layout, mark in group.listed.items() if mark > self.as_of]
-        listed = {record.key for record in items.records}
+        listed = {record.key for record in items.records}.union(items.omitted)
         for key in [key for key in group.records if key not in listed]:
             stored = group.records[key]
-            if not self._covers(self.layout, table, stored.row) or any(
+            if not self._covers(self.layout, table, stored.row, items.absent_lists) or any(
                 self._covers(layout, table, stored.row) for layout in newer
             ):
                 continue
@@ -278,9 +278,11 @@ class _Differ:
             if unsettled and not self._any_newer(group.marks.get(key, {})):
                 self.counts.deleted += self._delete(table, group, above, key, at, None)
 
-    def _covers(self, layout: str, table: Table, row: Row | None) -> bool:
+    def _covers(
+        self, layout: str, table: Table, row: Row | None, absent: tuple[int, ...] = ()
+    ) -> bool:
         compiled = self.mapper.layouts.get(layout)
-        return compiled is None or row is None or compiled.covers(table, row)
+        return compiled is None or row is None or compiled.covers(table, row, absent)
 
     def _any_newer(self, marks: Marks) -> bool:
         return any(mark > self.as_of for mark in marks.values())

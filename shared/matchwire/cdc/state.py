@@ -20,12 +20,21 @@ def shared_watermark_key(name: str) -> Key:
     return (None, name)
 
 
+def index_key(name: str) -> Key:
+    """Stands for a root in the state that holds an entry of the index of roots."""
+    return (None, f"index {name}")
+
+
 def is_root(key: Key) -> bool:
     return bool(key) and key[0] is not None
 
 
 Collections = tuple[tuple[str, Key], ...]
 """Each by its table and its parents' key."""
+
+
+Listings = dict[Key, dict[str, Key]]
+"""For each stored item, its key in each view that lists it. The first gives its values."""
 
 
 class Membership(NamedTuple):
@@ -74,6 +83,12 @@ class RootState:
     """For each guard that holds something of it, when the last such document arrived."""
     future_stamps: tuple[int, ...] = ()
     """The provider's latest update times that were well ahead of their arrival."""
+    alias_of: Key | None = None
+    """The stored root that documents mean by this key."""
+    indexed: list[Key] = field(default_factory=list)
+    """Only in an entry of the index: the roots that have had its values."""
+    listings: dict[str, Listings] = field(default_factory=dict)
+    """By collection."""
     transients: dict[type, Transient] = field(default_factory=dict)
     row_bytes: int = 0
     """The memory that its rows and keys take, where the state's owner counts that."""
@@ -94,6 +109,8 @@ class RootState:
         membership = self.membership and list(self.membership)
         parts: dict[str, object] = {"shapes": self.shapes, "seat": membership}
         parts |= {"held": self.held, "future_stamps": self.future_stamps}
+        parts |= {"alias_of": self.alias_of, "indexed": self.indexed}
+        parts["listings"] = {name: [*each.items()] for name, each in self.listings.items() if each}
         own = {name: part for name, part in parts.items() if part}
         return ([own] if own else []) + [
             [
@@ -112,6 +129,13 @@ class RootState:
                 self.shapes |= entry.get("shapes", {})
                 self.held = entry.get("held", {})
                 self.future_stamps = tuple(entry.get("future_stamps", ()))
+                self.alias_of = tuple(entry.get("alias_of", ())) or None
+                self.indexed = [*map(tuple, entry.get("indexed", ()))]
+                for name, each in entry.get("listings", {}).items():
+                    self.listings[name] = {
+                        tuple(key): {view: tuple(own) for view, own in by.items()}
+                        for key, by in each
+                    }
                 if "seat" in entry:
                     name, stated, collections = entry["seat"]
                     places = tuple((table, tuple(above)) for table, above in collections)

@@ -11,6 +11,7 @@ from matchwire import exact_json
 from matchwire.cdc.state import FeedState, Row
 from matchwire.feedtypes import Table
 from matchwire.rules.compile_layout import CompiledLayout
+from matchwire.rules.model import Rule
 from matchwire.rules.paths import CURRENT, DOCUMENT
 from matchwire.rules.reads import Binding, ListReads, Location, Unnamed, trace_list
 from matchwire.rules.records import Items, Key, ListRules, Mapped, Origin, Record, records_in
@@ -75,6 +76,8 @@ class DependentValue(NamedTuple):
     key: Key
     name: str
     stored: object
+    may_stay: bool
+    """Its rule expects documents without it, and this is one."""
 
     @property
     def field(self) -> str:
@@ -82,7 +85,7 @@ class DependentValue(NamedTuple):
 
     @property
     def is_null(self) -> bool:
-        return self.record.values.get(self.name) is None
+        return self.record.values.get(self.name) is None and not self.may_stay
 
 
 class DependentList(NamedTuple):
@@ -149,7 +152,7 @@ class Dependents:
 
     def evidence(self) -> Iterator[int]:
         """What is stored, which the member would give again under its new name."""
-        for record, key, name, stored in self.values:
+        for record, key, name, stored, _ in self.values:
             if stored is not None and record.values.get(name) != stored:
                 yield evidence_of(record.origin.table, key, name, stored)
         yield from (evidence_of(one.table, key) for one in self.lists for key in one.unlisted)
@@ -163,7 +166,7 @@ class Dependents:
 
     def hold(self) -> None:
         """Takes them out of the mapped document, so that what is stored stays as it is."""
-        for record, _, name, _ in self.values:
+        for record, _, name, *_ in self.values:
             record.values = {n: value for n, value in record.values.items() if n != name}
             record.held |= record.origin.table.definition.fields[name].mandatory
         for one in self.lists:
@@ -202,7 +205,10 @@ class DependentFinder:
                 if readers.identifies or (readers.selects and row is None):
                     doubtful.append(record)
                 names = (name for name in readers.fields if name not in table.definition.key)
-                found.values += [DependentValue(record, key, n, (row or {}).get(n)) for n in names]
+                found.values += [
+                    DependentValue(record, key, n, (row or {}).get(n), self._may_stay(record, n))
+                    for n in names
+                ]
             for name, below in record.collections.items():
                 self._walk(table.children[name], below, record, key, found)
         own = (readers for origin, readers in self._readers.items() if origin.table is table)
@@ -213,9 +219,13 @@ class DependentFinder:
             unlisted = [
                 above + key
                 for key, row in (self._stored(table, above, above) if parent else {}).items()
-                if key not in listed and self._compiled.covers(table, row)
+                if key not in listed and self._compiled.covers(table, row, items.absent_lists)
             ]
             found.lists.append(DependentList(table, above, items, doubtful, unlisted))
+
+    def _may_stay(self, record: Record, name: str) -> bool:
+        rule = self._compiled.rules[record.origin.pointer].get(name)
+        return name not in record.values and isinstance(rule, Rule) and bool(rule.stays_unless)
 
     def _is_affected(self, node: Node) -> bool:
         address, known = address_of(node), self._is_missing_under
@@ -225,5 +235,7 @@ class DependentFinder:
     def _stored(self, table: Table, key: Key, above: Key) -> dict[Key, Row]:
         """The rows of a group, given any whole key in its root."""
         width = len(self._compiled.roots.origin.table.key)
-        group = self._state.root(key[:width]).groups.get((table.name, above))
-        return {own: row for own, (_, row) in group.records.items() if row} if group else {}
+        root = self._state.root(key[:width]).alias_of or key[:width]
+        group = self._state.root(root).groups.get((table.name, above and root + above[width:]))
+        rows = {own: row for own, (_, row) in group.records.items() if row} if group else {}
+        return rows if above or not rows else {key[:width]: rows[root]}

@@ -10,6 +10,7 @@ from matchwire.drift.detection import Drift, is_familiar
 from matchwire.drift.renamed import renames_that_hide_a_layout
 from matchwire.engine.cache import CachedMapping
 from matchwire.engine.coverage import coverage_of
+from matchwire.engine.matching import Matched, match_stored
 from matchwire.engine.shared_watermarks import SharingState
 from matchwire.guards import apply_guards
 from matchwire.rules import Mapper, Meta, Problem
@@ -55,7 +56,7 @@ def _apply(
 ) -> tuple[Mapped, Difference]:
     # 1. Map. The cache supplies the records of unchanged entries.
     mapping, drift = CachedMapping(mapper, state, data, meta, is_on=uses_cache), None
-    delivered = [root.key for root in mapping.mapped.roots.records]
+    listed = mapping.mapped.roots.records
     # 2. Set aside the roots that only need their shared watermark moved.
     mapped = state.without_confirmed(mapping.mapped)
     # 3. Hold what a change of shape would spoil.
@@ -67,29 +68,34 @@ def _apply(
         if mapping.has_hits:  # Drift is judged on the whole document, and changes its records.
             mapped = state.without_confirmed(mapper.map(data, meta))
         drift = Drift(mapper, data, meta, mapped, state)
-    # 4. Correct or hold what cannot be right.
-    guarded = apply_guards(mapper, mapped, state, arrival)
-    # 5. Compare with what was last emitted.
+    # 4. Match records with the stored ones, where their keys alone do not.
+    matched = match_stored(mapper, mapped, listed, state)
+    # 5. Correct or hold what cannot be right.
+    guarded = apply_guards(mapper, matched.mapped, state, arrival)
+    # 6. Compare with what was last emitted.
     difference = apply_document(mapper, guarded.mapped, state, arrival)
     guarded.add_to(difference)
+    difference.roots |= matched.touched
     try:
         if drift:
             drift.settle(difference)
-        _confirm(mapper, mapped, state, difference)
+        _confirm(mapper, mapped, matched, state, difference)
     except Exception as error:
         # The changes are in the state by now, so they must go out.
         difference.problems.append(_failure(error))
-    difference.delivered = delivered
+    difference.delivered = [matched.stored_keys.get(root.key, root.key) for root in listed]
     return mapped, difference
 
 
-def _confirm(mapper: Mapper, mapped: Mapped, state: SharingState, difference: Difference) -> None:
+def _confirm(
+    mapper: Mapper, mapped: Mapped, matched: Matched, state: SharingState, difference: Difference
+) -> None:
     confirmed = state.confirmed.values()
     if any(problem.cause == "mass_deletion" for problem in difference.problems):
         difference.counts.held += sum([member.size for member in confirmed])
     else:
         difference.counts.unchanged += sum([member.size for member in confirmed])
-        state.confirm(mapped, difference)
+        state.confirm(matched.as_mapped, difference)
     if not difference.counts.late:
         difference.coverage = coverage_of(mapper, mapped, [one.coverage for one in confirmed])
 

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable
 
 from matchwire.rules import Mapper
-from matchwire.rules.records import Mapped, Record
+from matchwire.rules.records import Items, Mapped, Record
 
 
 def _digest(value: object) -> int:
@@ -15,14 +15,19 @@ def coverage_part(roots: Iterable[Record]) -> int | None:
     """Parts add up, in any order. None if a newer snapshot may lack something of these."""
     part = 0
     for root in roots:
-        whole = []
+        whole: list[object] = []
         for name, items in root.collections.items():
             is_flat = not root.origin.table.children[name].children
             if (items.records or items.unidentified) and not (items.whole and is_flat):
                 return None
-            whole += [name] * items.whole
+            whole += [name] * items.whole + [*items.absent_lists, *_scope_of(items)]
         part += _digest((root.key, whole))
     return part
+
+
+def _scope_of(items: Items) -> list[str]:
+    fields = items.records[0].origin.scope if items.records else ()
+    return sorted({repr(item.values.get(name)) for name in fields for item in items.records})
 
 
 def coverage_of(mapper: Mapper, mapped: Mapped, omitted: Iterable[int | None] = ()) -> str | None:

@@ -121,14 +121,14 @@ class SharingState:
         index.watermarks.append(SharedWatermark(mapped.layout))
         return index.watermarks[-1]
 
-    def confirm(self, applied: Mapped, difference: Difference) -> None:
+    def confirm(self, applied: list[Record], difference: Difference) -> None:
         """Moves the shared watermark, after the other roots have been applied."""
         if (shared := self._shared) is None:
             return
         for key in shared.members.keys() - self.confirmed.keys():
             self.root(key)
         faulty = {problem.record for problem in difference.problems}
-        for record in filter(is_cached, applied.roots.records):
+        for record in filter(is_cached, applied):
             if record.label() not in faulty:
                 self._join(shared, record)
         if shared.members:

@@ -72,11 +72,17 @@ class _CompiledCheck:
         return None
 
 
-def record_condition(text: str | None, table: Table) -> Callable[[Row], bool]:
+def record_condition(
+    text: str | None, table: Table, records: tuple[str, ...] = ()
+) -> Callable[[Row], bool]:
+    """A condition on one record or, given `records`, on several under these names."""
     if text is None:
         return lambda _: True
     for path in paths_within(parse_condition(text)):
-        for name in path.names() or ():
+        names = path.names() or ()
+        if records and (len(names) != 2 or names[0] not in records):
+            raise DefinitionError(f"write each field as $.{records[0]}.name or $.{records[1]}.name")
+        for name in names[bool(records) :]:
             if name not in table.columns:
                 raise unknown("field", name, list(table.columns))
     holds = compile_record_condition(text)

@@ -250,7 +250,8 @@ def _merged(into: Items, problems: list[Problem]) -> list[Record]:
         for name, more in record.collections.items():
             gathered = kept.collections.setdefault(name, Items(in_sequence=more.in_sequence))
             gathered.records += more.records
-            gathered.whole |= more.whole
+            if more.whole and not gathered.whole:
+                gathered.whole, gathered.absent_lists = True, more.absent_lists
             gathered.unidentified += more.unidentified
     return list(first.values())
 

@@ -46,8 +46,10 @@ class CompiledLayout:
     """For each collection's table, a test for each list: is this record of its kind?"""
     code: str
 
-    def covers(self, table: Table, row: Row) -> bool:
-        tests = self.covers_tests.get(table.name)
+    def covers(self, table: Table, row: Row, absent_lists: Sequence[int] = ()) -> bool:
+        tests = self.covers_tests.get(table.name, [])
+        if any(tests[number](row) for number in absent_lists):
+            return False
         return not tests or any(holds(row) for holds in tests)
 
 
@@ -67,7 +69,11 @@ class LayoutCompiler:
         self.zone = steps.zone
         self.source = Source()
         self.paths = PathCompiler(
-            self.source, xml=layout.format == "xml", untyped=not layout.is_typed
+            self.source,
+            xml=layout.format == "xml",
+            untyped=layout.lenient or not layout.is_typed,
+            trims=layout.lenient,
+            steps=steps,
         )
         self.values = ValueCompiler(self.paths, steps, layout)
         self.written: dict[str, frozenset[str]] = {}
@@ -262,20 +268,32 @@ class LayoutCompiler:
             table = origin.table.children[name]
             if self.plan.is_off(table) or not lists:
                 continue
-            into, present = source.variable("items"), []
+            into, present, needed = source.variable("items"), [], []
+            tests = self.covers.setdefault(table.name, [])
             slot = f"{owner.record}.collections[{source.constant(name)}]"
             source.line(f"{into} = {slot} = {self._new_items(lists)}")
             for number, inner in enumerate(lists):
-                pointer = Origin(table, origin.layout, f"{origin.pointer}/{name}/{number}")
+                place = f"{origin.pointer}/{name}/{number}"
+                pointer = Origin(table, origin.layout, place, tuple(inner.scope))
                 with located(name if len(lists) == 1 else f"{name}[{number}]"):
                     compiled, there = self._list(inner, pointer, scope, into, owner)
                     rules.lists.append(compiled)
                     present.append(there)
                     with located("covers"):
                         covers = record_condition(inner.covers, table)
-                    self.covers.setdefault(table.name, []).append(covers)
+                    tests.append(covers)
+                    if inner.covers is not None and len(lists) > 1:
+                        absent = f"{into}.absent_lists += ({len(tests) - 1},)"
+                        source.line(f"if not all({there}): {absent}")
+                    else:
+                        needed.append(there)
             if self._is_complete(lists):
-                source.line(f"{into}.whole = all({' + '.join(present)})")
+                whole = (
+                    f"all({' + '.join(needed)})"
+                    if needed
+                    else f"any(map(all, [{', '.join(present)}]))"
+                )
+                source.line(f"{into}.whole = {whole}")
 
     def _lets(self, lets: dict[str, str | Rule], scope: Scope) -> Scope:
         for name, rule in lets.items():
@@ -329,8 +347,13 @@ class LayoutCompiler:
         definition, is_key = table.definition.fields[name], name in table.definition.key
         site, cast = self._site(origin, name, rule)
         slot, missing = f"{values}[{source.constant(name)}]", source.constant(MISSING)
+        is_stated = "True"
+        if rule.stays_unless is not None and not is_key:
+            is_stated = self.values.condition(rule.stays_unless, scope)
+            rule = rule.model_copy(update={"stays_unless": None})
 
-        with self._refusable(f"{slot} = collector.refuse({source.constant(site)}, refusal)"):
+        refuse = f"{slot} = collector.refuse({source.constant(site)}, refusal)"
+        with self._refusable(refuse), source.block(f"if {is_stated}"):
             self._read(rule, scope)
             result = source.memoized_call(cast, f"None if value is {missing} else value")
             if definition.type == "integer":
@@ -350,7 +373,7 @@ class LayoutCompiler:
         """Sets `value`. The commonest rule, a plain path in JSON, costs no call."""
         source = self.source
         path = parse_path(rule.from_) if rule.from_ is not None and rule.when is None else None
-        inline = path and path.start == CURRENT and not self.paths.xml
+        inline = path and path.start == CURRENT and not (self.paths.xml or rule.stays_unless)
         names = self.paths.plain_names(path) if path and inline else None
         if not names:
             source.line(f"value = {self.values.value(rule, scope)}")

@@ -26,6 +26,8 @@ from matchwire.rules.paths import (
 from matchwire.rules.patterns import standard_pattern
 from matchwire.rules.problems import HeldDependencyError, shown
 from matchwire.rules.source import Source
+from matchwire.rules.step_model import Step
+from matchwire.rules.steps import StepContext, build_step
 from matchwire.rules.tree import HELD, MISSING, Node
 
 
@@ -55,9 +57,17 @@ def _mapped(values: dict[str, Any], name: str) -> list[Node]:
 
 
 class PathCompiler:
-    def __init__(self, source: Source, *, xml: bool = False, untyped: bool = False) -> None:
-        self.source = source
-        self.xml = xml
+    def __init__(
+        self,
+        source: Source,
+        *,
+        xml: bool = False,
+        untyped: bool = False,
+        trims: bool = False,
+        steps: StepContext | None = None,
+    ) -> None:
+        """Conditions can call `lookup` only with `steps`."""
+        self.source, self.xml, self.trims, self.steps = source, xml, trims, steps
         self.names: set[str] = set()
         """Every member name that the compiled paths mention."""
         self.comparisons = (
@@ -152,7 +162,9 @@ class PathCompiler:
             case Constant(value):
                 return self.source.constant(value)
             case Path():
-                return self.value(expression, scope)
+                return self.trimmed(self.value(expression, scope))
+            case Operation("lookup", (operand, name)):
+                return self.source.memoized_call(self._lookup(name), self._operand(operand, scope))
             case Operation("length", (operand,)):
                 return self.source.call(conditions.length, self._operand(operand, scope))
             case Operation("count", (Path() as path,)):
@@ -160,6 +172,19 @@ class PathCompiler:
             case Operation("value", (Path() as path,)):
                 return self.source.call(tree.only, self.nodes(path, scope))
         raise DefinitionError("a condition cannot be compared with a value")
+
+    def trimmed(self, code: str) -> str:
+        return self.source.call(tree.trimmed, code) if self.trims else code
+
+    def _lookup(self, name: Expression) -> Callable[[Any], Any]:
+        if self.steps is None:
+            raise DefinitionError("only a condition on the provider's document can call lookup")
+        if not (isinstance(name, Constant) and isinstance(name.value, str)):
+            raise DefinitionError("name the lookup in quotes, as in lookup(@.code, 'side')")
+        look_up = build_step(Step.model_construct(lookup=name.value), self.steps)
+        if self.steps.lookups[name.value].on_miss == "drop":
+            raise DefinitionError(f'the lookup "{name.value}" drops records, which only a step can')
+        return look_up
 
     def _record_field(self, read: Callable[..., Any], path: Path, scope: Scope) -> str:
         values, fields = scope.records[path.start]

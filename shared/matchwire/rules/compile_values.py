@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import reduce
 from typing import Any
 
+from matchwire.definitions import DefinitionError
 from matchwire.rules import tree
 from matchwire.rules.casts import EXACT, exact, is_blank, to_decimal, to_text
 from matchwire.rules.collector import greatest
@@ -63,6 +64,11 @@ def _unmarker(layout: Layout) -> Callable[[Any], Any] | None:
     return unmark if markers or unchanged else None
 
 
+def _check_is_part(rule: Rule) -> None:
+    if rule.stays_unless is not None:
+        raise DefinitionError("stays_unless goes on the whole rule of a field that is not a key")
+
+
 class ValueCompiler:
     def __init__(self, paths: PathCompiler, steps: StepContext, layout: Layout) -> None:
         self.paths = paths
@@ -95,6 +101,7 @@ class ValueCompiler:
         return f"({code} if {holds} else {self.source.constant(otherwise)})"
 
     def _places(self, rule: Rule, scope: Scope) -> str:
+        _check_is_part(rule)
         if not rule.keeps_places:
             return self.source.call(_as_nodes, self._stepped(rule, scope), scope.current)
         if rule.first:
@@ -104,6 +111,7 @@ class ValueCompiler:
         return self.paths.nodes(parse_path(str(rule.from_)), scope)
 
     def _stepped(self, rule: Rule, scope: Scope) -> str:
+        _check_is_part(rule)
         return self._with_steps(rule, self._origin(rule, scope), scope)
 
     def _with_steps(self, rule: Rule, code: str, scope: Scope) -> str:
@@ -147,6 +155,7 @@ class ValueCompiler:
         return self.source.call(greatest, nodes, f"lambda {item}: [{ranks}]")
 
     def _unmarked(self, code: str) -> str:
+        code = self.paths.trimmed(code)
         return self.source.call(self.unmark, code) if self.unmark else code
 
     def _parts(self, parts: list[str | Rule], scope: Scope) -> str:

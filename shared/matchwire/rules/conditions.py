@@ -52,11 +52,15 @@ def untyped_equal(left: Any, right: Any) -> bool:
 
 
 def untyped_less(left: Any, right: Any) -> bool:
+    if not (isinstance(left, str) or isinstance(right, str)):
+        return less(left, right)
     numbers = _as_number(left), _as_number(right)
     return less(*numbers) if all(type(n) in _NUMBERS for n in numbers) else less(left, right)
 
 
 def untyped_at_most(left: Any, right: Any) -> bool:
+    if type(left) in _NUMBERS and type(right) in _NUMBERS:
+        return bool(left <= right)
     return untyped_less(left, right) or untyped_equal(left, right)
 
 

@@ -10,6 +10,7 @@ from matchwire.rules.checks import Checks
 from matchwire.rules.collector import Collector, merge_repeats
 from matchwire.rules.compile_layout import CompiledLayout, LayoutCompiler
 from matchwire.rules.dates import stated_zone
+from matchwire.rules.matching_rules import MatchingRules
 from matchwire.rules.model import Bundle
 from matchwire.rules.plan import Plan
 from matchwire.rules.problems import DocumentRejectedError, InvalidValueError, Problem, shown
@@ -35,6 +36,7 @@ class Mapper:
         self.plan = Plan(bundle, self.root)
         self.checks = Checks(self.plan)
         rule_set = bundle.rule_set
+        self.matching = MatchingRules(rule_set, self.root)
         with located("zone"):
             zone = stated_zone(rule_set.zone)
         self.lookups = bundle.lookups()

@@ -51,6 +51,8 @@ class Rule(Definition):
     """Sorts the items for `last`, which then gives the greatest."""
     when: Annotated[str | None, Holds.CONDITION] = None
     """A condition; where it does not hold, the value is missing."""
+    stays_unless: Annotated[str | None, Holds.CONDITION] = None
+    """A condition on a field's own rule; where it does not hold, the field stays as it is."""
     steps: list[AnyStep] = Field([], max_length=20)
     note: str = ""
     """Why the rule is as it is, for its readers."""
@@ -103,6 +105,9 @@ class Block(Definition):
     covers: str | None = None
     """For a collection's list that has only some kinds of item: a condition on the standard
     record. Stored records that do not meet it are never deleted for being left out."""
+    scope: Annotated[list[str], one_or_many(str)] = []
+    """For a collection of the root that a request can narrow: fields, such as the bookmaker.
+    A stored record is deleted only if, for each, some record of the document has its value."""
     where: str | None = None
     """A condition that an item must meet."""
     order_by: Annotated[list[AnyRule], one_or_many(AnyRule)] = []
@@ -132,13 +137,17 @@ class Layout(Block):
     """Texts that mean null in every rule of the layout. Conditions see them as they are."""
     ignore_case: bool = False
     """Matches JSON names in any letter case. Table headers always are."""
+    lenient: bool = False
+    """Reads JSON as XML and tables are read: text is trimmed, and conditions take "1" for 1."""
+    view: Name | None = None
+    """Layouts of different views describe the same items in their own ways; see `same_item`."""
     updated_at: AnyRule | None = None
     """The provider's own time of a root's last change, which then decides what is late."""
 
     @model_validator(mode="after")
     def _settings_agree(self) -> Self:
-        if self.covers is not None:
-            raise ValueError("covers goes with a collection")
+        if self.covers is not None or self.scope:
+            raise ValueError("covers and scope go with a collection")
         if self.unchanged_if and self.mode != "patch":
             raise ValueError("unchanged_if goes with mode: patch")
         return self
@@ -176,6 +185,27 @@ class Check(Definition):
         return self
 
 
+class SameRoot(Definition):
+    """When a root that comes under a new key is one that is stored already."""
+
+    fields: list[str] = Field(min_length=1)
+    """Both must have the same value, not null, in each."""
+    when: str | None = None
+    """A condition on the two standard records, `$.new` and `$.stored`."""
+    note: str = ""
+
+
+class SameItem(Definition):
+    """When an item of one view is one that another view has listed under another key."""
+
+    fields: list[str] = Field(min_length=1)
+    """Both must have the same value in each."""
+    within: dict[str, StrictInt] = {}
+    """For number fields, how far apart the two may be. The nearest is taken."""
+    in_every_view: str | None = None
+    """A condition on the standard record. Any view deletes such an item by leaving it out."""
+
+
 class RuleSet(Definition):
     """How one provider's documents of one feed type map to the standard."""
 
@@ -187,6 +217,10 @@ class RuleSet(Definition):
     layouts: list[Layout] = Field(min_length=1, max_length=40)
     lookups: dict[Name, Lookup] = {}
     checks: list[Check] = []
+    same_root: list[SameRoot] = Field([], max_length=10)
+    """For keys that do not last. A root that any of these recognises keeps its stored key."""
+    same_item: dict[str, SameItem] = {}
+    """By collection of the root, for layouts that have a `view`."""
     switched_off: list[str] = []
     """Fields and collections to leave out, such as `attendance` or `events.info`."""
     corrections: dict[str, dict[str, Scalar]] = {}

@@ -1,4 +1,4 @@
-"""Parses paths and conditions: RFC 9535 JSONPath, with `$name`, `^` and `~` added."""
+"""Parses paths and conditions: RFC 9535 JSONPath, with `$name`, `^`, `~` and `lookup` added."""
 
 import re
 from collections.abc import Iterator
@@ -9,6 +9,7 @@ from functools import lru_cache
 import jsonpath_rfc9535 as jsonpath
 from jsonpath_rfc9535 import filter_expressions as expressions
 from jsonpath_rfc9535 import segments, selectors
+from jsonpath_rfc9535.function_extensions import ExpressionType, FilterFunction
 
 from matchwire.definitions import DefinitionError
 from matchwire.rules.problems import shown
@@ -98,6 +99,20 @@ _ADDITIONS = re.compile(
 )
 
 
+class _LookupSignature(FilterFunction):
+    """Lets the library parse `lookup(value, name)`."""
+
+    arg_types = [ExpressionType.VALUE, ExpressionType.VALUE]  # noqa: RUF012
+    return_type = ExpressionType.VALUE
+
+    def __call__(self, *operands: object) -> object:
+        raise NotImplementedError
+
+
+_PARSER = jsonpath.JSONPathEnvironment()
+_PARSER.function_extensions["lookup"] = _LookupSignature()
+
+
 def _mark_addition(found: re.Match[str]) -> str:
     if found["text"]:
         return found["text"]
@@ -121,7 +136,7 @@ def _check_text(text: str, what: str) -> None:
 
 def _compile(text: str, standard: str, what: str) -> jsonpath.JSONPathQuery:
     try:
-        return jsonpath.compile(standard)
+        return _PARSER.compile(standard)
     except (jsonpath.JSONPathError, RecursionError, OverflowError, ValueError) as error:
         hint = (
             "write a name with spaces or signs as ['Home team']"

@@ -21,6 +21,7 @@ class Origin:
     layout: str
     pointer: str
     """As in `fixtures/lineups/1`: the layout, then each collection and which of its lists."""
+    scope: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +88,9 @@ class Items:
     repeated: int = 0
     """Items that contradict an earlier one with the same key."""
     omitted: Set[Key] = frozenset()
-    """Roots that the document lists too, but that are not to be compared."""
+    """Records that count as listed, but are not to be compared."""
+    absent_lists: tuple[int, ...] = ()
+    """Which of the collection's lists the document lacks. What they cover is not gone."""
 
 
 @dataclass(frozen=True)

@@ -145,6 +145,10 @@ def content(value: Any) -> Any:
     return (value.text or "").strip() or (value if len(value) else None)
 
 
+def trimmed(value: Any) -> Any:
+    return value.strip() if type(value) is str else value
+
+
 def single(nodes: list[Node]) -> Any:
     """The one value that a path finds. It never picks among several that differ."""
     if not nodes:

@@ -1,6 +1,7 @@
 """Lists that say more, or less, than their layout's mode."""
 
 import pytest
+import yaml
 
 from matchwire.definitions import DefinitionError
 from tests.unit.cdc.games import FEED_TYPE, RULES, games, started
@@ -67,3 +68,50 @@ def test_a_partial_document_deletes_nothing():
     feed = started(2, RULES.replace("format: json", "format: json\n    complete: true"))
     assert changes(feed.send(games(goals=[]), meta={"partial": True})) == []
     assert len(changes(feed.send(games(goals=[])))) == 3
+
+
+def test_of_several_lists_one_that_is_missing_spares_only_what_it_covers():
+    rules = yaml.safe_load(with_setting("covers: \"@.kind == 'shot'\""))
+    rules["lookups"]["status"]["values"] = {"1": "live"}
+    collections = rules["layouts"][0]["collections"]
+    others = collections["goals"] | {"each": "others[*]", "covers": "@.kind == 'other'"}
+    collections["goals"] = [collections["goals"], others]
+    feed = started(rules=rules)
+    feed.send(games(goals=[SHOT], others=[OTHER]))
+    assert changes(feed.send(games(goals=[]))) == [("d", "g", "a")]
+    assert changes(feed.send(games(without=["goals"], others=[]))) == [("d", "g", "b")]
+
+
+def test_a_field_stays_unless_its_part_is_there():
+    rule = "venue: {from: ground.name, stays_unless: '@.ground'}"
+    feed = started(30, RULES.replace("venue: ground.name", rule))
+    without = feed.send(games(30, without=["ground"]))
+    assert (changes(without), without.problems, without.notices) == ([], [], [])
+    assert changes(feed.send(games(ground=None))) == [("u", "g", {"venue": None})]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("id: id\n", "id: {from: id, stays_unless: '@.id'}\n"),
+        ("crowd: crowd", "crowd: {first: [{from: crowd, stays_unless: '@.crowd'}]}"),
+    ],
+)
+def test_neither_a_key_nor_a_part_of_a_rule_can_stay(old, new):
+    with pytest.raises(DefinitionError, match="stays_unless goes on the whole rule of a field"):
+        mapper_of(RULES.replace(old, new), FEED_TYPE)
+
+
+def test_a_code_that_a_filter_looks_up_goes_to_review_and_can_be_accepted():
+    feed = started(rules=with_setting("where: lookup(@.kind, 'kind') == 'shot'"))
+    document = games(goals=[OTHER, SHOT | {"kind": "Header", "minute": 11}])
+    held = feed.send(document)
+    assert (changes(held), [problem.value for problem in held.problems]) == ([], ["Header"])
+    feed.accept(held.problems[0], "shot")
+    assert changes(feed.send(document)) == [("u", "g", "a", {"minute": 11})]
+
+
+def test_a_lenient_layout_takes_padded_text_and_numbers_as_text():
+    feed = started(rules=RULES.replace("format: json", "format: json\n    lenient: true"))
+    result = feed.send(games(state="1", score="1", home="\u00a0Quay Town "))
+    assert (changes(result), result.problems) == ([], [])

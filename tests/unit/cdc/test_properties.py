@@ -113,7 +113,7 @@ def test_the_providers_time_orders_shuffled_actions():
 
 
 def emitted(changes):
-    return [change[:-1] for change in changes]
+    return [change._replace(record=None) for change in changes]
 
 
 @pytest.mark.parametrize(

@@ -73,7 +73,7 @@ def everything(items):
 def count_hits(mapper, documents, meta):
     state, hits = EveryRootExists(), 0
     for data in documents:
-        cached, plain = CachedMapping(mapper, state, data, meta), mapper.map(data, meta)
+        cached, plain = CachedMapping(mapper, state, data, meta, is_on=True), mapper.map(data, meta)
         cached.save()
         assert everything(cached.mapped.roots) == everything(plain.roots), data
         signatures = [[p.signature() for p in one.problems] for one in (cached.mapped, plain)]

@@ -91,3 +91,10 @@ def score_from_events(match):
         if event["type"] in ("goal", "own_goal", "penalty_goal")
     )
     return goals[match["home_team_id"]], goals[match["away_team_id"]]
+
+
+def operations(provider, feed_type, *sequence):
+    """For each document in turn, the operations of its changes, as the stream makes them."""
+    result = replay(sequence, feed_type=feed_type, provider=provider)
+    assert not result.problems, result.problems[0].describe(provider)
+    return ["".join(sorted(change["op"] for change in step.changes)) for step in result.steps]

@@ -1,4 +1,5 @@
 import csv
+import json
 from collections import defaultdict
 from importlib.resources import files
 
@@ -6,7 +7,7 @@ import pytest
 
 from matchwire.packs import pack, packed_feeds
 from tests.corpus import corpus
-from tests.unit.packs.mapping import documents, mapper, pick, problems
+from tests.unit.packs.mapping import documents, mapper, pick, problems, sample
 
 PROVIDERS = [
     "api-football",
@@ -106,3 +107,48 @@ def test_three_providers_agree_on_the_premier_league_of_2024_25():
     for season in seasons:
         assert (len(season), sum(map(sum, season.values()))) == (380, 1115)
     assert seasons[0] == seasons[1] == seasons[2]
+
+
+def respelled(value, change):
+    if isinstance(value, dict):
+        return {name: respelled(inner, change) for name, inner in value.items()}
+    return (
+        [respelled(inner, change) for inner in value] if isinstance(value, list) else change(value)
+    )
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda value: str(value) if type(value) in (int, float) else value,
+        lambda value: f"\u00a0{value} " if isinstance(value, str) else value,
+    ],
+    ids=["numbers as text", "spaces around text"],
+)
+@pytest.mark.parametrize(("provider", "feed_type"), packed_feeds())
+def test_json_reads_the_same_in_other_spellings(provider, feed_type, change):
+    for path in (files("matchwire.packs") / provider / "samples").iterdir():
+        meta = {"filename": path.name}
+        if path.name.startswith(feed_type) and path.name.endswith(".json"):
+            given = json.loads(path.read_bytes())
+            wanted = documents(provider, feed_type, given, meta)
+            assert documents(provider, feed_type, respelled(given, change), meta) == wanted, path
+
+
+@pytest.mark.parametrize(
+    ("provider", "name", "code"),
+    [
+        ("enetpulse", "match-with_properties.json", "halftime"),
+        ("espn", "match-scoreboard.json", "away"),
+        ("football-data-org", "competition-standings.json", "TOTAL"),
+        ("football-data-org", "match-match.json", "REFEREE"),
+        ("football-data-org", "match-matches.json", "REGULAR"),
+        ("opta", "match-f7.xml", "Away"),
+        ("sportmonks", "match-v3_full.json", "CURRENT"),
+        ("sportmonks", "match-v3_full.json", "1ST_HALF"),
+    ],
+)
+def test_a_code_that_a_filter_does_not_know_goes_to_review(provider, name, code):
+    document = sample(provider, name).replace(f'"{code}"'.encode(), b'"Unheard"')
+    found = problems(provider, name.partition("-")[0], document)
+    assert ("unknown_lookup_value", "Unheard") in {(one.cause, one.value) for one in found}

@@ -3,6 +3,7 @@ from decimal import Decimal
 
 import pytest
 
+from matchwire import replay
 from tests.corpus import corpus
 from tests.unit.packs.mapping import changes, documents, fault, final, pick, problems, sample
 
@@ -148,3 +149,9 @@ def test_the_list_of_fixtures_drops_a_handicap_whose_line_has_moved():
     fixtures = "Div,Date,HomeTeam,AwayTeam,AHh,B365AHH\nE1,04/03/2023,Ash,Elm,{},1.9\n"
     (match,) = final(PROVIDER, "odds", fixtures.format("-0.5"), fixtures.format("-0.75"))
     assert [price["line"] for price in match["prices"]] == ["-0.75"]
+
+
+def test_a_result_with_an_empty_cell_is_not_taken_for_a_fixture():
+    rows = fault("football-data-co-uk-played-1-season.csv").read_bytes().replace(b",2,0,", b",,0,")
+    result = replay([rows], feed_type="match", provider="football-data-co-uk")
+    assert [problem.cause for problem in result.problems] == ["contradiction"]

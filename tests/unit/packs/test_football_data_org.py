@@ -8,6 +8,7 @@ from tests.unit.packs.mapping import (
     documents,
     fault,
     final,
+    operations,
     pick,
     problems,
     sample,
@@ -197,3 +198,29 @@ def test_statistics_that_are_all_zero_are_none():
     for side in ("homeTeam", "awayTeam"):
         answer[side]["statistics"] = {"ball_possession": 0, "shots": 0}
     assert documents(*FEED, answer)[0]["statistics"] == []
+
+
+@pytest.mark.parametrize("folded", ["goals", "bookings", "substitutions", "lineup"])
+def test_a_list_with_one_part_folded_leaves_that_part_alone(folded):
+    answer = made_up("unfolded_matches")
+    [match] = answer["matches"]
+    if folded == "lineup":
+        for side in ("homeTeam", "awayTeam"):
+            match[side].update(lineup=[], bench=[], formation=None, coach={"name": None})
+    else:
+        match[folded] = []
+    assert operations(*FEED, made_up("unfolded_matches"), answer)[1] == ""
+
+
+@pytest.mark.parametrize("has_other_parts", [True, False])
+def test_a_list_that_is_back_at_no_goals_deletes_them(has_other_parts):
+    answer = made_up("unfolded_matches" if has_other_parts else "matches")
+    goalless = {"home": 0, "away": 0}
+    answer["matches"][0].update(goals=[], bookings=[])
+    answer["matches"][0]["score"].update(fullTime=goalless, halfTime=goalless, winner="DRAW")
+    assert operations(*FEED, made_up("unfolded_matches"), answer)[1] == "ddu"
+
+
+def test_a_time_in_place_of_the_status_leaves_one_matchs_result_alone():
+    garbled = made_up("match") | {"status": "2024-03-08 15:00:00Z"}
+    assert operations(*FEED, made_up("match"), garbled)[1] == ""

@@ -1,8 +1,20 @@
+from collections import Counter
+
 import pytest
 from lxml import etree
 
+from matchwire import replay
 from tests.corpus import corpus
-from tests.unit.packs.mapping import changes, documents, pick, problems, sample, score_from_events
+from tests.unit.packs.mapping import (
+    changes,
+    documents,
+    final,
+    operations,
+    pick,
+    problems,
+    sample,
+    score_from_events,
+)
 
 SIDES = ("localteam", "visitorteam")
 
@@ -200,3 +212,38 @@ def test_statistics_that_are_all_zero_are_none():
     for figure in tree.iterfind(".//stats/*/*"):
         figure.attrib.update(dict.fromkeys(figure.attrib, "0"))
     assert mapped(etree.tostring(tree))[0]["statistics"] == []
+
+
+@pytest.mark.parametrize("static_ids", [("", "901", ""), ("901", "", "901")])
+def test_a_match_is_one_with_its_static_id_and_without(static_ids):
+    sequence = [made_up("livescore", ('"901"', f'"{one}"')) for one in static_ids]
+    assert operations("goalserve", "match", *sequence) == ["cccc", "", ""]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_real_scores_and_commentaries_share_their_incidents(order):
+    tree = etree.parse(corpus("goalserve/brazil_results.xml"))
+    for match in tree.xpath("//match[@static_id != '1463784']"):
+        match.getparent().remove(match)
+    pair = [etree.tostring(tree), corpus("goalserve/brazil_commentaries.xml")][::order]
+    result = replay(pair * 2, feed_type="match", provider="goalserve")
+    assert not result.problems
+    assert "d" not in {change["op"] for change in result.changes}
+    assert {c["source"]["table"] for step in result.steps[2:] for c in step.changes} <= {"match"}
+    kinds = Counter(event["type"] for event in result.documents[0]["events"])
+    assert pick(kinds, "goal yellow_card") == (1, 7)
+
+
+def test_commentaries_delete_a_cancelled_goal_that_the_scores_gave():
+    tree = etree.fromstring(made_up("commentaries", ('goals="2"', 'goals="1"')))
+    goals = tree.find(".//goals")
+    goals.remove(goals[1])
+    (match,) = final("goalserve", "match", made_up("results"), etree.tostring(tree))
+    assert score_from_events(match) == pick(match, "home_score away_score") == (1, 0)
+
+
+def test_commentaries_with_no_summary_yet_leave_the_goals():
+    tree = etree.fromstring(made_up("commentaries"))
+    tree.find(".//summary").clear()
+    (match,) = final("goalserve", "match", made_up("results"), etree.tostring(tree))
+    assert score_from_events(match) == (2, 0)

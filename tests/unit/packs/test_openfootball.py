@@ -10,6 +10,7 @@ from tests.unit.packs.mapping import (
     documents,
     fault,
     final,
+    operations,
     pick,
     problems,
     sample,
@@ -176,3 +177,38 @@ def test_a_title_tells_the_zone(title, hour):
 def test_the_winner_of_a_second_leg_is_the_matchs():
     (match,) = mapped(fault("openfootball-second-leg.json"))
     assert pick(match, "home_score away_score away_score_shootout winner") == (2, 1, 3, "home")
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        season({"team1": "Rovers of the Harbour"}),
+        season({"team2": "Quarrymen", "date": "2021-05-01"}),
+        season({"team1": "Harbour Rovers FC", "team2": "AFC Quarry Athletic"}),
+        season({}, name="England | The Island League 2020/21"),
+        season({"num": 7}),
+    ],
+)
+def test_a_renamed_match_is_the_same_match(later):
+    (match,) = final("openfootball", "match", season({}), later, season({}), later)
+    assert match | {"match_id": None} == mapped(later)[0] | {"match_id": None}
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        season({"team1": "Fen United", "team2": "Moor Albion"}, name="Bundesliga 2020/21"),
+        season({"round": "Matchday 20", "date": "2021-05-01"}, name="Bundesliga 2020/21"),
+        season({}, name="2. Bundesliga 2020/21"),
+        season({}, name="Bundesliga 2021/22"),
+    ],
+)
+def test_another_match_stays_apart(other):
+    first = season({}, name="Bundesliga 2020/21")
+    assert operations("openfootball", "match", first, other) == ["c", "c"]
+
+
+def test_a_real_season_whose_teams_are_all_renamed_keeps_its_matches():
+    given = json.loads(corpus("openfootball/epl_2024-25.json").read_bytes())
+    renamed = json.loads(json.dumps(given).replace(' FC"', '"').replace('"AFC ', '"'))
+    assert operations("openfootball", "match", given, renamed) == ["c" * 380, "u" * 380]

@@ -214,3 +214,13 @@ def test_spaces_around_a_round_and_scores_as_text_change_nothing():
     for row in answer[0]["matchResults"] + answer[0]["goals"]:
         row.update({name: str(n) for name, n in row.items() if "Team" in name})
     assert mapped(answer) == mapped(made_up(group={"groupName": "4. Spieltag"}))
+
+
+@pytest.mark.parametrize("name", ["nach Elfmeterschießen", "n.E."])
+@pytest.mark.parametrize(
+    ("entered", "kicks"), [((6, 4), (5, 3)), ((2, 5), (1, 4)), ((4, 2), (4, 2)), ((7, 6), (7, 6))]
+)
+def test_a_result_that_no_shootout_can_have_includes_the_goals_of_play(name, entered, kicks):
+    rows = results((2, "Endergebnis", 1, 1), (5, name, *entered))
+    (match,) = mapped(made_up(group={"groupName": "Finale"}, matchResults=rows, goals=[]))
+    assert pick(match, SCORES)[:4] == (1, 1, *kicks)

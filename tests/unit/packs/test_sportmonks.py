@@ -4,7 +4,15 @@ from decimal import Decimal
 import pytest
 
 from tests.corpus import corpus
-from tests.unit.packs.mapping import changes, documents, pick, problems, sample, score_from_events
+from tests.unit.packs.mapping import (
+    changes,
+    documents,
+    operations,
+    pick,
+    problems,
+    sample,
+    score_from_events,
+)
 
 FEED = ("sportmonks", "match")
 
@@ -146,11 +154,11 @@ def test_markets():
     ]
 
 
-def test_only_a_fixtures_own_odds_delete_prices():
-    answers = map(made_up, ["odds-odds", "odds-odds_with_fixture", "odds-fixtures"])
-    _, part, whole = changes("sportmonks", "odds", *answers)
-    assert [change.op for change in part] == ["u"]
-    assert [change.op for change in whole] == ["d"] * 4
+def test_only_a_fixtures_own_odds_delete_prices_and_only_in_their_markets():
+    *answers, moved = map(made_up, ["odds-odds", "odds-odds_with_fixture", *["odds-fixtures"] * 2])
+    [totals] = [price for price in moved["data"]["odds"] if price["market_id"] == 80]
+    totals["total"] = "3.5"
+    assert operations("sportmonks", "odds", *answers, moved)[1:] == ["u", "", "cd"]
 
 
 @pytest.mark.parametrize("feed_type", ["match", "odds"])
@@ -168,3 +176,28 @@ def test_statistics_that_are_all_zero_are_none():
     ]
     old["data"]["stats"]["data"] = [{"team_id": 11, "possessiontime": 0, "shots": {"total": 0}}]
     assert [documents(*FEED, answer)[0]["statistics"] for answer in (new, old)] == [[], []]
+
+
+@pytest.mark.parametrize("layout", ["v3_full", "v2_full"])
+def test_leaving_out_any_one_include_changes_nothing(layout):
+    whole = made_up(f"match-{layout}")
+    always = {"time", "formations", "scores"} if layout == "v2_full" else set()
+    includes = {name for name, part in whole["data"].items() if isinstance(part, dict | list)}
+    parts = [
+        whole | {"data": {name: part for name, part in whole["data"].items() if name != one}}
+        for one in sorted(includes - always - {"localTeam", "visitorTeam"})
+    ]
+    assert len(parts) > 6
+    assert set(operations(*FEED, whole, *parts)[1:]) == {""}
+
+
+def test_statistics_leave_the_expected_goals_of_another_include():
+    with_both = made_up("match-v3_full")
+    with_both["data"]["xgfixture"] = [{"type_id": 5304, "participant_id": 11, "data": {"value": 1}}]
+    assert operations(*FEED, with_both, made_up("match-v3_full"))[1] == ""
+
+
+def test_events_without_the_scores_still_lose_a_removed_goal():
+    without = made_up("match-v3_live")
+    del without["data"][0]["events"][2], without["data"][0]["scores"]
+    assert operations(*FEED, made_up("match-v3_full"), without)[1] == "d"

@@ -4,7 +4,7 @@ from decimal import Decimal
 import pytest
 
 from tests.corpus import corpus
-from tests.unit.packs.mapping import changes, documents, pick, problems, sample
+from tests.unit.packs.mapping import changes, documents, operations, pick, problems, sample
 
 FEED = ("the-odds-api", "odds")
 
@@ -80,3 +80,17 @@ def test_a_list_without_odds_and_an_empty_answer_change_nothing():
     event = made_up("event")
     del event["bookmakers"]
     assert changes(*FEED, made_up("events"), [event], [])[1:] == [[], []]
+
+
+def test_answers_for_other_regions_and_markets_delete_nothing():
+    event, other_region, one_market = made_up("event"), made_up("event"), made_up("event")
+    other_region["bookmakers"][0]["key"] = "overseas"
+    del one_market["bookmakers"][0]["markets"][1:]
+    assert operations(*FEED, event, other_region, one_market, event)[1:] == ["c" * 7, "", ""]
+
+
+def test_a_moved_line_and_a_bookmaker_that_drops_one_match_lose_their_prices():
+    first, second = made_up("event"), made_up("event") | {"id": "second"}
+    moved = json.loads(json.dumps(first).replace('"point": 2.5', '"point": 3.5'))
+    later = [moved, second | {"bookmakers": []}]
+    assert operations(*FEED, [first, second], later)[1] == "cc" + "d" * 9

@@ -7,7 +7,7 @@ from matchwire.rules import paths
 from matchwire.rules.casts import exact, expected, field_cast, to_utc
 from matchwire.rules.dates import stated_zone
 from matchwire.rules.inputs import fields_used
-from matchwire.rules.model import Rule
+from matchwire.rules.model import Rule, long_form
 from matchwire.rules.problems import DocumentRejectedError, DropRecord, InvalidValueError
 from matchwire.rules.steps import StepContext
 from matchwire.rules.tree import MISSING
@@ -245,15 +245,18 @@ class Interpreter:
                 continue
             items = record["collections"][name] = listing([], False, 0, self.is_ordered(blocks))
             below = definition.collections[name], f"{prefix}{name}.", names | {"parent": places_of}
-            there = [t for inner in blocks for t in self.add_list(inner, *below, items, set(rules))]
+            there = [all(self.add_list(inner, *below, items, set(rules))) for inner in blocks]
+            needed = [t for t, inner in zip(there, blocks, strict=True) if inner.covers is None]
             stated = {inner.complete for inner in blocks}
             is_complete = False not in stated and (None not in stated or not items["ordered"])
-            items["whole"] = all(there) and is_complete
+            items["whole"] = any(there) and all(needed) and is_complete
 
     def field(self, definition, prefix, name, rule, names):
         is_key = name in definition.key
         cast = field_cast(definition.fields[name], self.zone, is_key=is_key)
         try:
+            if not self.values.holds(long_form(rule).stays_unless, names):
+                return MISSING
             value = self.values.value(rule, names)
             stays = value is MISSING or self.values.stays(value)
             if stays and self.layout.mode == "patch" and not is_key:

@@ -112,8 +112,11 @@ def numeric(value):
 class Paths:
     """`names` maps what a path can start from to a function from the path to its places."""
 
-    def __init__(self, all_is_text):
-        self.all_is_text = all_is_text
+    def __init__(self, all_is_text, trims=False, look_up=None):
+        self.all_is_text, self.trims, self.look_up = all_is_text, trims, look_up
+
+    def trimmed(self, value):
+        return value.strip() if self.trims and type(value) is str else value
 
     def find(self, path, names):
         if path.start in ("record", "parent"):
@@ -195,7 +198,9 @@ class Paths:
         if isinstance(operand, paths.Constant):
             return operand.value
         if isinstance(operand, paths.Path):
-            return one_value(self.find(operand, names))
+            return self.trimmed(one_value(self.find(operand, names)))
+        if operand.name == "lookup":
+            return self.look_up(*(self.operand(one, names) for one in operand.operands))
         if operand.name == "length":
             value = self.operand(*operand.operands, names)
             sized = isinstance(value, str | list | dict) or is_element(value)

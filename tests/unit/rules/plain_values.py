@@ -6,6 +6,7 @@ from decimal import localcontext
 from matchwire.rules.casts import EXACT, exact, plain_number, to_decimal, to_text
 from matchwire.rules.model import long_form
 from matchwire.rules.paths import parse_condition, parse_path
+from matchwire.rules.step_model import Step
 from matchwire.rules.steps import build_step
 from matchwire.rules.tree import MISSING
 from tests.unit.rules.plain_paths import Paths, Place, just, one_value, value_of
@@ -21,11 +22,14 @@ class Values:
     def __init__(self, layout, step_context):
         self.layout, self.step_context, self.built_steps = layout, step_context, {}
         all_is_text = layout.format not in ("json", "jsonl")
-        self.paths = Paths(all_is_text)
+        self.paths = Paths(all_is_text or layout.lenient, layout.lenient, self.look_up)
         self.empty_stays = "empty" in layout.unchanged_if
         self.null_stays = bool({None, "null"} & set(layout.unchanged_if)) or (
             self.empty_stays and all_is_text
         )
+
+    def look_up(self, value, name):
+        return build_step(Step(lookup=name), self.step_context)(value)
 
     def find(self, text, names):
         return self.paths.find(parse_path(text), names)
@@ -37,6 +41,7 @@ class Values:
         return (self.null_stays and value is None) or (self.empty_stays and value == "")
 
     def as_read(self, value):
+        value = self.paths.trimmed(value)
         if not self.stays(value) and value in self.layout.nulls:
             value = None
         return MISSING if self.stays(value) else value

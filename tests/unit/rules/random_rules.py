@@ -69,6 +69,7 @@ class Dice:
         operator = self.pick(["==", "!=", "!=", "<", "<=", ">", ">="])
         options = [one, f"!{one}", f"length({one}) > 1", *[f"{one} {operator} {compared}"] * 4]
         options += [f"match({one}, '[0-9]+|{CANARY}')", f"search({one}, {other})"]
+        options.append(f"lookup({one}, 'code') {operator} {compared}")
         if depth > 0:
             left, right, many = *self.some(lambda: self.condition(starts, 0), 2, 2), self.path([])
             options += [f"{left} && {right}", f"!({left}) || {right}", f"count({many}) == 1"]
@@ -130,6 +131,8 @@ class Dice:
             block["container"] = self.singular([])
         if depth and self.chance(0.2):
             block["complete"] = self.chance(0.5)
+        if depth and self.chance(0.3):
+            block["covers"] = "@.whole > 1"
         name = self.pick([CANARY, "document", "collector"])
         # This list's `let` may use $previous, so its `where` cannot have that name.
         outer, starts = starts, [*(start for start in starts if start != f"${name}"), "$item"]
@@ -150,7 +153,9 @@ class Dice:
         sound_key = {"key": [self.path(starts), {"value": "k"}], "numbered": self.chance(0.6)}
         fields = {"id": sound_key if self.chance(0.8) else self.rule(starts)}
         for name in self.random.sample(["needed", "text", "whole", "exact", "flag", "day"], 3):
-            fields[name] = self.rule([*starts, *(f"$record.{known}" for known in fields)])
+            rule = fields[name] = self.rule([*starts, *(f"$record.{known}" for known in fields)])
+            if isinstance(rule, dict) and name != "text" and self.chance(0.2):
+                rule["stays_unless"] = self.condition(starts)
         block["fields"] = dict(self.random.sample(list(fields.items()), len(fields)))
         if depth < 2 and self.chance(0.7):
             below = [start for start in starts if not start.startswith("$parent")] + ["$parent.id"]
@@ -161,6 +166,7 @@ class Dice:
     def rule_set(self):
         layout = self.block(0, ["$", "$meta"]) | {"name": CANARY, "format": self.format}
         layout |= {"nulls": self.some(self.text, 0, 2), "complete": self.chance(0.3)}
+        layout["lenient"] = self.chance(0.3)
         if self.chance(0.3):
             layout |= {"mode": "patch", "unchanged_if": self.pick([[], "null", "empty"])}
         if self.chance(0.1):
@@ -174,7 +180,8 @@ class Dice:
             "description": self.text(),
             "zone": self.pick([None, "Europe/London"]),
             "layouts": [layout],
-            "lookups": {CANARY: {"values": values, "on_miss": on_miss, "default": self.scalar()}},
+            "lookups": {CANARY: {"values": values, "on_miss": on_miss, "default": self.scalar()}}
+            | {"code": {"values": values, "on_miss": self.pick(["review", "keep"])}},
             "checks": [check | {"message": self.text()}, {"field": "text", "pattern": "[^b]*"}],
             "switched_off": self.pick([[], [], ["exact"], ["parts.id"], ["parts.bits"], ["text"]]),
             "corrections": {"whole": {self.text(): 7}, "text": {self.text(): self.text()}},

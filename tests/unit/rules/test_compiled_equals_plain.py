@@ -15,7 +15,7 @@ from tests.unit.rules.random_rules import CANARY, FEED_TYPE, Dice
 from tests.unit.rules.support import mapper_of
 
 
-@pytest.mark.parametrize(("format_", "seeds"), [("json", 130), ("xml", 100), ("table", 60)])
+@pytest.mark.parametrize(("format_", "seeds"), [("json", 130), ("xml", 100), ("table", 75)])
 def test_on_random_rules_and_documents(format_, seeds):
     records = 0
     for seed in range(seeds):

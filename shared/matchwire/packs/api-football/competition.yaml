@@ -7,6 +7,7 @@ zone: UTC
 layouts:
   - name: standings
     format: json
+    lenient: true
     when: $.get == 'standings' && length($.errors) == 0
     each: response[*].league
     let:

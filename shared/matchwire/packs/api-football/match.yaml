@@ -12,6 +12,7 @@ layouts:
   - &fixtures
     name: fixtures
     format: json
+    lenient: true
     when: >-
       length($.errors) == 0
       && (length($.response) == 0 || $.response[0].score && !$.response[0].lineups)
@@ -197,7 +198,7 @@ layouts:
           value: {from: value, steps: [replace: {pattern: "%$"}]}
       player_statistics: &player_statistics
         each: ["players[*].players[*].statistics[0].*.*", "players[*].players[*].statistics[0].offsides"]
-        where: "!match(~, 'number|position|captain|substitute') && (@ >= 0 || match(@, '[0-9.]+%?'))"
+        where: "!match(~, 'number|position|captain|substitute') && (@ >= 0 || match(@, '[0-9.]+%'))"
         let:
           entry: {first: [{when: ~ == 'offsides', from: ^^}, ^^^]}
         fields:
@@ -214,6 +215,7 @@ layouts:
   - &part
     name: events
     format: json
+    lenient: true
     when: $.get == 'fixtures/events' && length($.parameters) == 1 && $.response[0]
     fields: {match_id: parameters.fixture}
     collections:

@@ -9,6 +9,7 @@ zone: UTC
 layouts:
   - name: odds
     format: json
+    lenient: true
     when: $.get == 'odds' && length($.errors) == 0
     each: response[*]
     updated_at: update

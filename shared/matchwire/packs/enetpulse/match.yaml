@@ -7,11 +7,12 @@ layouts:
   - &layout
     name: with_properties
     format: json
+    lenient: true
     when: "$['events', 'event'].*.property && !$['events', 'event'][?@.sportFK && @.sportFK != '1' && @.sportFK != 1]"
     each: [events.*, event.*]
     let:
-      home: "event_participants[?@.number == '1']"
-      away: "event_participants[?@.number == '2']"
+      home: "event_participants[?lookup(@.number, 'side') == 'home']"
+      away: "event_participants[?lookup(@.number, 'side') == 'away']"
       state: {key: [status_type, status_descFK]}
       placeholder: {value: '(Winner|Loser|Runner.up) .*|[1-4][A-L/]+|TB[AD]'}
       team_incidents: event_participants.*.incident
@@ -48,29 +49,31 @@ layouts:
           note: A match that has not started stands at 0-0.
           when: &started "!match($record.status, 'scheduled|postponed|cancelled')"
           first:
-            - when: "$record.home_score_shootout != null"
+            - when: "$home.result[?@.result_code == 'penaltyshootout' && @.value >= 0]"
               sum:
                 - &home_regular "$home.result[?@.result_code == 'ordinarytime'].value"
                 - {from: "$home.result[?@.result_code == 'extratime'].value", steps: [default: 0]}
             - "$home.result[?@.result_code == 'runningscore'].value"
             - "$home.result[?@.result_code == 'finalresult'].value"
+            - "$home.result[?lookup(@.result_code, 'result') == 'score'].value"
         home_score_halftime: {when: *started, from: "$home.result[?@.result_code == 'halftime'].value"}
         home_score_regular: {when: *over, from: *home_regular}
-        home_score_shootout: "$home.result[?@.result_code == 'penaltyshootout'].value"
+        home_score_shootout: "$home.result[?lookup(@.result_code, 'result') == 'shootout'].value"
         away_team_id: {when: "$record.away_team_name != null", from: $away.participantFK}
         away_team_name: {when: "!match($away.participant.name, $placeholder)", from: $away.participant.name}
         away_score:
           when: *started
           first:
-            - when: "$record.away_score_shootout != null"
+            - when: "$away.result[?@.result_code == 'penaltyshootout' && @.value >= 0]"
               sum:
                 - &away_regular "$away.result[?@.result_code == 'ordinarytime'].value"
                 - {from: "$away.result[?@.result_code == 'extratime'].value", steps: [default: 0]}
             - "$away.result[?@.result_code == 'runningscore'].value"
             - "$away.result[?@.result_code == 'finalresult'].value"
+            - "$away.result[?lookup(@.result_code, 'result') == 'score'].value"
         away_score_halftime: {when: *started, from: "$away.result[?@.result_code == 'halftime'].value"}
         away_score_regular: {when: *over, from: *away_regular}
-        away_score_shootout: "$away.result[?@.result_code == 'penaltyshootout'].value"
+        away_score_shootout: "$away.result[?lookup(@.result_code, 'result') == 'shootout'].value"
       round: "property[?@.name == 'Round'].value"
       venue_name: "property[?@.name == 'VenueName'].value"
       referee_name: "property[?@.name == 'RefereeName'].value"
@@ -165,6 +168,12 @@ layouts:
     fields: *common
 
 lookups:
+  side:
+    values: {1: home, 2: away}
+  result:
+    description: What a result is of, where the rules do not find it by its usual code. It is score, shootout or other.
+    values: {runningscore: score, finalresult: other, penaltyshootout: shootout, halftime: other, ordinarytime: other,
+             extratime: other, overallscore: other}
   status:
     values:
       notstarted: scheduled

@@ -8,6 +8,7 @@ zone: UTC
 layouts:
   - name: scoreboard
     format: json
+    lenient: true
     when: >-
       !$.team && !($.events[0].uid && !match($.events[0].uid, 's:600~.*'))
       && !($.leagues[0].uid && !match($.leagues[0].uid, 's:600~.*'))
@@ -16,8 +17,8 @@ layouts:
       match: competitions[0]
       date: {first: [date, $match.date]}
       state: {first: [$match.status, status]}
-      home: "$match.competitors[?@.homeAway == 'home']"
-      away: "$match.competitors[?@.homeAway == 'away']"
+      home: "$match.competitors[?lookup(@.homeAway, 'side') == 'home']"
+      away: "$match.competitors[?lookup(@.homeAway, 'side') == 'away']"
       placeholder: {value: 'TB[AD]( .*)?|.*(Winner|Loser|Runner.[Uu]p|(nd|rd) Place)( .*)?'}
     fields:
       <<: &match
@@ -62,7 +63,10 @@ layouts:
         first:
           - {when: "search(@.uid, '~l:')", from: uid, steps: [extract: '~l:(\d+)']}
           - $.leagues[0].id
-      competition_name: "$.leagues[?@.id == $record.competition_id].name"
+      competition_name:
+        note: The scoreboard of all leagues names none of them.
+        stays_unless: $.leagues[?@.id == $record.competition_id]
+        from: $.leagues[?@.id == $record.competition_id].name
       stage:
         note: In a league the slug only repeats the season's name.
         when: "!match(@.season.slug, '[0-9]{4}.*')"
@@ -71,8 +75,8 @@ layouts:
         when: "search($match.altGameNote, ', Group ')"
         from: $match.altGameNote
         steps: [extract: ', (Group [^,]*)']
-      venue_name: {first: [$match.venue.fullName, venue.displayName]}
-      attendance: {from: $match.attendance, steps: [null_if: 0]}
+      venue_name: {first: [$match.venue.fullName, venue.displayName], stays_unless: "$match.venue || @.venue"}
+      attendance: {from: $match.attendance, stays_unless: $match.attendance > 0}
     collections:
       events:
         each: $match.details[*]
@@ -118,7 +122,9 @@ layouts:
           info: type.text
       statistics:
         each: $match.competitors[*].statistics[*]
-        complete: false  # Scoreboard and summary each have some that the other lacks.
+        # Scoreboard and summary each have some that the other lacks, so they delete only a statistic
+        # that is stored under ESPN's name for it, and now has a shared one.
+        covers: &renamed match(@.name, 'passPct|totalGoals|goalAssists')
         let:
           figures: $match.competitors[*].statistics
         where: &measured >-  # A match that nobody measures has zeros for possession and shots.
@@ -139,6 +145,7 @@ layouts:
 
   - name: schedule
     format: json
+    lenient: true
     when: $.team && (!$.team.clubhouse || search($.team.clubhouse, '/soccer/'))
     each: events[*]
     let: *let
@@ -149,6 +156,7 @@ layouts:
 
   - name: summary
     format: json
+    lenient: true
     when: "$.header.competitions && !($.header.uid && !match($.header.uid, 's:600~.*'))"
     each: header
     let: *let
@@ -156,9 +164,9 @@ layouts:
       <<: *match
       competition_id: league.id
       competition_name: league.name
-      venue_name: $.gameInfo.venue.fullName
-      attendance: {from: $.gameInfo.attendance, steps: [null_if: 0]}
-      referee_name: $.gameInfo.officials[0].displayName
+      venue_name: {from: $.gameInfo.venue.fullName, stays_unless: $.gameInfo.venue}
+      attendance: {from: $.gameInfo.attendance, stays_unless: $.gameInfo.attendance > 0}
+      referee_name: {from: "$.gameInfo.officials[0].displayName", stays_unless: $.gameInfo}
       home_score_halftime: {when: &past_first_half "$home.linescores[1]", from: "$home.linescores[0].displayValue"}
       home_formation: "$.rosters[?@.homeAway == 'home'].formation"
       away_score_halftime: {when: *past_first_half, from: "$away.linescores[0].displayValue"}
@@ -219,7 +227,7 @@ layouts:
           is_starter: starter
       statistics:
         each: $.boxscore.teams[*].statistics[*]
-        complete: false
+        covers: *renamed
         let:
           figures: $.boxscore.teams[*].statistics
         where: *measured
@@ -234,6 +242,8 @@ layouts:
           player_id: {first: [^.athlete.id, ^.athlete.displayName]}
 
 lookups:
+  side:
+    values: {home: home, away: away}
   position:
     values: {G: goalkeeper, D: defender, CD: defender, LB: defender, RB: defender, SW: defender,
              M: midfielder, DM: midfielder, CM: midfielder, LM: midfielder, RM: midfielder, AM: midfielder,

@@ -57,7 +57,10 @@ layouts:
         kickoff_date: {first: [$record.kickoff_time, $day]}
         home_team_id: $home
         away_team_id: $away
-      status: {first: [{when: $record.home_score != null, value: finished}, value: scheduled]}
+      status:
+        first:
+          - {when: "$record.home_score != null || $record.away_score != null || $record.winner != null", value: finished}
+          - value: scheduled
       referee_name: {from: Referee, steps: [trim]}
       attendance: Attendance
       winner: {first: [FTR, Res], steps: [lookup: winner]}

@@ -8,6 +8,7 @@ zone: UTC
 layouts:
   - name: standings
     format: json
+    lenient: true
     when: $.standings && $.competition.id
     fields:
       competition_id: competition.id
@@ -16,13 +17,13 @@ layouts:
       country: {first: [area.name, competition.area.name]}
     collections:
       standings:
-        each: standings[?@.type == 'TOTAL'].table[*]
-        container: standings[?@.type == 'TOTAL']
+        each: standings[?lookup(@.type, 'table') == 'total'].table[*]
+        container: standings[?lookup(@.type, 'table') == 'total']
         where: "@.team.id != null"
         fields:
           group_name:
             note: A league's only table may have a label, but is no group.
-            when: count($.standings[?@.type == 'TOTAL']) > 1 || $.competition.type != 'LEAGUE'
+            when: count($.standings[?lookup(@.type, 'table') == 'total']) > 1 || $.competition.type != 'LEAGUE'
             from: ^.group
           team_id: team.id
           team_name: team.name
@@ -34,3 +35,7 @@ layouts:
           goals_for: goalsFor
           goals_against: goalsAgainst
           points: points
+
+lookups:
+  table:
+    values: {TOTAL: total, HOME: other, AWAY: other}

@@ -3,31 +3,32 @@ feed_type: match
 description: >-
   football-data.org, version 4: /matches/{id} and every list of matches (all, or of a competition, team or
   person); also version 2's lists. Times are UTC, and lastUpdated decides what is late. A plain list changes
-  only the fields that it has. Ask for a list with all four X-Unfold headers or with none, since a folded
-  part looks like an empty one. Events have no ids: the key is the incident's kind, player and minute.
+  only the fields that it has. In a list, a folded part looks like an empty one, so an empty
+  part deletes nothing. Events have no ids: the key is the incident's kind, player and minute.
 zone: UTC
 
 layouts:
   - &matches
     name: matches
     format: json
+    lenient: true
     when: >-
       $.matches && !$.matches[0].score.fullTime.homeTeam
       && !$.matches[*]['goals', 'bookings', 'substitutions'][0] && !$.matches[*].homeTeam.lineup[0]
     mode: patch
     each: matches[*]
     updated_at: lastUpdated
-    let:
+    let: &let
       started: {when: "!match(@.status, 'SCHEDULED|TIMED|POSTPONED|CANCELL?ED')", value: true}
       garbled:
         note: At times the status is the kick-off time. Beside a score, that says nothing of the match's state.
         when: match(@.status, '[0-9]{4}-[0-9]{2}-[0-9]{2}.*')
         first: [{when: "@.score.fullTime[?@ != null]", value: with a score}, value: without]
-      shootout: {when: "@.score.duration == 'PENALTY_SHOOTOUT' || @.score.penalties[?@ > 0]", value: true}
+      shootout: {when: "lookup(@.score.duration, 'duration') == 'shootout' || @.score.penalties[?@ > 0]", value: true}
       extra_time:
         note: The duration can say REGULAR during extra time and after it.
         when: >-
-          @.score.duration == 'EXTRA_TIME' || @.status == 'EXTRA_TIME' || @.score.extraTime[?@ > 0]
+          lookup(@.score.duration, 'duration') == 'extra_time' || @.status == 'EXTRA_TIME' || @.score.extraTime[?@ > 0]
           || @.score.duration == 'REGULAR' && @.status != 'FINISHED' && @.score.regularTime && @.score.extraTime[?@ == 0]
         value: true
       home_goals:
@@ -48,6 +49,11 @@ layouts:
           || $away_kicks > $home_kicks && ($away_kicks > 3 || $away_kicks == @.score.penalties.away))
         value: true
       clock: {from: minute, steps: [match_minute]}
+      # In a list, a part that is folded is empty too.
+      goals: {when: "@.goals[0] || @.score.fullTime.home == 0 && @.score.fullTime.away == 0", from: goals}
+      bookings: bookings[0]
+      substitutions: substitutions[0]
+      kicks: penalties[0]
     fields: &match
       match_id: id
       competition_id: {first: [competition.id, $.competition.id]}
@@ -61,10 +67,10 @@ layouts:
         note: Midnight stands in for the time of a match that is only SCHEDULED, not yet TIMED.
         first: [{when: "@.status == 'SCHEDULED' && search(@.utcDate, 'T00:00:00')", value: null}, utcDate]
       status:
-        when: &state_known $garbled != 'with a score'
+        stays_unless: &state_known $garbled != 'with a score'
         first: [{when: $garbled, value: scheduled}, {from: status, steps: [lookup: status]}]
       period:
-        when: *state_known
+        stays_unless: *state_known
         first:
           - {when: $record.status != 'live', value: null}
           - {when: "$shootout || @.status == 'PENALTY_SHOOTOUT'", value: shootout}
@@ -74,14 +80,17 @@ layouts:
           - {when: "$clock <= 45 || !(@.score.halfTime[?@ >= 0])", value: first_half}
           - value: second_half
       minute:
-        when: *state_known
+        stays_unless: *state_known
         first: [{when: $record.status == 'live' && $record.period != 'shootout', from: $clock}, value: null]
-      venue_name: venue
-      referee_name: referees[?@.type == 'REFEREE' || @.role == 'REFEREE'].name
-      attendance: attendance
+      venue_name: {from: venue, stays_unless: "@.venue"}
+      referee_name:
+        first:
+          - referees[?@.type == 'REFEREE' || @.role == 'REFEREE'].name
+          - referees[?!search(@.type, 'ASSIS|FOURTH|VIDEO') && lookup(@.type, 'official') == 'referee'].name
+      attendance: {from: attendance, stays_unless: "@.attendance"}
       winner:
         note: During play, the provider names the side that leads; after a second leg's shoot-out, the tie's winner.
-        when: *state_known
+        stays_unless: *state_known
         first:
           - {when: "!match($record.status, 'finished|awarded')", value: null}
           - {when: $record.status == 'finished' && $record.home_score > $record.away_score, value: home}
@@ -103,7 +112,7 @@ layouts:
           - score.fullTime.home
       home_score_halftime: score.halfTime.home
       home_score_regular:
-        when: *state_known
+        stays_unless: *state_known
         first:
           - score.regularTime.home
           - when: &past_90 >-
@@ -124,7 +133,7 @@ layouts:
           - score.fullTime.away
       away_score_halftime: score.halfTime.away
       away_score_regular:
-        when: *state_known
+        stays_unless: *state_known
         first:
           - score.regularTime.away
           - when: *past_90
@@ -132,10 +141,19 @@ layouts:
           - value: null
       away_score_shootout:
         first: [{when: $kicks_in_full_time, from: $away_kicks}, score.penalties.away, value: null]
+    collections:
+      events:
+        # This layout has no goals, so it only deletes them, from a match that is back at 0-0.
+        each: goals[*]
+        container: $goals
+        complete: true
+        covers: &is_goal match(@.type, '(own_|penalty_)?goal')
+        fields: {event_id: id}
 
   - <<: *matches
     name: v2_matches
     when: $.matches[0].score.fullTime.homeTeam
+    collections: {}
     fields:
       <<: *match
       home_score:
@@ -167,13 +185,15 @@ layouts:
     mode: snapshot
     fields:
       <<: *match
-      home_formation: homeTeam.formation
-      home_coach_name: homeTeam.coach.name
-      away_formation: awayTeam.formation
-      away_coach_name: awayTeam.coach.name
+      home_formation: {from: homeTeam.formation, stays_unless: "@.homeTeam.lineup[0] || length(@.homeTeam.formation) > 0"}
+      home_coach_name: {from: homeTeam.coach.name, stays_unless: "@.homeTeam.lineup[0] || length(@.homeTeam.coach.name) > 0"}
+      away_formation: {from: awayTeam.formation, stays_unless: "@.awayTeam.lineup[0] || length(@.awayTeam.formation) > 0"}
+      away_coach_name: {from: awayTeam.coach.name, stays_unless: "@.awayTeam.lineup[0] || length(@.awayTeam.coach.name) > 0"}
     collections:
       events:
         - each: goals[*]
+          container: $goals
+          covers: *is_goal
           fields:
             <<: &timed
               period:
@@ -205,6 +225,8 @@ layouts:
               when: "@.minute > 90 && !$extra_time && !$shootout"
               sum: [minute, value: -90]
         - each: bookings[*]
+          container: $bookings
+          covers: match(@.type, '.*card')
           let: *overrun
           fields:
             <<: *timed
@@ -213,6 +235,8 @@ layouts:
             player_id: player.id
             player_name: player.name
         - each: substitutions[*]
+          container: $substitutions
+          covers: "@.type == 'substitution'"
           let: *overrun
           fields:
             <<: *timed
@@ -223,7 +247,8 @@ layouts:
             related_player_id: playerOut.id
             related_player_name: playerOut.name
         - each: penalties[*]
-          container: goals
+          container: $kicks
+          covers: match(@.type, 'shootout.*')
           let:
             kicks_scored: {sum: [$parent.home_score_shootout, $parent.away_score_shootout]}
             in_play:
@@ -268,8 +293,13 @@ layouts:
     name: match
     when: $.utcDate && $.score.fullTime.home
     each: "@"
+    let: {<<: *let, goals: goals, bookings: bookings, substitutions: substitutions, kicks: goals}
 
 lookups:
+  duration:
+    values: {REGULAR: regular, EXTRA_TIME: extra_time, PENALTY_SHOOTOUT: shootout}
+  official:
+    values: {REFEREE: referee, REFEREE_OBSERVER: other}
   status:
     values: {SCHEDULED: scheduled, TIMED: scheduled, LIVE: live, IN_PLAY: live, EXTRA_TIME: live,
              PENALTY_SHOOTOUT: live, PAUSED: break, FINISHED: finished, POSTPONED: postponed,

@@ -6,8 +6,10 @@ zone: UTC
 layouts:
   - &full_scores
     name: scores_with_substitutions
+    view: scores
     format: xml
     read: {json_too: true}
+    lenient: true
     when: "$.scores.sport == 'soccer' && $.scores.category.matches.match.events.event[?@.type == 'subst']"
     each: scores.category[*].matches[*].match[*]
     nulls: &nulls ["", "?"]
@@ -82,7 +84,7 @@ layouts:
           when: *over
           first: [{when: *full_time, from: visitorteam.goals}, {from: ft.score, steps: *away_part}]
         away_score_shootout: $away_kicks
-      venue_name: venue
+      venue_name: {from: venue, stays_unless: "@.venue"}
     collections:
       events: &listed_events
         each: events.event[*]
@@ -147,12 +149,18 @@ layouts:
 
   - &commentaries
     name: commentaries_with_scores
+    view: commentaries
     format: xml
     read: {json_too: true}
+    lenient: true
     when: $.commentaries.tournament.match.localteam.ht_score && (!$.commentaries.sport || $.commentaries.sport == 'soccer')
     each: commentaries.tournament[*].match[*]
     nulls: *nulls
-    let: *let
+    let:
+      <<: *let
+      listed:
+        when: "@.summary.*.goals.player || !(@.localteam.goals > 0 || @.visitorteam.goals > 0)"
+        from: summary
     fields:
       <<: &detail
         <<: *common
@@ -174,6 +182,7 @@ layouts:
     collections:
       events:
         - each: summary.*.*.player[*]
+          container: $listed
           where: "!($sent_off && $code == 'yellowcards' && @.minute == $second_booking.minute)"
           let:
             <<: *clock
@@ -208,7 +217,7 @@ layouts:
             related_player_name: assist_name
             info: comment
         - each: substitutions.*.substitution[*]
-          container: summary
+          container: $listed
           let:
             <<: *clock
             code: {value: subst}
@@ -255,6 +264,17 @@ layouts:
     name: commentaries
     when: $.commentaries && (!$.commentaries.sport || $.commentaries.sport == 'soccer')
     fields: *detail
+
+same_root:
+  - note: A match can gain its static_id later, and its other ids differ from feed to feed.
+    fields: [kickoff_date, home_team_id, away_team_id]
+
+same_item:
+  # Scores and commentaries give one incident different minutes and player ids, and each can lack a card.
+  events:
+    fields: [team_id, type]
+    within: {minute: 3}
+    in_every_view: match(@.type, '(own_|penalty_)?goal')
 
 lookups:
   status:

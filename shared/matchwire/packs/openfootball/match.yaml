@@ -6,7 +6,8 @@ zone: UTC  # Never assumed: a time whose zone is neither stated nor in the looku
 layouts:
   - name: matches
     format: json
-    when: $.name
+    lenient: true
+    when: length($.name) > 0
     each: matches[*]
     # Any other match is known by its teams, so it waits until both are decided.
     where: &can_be_known >-
@@ -32,7 +33,7 @@ layouts:
           - {from: $competition, steps: [extract: '^[^ .]*', lookup: zone]}
       goals_listed:
         note: A goalless match has no lists of goals, yet says that there are none.
-        first: [goals1, goals2, {when: "count(@.score.ft[?@ == 0 || @ == '0']) == 2", from: score}]
+        first: [goals1, goals2, {when: "count(@.score.ft[?@ == 0]) == 2", from: score}]
     fields: &fields
       match_id:
         note: >-
@@ -135,12 +136,44 @@ layouts:
 
   - name: rounds
     format: json
-    when: $.name
+    lenient: true
+    when: length($.name) > 0
     each: rounds[*].matches[*]
     where: *can_be_known
     let: {<<: *let, label: {from: ^.name, steps: [trim]}}
     fields: *fields
     collections: *collections
+
+same_root:
+  - note: A side plays once a day, whatever its opponent is now called, and whether or not the file numbers the match.
+    fields: [kickoff_date]
+    when: >-
+      $.new.season == $.stored.season
+      && ($.new.competition_id == $.stored.competition_id || $.new.competition_name == $.stored.competition_name)
+      && ($.new.home_team_id != null && $.new.home_team_id == $.stored.home_team_id
+      || $.new.away_team_id != null && $.new.away_team_id == $.stored.away_team_id
+      || (search($.new.home_team_id, $.stored.home_team_id) || search($.stored.home_team_id, $.new.home_team_id))
+      && (search($.new.away_team_id, $.stored.away_team_id) || search($.stored.away_team_id, $.new.away_team_id)))
+  - note: In a league, it also plays once in a round, even if the day has moved.
+    fields: [season, round]
+    when: >-
+      match($.new.round, '[0-9]+') && $.new.group_name == null && $.new.stage == $.stored.stage
+      && ($.new.competition_id == $.stored.competition_id || $.new.competition_name == $.stored.competition_name)
+      && ($.new.home_team_id == $.stored.home_team_id || $.new.away_team_id == $.stored.away_team_id
+      || (search($.new.home_team_id, $.stored.home_team_id) || search($.stored.home_team_id, $.new.home_team_id))
+      && (search($.new.away_team_id, $.stored.away_team_id) || search($.stored.away_team_id, $.new.away_team_id)))
+  - note: The title has changed to or from one that the competition lookup lacks.
+    fields: [kickoff_date]
+    when: >-
+      $.new.season == $.stored.season && $.new.round == $.stored.round && $.new.home_team_id != null
+      && $.new.home_team_id == $.stored.home_team_id && $.new.away_team_id == $.stored.away_team_id
+      && ($.new.competition_id == $.new.competition_name || $.stored.competition_id == $.stored.competition_name)
+  - note: A match with an undecided side was stored before its title had a code.
+    fields: [kickoff_date]
+    when: >-
+      $.new.competition_name == $.stored.competition_name && $.new.competition_id != $.stored.competition_id
+      && ($.stored.home_team_id == null || $.stored.away_team_id == null) && $.new.round == $.stored.round
+      && $.new.kickoff_time == $.stored.kickoff_time && $.new.venue_name == $.stored.venue_name
 
 lookups:
   status:

@@ -8,6 +8,7 @@ zone: Europe/Berlin
 layouts:
   - name: table
     format: json
+    lenient: true
     ignore_case: true
     when: $[0].teamInfoId
     fields:

@@ -7,6 +7,7 @@ layouts:
   - &rest
     name: rest
     format: json
+    lenient: true
     ignore_case: true
     when: "$[0].matchID && $[0].leagueName || length($) == 0"
     each: "[*]"
@@ -41,11 +42,21 @@ layouts:
       home_total: {from: $last_kick.scoreTeam1, steps: *number}
       away_total: {from: $last_kick.scoreTeam2, steps: *number}
       # Leagues number the kinds of result in their own ways, or not at all, so the names decide too.
-      final: "$results[?@.resultTypeId == 2 || !(@.resultTypeId > 0) && search(@.resultName, 'Ende|Endstand')]"
+      known: {value: 'Ende|Endstand|Halbzeit|90|Nachspielzeit|Verl|Elfmeter'}
+      final: >-
+        $results[?@.resultTypeId == 2 || !(@.resultTypeId > 0) && search(@.resultName, 'Ende|Endstand')
+        || @.resultTypeId != 1 && @.resultTypeId != 2 && !search(@.resultName, $known)
+        && lookup(@.resultName, 'result') == 'final']
       halftime: "$results[?@.resultTypeId == 1 || !(@.resultTypeId > 0) && search(@.resultName, 'Halbzeit')]"
       after_90: "$results[?@.resultTypeId != 1 && @.resultTypeId != 2 && search(@.resultName, '90|Nachspielzeit')]"
-      after_120: "$results[?search(@.resultName, 'Verl')]"
-      after_kicks: "$results[?search(@.resultName, 'Elfmeter') && @.pointsTeam1 != @.pointsTeam2]"
+      after_120: >-
+        $results[?search(@.resultName, 'Verl')
+        || @.resultTypeId != 1 && @.resultTypeId != 2 && !search(@.resultName, $known)
+        && lookup(@.resultName, 'result') == 'extra_time']
+      after_kicks: >-
+        $results[?@.pointsTeam1 != @.pointsTeam2 && (search(@.resultName, 'Elfmeter')
+        || @.resultTypeId != 1 && @.resultTypeId != 2 && !search(@.resultName, $known)
+        && lookup(@.resultName, 'result') == 'shootout')]
       shootout:
         note: Some leagues copy the final score into every kind of result.
         when: >-
@@ -92,6 +103,15 @@ layouts:
           || $shootout.pointsTeam1 == $home_total && $shootout.pointsTeam2 == $away_total
           && count($goals) <= $goals_and_kicks)
         value: true
+      lead: {sum: [$shootout.pointsTeam1, {from: $shootout.pointsTeam2, steps: [multiply: -1]}]}
+      has_goals_in_kicks:
+        note: No shoot-out ends 5-2, or two apart past five, so such a result includes the goals of play.
+        when: >-
+          $home_score > 0 && $home_score == $away_score
+          && $shootout.pointsTeam1 >= $home_score && $shootout.pointsTeam2 >= $away_score
+          && ($lead > 1 && $shootout.pointsTeam1 > 5 || $lead > 2 && $shootout.pointsTeam1 > 4
+          || $lead < -1 && $shootout.pointsTeam2 > 5 || $lead < -2 && $shootout.pointsTeam2 > 4)
+        value: true
       regular:
         first: [$after_90, {when: "@.matchIsFinished == true && $league && !$extra_time && !$goals_lead", from: $final}]
     fields: &fields
@@ -129,6 +149,7 @@ layouts:
         home_score_shootout:
           first:
             - {when: $kicks_counted_on, sum: [$home_total, {from: $home_score, steps: [multiply: -1]}]}
+            - {when: $has_goals_in_kicks, sum: [$shootout.pointsTeam1, {from: $home_score, steps: [multiply: -1]}]}
             - $shootout.pointsTeam1
         away_team_id: {when: "$record.away_team_name != null", from: $away_id}
         away_team_name: {when: "!match($away_name, $placeholder)", from: $away_name}
@@ -138,6 +159,7 @@ layouts:
         away_score_shootout:
           first:
             - {when: $kicks_counted_on, sum: [$away_total, {from: $away_score, steps: [multiply: -1]}]}
+            - {when: $has_goals_in_kicks, sum: [$shootout.pointsTeam2, {from: $away_score, steps: [multiply: -1]}]}
             - $shootout.pointsTeam2
       competition_name: leagueName
       season:
@@ -272,6 +294,11 @@ layouts:
         fields: *goal_fields
 
 lookups:
+  result:
+    description: The kind of a result that neither its type nor its name explains. It is final, extra_time, shootout or other.
+    ignore_case: true
+    values: {Ergebnis: final, n.V.: extra_time, n. V.: extra_time, n.E.: shootout, n. E.: shootout, i.E.: shootout,
+             i. E.: shootout}
   kind:
     description: Leaves out an entry with no minute whose score repeats the last one or passes the result
     on_miss: drop

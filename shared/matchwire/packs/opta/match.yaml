@@ -13,6 +13,7 @@ layouts:
     name: f7_basic
     format: xml
     read: {json_too: true}
+    lenient: true
     when: >-
       $.SoccerFeed.SoccerDocument[0].Team.Name && count($.SoccerFeed.SoccerDocument[0].MatchData) == 1
       && !$.SoccerFeed.SoccerDocument[0].MatchData.TeamData['Formation', 'Stat']
@@ -20,8 +21,8 @@ layouts:
     updated_at: $.SoccerFeed.TimeStamp
     let:
       info: MatchData.MatchInfo
-      home: MatchData.TeamData[?@.Side == 'Home']
-      away: MatchData.TeamData[?@.Side == 'Away']
+      home: MatchData.TeamData[?lookup(@.Side, 'side') == 'home']
+      away: MatchData.TeamData[?lookup(@.Side, 'side') == 'away']
       home_team: Team[?@.uID == $home.TeamRef]
       away_team: Team[?@.uID == $away.TeamRef]
       teams: Team
@@ -184,6 +185,8 @@ layouts:
           value: "@"
 
 lookups:
+  side:
+    values: {Home: home, Away: away}
   status:
     values: {PreMatch: scheduled, FirstHalf: live, SecondHalf: live, ExtraFirstHalf: live,
              ExtraSecondHalf: live, ShootOut: live, HalfTime: break, ExtraHalfTime: break,

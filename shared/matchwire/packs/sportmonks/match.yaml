@@ -4,10 +4,7 @@ description: >-
   Sportmonks, versions 3 and 2: fixtures and livescores, as a list or singly, and version 3's schedules and
   rounds. Kick-off comes from the timestamp, whatever zone was asked for. There is no update time, so
   documents apply in arrival order. Include the teams (participants; localTeam and visitorTeam): version 2
-  has no names without them. An answer with no events, line-ups or statistics changes only the fields that
-  it has. So does a version 3 answer without participants or scores, which also deletes nothing. With those,
-  the further includes (league, season, stage, group, round, venue, referees, coaches, formations, metadata)
-  count as one set: an answer with none keeps their fields, and an answer with some empties the others.
+  has no names without them. An answer leaves alone the fields and items of the includes that it lacks.
   A statistic with no shared name keeps its code, or its type id where types are not included.
 zone: UTC
 
@@ -15,6 +12,7 @@ layouts:
   - &v3_full
     name: v3_full
     format: json
+    lenient: true
     when: >-
       ($.data.scores && $.data.participants && $.data['events', 'lineups', 'statistics']
       && $.data['league', 'season', 'stage', 'group', 'round', 'venue', 'referees', 'coaches', 'formations',
@@ -28,12 +26,13 @@ layouts:
       status: {from: $state, steps: [lookup: v3_status]}
       unplayed: {when: "match($status, 'scheduled|postponed|cancelled')", value: true}
       past_90: {from: $state, steps: [lookup: v3_past_90]}
-      home: participants[?@.meta.location == 'home']
-      away: participants[?@.meta.location == 'away']
-      current: scores[?@.description == 'CURRENT']
-      halftime: scores[?@.description == '1ST_HALF']
-      regular: scores[?@.description == '2ND_HALF']
-      shootout: scores[?match(@.description, 'PENALTY_SHOOTOUT|PENALTIES')]
+      home: participants[?lookup(@.meta.location, 'side') == 'home']
+      away: participants[?lookup(@.meta.location, 'side') == 'away']
+      # The usual code comes first, so that an unknown one holds up only the scores that are not found.
+      current: {first: ["scores[?@.description == 'CURRENT']", "scores[?lookup(@.description, 'score') == 'current']"]}
+      halftime: {first: ["scores[?@.description == '1ST_HALF']", "scores[?lookup(@.description, 'score') == 'halftime']"]}
+      regular: {first: ["scores[?@.description == '2ND_HALF']", "scores[?lookup(@.description, 'score') == 'regular']"]}
+      shootout: scores[?lookup(@.description, 'score') == 'shootout']
       clock: periods[?@.ticking == true]
       end: {sum: [$clock.counts_from, $clock.period_length]}
       kickoff:
@@ -53,6 +52,7 @@ layouts:
             - {when: $state == 6 && $clock.minutes > 105 && $end > 105, value: second_half_extratime}
             - {from: $state, steps: [lookup: v3_period]}
         minute:
+          stays_unless: "@.periods || $status != 'live' || $state == 9"
           first:
             - {when: $status != 'live' || $state == 9, value: null}
             - {when: $clock.minutes > $end, from: $end}
@@ -97,23 +97,28 @@ layouts:
         away_score_regular:
           first: [{when: $past_90 != true, value: null}, "$regular[?@.participant == 'away'].goals"]
         away_score_shootout: $shootout[?@.participant == 'away'].goals
-      competition_name: league.name
-      season: {from: season.name, steps: [extract: '\d{4}']}
-      stage: stage.name
-      group_name: group.name
-      round: round.name
-      venue_name: venue.name
-      referee_name: referees[?@.type_id == 6].referee.name
-      attendance: metadata[?@.type_id == 578].values.attendance
+      competition_name: {from: league.name, stays_unless: "@.league"}
+      season: {from: season.name, steps: [extract: '\d{4}'], stays_unless: "@.season"}
+      stage: {from: stage.name, stays_unless: "@.stage"}
+      group_name: {from: group.name, stays_unless: "@.group"}
+      round: {from: round.name, stays_unless: "@.round"}
+      venue_name: {from: venue.name, stays_unless: "@.venue"}
+      referee_name:
+        stays_unless: "@.referees[*].referee || length(@.referees) == 0"
+        from: referees[?@.type_id == 6].referee.name
+      attendance: {from: "metadata[?@.type_id == 578].values.attendance", stays_unless: "@.metadata"}
       home_formation:
+        stays_unless: &formations "@.formations || @.metadata[?@.type_id == 159]"
         first: ["formations[?@.location == 'home'].formation", "metadata[?@.type_id == 159].values.home"]
-      home_coach_name: coaches[?@.meta.participant_id == $home.id].display_name
+      home_coach_name: {from: "coaches[?@.meta.participant_id == $home.id].display_name", stays_unless: "@.coaches"}
       away_formation:
+        stays_unless: *formations
         first: ["formations[?@.location == 'away'].formation", "metadata[?@.type_id == 159].values.away"]
-      away_coach_name: coaches[?@.meta.participant_id == $away.id].display_name
+      away_coach_name: {from: "coaches[?@.meta.participant_id == $away.id].display_name", stays_unless: "@.coaches"}
     collections:
       events:
         each: events[*]
+        complete: true
         where: "@.rescinded != true"
         let:
           type: {from: type_id, steps: [lookup: v3_event]}
@@ -163,6 +168,7 @@ layouts:
           info: {first: [info, reason, var_result]}
       lineups:
         each: lineups[*]
+        complete: true
         fields:
           team_id: team_id
           player_id: {first: [player_id, $record.player_name]}
@@ -171,19 +177,25 @@ layouts:
           position: {from: position_id, steps: [lookup: position]}
           is_starter: {from: type_id, steps: [lookup: v3_starter]}
       statistics:
-        each: ["statistics[*]", "xgfixture[*]"]
-        container: statistics
-        where: >-  # Zeros throughout, or as a side's possession, mean "not measured".
-          @.data.value > 0 || @.data.value < 0 || match(@.data.value, '-?[0-9.]+')
-          || @.data.value == 0 && @.type_id != 45 && ^.statistics[?@.data.value > 0]
-        fields:
-          team_id: participant_id
-          name: &statistic {first: [{from: type_id, steps: [lookup: v3_statistic]}, type.code, type_id]}
-          value: data.value
+        - &v3_statistics
+          each: statistics[*]
+          complete: true
+          covers: "!match(@.name, 'expected.*|53[0-9]{2}|79[0-9]{2}|96[0-9]{2}')"
+          where: >-  # Zeros throughout, or as a side's possession, mean "not measured".
+            @.data.value > 0 || @.data.value < 0
+            || @.data.value == 0 && @.type_id != 45 && ^.statistics[?@.data.value > 0]
+          fields:
+            team_id: participant_id
+            name: &statistic {first: [{from: type_id, steps: [lookup: v3_statistic]}, type.code, type_id]}
+            value: data.value
+        - <<: *v3_statistics
+          each: xgfixture[*]
+          covers: match(@.name, 'expected.*|53[0-9]{2}|79[0-9]{2}|96[0-9]{2}')
       player_statistics:
         each: lineups[*].details[*]
+        complete: true
         container: lineups[*].details
-        where: "@.data.value >= 0 || @.data.value < 0 || match(@.data.value, '-?[0-9.]+')"
+        where: "@.data.value >= 0 || @.data.value < 0"
         fields:
           team_id: ^.team_id
           player_id: {first: [^.player_id, {from: ^.player_name, steps: [trim]}]}
@@ -211,6 +223,7 @@ layouts:
   - &v2_full
     name: v2_full
     format: json
+    lenient: true
     when: >-
       ($.data.localTeam && $.data['events', 'lineup', 'stats'] && $.data['league', 'season', 'stage',
       'group', 'round', 'venue', 'referee', 'localCoach'])
@@ -266,32 +279,48 @@ layouts:
         away_score_regular: {from: $regular, steps: [take: 1]}
         away_score_shootout: scores.visitorteam_pen_score
         away_formation: formations.visitorteam_formation
-      competition_name: league.data.name
-      season: {from: season.data.name, steps: [extract: '\d{4}']}
-      stage: stage.data.name
-      group_name: group.data.name
-      round: round.data.name
-      venue_name: venue.data.name
-      referee_name: referee.data.fullname
-      home_coach_name: localCoach.data.common_name
-      away_coach_name: visitorCoach.data.common_name
+      competition_name: {from: league.data.name, stays_unless: "@.league"}
+      season: {from: season.data.name, steps: [extract: '\d{4}'], stays_unless: "@.season"}
+      stage: {from: stage.data.name, stays_unless: "@.stage"}
+      group_name: {from: group.data.name, stays_unless: "@.group"}
+      round: {from: round.data.name, stays_unless: "@.round"}
+      venue_name: {from: venue.data.name, stays_unless: "@.venue"}
+      referee_name: {from: referee.data.fullname, stays_unless: "@.referee"}
+      home_coach_name: {from: localCoach.data.common_name, stays_unless: "@.localCoach"}
+      away_coach_name: {from: visitorCoach.data.common_name, stays_unless: "@.visitorCoach"}
     collections:
       events:
-        each: "['events', 'goals', 'cards', 'substitutions'].data[*]"
-        container: events.data
-        where: "@^~ == 'events' || !@^^.events"
-        let:
-          type: {from: type, steps: [lookup: v2_event]}
-          half: {value: null}
-          kick: {when: "search(@.type, 'shootout')", value: true}
-          had_home_scored: *had_home_scored
-          had_away_scored: *had_away_scored
-          goals:
-            when: $type == 'own_goal'
-            from: ^.data[?match(@.type, 'goal|penalty|own-goal')]
-        fields: *event
+        # The include "events" has every kind. Without it, three others have one kind each.
+        - &v2_events
+          each: events.data[*]
+          complete: true
+          covers: "!match(@.type, '(own_|penalty_)?goal|.*card|substitution')"
+          where: "@^~ == 'events' || !@^^.events"
+          let:
+            type: {from: type, steps: [lookup: v2_event]}
+            half: {value: null}
+            kick: {when: "search(@.type, 'shootout')", value: true}
+            had_home_scored: *had_home_scored
+            had_away_scored: *had_away_scored
+            goals:
+              when: $type == 'own_goal'
+              from: ^.data[?match(@.type, 'goal|penalty|own-goal')]
+          fields: *event
+        - <<: *v2_events
+          each: goals.data[*]
+          container: "['events', 'goals'].data"
+          covers: match(@.type, '(own_|penalty_)?goal')
+        - <<: *v2_events
+          each: cards.data[*]
+          container: "['events', 'cards'].data"
+          covers: match(@.type, '.*card')
+        - <<: *v2_events
+          each: substitutions.data[*]
+          container: "['events', 'substitutions'].data"
+          covers: "@.type == 'substitution'"
       lineups:
         each: ["lineup.data[*]", "bench.data[*]"]
+        complete: true
         fields:
           team_id: team_id
           player_id: {first: [player_id, $record.player_name]}
@@ -301,6 +330,7 @@ layouts:
           is_starter: {first: [{when: "@^~ == 'lineup'", value: true}, value: false]}
       statistics:
         each: ["stats.data[*].*", "stats.data[*].*.*"]
+        complete: true
         let:
           both_teams: {first: [{when: ^.team_id, from: ^^.data}, ^^^.data]}
         where: >-
@@ -313,9 +343,9 @@ layouts:
             steps: [lookup: v2_statistic]
           value: "@"
       player_statistics:
-        each: ["['lineup', 'bench'].data[*].stats.*.*", "['lineup', 'bench'].data[*].stats.rating"]
-        container: bench.data
-        where: "@ >= 0 || match(@, '[0-9.]+')"
+        each: ["lineup.data[*].stats.*.*", "bench.data[*].stats.*.*", "lineup.data[*].stats.rating",
+               "bench.data[*].stats.rating"]
+        where: "@ >= 0"
         let:
           entry: {first: [{when: "@^~ == 'stats'", from: ^^}, ^^^]}
         fields:
@@ -340,12 +370,20 @@ layouts:
 
   - name: no_results
     format: json
+    lenient: true
     when: length($.data) == 0 || match($.message, 'No result.*')
     each: data[*]
     container: $
     fields: {match_id: id}
 
 lookups:
+  side:
+    values: {home: home, away: away}
+  score:
+    description: What a score is of. The choices are current, halftime, regular, shootout and other.
+    values: {CURRENT: current, 1ST_HALF: halftime, 2ND_HALF: regular, PENALTY_SHOOTOUT: shootout,
+             PENALTIES: shootout, 2ND_HALF_ONLY: other, ET: other, EXTRA_TIME: other, EXTRA_TIME_ONLY: other,
+             ET_1ST_HALF: other, ET_2ND_HALF: other}
   v3_status:
     description: By state id. 19 (awaiting updates) and 26 (pending) say that the state is not known.
     values: {"1": scheduled, "2": live, "3": break, "4": break, "5": finished, "6": live, "7": finished,

@@ -3,7 +3,8 @@ feed_type: odds
 description: >-
   Sportmonks, version 3: the lists of pre-match and in-play odds, and fixtures that include odds. A list of
   odds may be one page, bookmaker or market, so it adds and updates prices and deletes none; a fixture's
-  included odds are taken as all of its prices. A bookmaker is its id, since the name is there only when
+  included odds delete only prices of the bookmakers and markets that the answer has.
+  A bookmaker is its id, since the name is there only when
   included. Kick-off comes from the timestamp. A split line such as "2.5, 3.0" becomes 2.75. Outside the
   four standard markets, the line is the provider's own text.
 zone: UTC
@@ -12,6 +13,7 @@ layouts:
   - &odds
     name: odds
     format: json
+    lenient: true
     when: >-
       length($.data) == 0 || match($.message, 'No result.*')
       || $.data[0].bookmaker_id && $.data[0].label && !$.data[0].fixture
@@ -60,16 +62,17 @@ layouts:
 
   - name: fixtures
     format: json
+    lenient: true
     when: $.data.starting_at && $.data.odds || $.data[0].starting_at && $.data[0].odds
     each: ["data[?~ >= 0]", "$[?~ == 'data' && @.id]"]
     fields:
       match_id: id
-      competition_name: league.name
+      competition_name: {from: league.name, stays_unless: "@.league"}
       kickoff_time: {from: starting_at_timestamp, steps: [epoch: seconds]}
       home_team_name: {from: name, steps: [split: " vs ", take: 0]}
       away_team_name: {from: name, steps: [split: " vs ", take: 1]}
     collections:
-      prices: {<<: *prices, each: "odds[*]"}
+      prices: {<<: *prices, each: "odds[*]", scope: [bookmaker, market]}
 
 lookups:
   market:

@@ -6,6 +6,7 @@ zone: UTC+2
 layouts:
   - name: matches
     format: json
+    lenient: true
     when: "$[0].match_id || length($) == 0"
     each: "[*]"
     let:

@@ -2,8 +2,8 @@ provider: the-odds-api
 feed_type: odds
 description: >-
   The Odds API, version 4: a sport's odds, one event's odds, the list of events, and the historical form of
-  each. Times are UTC, as text or epochs. Decimal and American prices are both read. An event's bookmakers
-  are taken as all of its prices, so ask for the same regions and markets each time. Only a historical
+  each. Times are UTC, as text or epochs. Decimal and American prices are both read. An answer deletes only
+  prices of the bookmakers and markets that it has, so regions can be asked for apart. Only a historical
   snapshot has a time of its own; other documents apply in arrival order. A bookmaker is its key, such as
   pinnacle. Markets besides h2h, spreads, totals and btts keep their keys, such as h2h_lay.
 zone: UTC
@@ -12,6 +12,7 @@ layouts:
   - &events
     name: events
     format: json
+    lenient: true
     when: "$[0].commence_time || length($) == 0"
     each: $[*]
     let:
@@ -29,6 +30,7 @@ layouts:
     collections:
       prices:
         each: bookmakers[*].markets[*].outcomes[*]
+        scope: [bookmaker, market]
         let:
           side:
             first:
