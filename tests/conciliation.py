@@ -210,7 +210,8 @@ class ConciliationHarness:
         return await self.db.fetch(query)
 
     async def decide(self, item, status, value=None):
-        query = "UPDATE matchwire.review_item SET status = $2, decision = $3 WHERE id = $1"
+        query = """UPDATE matchwire.review_item SET status = $2, decision = $3, decided_by = 'bo'
+            WHERE id = $1"""
         await self.db.execute(query, item["id"], status, value)
         await self.settle()
 

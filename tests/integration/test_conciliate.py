@@ -196,3 +196,52 @@ async def test_a_silent_match_goes_stale_and_a_repeated_snapshot_ends_that(gold)
         (["is_stale"], True),
         (["is_stale"], False),
     ]
+
+
+async def test_an_editor_corrects_a_scorer_by_the_api_and_the_command_line(gold):
+    [provider] = await providers(gold, 1)
+    events = [
+        {"event_id": "1", "type": "goal", "minute": 9, "team_id": "Norham", "player_name": "Keel"}
+    ]
+    await gold.push(
+        provider, [match("Norham", "Oxney", score=(1, 0), status="live", events=events)]
+    )
+    await caught_up(gold)
+    [match_id] = await golden_ids(gold, "match", "Norham")
+
+    async def shown():
+        await caught_up(gold)
+        return await gold.get(f"/api/matches/{match_id}")
+
+    async def run(*arguments):
+        result = await command(gold, *arguments)
+        assert result.exit_code == 0, result.output
+        return result.output
+
+    event_id = (await shown())["events"][0]["event_id"]
+    assert event_id in await run("overrides", "items", match_id)
+    body = {"match_id": match_id, "field": "events.player_name", "item": event_id, "reason": "TV"}
+    made = await gold.call("POST", "/api/overrides", **body, value="Lund")
+    assert (await shown())["events"][0]["player_name"] == "Lund"
+    changes = [json.loads(r.value) for r in await gold.records(f"{gold.prefix}.golden.match")]
+    [source] = [c["source"] for c in changes if (c["after"] or {}).get("player_name") == "Lund"]
+    assert (source["cause"], source["user"]) == ("override", made["created_by"])
+
+    why = ("--reason", "The club's site")
+    await run("overrides", "set", match_id, "attendance", "4100", *why)
+    await run("overrides", "add", match_id, "events", "type=red_card", "minute=70", *why)
+    await run("overrides", "hide", match_id, "events", event_id, *why)
+    await run("golden", "name", "team", (await shown())["home_team_id"], "The Herons")
+    now = await shown()
+    assert (now["attendance"], now["home_team_name"]) == (4100, "The Herons")
+    assert [event["type"] for event in now["events"]] == ["red_card"]
+    assert (await run("overrides", "list", match_id)).count("active") == 4
+    assert [each["name"] for each in await gold.get("/api/display-names")] == ["The Herons"]
+
+    await run("golden", "name", "team", now["home_team_id"], "--reset")
+    for each in (await gold.get(f"/api/overrides?match_id={match_id}"))["items"]:
+        await run("overrides", "end", each["id"])
+    now = await shown()
+    assert (now["attendance"], now["home_team_name"]) == (None, "Norham")
+    assert [(e["event_id"], e["player_name"]) for e in now["events"]] == [(event_id, "Keel")]
+    assert (await gold.api.delete(f"/api/overrides/{made['id']}")).status_code == 409

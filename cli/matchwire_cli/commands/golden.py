@@ -89,6 +89,24 @@ def split(
     _show_members(api.send("POST", f"{url}/split", members=leaving))
 
 
+@golden.command("name")
+def display_name(
+    kind: Annotated[str, typer.Argument(help="team, player or competition.")],
+    golden_id: Id,
+    name: Annotated[str | None, typer.Argument(help="As your users should see it.")] = None,
+    reset: Annotated[bool, typer.Option("--reset", help="Use the providers' name again.")] = False,
+) -> None:
+    """Give a team, player or competition a display name in all golden records."""
+    if reset == (name is not None):
+        fail("give either a name or --reset")
+    url = path("api", "golden", kind, golden_id, "name")
+    if reset:
+        Client().request("DELETE", url)
+        say(f"The {kind} {golden_id} has its providers' name again")
+    else:
+        say(f"The {kind} {golden_id} is now {Client().send('PUT', url, name=name)['name']}")
+
+
 @golden.command()
 def priority(
     feed_type: str,

@@ -14,16 +14,18 @@ SQL = sql.named("backlog")
 MAX_ROOTS = 200
 _MAX_RECORDS = 2500
 
-Cause = Literal["document", "rerun", "link", "rules", "timer"]
+ChangeCause = Literal["document", "override", "rerun", "link", "rules", "timer"]
 
 
 class Trigger(NamedTuple):
     """A reason to compose a golden record."""
 
-    cause: Cause
+    cause: ChangeCause
     document_id: str = ""
     version: str = ""
     """That of the document's last change to the provider's root."""
+    user: str = ""
+    """Who has made or ended an override. The queue does not keep it."""
 
 
 class QueuedChange(NamedTuple):
@@ -52,7 +54,7 @@ class WorkBatch(NamedTuple):
 
 
 async def add(connection: Connection, feed_type: str, changes: Iterable[QueuedChange]) -> None:
-    rows = ((member, records, *trigger) for member, records, trigger in changes)
+    rows = ((member, records, *trigger[:3]) for member, records, trigger in changes)
     await sql.for_rows(connection, SQL["add"], rows, feed_type)
 
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from matchwire.feedtypes import Table
 from matchwire.golden.sources import VERSION, Tree, read_document_id
 from matchwire.postgres.database import Connection
-from matchwire_conciliate.backlog import SQL, Cause, Trigger, WorkBatch
+from matchwire_conciliate.backlog import SQL, ChangeCause, Trigger, WorkBatch
 
 # Where several coincide, the first names the transaction, so that no live change is hidden.
-_PRECEDENCE: tuple[Cause, ...] = ("document", "rerun", "link", "rules", "timer")
+_PRECEDENCE: tuple[ChangeCause, ...] = ("document", "override", "rerun", "link", "rules", "timer")
 
 
 class ComposedRoot(NamedTuple):
@@ -73,6 +73,11 @@ def record_triggers(
                 own += triggers.get(member, ())
         found[golden_id] = _strongest(own)
     return found
+
+
+def with_user(trigger: Trigger, user: str) -> Trigger:
+    """For a record whose overrides have changed, perhaps before that was taken from the queue."""
+    return _strongest([trigger, Trigger("override")])._replace(user=user)
 
 
 async def _unqueued(

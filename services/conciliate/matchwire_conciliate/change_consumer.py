@@ -15,7 +15,7 @@ from matchwire.postgres import database
 from matchwire.postgres.topic_reader import TopicReader
 from matchwire.service.retry import retry_forever
 from matchwire_conciliate import backlog
-from matchwire_conciliate.backlog import Cause, QueuedChange, Trigger
+from matchwire_conciliate.backlog import ChangeCause, QueuedChange, Trigger
 
 
 class _ChangeOrigin(msgspec.Struct):
@@ -57,7 +57,7 @@ class ChangeConsumer:
 
 def queued_changes(records: Iterable[tuple[bytes | None, bytes | None]]) -> list[QueuedChange]:
     """Takes each record's root name and value. Skips what is no change record."""
-    counts: Counter[tuple[str, Cause]] = Counter()
+    counts: Counter[tuple[str, ChangeCause]] = Counter()
     latest = {}
     for root, value in records:
         try:
@@ -65,7 +65,7 @@ def queued_changes(records: Iterable[tuple[bytes | None, bytes | None]]) -> list
             source = _decoder.decode(value or b"").source
         except (msgspec.DecodeError, TypeError, ValueError, RecursionError):
             continue
-        cause: Cause = "rerun" if source.is_rerun else "document"
+        cause: ChangeCause = "rerun" if source.is_rerun else "document"
         member = member_name(provider, key)
         counts[member, cause] += 1
         latest[member, cause] = Trigger(cause, source.document_id, source.version)

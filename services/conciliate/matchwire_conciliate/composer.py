@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from matchwire.feedtypes import FeedType, root_table
 from matchwire.golden.members import kind_of
+from matchwire.golden.overrides import Override
 from matchwire.golden.priority_model import PriorityRules
 from matchwire.golden.sources import Tree, read_trees
 from matchwire.postgres.database import Connection
@@ -14,6 +15,8 @@ from matchwire_conciliate import backlog, causes, history, sql
 from matchwire_conciliate.backlog import SQL, WorkBatch
 from matchwire_conciliate.causes import ComposedRoot
 from matchwire_conciliate.golden_tables import GoldenTables
+from matchwire_conciliate.overrides import batch as override_batch
+from matchwire_conciliate.overrides.correction import OverridePolicy
 from matchwire_conciliate.resolution.field_matching import FieldMatching
 from matchwire_conciliate.resolution.member_store import MemberStore
 from matchwire_conciliate.survivorship import Survivorship
@@ -72,13 +75,19 @@ class Composer:
         }
         for table in filter(self.survivorship.needs_change_times, self.root.walk()):
             await history.add_change_times(connection, self.root, table, contested)
-        # 3. Write what differs: golden records with their outbox, then dimensions, then facts.
+        # 3. Compose, apply overrides, and write what differs: golden records, then the warehouse.
         stored = await self.tables.read(connection, golden_ids)
         by_member = await causes.member_triggers(connection, self.root, batch, trees, composed)
         updated = {m for m, each in by_member.items() if any(t.cause == "document" for t in each)}
         given = ComposeInput(groups, stored, updated, batch.members - trees.keys())
         wanted = await self.compose(connection, given)
         triggers = causes.record_triggers(groups, by_member, composed)
+        if overrides := await override_batch.read(connection, name, wanted.keys()):
+            policy = await self.override_policy(connection, overrides)
+            users = await override_batch.apply(
+                connection, overrides, self.survivorship, policy, wanted, members
+            )
+            triggers |= {each: causes.with_user(triggers[each], users[each]) for each in users}
         await self.tables.write(connection, stored, wanted, triggers)
         await self._star.update(connection, self.survivorship, wanted, members)
         # 4. Note what has been composed, from which the next change's cause is told.
@@ -110,6 +119,11 @@ class Composer:
             each: self.survivorship.tree(trees, {}) if trees else {}
             for each, trees in given.groups.items()
         }
+
+    async def override_policy(
+        self, connection: Connection, overrides: list[Override]
+    ) -> OverridePolicy:
+        return OverridePolicy()
 
     async def apply_rulings(self, connection: Connection, kind: str, names: set[str]) -> None:
         store = MemberStore(connection, kind_of(self.root.name))

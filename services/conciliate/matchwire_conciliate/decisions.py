@@ -2,9 +2,10 @@
 
 from asyncpg import Record
 
-from matchwire.golden import rulings
+from matchwire.golden import overrides, rulings
 from matchwire.postgres.database import Connection
 from matchwire_conciliate import backlog, questions
+from matchwire_conciliate.overrides import batch
 from matchwire_conciliate.questions import SQL
 
 
@@ -13,6 +14,8 @@ async def act_on_decisions(connection: Connection) -> None:
         is_accepted, answer = item["status"] == "accepted", None
         if item["cause"] == questions.LINK:
             await _rule_on_link(connection, item, is_accepted=is_accepted)
+        elif item["cause"] == questions.OVERRIDE:
+            await _rule_on_override(connection, item, is_accepted=is_accepted)
         elif is_accepted:
             await connection.execute(backlog.SQL["retry"], item["feed_type"], item["a"])
         if item["cause"] == questions.SCORE and is_accepted:
@@ -31,3 +34,11 @@ async def _rule_on_link(connection: Connection, item: Record, *, is_accepted: bo
         await rulings.merge(connection, kind, *sorted(ids, key=int))
     else:
         await rulings.rule(connection, kind, [a], [b], is_same=is_accepted)
+
+
+async def _rule_on_override(connection: Connection, item: Record, *, is_accepted: bool) -> None:
+    override_id = item["evidence"]["override_id"]
+    if is_accepted:
+        await overrides.end(connection, override_id, item["decided_by"])
+    else:
+        await connection.execute(batch.SQL["confirm"], override_id, item["evidence"]["provided"])

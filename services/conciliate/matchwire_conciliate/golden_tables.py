@@ -156,5 +156,6 @@ class GoldenTables:
                 "version": version,
                 "previous_version": before and before[VERSION],
                 "providers": after[SOURCES] if after else {},
-            },
+            }
+            | ({"user": trigger.user} if trigger.user else {}),
         }

@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 T = TypeVar("T")
 
 
-class Progress(NamedTuple):
+class ProviderProgress(NamedTuple):
     order: list[str]
     """The members, furthest first."""
     dissenting: set[str]
@@ -33,7 +33,7 @@ class ProgressTracker(Generic[T]):
         """Whether `value` is too late to be a repeat of the value that `successor` replaced."""
         return False
 
-    def follow(self, reports: Iterable[tuple[float, str, T]]) -> Progress:
+    def follow(self, reports: Iterable[tuple[float, str, T]]) -> ProviderProgress:
         """Each report is a time, a member and a value."""
         path: list[T] = []
         places: dict[str, int] = {}
@@ -51,7 +51,7 @@ class ProgressTracker(Generic[T]):
             else:
                 dissenting.add(member)
         order = sorted(places, key=lambda each: (each != leader, each in dissenting, -places[each]))
-        return Progress(order, dissenting)
+        return ProviderProgress(order, dissenting)
 
     def _find(self, value: T, path: list[T], start: int) -> int | None:
         for place in range(start, len(path)):

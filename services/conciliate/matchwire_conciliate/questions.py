@@ -14,6 +14,7 @@ SQL = sql.named("questions")
 
 LINK = "doubtful_link"
 SCORE = "disputed_score"
+OVERRIDE = "disputed_override"
 FAILURE = "conciliation_failed"
 
 

@@ -15,7 +15,7 @@ JsonObject = dict[str, Any]
 _Announcement = tuple[NotificationType, JsonObject]
 
 # The other causes bring what was known before: a re-run, a merge, a provider's joining.
-_NEWS_CAUSES = ("document", "timer")
+_NEWS_CAUSES = ("document", "override", "timer")
 _CORRECTION_CAUSES = (*_NEWS_CAUSES, "rerun")
 # A result that comes later than this after the start is history. A date starts at midnight.
 _HISTORY_AGE = timedelta(hours=36)
@@ -160,6 +160,8 @@ class MatchTransaction:
         identity = f"{self._feed_type}/{self._last['transaction']['id']}/{number}"
         id_ = "msg_" + hashlib.blake2b(identity.encode(), digest_size=16).hexdigest()
         data = {"feed_type": self._feed_type, "match": match, **more}
+        if user := self._last["source"].get("user"):
+            data["corrected_by"] = user
         competition = match.get(roles.competition) if roles.competition else None
         return DerivedNotification(
             id=id_,

@@ -19,7 +19,7 @@ from matchwire_api.data import consumer_routes
 from matchwire_api.data import routes as data_routes
 from matchwire_api.feeds import example_routes, provider_routes
 from matchwire_api.feeds import routes as feeds_routes
-from matchwire_api.golden import ranking_routes
+from matchwire_api.golden import override_routes, ranking_routes
 from matchwire_api.golden import routes as golden_routes
 from matchwire_api.journal import document_routes
 from matchwire_api.journal import routes as journal_routes
@@ -49,6 +49,7 @@ _ROUTES = (
     example_routes,
     provider_routes,
     feeds_routes,
+    override_routes,
     ranking_routes,
     golden_routes,
     document_routes,

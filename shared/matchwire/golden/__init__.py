@@ -1,1 +1,1 @@
-"""What the conciliate service and the API share: tables, priority rules, merge and split."""
+"""What the conciliate service and the API share: tables, priority rules, merges and overrides."""

@@ -22,6 +22,11 @@ WITH new AS (
     SELECT * FROM unnest($2::text[], $3::text[]) AS new (golden_id, survivor)
 ), unnamed AS (
     DELETE FROM matchwire.golden_name WHERE golden_id = ANY($2)
+), displayed AS (
+    DELETE FROM matchwire.display_name WHERE golden_id = ANY($2) RETURNING *
+), inherited AS (
+    INSERT INTO matchwire.display_name SELECT survivor, name FROM displayed JOIN new USING (golden_id)
+    ON CONFLICT DO NOTHING
 ), passed_on AS (
     UPDATE matchwire.retired_id old SET survivor = new.survivor
     FROM new WHERE old.survivor = new.golden_id)

@@ -107,14 +107,21 @@ class StandingsComposer(FootballComposer):
             for name, tree in members.items()
         }
         named = (side.team for each in sides.values() for side in each.values())
-        teams = await GoldenIds.of(
-            self.football.resolver(connection).teams, named, self.football.ranking
-        )
+        resolver, ranking = self.football.resolver(connection), self.football.ranking
+        teams = await GoldenIds.of(resolver.teams, named, ranking)
+        leagues = {
+            name: member_of(provider_of(name), tree["competition"][0]["competition_id"])
+            for members in groups.values()
+            for name, tree in members.items()
+        }
+        competitions = await GoldenIds.of(resolver.competitions, leagues.values(), ranking)
         ready = {}
         for golden_id, members in groups.items():
             with suppress(NotResolvedError):
                 for name, tree in members.items():
-                    tree["competition"][0]["competition_id"] = golden_id.rpartition(":")[0]
+                    [root] = tree["competition"]
+                    root["competition_id"] = golden_id.rpartition(":")[0]
+                    root["name"] = competitions.name(root["competition_id"]) or root["name"]
                     tree["competition_standings"] = [
                         row
                         | {"team_id": teams[side.team], "team_name": teams.name(teams[side.team])}

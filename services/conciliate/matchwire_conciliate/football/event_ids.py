@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import count
 
+from matchwire.golden.overrides import ADDED_PREFIX
 from matchwire.golden.sources import TableRow
 from matchwire_conciliate.football import event_matching
 from matchwire_conciliate.football.event_matching import Distance, essentials, is_goal, time_of
@@ -12,7 +13,7 @@ from matchwire_conciliate.football.report_log import (
     EventFields,
     ReportedEvent,
     ReportLog,
-    Score,
+    ScorePair,
     score_of,
 )
 
@@ -37,6 +38,8 @@ class EventIds:
         self._logs, self._now = logs, now
         self.reports: dict[str, dict[str, ReportedEvent]] = defaultdict(dict)
         """By golden id and member."""
+        self.renamed: dict[str, str] = {}
+        """The ids that a merge has ended, each with the one that replaces it."""
         joining = [member for member, log in logs.items() if log.match_id != match_id]
         for member in (member for member in logs if member not in joining):
             for event in logs[member].events:
@@ -60,6 +63,7 @@ class EventIds:
         )
         for former, golden_id in _pair_up(options).items():
             log.rename(own[former], golden_id)
+            self.renamed[former] = golden_id
         for event in log.events:
             self.reports[event.golden_id][member] = event
 
@@ -124,7 +128,7 @@ class EventIds:
             )
         if distance:
             return _SAME_INCIDENT, distance
-        if reports:
+        if reports or golden_id.startswith(ADDED_PREFIX):
             return None
         cost = event_matching.as_correction(self._unclaimed[golden_id], fields, has_one_id=False)
         return None if cost is None else (_CORRECTION, (False, cost))
@@ -212,7 +216,7 @@ def _is_clearly_the_same(withdrawn: ReportedEvent, other: ReportedEvent) -> bool
 
 
 def _has_left_score(
-    event: EventFields, log: ReportLog, listed: Mapping[str, EventFields], score: Score | None
+    event: EventFields, log: ReportLog, listed: Mapping[str, EventFields], score: ScorePair | None
 ) -> bool:
     """False for a goal that the score still counts: the list may just be incomplete."""
     side = event.get("side")

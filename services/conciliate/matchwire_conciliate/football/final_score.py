@@ -6,11 +6,11 @@ from datetime import datetime, timedelta
 
 from matchwire.golden.members import provider_of
 from matchwire.golden.sources import TableRow
-from matchwire_conciliate.football.report_log import Score, score_of
+from matchwire_conciliate.football.report_log import ScorePair, score_of
 from matchwire_conciliate.questions import ConciliationQuestion
 
 
-def results(rows: Mapping[str, TableRow], name: str = "score") -> dict[str, Score]:
+def results(rows: Mapping[str, TableRow], name: str = "score") -> dict[str, ScorePair]:
     """The scores of this name, of the members that say that the match has finished.
 
     Of a provider that has several ids for the match, the last in `rows` counts.
@@ -19,7 +19,7 @@ def results(rows: Mapping[str, TableRow], name: str = "score") -> dict[str, Scor
     return dict({provider_of(m): (m, score) for m, score in finished if score}.values())
 
 
-def votes(scores: Mapping[str, Score]) -> Counter[Score]:
+def votes(scores: Mapping[str, ScorePair]) -> Counter[ScorePair]:
     return Counter(scores.values())
 
 
@@ -27,12 +27,12 @@ def is_disputed(rows: Mapping[str, TableRow]) -> bool:
     return len(votes(results(rows))) > 1
 
 
-def is_tied(scores: Mapping[str, Score]) -> bool:
+def is_tied(scores: Mapping[str, ScorePair]) -> bool:
     counts = [count for _, count in votes(scores).most_common(2)]
     return len(counts) == 2 and counts[0] == counts[1]
 
 
-def _consensus(scores: Mapping[str, Score], member: str) -> Score | None:
+def _consensus(scores: Mapping[str, ScorePair], member: str) -> ScorePair | None:
     """The score that most of the other providers share, if two or more do."""
     others = votes({other: score for other, score in scores.items() if other != member})
     if member in scores and others and not is_tied(scores):

@@ -17,7 +17,6 @@ from matchwire_conciliate.football.freshness import IS_STALE, Activity
 from matchwire_conciliate.football.report_log import (
     IN_PLAY,
     EventFields,
-    ReportedEvent,
     ReportLog,
     event_fields,
     score_of,
@@ -61,7 +60,8 @@ class GoldenMatch:
         """The members' roots. Of one provider's, the one that it changed last comes last."""
         self._logs = {name: each.log for name, each in members.items()}
         self._published = {row["event_id"] for row in stored["match_events"]}
-        self._events = self._update_logs(stored)
+        ids = self._update_logs(stored)
+        self._events, self.renamed_events = ids.reports, ids.renamed
         scores = live_score.ScoreTracker(self._events)
         self._progress = scores.progress(self._logs)
         self._net_scores = {
@@ -81,7 +81,7 @@ class GoldenMatch:
         self.timer = min((at for at in timers if at > now), default=None)
         """When the result may differ though no provider has changed anything."""
 
-    def _update_logs(self, stored: Tree) -> dict[str, dict[str, ReportedEvent]]:
+    def _update_logs(self, stored: Tree) -> EventIds:
         teams = [root[f"{side}_team_id"] for root in stored["match"] for side in SIDES]
         published = {row["event_id"]: event_fields(row, teams) for row in stored["match_events"]}
         now, match_id = self._now.timestamp(), next(iter(self.rows.values()))["match_id"]
@@ -93,7 +93,7 @@ class GoldenMatch:
             ids.update(name, listed, row)
             goals = [e.golden_id for e in member.log.events if e.is_listed and is_goal(e.fields)]
             member.log.report_state(row, goals, now)
-        return ids.reports
+        return ids
 
     def _is_ranked(self, member: str) -> bool:
         rule = self._score_rule

@@ -44,22 +44,27 @@ async def update(
     golden_ids: Iterable[str | None],
     position: Callable[[str], int],
 ) -> dict[str, str]:
-    """Returns the names by golden id. Queues the roots that have a name that is now replaced."""
+    """Returns the names that records take, by golden id. Queues those that have a former one."""
     labels: dict[str, list[MemberLabel]] = defaultdict(list)
     stored: dict[str, str | None] = {}
+    displayed: dict[str, str] = {}
     wanted = list({each for each in golden_ids if each})
     rows = await connection.fetch(SQL["labels"], wanted) if wanted else ()
-    for golden_id, member, name, last_day, golden_name in rows:
+    for golden_id, member, name, last_day, golden_name, display_name in rows:
+        if display_name:
+            displayed[golden_id] = display_name
         stored[golden_id] = golden_name
         labels[golden_id].append(MemberLabel(position(member), name, last_day))
     chosen = {
         golden_id: choose(kind, each) if len(each) > 1 else each[0].name
         for golden_id, each in labels.items()
-    }
+    } | displayed
     changed = {each: name for each, name in chosen.items() if name != stored[each]}
     await sql.for_rows(connection, SQL["put_names"], changed.items(), kind)
     # A match keeps its provider's name of the competition, which may say the season.
-    if kind != "competition" and (renamed := [each for each in changed if stored[each]]):
+    if kind == "competition":
+        return displayed
+    if renamed := [each for each in changed if stored[each]]:
         roots = await connection.fetch(SQL["roots_naming_golden"], kind, renamed)
         await backlog.follow_up(connection, list(FOOTBALL), [root for (root,) in roots])
     return chosen

@@ -5,8 +5,13 @@ from typing import NamedTuple
 
 from matchwire.golden.sources import TableRow
 from matchwire_conciliate.football.event_matching import is_goal, time_of
-from matchwire_conciliate.football.report_log import ReportedEvent, ReportLog, Score, StateReport
-from matchwire_conciliate.progress import Progress, ProgressTracker
+from matchwire_conciliate.football.report_log import (
+    ReportedEvent,
+    ReportLog,
+    ScorePair,
+    StateReport,
+)
+from matchwire_conciliate.progress import ProgressTracker, ProviderProgress
 
 CLOCK_TOLERANCE = 2
 """Minutes by which providers' clocks may differ at one moment of a match."""
@@ -48,7 +53,7 @@ class ScoreTracker(ProgressTracker[StateReport]):
             if any(is_goal(each.fields) for each in reports.values())
         }
 
-    def progress(self, logs: Mapping[str, ReportLog]) -> Progress:
+    def progress(self, logs: Mapping[str, ReportLog]) -> ProviderProgress:
         return self.follow(
             (state.at, member, state)
             for member, log in logs.items()
@@ -56,7 +61,7 @@ class ScoreTracker(ProgressTracker[StateReport]):
             if state.score
         )
 
-    def net(self, state: StateReport, at: float) -> tuple[Score, set[str]]:
+    def net(self, state: StateReport, at: float) -> tuple[ScorePair, set[str]]:
         """Its score and goals, without the goals that any provider had withdrawn by then."""
         score, goals = list(state.score or (0, 0)), set()
         for golden_id in state.goals:

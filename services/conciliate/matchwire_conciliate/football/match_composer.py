@@ -7,9 +7,10 @@ from types import MappingProxyType
 
 from matchwire.golden.accuracy import ErrorCount, error_counts
 from matchwire.golden.members import provider_of
+from matchwire.golden.overrides import Override
 from matchwire.golden.sources import Tree, read_rows
 from matchwire.postgres.database import Connection
-from matchwire_conciliate import backlog, history, questions
+from matchwire_conciliate import backlog, history, questions, sql
 from matchwire_conciliate.backlog import WorkBatch
 from matchwire_conciliate.composer import ComposeInput, TreesByGoldenId
 from matchwire_conciliate.football import final_score, translation
@@ -24,8 +25,11 @@ from matchwire_conciliate.football.golden_match import (
     team_ids,
 )
 from matchwire_conciliate.football.match_state import MatchState
+from matchwire_conciliate.football.override_policy import FootballOverridePolicy
 from matchwire_conciliate.football.report_log import IN_PLAY
 from matchwire_conciliate.football.translation import GoldenIds, NotResolvedError
+from matchwire_conciliate.overrides import batch as override_batch
+from matchwire_conciliate.overrides.correction import OverridePolicy
 from matchwire_conciliate.survivorship import SOURCES
 
 
@@ -80,12 +84,19 @@ class MatchComposer(FootballComposer):
         in_play = {
             name: name in rows and rows[name]["status"] in IN_PLAY for name in present | gone
         }
+        renamed = (pair for match in matches.values() for pair in match.renamed_events.items())
+        await sql.for_rows(connection, override_batch.SQL["rename_events"], renamed, list(groups))
         await state.save_logs(present)
         await state.save_checks(present | gone, checks)
         await state.watch_deliveries(in_play, self.rules.silence_seconds)
         timers = dict.fromkeys(groups) | {each: match.timer for each, match in matches.items()}
         await backlog.set_timers(connection, "match", timers)
         return composed
+
+    async def override_policy(
+        self, connection: Connection, overrides: list[Override]
+    ) -> OverridePolicy:
+        return await FootballOverridePolicy.of(connection, overrides)
 
     async def _translate(
         self, connection: Connection, groups: TreesByGoldenId

@@ -9,7 +9,7 @@ from matchwire_conciliate.football.features import SIDES
 
 IN_PLAY = ("live", "break")
 
-Score = tuple[int, int]
+ScorePair = tuple[int, int]
 EventFields = dict[str, Any]
 """An event's values that are not null, with `side` (0 for home, 1 for away) for its team."""
 
@@ -20,7 +20,7 @@ _MAX_VERSIONS = 10
 class StateReport(msgspec.Struct, array_like=True):
     at: float
     status: str | None
-    score: Score | None
+    score: ScorePair | None
     minute: int | None
     goals: list[str]
     """The golden ids of the goals that it listed."""
@@ -91,7 +91,7 @@ class ReportLog(msgspec.Struct):
             del self.states[:-_MAX_REPORTS]
 
 
-def score_of(root: TableRow, name: str = "score") -> Score | None:
+def score_of(root: TableRow, name: str = "score") -> ScorePair | None:
     home, away = (root[f"{side}_{name}"] for side in SIDES)
     return None if home is None or away is None else (home, away)
 

@@ -100,6 +100,7 @@ def match_root(
     golden_id: str, row: TableRow, seen: MatchFeatures, teams: GoldenIds, competitions: GoldenIds
 ) -> TableRow:
     row = row | {"match_id": golden_id, "competition_id": competitions[seen.competition]}
+    row["competition_name"] = competitions.name(row["competition_id"]) or row["competition_name"]
     for prefix, side in zip(SIDES, (seen.home, seen.away), strict=True):
         row[f"{prefix}_team_id"] = teams[side.team if side else None]
         row[f"{prefix}_team_name"] = teams.name(row[f"{prefix}_team_id"])

@@ -85,7 +85,8 @@ WHERE golden_id = ANY($1) AND feed_type = 'odds'
 
 -- name: labels
 SELECT wanted, member, found.name, (profile ->> 'last')::integer,
-    (SELECT name FROM matchwire.golden_name WHERE golden_id = wanted)
+    (SELECT name FROM matchwire.golden_name WHERE golden_id = wanted),
+    (SELECT name FROM matchwire.display_name WHERE golden_id = wanted)
 FROM unnest($1::text[]) wanted, LATERAL (
     SELECT * FROM matchwire.member WHERE golden_id = wanted AND name IS NOT NULL OFFSET 0) found
 

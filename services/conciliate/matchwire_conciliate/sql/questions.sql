@@ -15,7 +15,8 @@ DELETE FROM matchwire.question
 WHERE signature = ANY($1) AND (is_answered OR item_id IS NULL OR item_id = ANY($2))
 
 -- name: decided
-SELECT question.signature, question.cause, kind, a, b, feed_type, status, decision, evidence
+SELECT question.signature, question.cause, kind, a, b, feed_type, status, decision, evidence,
+    decided_by
 FROM matchwire.question JOIN matchwire.review_item ON id = item_id
 WHERE NOT is_answered AND status <> 'open' ORDER BY decided_at, id LIMIT 100
 

@@ -1,1 +1,1 @@
-"""Golden records: merge and split, priority rules and the provider ranking."""
+"""Golden records: merge and split, overrides, priority rules and the provider ranking."""

@@ -1,0 +1,1 @@
+"""People's corrections, applied after survivorship."""
