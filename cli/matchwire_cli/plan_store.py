@@ -26,7 +26,8 @@ def read_file(file: Path, read: Callable[[bytes], T]) -> T:
 
 def state(stored: dict[str, Any]) -> str:
     switch = "on" if stored["is_on"] else "off"
-    return f"{stored['name']} has version {stored['version']}, and is switched {switch}"
+    warnings = "".join(f"\n  warning: {each}" for each in stored["warnings"])
+    return f"{stored['name']} has version {stored['version']}, and is switched {switch}{warnings}"
 
 
 def add_store_commands(app: typer.Typer, kind: str, compile: Callable[[str], Any]) -> None:
@@ -35,13 +36,17 @@ def add_store_commands(app: typer.Typer, kind: str, compile: Callable[[str], Any
 
     @app.command("list", help=f"List the {kind}s.")
     def list_all() -> None:
+        found = Client().get(url())
         table(
             ("NAME", "VERSION", "SWITCH", "DESCRIPTION"),
             [
                 (s["name"], s["version"], "on" if s["is_on"] else "off", s["description"])
-                for s in Client().get(url())
+                for s in found
             ],
         )
+        for stored in found:
+            for warning in stored["warnings"]:
+                say(f"{stored['name']}: {warning}", err=True)
 
     @app.command("import", help=f"Create or change the {kind}s that the files name.")
     def import_files(

@@ -22,10 +22,25 @@ MAX_DEFINITION_BYTES = 4 * 2**20
 _MAX_NODES = 200_000
 _MAX_DEPTH = 48
 
-Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$", max_length=50)]
+_PATTERNS_IN_WORDS: dict[str, str] = {}
+
+
+def pattern(expression: str, in_words: str) -> str:
+    """Returns the expression. A text that does not match it is refused with these words."""
+    _PATTERNS_IN_WORDS[expression] = in_words
+    return expression
+
+
+_NAME = pattern(
+    r"^[a-z][a-z0-9_]*$", "a name has only small letters, digits and _, and starts with a letter"
+)
+_PROVIDER_NAME = pattern(
+    r"^[A-Za-z0-9][A-Za-z0-9_-]*$",
+    "this name has only letters a to z, digits, _ and -, and starts with a letter or digit",
+)
+Name = Annotated[str, StringConstraints(pattern=_NAME, max_length=50)]
 ProviderName = Annotated[
-    str,
-    StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$", max_length=64, to_lower=True),
+    str, StringConstraints(pattern=_PROVIDER_NAME, max_length=64, to_lower=True)
 ]
 
 # Tags of short and long forms, which error locations leave out.
@@ -176,9 +191,33 @@ def _settings(kind: type[BaseModel]) -> list[str]:
     return sorted({name for part in parts for name in part.get("properties", ())})
 
 
+def plain_reason(fault: Mapping[str, Any]) -> str:
+    """Why pydantic has refused a value, for a person. It quotes no text that could be a secret."""
+    limits, given = fault.get("ctx", {}), str(fault.get("input"))[:40]
+    match fault["type"]:
+        case "string_pattern_mismatch":
+            return _PATTERNS_IN_WORDS.get(limits["pattern"], "this is not of the allowed form")
+        case "float_parsing" | "decimal_parsing":
+            return f'expected a number such as 0.5, with a point and no unit, got "{given}"'
+        case "int_parsing" | "int_from_float":
+            return f'expected a whole number, got "{given}"'
+        case "string_too_short" if limits["min_length"] == 1:
+            return "it cannot be empty"
+        case "string_too_short":
+            return f"it needs at least {limits['min_length']} characters"
+        case "string_too_long":
+            return f"it can have at most {limits['max_length']:,} characters"
+        case "missing":
+            return "it is required"
+        case "extra_forbidden":
+            return "there is no such member; check its spelling"
+    reason: str = fault["msg"].removeprefix("Value error, ")
+    return reason.replace("Input should be", "expected")
+
+
 def _explained(kind: type[BaseModel], fault: Mapping[str, Any]) -> str:
     steps = [str(part) for part in fault["loc"]]
-    reason = fault["msg"].removeprefix("Value error, ").replace("Input should be", "expected")
+    reason = plain_reason(fault)
     if fault["type"] == "extra_forbidden":
         close = get_close_matches(steps[-1][:100], _settings(kind), 1, cutoff=0.7)
         if close and close != steps[-1:]:
@@ -193,8 +232,6 @@ def _explained(kind: type[BaseModel], fault: Mapping[str, Any]) -> str:
         reason = "expected settings, each written as name: value"
     elif fault["type"] == "literal_error" and steps[-1:] == [SHORT]:
         reason += ", or a step with its setting, such as lookup: status"
-    elif fault["type"] == "string_pattern_mismatch" and "^[a-z][" in reason:
-        reason = "a name has only small letters, digits and _, and starts with a letter"
     elif fault["type"] == "string_type" and not isinstance(fault["input"], dict | None):
         reason = "expected text; put it in quotes"
     place = ".".join(step for step in steps if step not in (SHORT, LONG, "[key]"))

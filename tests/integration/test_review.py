@@ -96,6 +96,8 @@ async def test_a_renamed_field_keeps_its_column_and_proposes_the_new_path(mw):
     assert [(row["venue_name"], row["home_score"]) for row in rows] == [("Quay Park", 1), (None, 0)]
     [item] = await mw.review(provider)
     assert (item["cause"], item["fix"]["value"]) == ("drift", "$.stadium")
+    mistyped = await mw.api.post(f"/api/review/{item['id']}/accept", json={"value": "$.stadim"})
+    assert (mistyped.status_code, "$.stadim" in mistyped.text) == (422, True)
 
     await accept(mw, item)
     await mw.push(provider, game(3, ground="Old Spelling Lane"))
@@ -166,6 +168,7 @@ async def test_ignore_once_from_now_on_and_undone(mw):
         return await mw.review(provider)
 
     [first] = await next_items()
+    assert not first["can_accept"]
     assert (await mw.api.post(f"/api/review/{first['id']}/accept")).status_code == 409
     await mw.call("POST", f"/api/review/{first['id']}/ignore")
     [second] = await next_items()

@@ -263,7 +263,10 @@ def _rerun_options(
 def _published(api: Client, answer: Any) -> None:
     if isinstance(answer, list):
         say("Published the global rules")
-    for feed in answer if isinstance(answer, list) else [answer]:
+    feeds = answer if isinstance(answer, list) else [answer]
+    if feeds and feeds[0]["notice"]:
+        say(f"Note: {feeds[0]['notice']}")
+    for feed in feeds:
         say(f"Published version {feed['version']} of {feed['provider']}/{feed['feed_type']}")
         if feed["job_id"]:
             follow_job(api, feed["job_id"])

@@ -15,7 +15,7 @@ from pydantic import (
     model_validator,
 )
 
-from matchwire.definitions import Definition, Name, ProviderName, one_or_many
+from matchwire.definitions import Definition, Name, ProviderName, one_or_many, pattern
 from matchwire.formats import MAX_DOCUMENT_BYTES, ReadOptions
 from matchwire.plans.model import Amount, NameList, PlanRule, Timeout, Transformation, Wait
 
@@ -60,7 +60,9 @@ def _refuse_credentials(constants: dict[str, object]) -> None:
 
 
 HeaderName = Annotated[str, AfterValidator(_header_name)]
-HeaderText = Annotated[str, StringConstraints(pattern=r"^[ -~]*$", max_length=1000)]
+_HEADER = pattern(r"^[ -~]*$", "a header has only plain ASCII characters, on one line")
+_SECRET = pattern(r"^[A-Z][A-Z0-9_]*$", "give the secret's name, in capitals, digits and _")
+HeaderText = Annotated[str, StringConstraints(pattern=_HEADER, max_length=1000)]
 HttpHeaders = dict[HeaderName, StrictBool | StrictInt | HeaderText]
 Conditions = Annotated[list[str], one_or_many(str)]
 
@@ -68,7 +70,7 @@ Conditions = Annotated[list[str], one_or_many(str)]
 class SourceKey(Definition):
     """A reference to a secret, and where a request carries it."""
 
-    secret: Annotated[str, StringConstraints(pattern=r"^[A-Z][A-Z0-9_]*$", max_length=64)]
+    secret: Annotated[str, StringConstraints(pattern=_SECRET, max_length=64)]
     """NAME, for ingest's variable MATCHWIRE_SOURCE_SECRET_NAME."""
     header: HeaderName | None = None
     query: str | None = Field(None, min_length=1)

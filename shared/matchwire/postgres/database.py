@@ -135,6 +135,16 @@ async def transaction(connections: Pool) -> AsyncIterator[Connection]:
         yield connection
 
 
+@asynccontextmanager
+async def read_snapshot(connections: Pool) -> AsyncIterator[Connection]:
+    """A transaction whose queries all see the same commits."""
+    async with (
+        connections.acquire() as connection,
+        connection.transaction(isolation="repeatable_read", readonly=True),
+    ):
+        yield connection
+
+
 def queries(package: str | None, file: str) -> dict[str, str]:
     """The statements of a .sql file, each under a line `-- name: ...`."""
     text = files(package or "matchwire").joinpath(file).read_text(encoding="utf-8")

@@ -16,6 +16,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from matchwire.definitions import plain_reason
 from matchwire.rules.problems import printable
 from matchwire.service import retry
 from matchwire.service.metrics import READY
@@ -79,6 +80,14 @@ async def _bearer(
 BearerKey = Annotated[str, Depends(_bearer)]
 
 
+def _described(fault: dict[str, Any]) -> str:
+    # The first step says only whether it is in the body, the path or the query.
+    steps = [str(step) for step in fault["loc"][1:] if step != "[key]"]
+    if fault["type"] == "json_invalid":
+        return f"the body is not valid JSON, at character {steps[0]}"
+    return f"{'.'.join(steps) or 'the body'}: {plain_reason(fault)}"
+
+
 def service_app(
     title: str, is_ready: Callable[[], bool], metrics_guard: Callable[..., Any]
 ) -> FastAPI:
@@ -101,10 +110,7 @@ def service_app(
 
     @app.exception_handler(RequestValidationError)
     async def invalid(_: Request, error: RequestValidationError) -> Response:
-        faults = (
-            f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()[:10]
-        )
-        return problem(422, "; ".join(faults))
+        return problem(422, "; ".join(map(_described, error.errors()[:10])))
 
     @app.exception_handler(Exception)
     async def failure(_: Request, __: Exception) -> Response:

@@ -26,6 +26,8 @@ SQL = queries(__package__, "accounts.sql")
 
 PersonRole = Literal["admin", "editor", "viewer"]
 
+_RESERVED_NAMES = (auth.MATCHWIRE.name, "matchwire_api_key", "matchwire_service_key")
+
 _hasher = PasswordHasher()
 # Each hash takes 64 MiB.
 _hashing = asyncio.Semaphore(2)
@@ -69,6 +71,7 @@ async def keys(context: Context, window: Window) -> Page[ApiKey]:
 
 
 async def create_key(edit: Edit, name: str, role: Role, provider: str | None) -> NewApiKey:
+    _check_name(name)
     if (role == "provider") != (provider is not None):
         raise Invalid("a key names a provider if, and only if, its role is provider")
     if provider is not None:
@@ -102,6 +105,7 @@ async def accounts(context: Context, after: str, limit: int) -> list[UserAccount
 async def create_account(
     context: Context, caller: Caller, name: str, role: PersonRole, password: str
 ) -> UserAccount:
+    _check_name(name)
     digest = await _hash(password)
     async with database.transaction(context.pool) as connection:
         row = await connection.fetchrow(SQL["add_account"], name.lower(), role, digest)
@@ -119,6 +123,8 @@ async def change_account(
         row = await connection.fetchrow(SQL["change_account"], name.lower(), role, digest)
         if not row:
             raise NotFound(f'there is no user "{name}"')
+        if role not in (None, "admin"):
+            await _check_an_admin_remains(connection, caller, name)
         detail = ", ".join(filter(None, (role, password and "new password")))
         await audit.record(connection, caller, "change user", row["name"], detail)
     return UserAccount(**row)
@@ -128,7 +134,24 @@ async def delete_account(context: Context, caller: Caller, name: str) -> None:
     async with database.transaction(context.pool) as connection:
         if not await connection.fetchval(SQL["delete_account"], name.lower()):
             raise NotFound(f'there is no user "{name}"')
+        await _check_an_admin_remains(connection, caller, name)
         await audit.record(connection, caller, "delete user", name.lower())
+
+
+def _check_name(name: str) -> None:
+    """The audit log tells callers apart by name alone."""
+    if name.strip().lower() in _RESERVED_NAMES:
+        raise Invalid(f'"{name}" is a name of the system in the audit log; choose another')
+
+
+async def _check_an_admin_remains(
+    connection: database.Connection, caller: Caller, name: str
+) -> None:
+    """Call it after the change. An admin's key may remove the last one, and can add another."""
+    if caller.name == name.lower():
+        await connection.execute(SQL["lock_admins"])
+        if not await connection.fetchval(SQL["has_admin"]):
+            raise Conflict("you are the last admin; make another user an admin first")
 
 
 async def log_in(context: Context, name: str, password: str) -> Login:

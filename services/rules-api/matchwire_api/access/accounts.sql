@@ -30,6 +30,12 @@ WHERE name = $1 RETURNING name, role, created_at
 -- name: delete_account
 DELETE FROM matchwire.account WHERE name = $1 RETURNING name
 
+-- name: lock_admins
+SELECT pg_advisory_xact_lock(hashtext('matchwire.admins'))
+
+-- name: has_admin
+SELECT EXISTS (SELECT FROM matchwire.account WHERE role = 'admin')
+
 -- name: attempt_login
 -- Counted before the password is checked, so that parallel guesses gain nothing.
 UPDATE matchwire.account SET failed_logins = failed_logins + 1, last_attempt_at = now()

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter
 from pydantic import Field
 
+from matchwire.definitions import pattern
 from matchwire.service.web import BearerKey
 from matchwire_api.access import accounts
 from matchwire_api.access.accounts import (
@@ -25,6 +26,11 @@ from matchwire_api.common.params import AfterQuery, Body, LimitQuery, PathId
 
 router = APIRouter(prefix="/api", tags=["Access"])
 
+_USER_NAME = pattern(
+    r"^[A-Za-z0-9][A-Za-z0-9._@+-]*$",
+    "a user's name is one word, such as ana.silva or an e-mail address, with no spaces or accents",
+)
+
 Password = Annotated[str, Field(min_length=10, max_length=200)]
 
 
@@ -41,7 +47,7 @@ class Credentials(Body):
 
 
 class NewUser(Body):
-    name: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._@+-]{0,99}$")
+    name: str = Field(pattern=_USER_NAME, max_length=100)
     role: PersonRole
     password: Password
 

@@ -7,7 +7,7 @@ import orjson
 from aiokafka import ConsumerRecord
 from pydantic import BaseModel, ConfigDict, Field
 
-from matchwire.definitions import advice
+from matchwire.definitions import advice, pattern
 from matchwire.feedtypes import Table
 from matchwire.golden.matches import golden_roots, is_two_sided
 from matchwire.golden.members import kind_of
@@ -20,7 +20,7 @@ from matchwire_api.common.errors import Conflict, Invalid
 from matchwire_api.data.event_stream import TopicSubscription
 from matchwire_api.rules import feed_types
 
-_POSITION = r"^[0-9]{19}$"
+_POSITION = pattern(r"^[0-9]{19}$", "expected the `position` of a read, with all of its 19 digits")
 _SURVIVORS = "SELECT golden_id, survivor FROM matchwire.retired_id WHERE golden_id = ANY($1)"
 
 _Texts = Annotated[list[str], Field(default_factory=list, max_length=200)]

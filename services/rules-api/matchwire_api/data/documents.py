@@ -18,7 +18,15 @@ from matchwire.postgres.table_schema import SQL_TYPES
 from matchwire.rules.records import Key
 from matchwire_api.common.errors import Invalid, NotFound
 from matchwire_api.common.paging import Page, Window
-from matchwire_api.data.stored import Arguments, check_key, columns_of, key_of, key_texts, snapshot
+from matchwire_api.data.stored import (
+    Arguments,
+    check_key,
+    columns_of,
+    end_of_moment,
+    key_of,
+    key_texts,
+    snapshot,
+)
 
 Order = Literal["changed", "created"]
 
@@ -130,12 +138,12 @@ async def get(
     pool: Pool, feed_type: str, provider: str, key: Sequence[str], as_of: datetime | None = None
 ) -> StoredDocument:
     found: _Rows = defaultdict(list)
-    changes = []
+    changes, until = [], as_of and end_of_moment(as_of)
     async with snapshot(pool, feed_type) as (connection, root):
         check_key(root, key)
         for table in root.walk():
             arguments = Arguments()
-            at = f"coalesce({arguments.add(as_of)}::timestamptz, 'infinity')"
+            at = f"coalesce({arguments.add(until)}::timestamptz, 'infinity')"
             spans = f"""FROM history.{quoted(table.name)} stored
                 WHERE {arguments.under(table, provider, key)} AND valid_from <= {at}"""
             standing = f"""SELECT {columns_of(table)} {spans} AND coalesce(valid_to > {at}, true)

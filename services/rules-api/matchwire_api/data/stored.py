@@ -8,7 +8,7 @@ from typing import Any
 from matchwire import exact_json
 from matchwire.definitions import advice
 from matchwire.feedtypes import Table
-from matchwire.postgres.database import Connection, Pool, quoted
+from matchwire.postgres.database import Connection, Pool, quoted, read_snapshot
 from matchwire.postgres.table_schema import SQL_TYPES
 from matchwire.rules.casts import type_cast
 from matchwire.rules.dates import EPOCH, microseconds
@@ -23,10 +23,7 @@ _LAST_MOMENT = microseconds(datetime(9999, 1, 1, tzinfo=UTC))
 @asynccontextmanager
 async def snapshot(pool: Pool, feed_type: str) -> AsyncIterator[tuple[Connection, Table]]:
     """The root table, in a transaction whose queries all see the same state."""
-    async with (
-        pool.acquire() as connection,
-        connection.transaction(isolation="repeatable_read", readonly=True),
-    ):
+    async with read_snapshot(pool) as connection:
         kind = await feed_types.get(connection, feed_type)
         if not kind.partitions:
             raise Conflict(f"{kind.name} has no keys yet, so nothing of it is stored")
@@ -79,3 +76,8 @@ def columns_of(table: Table) -> str:
 def moment_of(cursor: int) -> datetime:
     """Lists of times are paged by microseconds since 1970."""
     return EPOCH + timedelta(microseconds=min(cursor, _LAST_MOMENT))
+
+
+def end_of_moment(moment: datetime) -> datetime:
+    """A transaction's records share a millisecond, within which the sink may move some on."""
+    return moment.replace(microsecond=moment.microsecond // 1000 * 1000 + 999)

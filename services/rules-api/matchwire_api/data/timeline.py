@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from operator import itemgetter
 from typing import Any, Literal
 
 from asyncpg import Record
@@ -48,15 +49,20 @@ async def timeline(
             spans = await connection.fetch(
                 f"""SELECT * FROM history.{quoted(table.name)}
                 WHERE {arguments.under(table, provider, key)}
-                    AND (valid_from = {shown} OR valid_to = {shown})
+                    AND ({_moment("valid_from")} = {shown} OR {_moment("valid_to")} = {shown})
                 ORDER BY _version""",
                 *arguments,
             )
             for at, change in _changes(table, spans):
-                if at in moments:
-                    moments[at].changes.append(change)
+                if moment := moments.get(at.replace(microsecond=at.microsecond // 1000 * 1000)):
+                    moment.changes.append(change)
     following = microseconds(min(moments)) if len(times) > window.limit else None
     return Page(items=list(moments.values()), next=following)
+
+
+def _moment(column: str) -> str:
+    """A transaction's records share their millisecond, but not always their microsecond."""
+    return f"date_trunc('milliseconds', {column})"
 
 
 async def _times(
@@ -69,7 +75,7 @@ async def _times(
         for table in root.walk()
     )
     rows = await connection.fetch(
-        f"""SELECT DISTINCT at FROM ({edges}) edge (at)
+        f"""SELECT DISTINCT at FROM ({edges}) edges (edge), {_moment("edge")} AS at
         WHERE at < {arguments.add(moment_of(window.before))}
         ORDER BY at DESC LIMIT {window.rows}""",
         *arguments,
@@ -81,7 +87,7 @@ def _changes(table: Table, spans: Sequence[Record]) -> Iterator[tuple[datetime, 
     """An update ends one span and starts the next at the same time."""
     started = {(span["valid_from"], key_of(table, span)): span for span in spans}
     ended = {(span["valid_to"], key_of(table, span)): span for span in spans if span["valid_to"]}
-    for at, key in started | ended:
+    for at, key in sorted(started | ended, key=itemgetter(0)):
         old, new = ended.get((at, key)), started.get((at, key))
         before, after = ({n: s[n] for n in table.columns} if s else None for s in (old, new))
         change = PastChange(

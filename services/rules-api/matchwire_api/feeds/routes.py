@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends
 from pydantic import Field
 
+from matchwire.definitions import pattern
 from matchwire_api.common.auth import Admin, Editor, Viewer
 from matchwire_api.common.context import Api
 from matchwire_api.common.editing import editing
@@ -18,6 +19,9 @@ from matchwire_api.feeds.jobs import Job, RerunWindow
 router = APIRouter(prefix="/api", tags=["Feeds"])
 
 FEED = "/feeds/{provider}/{feed_type}"
+_TOPIC = pattern(
+    r"^[A-Za-z0-9._-]{1,249}$", "a topic's name has up to 249 letters a to z, digits, ., _ and -"
+)
 
 
 async def _named_feed(api: Api, _: Viewer, provider: str, feed_type: str) -> Feed:
@@ -33,7 +37,7 @@ class NewFeed(Body):
 
 
 class OwnTopic(Body):
-    topic: str | None = Field(pattern=r"^[A-Za-z0-9._-]{1,249}$")
+    topic: str | None = Field(pattern=_TOPIC)
     """Null for the usual one, `matchwire.in.<provider>.<feed_type>`."""
 
 

@@ -88,7 +88,7 @@ async def entity(db: Connection | Pool, kind: str, golden_id: str) -> GoldenEnti
 
 
 async def side_by_side(context: Context, kind: str, golden_id: str) -> GoldenRecord:
-    async with context.pool.acquire() as connection:
+    async with database.read_snapshot(context.pool) as connection:
         record = GoldenRecord(**dict(await entity(connection, kind, golden_id)))
         if kind == "match" or kind not in FOOTBALL_KINDS:
             for _, definition in await connection.fetch(SQL["laid_out"], feed_type_of(kind)):

@@ -6,9 +6,10 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Any, Literal
 
+from asyncpg import Record
 from pydantic import BaseModel
 
-from matchwire.definitions import DefinitionError, dump_yaml, parse
+from matchwire.definitions import DefinitionError, dump_yaml, load_yaml, parse
 from matchwire.plans.compile_plan import CompiledPlan, read_plan
 from matchwire.plans.compile_source import CompiledSource, read_source
 from matchwire.plans.model import PullPlan
@@ -37,6 +38,8 @@ class StoredDefinition(BaseModel):
     saved_at: datetime
     text: str
     """As it was written."""
+    warnings: list[str] = []
+    """What keeps it from working: runs that fail, or a provider that does not exist."""
 
 
 class SavedVersion(BaseModel):
@@ -65,19 +68,32 @@ def compiled_source(text: str) -> CompiledSource:
     return read_source(text)
 
 
+@lru_cache(maxsize=MAX_OF_A_KIND)
+def _provider_of(source_text: str) -> str:
+    return str(load_yaml(source_text).get("provider") or "").lower()
+
+
 @dataclass(frozen=True)
 class DefinitionStore:
     kind: Literal["plan", "source"]
 
     async def listed(self, db: Connection | Pool) -> list[StoredDefinition]:
-        return [
-            StoredDefinition(**row) for row in await db.fetch(SQL["definitions"], self.kind, None)
-        ]
+        rows = await db.fetch(SQL["definitions"], self.kind, None)
+        return [await self._with_warnings(db, row) for row in rows]
 
     async def get(self, db: Connection | Pool, name: str) -> StoredDefinition:
         if not (row := await db.fetchrow(SQL["definitions"], self.kind, name.lower())):
             raise NotFound(f'there is no {self.kind} "{name}"')
-        return StoredDefinition(**row)
+        return await self._with_warnings(db, row)
+
+    async def _with_warnings(self, db: Connection | Pool, row: Record) -> StoredDefinition:
+        stored = StoredDefinition(**row)
+        if row["last_status"] == "failed":
+            stored.warnings.append(f"its last run failed: {row['last_problem']}")
+        provider = _provider_of(stored.text) if self.kind == "source" else None
+        if provider and not await db.fetchval(SQL["has_provider"], provider):
+            stored.warnings.append(f'there is no provider "{provider}" to deliver for; create it')
+        return stored
 
     async def check(self, written: dict[str, Any] | str, name: str | None = None) -> CheckResult:
         """Compiling takes time, so it comes before the edit, which others wait for."""
@@ -101,9 +117,11 @@ class DefinitionStore:
         """`version` is the one that the editor read, or 0 for a new one, which starts off."""
         connection, kind, name = edit.connection, self.kind, checked.name
         current = await connection.fetchval(SQL["current_version"], kind, name) or 0
+        if current and not version:
+            raise Conflict(f'there is a {kind} "{name}" already; edit it, or choose another name')
         if current != version:
-            found = f"has version {current}" if current else "does not exist"
-            raise Conflict(f"the {kind} {name} {found}, but this edit is of version {version}")
+            what = f"changed to version {current}" if current else "deleted"
+            raise Conflict(f"the {kind} {name} was {what} since you read version {version}")
         if not current and await connection.fetchval(SQL["count"], kind) >= MAX_OF_A_KIND:
             raise Conflict(f"there can be at most {MAX_OF_A_KIND} {kind}s")
         if kind == "plan":

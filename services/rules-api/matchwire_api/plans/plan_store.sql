@@ -1,7 +1,15 @@
 -- name: definitions
-SELECT name, version, description, is_on, changed_at, author, saved_at, text
-FROM matchwire.pull_definition JOIN matchwire.pull_version USING (kind, name, version)
+SELECT name, version, description, is_on, changed_at, author, saved_at, text,
+    last_status, last_problem
+FROM matchwire.pull_definition stored JOIN matchwire.pull_version USING (kind, name, version)
+LEFT JOIN LATERAL (
+    SELECT status AS last_status, problem AS last_problem FROM matchwire.pull_run
+    WHERE kind = 'plan' AND plan = name AND status <> 'running' ORDER BY id DESC LIMIT 1
+) run ON true
 WHERE kind = $1 AND coalesce(name = $2, true) ORDER BY name
+
+-- name: has_provider
+SELECT EXISTS (SELECT FROM matchwire.provider WHERE name = $1)
 
 -- name: count
 SELECT count(*) FROM matchwire.pull_definition WHERE kind = $1

@@ -11,7 +11,7 @@ from matchwire import exact_json
 from matchwire.feedtypes import Table
 from matchwire.golden.matches import golden_roots
 from matchwire.golden.position import current_position
-from matchwire.postgres.database import Connection, Pool, queries, quoted
+from matchwire.postgres.database import Connection, Pool, queries, quoted, read_snapshot
 from matchwire.rules.dates import microseconds
 from matchwire_api.common.errors import NotFound
 from matchwire_api.data.stored import moment_of
@@ -69,10 +69,7 @@ class GoldenSnapshot:
 
 @asynccontextmanager
 async def golden_snapshot(pool: Pool) -> AsyncIterator[GoldenSnapshot]:
-    async with (
-        pool.acquire() as connection,
-        connection.transaction(isolation="repeatable_read", readonly=True),
-    ):
+    async with read_snapshot(pool) as connection:
         position = await current_position(connection)
         yield GoldenSnapshot(connection, await golden_roots(connection), position)
 

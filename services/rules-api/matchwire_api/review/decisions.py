@@ -12,13 +12,12 @@ from matchwire.review import holds
 from matchwire.review import items as review_items
 from matchwire.rules import Bundle, RuleSet
 from matchwire.rules.fixes import Fix
-from matchwire.rules.problems import GUARD_CAUSES
 from matchwire_api.common.editing import Edit
 from matchwire_api.common.errors import Conflict, Invalid, RequestError
 from matchwire_api.feeds import feeds, jobs
 from matchwire_api.feeds.feeds import Feed
 from matchwire_api.review import emptying, queue, shown
-from matchwire_api.review.fixes import fixed
+from matchwire_api.review.fixes import check_rename, fixed
 from matchwire_api.review.queue import ReviewItem
 from matchwire_api.rules import bundles, publishing
 
@@ -55,6 +54,8 @@ class _Rules:
     async def fix(self, item: ReviewItem, fix: Fix) -> None:
         is_drift = item.cause == "drift"
         sample = await queue.sample_of(self._edit.connection, item.id) if is_drift else None
+        if sample and fix.kind == "rename" and item.fix and fix.value != item.fix.value:
+            await asyncio.to_thread(check_rename, self.bundle, fix, sample)
         is_newer = self.feed.version > item.rules_version
         self.bundle = await asyncio.to_thread(fixed, self.bundle, fix, sample if is_newer else None)
         if self.draft:
@@ -164,10 +165,7 @@ def _fix_for(item: ReviewItem, feed: Feed, value: str | None) -> Fix | None:
     has_newer_rules = feed.version > item.rules_version
     if item.fix and (item.fix.value or not item.fix.needs_value or not has_newer_rules):
         return item.fix
-    # These depend on what is stored or on Matchwire itself, so they may pass under the same rules.
-    causes = ("mass_deletion", "failed_check", *GUARD_CAUSES)
-    may_pass = item.cause in causes or item.problem.kind == "failure"
-    if item.held_documents and not (has_newer_rules or may_pass):
+    if not item.can_accept:
         raise Conflict(
             "nothing can fix this by itself: change the rules and Accept it, or Ignore it"
         )

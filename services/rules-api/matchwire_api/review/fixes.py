@@ -56,6 +56,12 @@ def fixed(bundle: Bundle, fix: Fix, sample: ItemDocument | None = None) -> Bundl
     return changed
 
 
+def check_rename(bundle: Bundle, fix: Fix, sample: ItemDocument) -> None:
+    """Raises DefinitionError for a new path from which the item's document gives no value."""
+    if _values(fixed(bundle, fix), sample).items() <= _values(bundle, sample).items():
+        raise DefinitionError(f"the item's document has no value for the rules at {fix.value}")
+
+
 def _with_rule(bundle: Bundle, fix: RuleFix) -> RuleSet:
     text, written = (fix.value or "").strip(), bundle.rule_set.as_written()
     if not text:

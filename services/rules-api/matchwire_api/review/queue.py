@@ -1,6 +1,7 @@
 """The review queue, as people read it."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
@@ -13,6 +14,7 @@ from matchwire.postgres.database import Connection, Pool, queries
 from matchwire.review.items import ItemStatus
 from matchwire.rules import Problem
 from matchwire.rules.fixes import Fix
+from matchwire.rules.problems import GUARD_CAUSES
 from matchwire_api.common.errors import NotFound
 from matchwire_api.common.paging import Page, Window
 from matchwire_api.data.stored import Arguments
@@ -41,6 +43,8 @@ class ReviewItem(BaseModel):
     """Those that Accept would replay. A newer snapshot releases the ones that it supersedes."""
     fix: RuleFix | Fix | None = None
     """What Accept would change in the rules."""
+    can_accept: bool = False
+    """False too while nothing could fix it, until someone has changed the rules."""
     rules_version: int
     first_seen_at: datetime
     last_seen_at: datetime
@@ -145,14 +149,27 @@ def _item(problem: Any, proposal: Any, **row: Any) -> ReviewItem:
     return ReviewItem(
         problem=msgspec.convert(problem, Problem) if problem else None,
         fix=RuleFix(**proposal) if proposal and row["status"] == "open" else None,
+        can_accept=row["status"] == "open",
         **row,
     )
 
 
 async def _add_fixes(db: Connection | Pool, items: list[ReviewItem]) -> None:
-    fixable = [item for item in items if item.status == "open" and item.rules_version]
-    for name in {(item.provider, item.feed_type) for item in fixable if item.problem}:
-        bundle = (await bundles.published(db, await feeds.get(db, *name))).bundle
-        for item in fixable:
-            if item.problem and not item.fix and (item.provider, item.feed_type) == name:
-                item.fix = fix_for(item.problem, bundle)
+    by_feed = defaultdict(list)
+    for item in items:
+        if item.status == "open" and item.problem:
+            by_feed[item.provider, item.feed_type].append((item, item.problem))
+    for name, own in by_feed.items():
+        feed = await feeds.get(db, *name)
+        bundle = (await bundles.published(db, feed)).bundle if feed.version else None
+        for item, problem in own:
+            if bundle and item.rules_version and not item.fix:
+                item.fix = fix_for(problem, bundle)
+            is_futile = item.held_documents and feed.version <= item.rules_version
+            item.can_accept = bool(bundle and (item.fix or not is_futile or _may_pass(problem)))
+
+
+def _may_pass(problem: Problem) -> bool:
+    """These depend on what is stored or on Matchwire itself, and not only on the rules."""
+    causes = ("mass_deletion", "failed_check", *GUARD_CAUSES)
+    return problem.cause in causes or problem.kind == "failure"

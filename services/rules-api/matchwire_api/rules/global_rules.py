@@ -17,7 +17,9 @@ from matchwire_api.common.errors import Conflict, NotFound
 from matchwire_api.common.paging import Page, Window
 from matchwire_api.rules import feed_types, publishing
 from matchwire_api.rules.bundles import Version
+from matchwire_api.rules.draft_merge import rolled_back
 from matchwire_api.rules.publishing import Options, Published
+from matchwire_api.rules.requirements import needs_global_lookup, uses_lookup
 
 SQL = queries(__package__, "global_rules.sql")
 
@@ -47,9 +49,24 @@ async def save_draft(
 ) -> StoredGlobalRules:
     """None discards the draft."""
     async with database.transaction(context.pool) as connection:
+        before = (await get(connection, feed_type)).latest_rules()
         await _put_draft(connection, feed_type, revision, rules, caller.name)
+        if rules is not None:
+            await _check_removed_lookups(connection, feed_type, before, rules.as_written())
         await audit.record(connection, caller, "edit global draft", feed_type)
         return await get(connection, feed_type)
+
+
+async def _check_removed_lookups(
+    connection: Connection, feed_type: str, before: dict[str, Any], after: dict[str, Any]
+) -> None:
+    for name in sorted(before.get("lookups", {}).keys() - after.get("lookups", {}).keys()):
+        users = ["the global rules"] * uses_lookup(after, name)
+        for provider, *rule_sets in await connection.fetch(SQL["rule_sets"], feed_type):
+            if any(needs_global_lookup(each, name) for each in rule_sets if each):
+                users.append(provider)
+        if users:
+            raise Conflict(f'the lookup "{name}" is in use by {", ".join(users)}, so it stays')
 
 
 async def publish_draft(
@@ -66,7 +83,13 @@ async def roll_back(edit: Edit, feed_type: str, version: int, options: Options) 
     stored = await get(edit.connection, feed_type)
     rules = await of_version(edit.connection, feed_type, version)
     note = options.note or f"rollback to version {version}"
-    return await _publish(edit, stored, rules, replace(options, note=note))
+    notice = None
+    if stored.draft is not None:
+        draft, notice = rolled_back(GlobalRules, stored.draft, stored.rules, rules)
+        author = stored.draft_author or edit.caller.name
+        await _put_draft(edit.connection, feed_type, stored.revision, draft, author)
+    published = await _publish(edit, stored, rules, replace(options, note=note))
+    return [each.model_copy(update={"notice": notice}) for each in published]
 
 
 async def of_version(db: Connection | Pool, feed_type: str, version: int) -> dict[str, Any]:

@@ -23,3 +23,8 @@ SELECT rules FROM matchwire.global_rules WHERE feed_type = $1 AND version = $2
 -- name: global_versions
 SELECT version, author, note, published_at FROM matchwire.global_rules
 WHERE feed_type = $1 AND version < $2::bigint ORDER BY version DESC LIMIT $3
+
+-- name: rule_sets
+SELECT provider, rule_set, draft
+FROM matchwire.feed LEFT JOIN matchwire.bundle USING (provider, feed_type, version)
+WHERE feed_type = $1 ORDER BY provider

@@ -17,6 +17,8 @@ from matchwire_api.common.errors import Conflict, Invalid
 from matchwire_api.feeds import feeds, jobs
 from matchwire_api.feeds.feeds import Feed
 from matchwire_api.rules import bundles
+from matchwire_api.rules.draft_merge import rolled_back
+from matchwire_api.rules.requirements import check_mandatory_fields
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,8 @@ class Published(BaseModel):
     version: int
     job_id: int | None
     """Of the re-run, if there is one."""
+    notice: str | None = None
+    """What a rollback has done to the draft."""
 
 
 async def publish(edit: Edit, feed: Feed, rule_set: RuleSet, options: Options) -> Published:
@@ -42,12 +46,16 @@ async def publish(edit: Edit, feed: Feed, rule_set: RuleSet, options: Options) -
     feeds.check_belongs(rule_set, feed)
     bundle = await bundles.next_bundle(connection, feed, rule_set)
     rekeyed: list[str] = []
+    old = None
+    if feed.version:
+        stored = await bundles.stored(connection, feed.provider, feed.feed_type, feed.version)
+        old = Bundle.model_validate_json(stored)
     # Compiling all of a feed type's rules takes seconds, in which the journal must go on.
-    if feed.version and feed.partitions:
-        old = await bundles.stored(connection, feed.provider, feed.feed_type, feed.version)
-        rekeyed = await asyncio.to_thread(key_changes, Bundle.model_validate_json(old), bundle)
+    if old and feed.partitions:
+        rekeyed = await asyncio.to_thread(key_changes, old, bundle)
     else:
         await asyncio.to_thread(Mapper, bundle)
+    check_mandatory_fields(bundle, old)
     if rekeyed and await _has_records(connection, feed):
         await _check_rebuild(connection, feed, ", ".join(rekeyed), options)
     content = bundles.encode(bundle)
@@ -103,11 +111,17 @@ async def publish_draft(
 async def roll_back(
     edit: Edit, provider: str, feed_type: str, version: int, options: Options
 ) -> Published:
-    """Publishes an earlier version's rule set again."""
+    """Publishes an earlier version's rule set again, and makes the same change to the draft."""
     feed = await feeds.get(edit.connection, provider, feed_type, lock=True)
-    earlier = (await bundles.published(edit.connection, feed, version)).bundle
+    earlier = (await bundles.published(edit.connection, feed, version)).bundle.rule_set
     note = options.note or f"rollback to version {version}"
-    return await publish(edit, feed, earlier.rule_set, replace(options, note=note))
+    published = await publish(edit, feed, earlier, replace(options, note=note))
+    if feed.draft and feed.rule_set:
+        draft, published.notice = rolled_back(
+            RuleSet, feed.draft, feed.rule_set, earlier.as_written()
+        )
+        await feeds.put_draft(edit.connection, feed, draft, feed.draft_author)
+    return published
 
 
 async def feeds_of_type(edit: Edit, feed_type: str) -> list[Feed]:

@@ -11,15 +11,17 @@ from matchwire_api.common import params
 from matchwire_api.common.auth import Editor
 from matchwire_api.common.context import Api
 from matchwire_api.common.editing import editing
+from matchwire_api.common.errors import Conflict
 from matchwire_api.common.paging import Page, Paged
 from matchwire_api.common.params import AS_YAML, JsonOrYaml, Revision, VersionNumber, Yaml
 from matchwire_api.feeds import feeds
 from matchwire_api.feeds.feeds import Feed
 from matchwire_api.feeds.routes import FEED, NamedFeed
-from matchwire_api.rules import bodies, bundles, publishing
+from matchwire_api.rules import bodies, bundles, global_rules, publishing
 from matchwire_api.rules.bundles import Version
 from matchwire_api.rules.dry_run import DryRun, dry_run
 from matchwire_api.rules.publishing import Published
+from matchwire_api.rules.requirements import uses_lookup
 
 router = APIRouter(prefix=f"/api{FEED}", tags=["Rules"])
 
@@ -66,7 +68,11 @@ async def delete_lookup(
     api: Api, caller: Editor, feed: NamedFeed, name: str, revision: Revision
 ) -> Feed:
     feed.check_revision(revision)
-    rule_set = parse(RuleSet, bodies.with_lookup(feed.latest_rules(), name, None))
+    rest = bodies.with_lookup(feed.latest_rules(), name, None)
+    shared = (await global_rules.get(api.pool, feed.feed_type)).rules.get("lookups", {})
+    if uses_lookup(rest, name) and name not in shared:
+        raise Conflict(f'the lookup "{name}" is in use by the rules of {feed.name}, so it stays')
+    rule_set = parse(RuleSet, rest)
     return await feeds.save_draft(api, caller, feed.provider, feed.feed_type, rule_set, revision)
 
 
