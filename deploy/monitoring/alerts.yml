@@ -79,6 +79,22 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "A worker has old rules for {{ $labels.provider }}"
+      - alert: MatchwireFeedSilent
+        expr: >-
+          time() - max by (provider, feed_type) (matchwire_feed_last_heard_timestamp_seconds) >
+          max by (provider, feed_type) (matchwire_feed_silence_limit_seconds{in_play="true"})
+        for: 1m
+        labels: {severity: page}
+        annotations:
+          summary: "{{ $labels.provider }}/{{ $labels.feed_type }} is silent during play"
+      - alert: MatchwireFeedStopped
+        expr: >-
+          time() - max by (provider, feed_type) (matchwire_feed_last_heard_timestamp_seconds) >
+          max by (provider, feed_type) (matchwire_feed_silence_limit_seconds{in_play="false"})
+        for: 1m
+        labels: {severity: ticket}
+        annotations:
+          summary: "{{ $labels.provider }}/{{ $labels.feed_type }} has stopped delivering"
       - alert: MatchwireReviewWaiting
         expr: max by (provider, feed_type) (matchwire_review_oldest_seconds) > 86400
         labels: {severity: ticket}

@@ -3,13 +3,14 @@
 import typer
 
 from matchwire_cli.connection import Client, find_settings
-from matchwire_cli.output import say, table
+from matchwire_cli.output import moment, say, table
 
 
 def status() -> None:
     """Show which services are at work and how far they lag. Exit 1 if one is not."""
     settings = find_settings("api_url", "api_key")
-    report = Client(settings=settings).get("/api/status")
+    api = Client(settings=settings)
+    report = api.get("/api/status")
     services = report["services"]
     table(
         ("SERVICE", "STATE"),
@@ -23,6 +24,9 @@ def status() -> None:
     )
     say(f"\nOpen review items: {report['open_review_items']:,}")
     say(f"Running re-runs and replays: {report['running_jobs']:,}")
+    for feed in (feed for feed in api.get("/api/feeds") if feed["is_silent"]):
+        name, since = f"{feed['provider']}/{feed['feed_type']}", moment(feed["last_heard_at"])
+        say(f"Silent since {since} UTC: {name}")
     raise typer.Exit(0 if all(services.values()) else 1)
 
 

@@ -56,6 +56,14 @@ LAG_LIMIT = Gauge(
 LAG_MEASURED = Gauge(
     "matchwire_lag_measured_timestamp_seconds", "When the lags were last measured", ("by",)
 )
+FEED_LAST_HEARD = Gauge(
+    "matchwire_feed_last_heard_timestamp_seconds", "When the feed's last document came", _FEED
+)
+FEED_SILENCE_LIMIT = Gauge(
+    "matchwire_feed_silence_limit_seconds",
+    "After how long it counts as silent",
+    (*_FEED, "in_play"),
+)
 REVIEW_ITEMS = Gauge("matchwire_review_items", "Open review items", _FEED)
 REVIEW_AGE = Gauge("matchwire_review_oldest_seconds", "The age of the oldest of them", _FEED)
 RULES_PUBLISHED = Gauge("matchwire_rules_published", "The published rules version", _FEED)

@@ -1,5 +1,6 @@
 """A feed: where its documents travel, and the draft of its rules."""
 
+from datetime import datetime
 from typing import Any
 
 from pydantic import BaseModel
@@ -30,6 +31,10 @@ class FeedSummary(BaseModel):
     partitions: list[int] | None
     """Null until the feed type has keys."""
     own_topic: str | None
+    last_heard_at: datetime | None = None
+    """When its last document came, whether that changed anything or not."""
+    is_silent: bool = False
+    """It has sent nothing for much longer than it usually does."""
 
     @property
     def name(self) -> str:

@@ -1,14 +1,19 @@
 -- name: feeds
 SELECT provider, feed_type, version, revision, draft IS NOT NULL AS has_draft, draft_author,
-    partitions, own_topic
-FROM matchwire.feed WHERE provider || '/' || feed_type > $1
+    partitions, own_topic, last_heard_at,
+    coalesce(now() > last_heard_at + make_interval(secs => silence_limit), false) AS is_silent
+FROM matchwire.feed LEFT JOIN matchwire.feed_activity USING (provider, feed_type)
+WHERE provider || '/' || feed_type > $1
 ORDER BY provider || '/' || feed_type LIMIT $2
 
 -- name: feed
 SELECT feed.*, draft IS NOT NULL AS has_draft, (
     SELECT rule_set FROM matchwire.bundle
-    WHERE (provider, feed_type, version) = (feed.provider, feed.feed_type, feed.version))
-FROM matchwire.feed WHERE provider = $1 AND feed_type = $2
+    WHERE (provider, feed_type, version) = (feed.provider, feed.feed_type, feed.version)),
+    last_heard_at,
+    coalesce(now() > last_heard_at + make_interval(secs => silence_limit), false) AS is_silent
+FROM matchwire.feed LEFT JOIN matchwire.feed_activity USING (provider, feed_type)
+WHERE provider = $1 AND feed_type = $2
 
 -- name: partitions_of_type
 SELECT partitions FROM matchwire.feed_type WHERE name = $1

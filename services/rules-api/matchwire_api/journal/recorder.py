@@ -54,7 +54,18 @@ class Journal:
                 columns = zip(*(_row(outcome) for outcome, _ in outcomes.values()), strict=True)
                 new = {tuple(row) for row in await connection.fetch(SQL["add"], *columns)}
                 await holds.update(connection, [outcomes[n] for n in outcomes if n in new])
+                await _note_heard(connection, [outcome for outcome, _ in outcomes.values()])
                 await deliveries.record(connection, (outcomes[name][0] for name in new))
+
+
+async def _note_heard(connection: database.Connection, outcomes: list[Outcome]) -> None:
+    """What an Accept or a re-run sends again is no sign of life."""
+    if heard := [
+        (each.envelope.provider, each.feed_type, EPOCH + timedelta(milliseconds=each.sent_at))
+        for each in outcomes
+        if not each.envelope.attempt
+    ]:
+        await connection.execute(SQL["note_heard"], *zip(*heard, strict=True))
 
 
 def _row(outcome: Outcome) -> tuple[Any, ...]:

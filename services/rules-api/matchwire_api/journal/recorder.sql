@@ -10,6 +10,19 @@ SELECT * FROM unnest(
     $20::integer[], $21::text[]::json[])
 ON CONFLICT DO NOTHING RETURNING document_id, attempt
 
+-- name: note_heard
+INSERT INTO matchwire.feed_activity AS old (provider, feed_type, first_heard_at, last_heard_at)
+SELECT provider, feed_type, min(at), max(at)
+FROM unnest($1::text[], $2::text[], $3::timestamptz[]) AS heard (provider, feed_type, at)
+GROUP BY provider, feed_type
+ON CONFLICT (provider, feed_type) DO UPDATE SET (last_heard_at, pauses, longest_pause) = (
+    SELECT excluded.last_heard_at,
+        CASE WHEN pause >= 1 THEN (pause || old.pauses)[:20] ELSE old.pauses END,
+        greatest(pause, old.longest_pause * 0.5::float8 ^ least(50, elapsed / (14 * 86400)))
+    FROM date_part('epoch', excluded.first_heard_at - old.last_heard_at) AS pause,
+        date_part('epoch', excluded.last_heard_at - old.last_heard_at) AS elapsed)
+WHERE excluded.last_heard_at > old.last_heard_at
+
 -- name: document
 WITH refused AS (SELECT item_id FROM matchwire.refused_change WHERE document_id = $1)
 SELECT outcome.*, EXISTS (TABLE refused) AS is_refused,

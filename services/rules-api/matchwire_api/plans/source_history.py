@@ -28,7 +28,7 @@ async def add(pool: Pool, caller: Caller, history: Sequence[Observation]) -> Non
 async def observe(connection: Connection, history: Sequence[Observation]) -> None:
     if not history:
         return
-    await connection.execute(SQL["take_turn"])
+    await connection.execute(SQL["lock"])
     await connection.executemany(
         SQL["observe"],
         [(o.operation, o.attribute, o.source, o.case, o.estimate, o.actual) for o in history],
@@ -38,7 +38,7 @@ async def observe(connection: Connection, history: Sequence[Observation]) -> Non
 
 
 async def forget(connection: Connection, source: str) -> None:
-    await connection.execute(SQL["take_turn"])
+    await connection.execute(SQL["lock"])
     for operation, attribute in await connection.fetch(SQL["forget_source"], source):
         await _learn(connection, operation, attribute)
 
@@ -60,4 +60,4 @@ async def _learn(connection: Connection, operation: str, attribute: str) -> None
     learned = {
         source: calibration[attribute].model_dump() for source, calibration in taught.items()
     }
-    await connection.execute(SQL["teach"], operation, attribute, learned)
+    await connection.execute(SQL["save_calibrations"], operation, attribute, learned)

@@ -1,4 +1,4 @@
--- name: take_turn
+-- name: lock
 SELECT pg_advisory_xact_lock(hashtext('matchwire.source_history'))
 
 -- name: observe
@@ -28,9 +28,9 @@ SELECT DISTINCT operation, attribute FROM gone
 SELECT operation, attribute, source, "case", estimate, actual FROM matchwire.source_observation
 WHERE operation = $1 AND attribute = $2 ORDER BY id
 
--- name: teach
-INSERT INTO matchwire.source_lesson (operation, attribute, learned) VALUES ($1, $2, $3)
+-- name: save_calibrations
+INSERT INTO matchwire.source_calibration (operation, attribute, learned) VALUES ($1, $2, $3)
 ON CONFLICT (operation, attribute) DO UPDATE SET learned = $3
 
 -- name: calibrations
-SELECT operation, attribute, learned FROM matchwire.source_lesson
+SELECT operation, attribute, learned FROM matchwire.source_calibration

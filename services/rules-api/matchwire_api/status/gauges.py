@@ -1,4 +1,4 @@
-"""Measures each stage's lag and the review queue, for Prometheus."""
+"""Measures each stage's lag, the review queue and feeds' silence, for Prometheus."""
 
 import asyncio
 import time
@@ -14,7 +14,7 @@ from matchwire.service import metrics
 from matchwire_api.common import editing
 from matchwire_api.common.context import Context
 from matchwire_api.rules import feed_types
-from matchwire_api.status import status
+from matchwire_api.status import silence, status
 
 SQL = queries(__package__, "gauges.sql")
 
@@ -28,6 +28,7 @@ Positions = dict[TopicPartition, int]
 async def update_gauges(context: Context) -> float:
     async with asyncio.timeout(_ROUND_SECONDS):
         await _measure_database(context)
+        await silence.update_limits(context.pool)
         await _measure_lags(context, context.lag_reader)
     return _PAUSE_SECONDS
 
