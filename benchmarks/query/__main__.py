@@ -1,19 +1,18 @@
 """What each query of the query API costs, with 10,000 and with 100,000 golden matches."""
 
 import asyncio
-import time
-from collections import defaultdict
+from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import UTC, datetime
-from pathlib import Path
-from statistics import median
+from itertools import product
 from types import SimpleNamespace
 
 import httpx
+import psutil
 
 from benchmarks.identity.rig import new_rig
-from benchmarks.measure import arguments_of, print_table
+from benchmarks.measure import Meter, arguments_of, listener, print_table
 from benchmarks.servers import postgres_server
 from matchwire.postgres.database import Pool, queries
 from matchwire.service.keys import key_hash
@@ -38,20 +37,15 @@ class LoadedApi:
         assert answer.is_success, f"{url}: {answer.text}"
         return answer.json()
 
-    async def cpu_seconds(self) -> float:
-        """Of this process and its PostgreSQL sessions. Linux counts theirs in nanoseconds."""
-        query = "SELECT pid FROM pg_stat_activity WHERE datname = current_database()"
-        query += " AND backend_type = 'client backend'"
-        files = [Path(f"/proc/{pid}/schedstat") for (pid,) in await self.pool.fetch(query)]
-        return time.process_time() + sum(int(f.read_text().split()[0]) for f in files) / 1e9
-
 
 @asynccontextmanager
 async def loaded(postgres: str, matches: int, competitions: int) -> AsyncIterator[LoadedApi]:
     async with new_rig(postgres) as rig:
         await rig.pool.execute(SQL["matches"], matches, competitions, timeout=600)
         await rig.pool.execute(SQL["rest"], timeout=600)
-        await rig.pool.execute("VACUUM ANALYZE", timeout=600)
+        # Or the server's own work on the bulk load would be counted.
+        for statement in ("VACUUM ANALYZE", "CHECKPOINT"):
+            await rig.pool.execute(statement, timeout=600)
         await rig.pool.execute(_ADD_KEY, key_hash(_KEY))
         app = build_app(Settings())
         app.state.context = SimpleNamespace(pool=rig.pool)
@@ -103,25 +97,24 @@ async def _check(api: LoadedApi) -> None:
     """An empty answer would be quick at any size."""
     for name, url in api.urls.items():
         answer = await api.get(url)
-        assert answer.get("items", True) and answer.get("standings", True), name
+        assert [] not in (answer.get("items"), answer.get("standings")), name
         if "events" in answer:
             assert len(answer["events"]) == (2 if "as_of" in url else 3), name
             assert answer["odds"]["prices"], name
 
 
 async def run(postgres: str, sizes: dict[int, int], turns: int, calls: int) -> None:
-    samples: dict[tuple[str, int], list[float]] = defaultdict(list)
+    seconds = Counter[tuple[str, int]]()
+    processes = {"rules-api": psutil.Process(), "PostgreSQL": listener(postgres)}
     async with AsyncExitStack() as stack:
         apis = {n: await stack.enter_async_context(loaded(postgres, n, sizes[n])) for n in sizes}
         names = list(apis[min(sizes)].urls)
-        for _ in range(turns):
-            for name in names:
-                for size, api in apis.items():
-                    before = await api.cpu_seconds()
-                    for _ in range(calls):
-                        await api.client.get(api.urls[name])
-                    samples[name, size].append((await api.cpu_seconds() - before) / calls)
-    costs = {name: [1000 * median(samples[name, size]) for size in sizes] for name in names}
+        for _, name, size in product(range(turns), names, sizes):
+            api, meter = apis[size], Meter(processes)
+            for _ in range(calls):
+                await api.client.get(api.urls[name])
+            seconds[name, size] += sum(meter.cpu().values())
+    costs = {n: [1000 * seconds[n, size] / (turns * calls) for size in sizes] for n in names}
     print_table(
         "One request: CPU ms of rules-api and PostgreSQL",
         ("query", *(f"{size:,} matches" for size in sizes), "ratio"),
@@ -132,6 +125,6 @@ async def run(postgres: str, sizes: dict[int, int], turns: int, calls: int) -> N
 if __name__ == "__main__":
     is_quick = arguments_of(__doc__).quick
     # By matches, the competitions: both they and their seasons grow about threefold.
-    chosen = ({760: 2, 1520: 2}, 1, 2) if is_quick else ({10_000: 9, 100_000: 27}, 5, 12)
+    chosen = ({760: 2, 1520: 2}, 1, 2) if is_quick else ({10_000: 9, 100_000: 27}, 3, 30)
     with postgres_server() as url:
         asyncio.run(run(url, *chosen))

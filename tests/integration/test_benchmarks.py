@@ -21,6 +21,7 @@ ROWS = {
     "mapping": ("one match", lambda records, microseconds, *_: records >= 600 and microseconds > 0),
     "pipeline": ("Matchwire", lambda *costs: costs[-1] > 0),
     "pull": ("a list and 50 details", lambda chain, median, *_: 0 < chain <= median),
+    "query": ("One match, whole", lambda few, many, _: min(few, many) > 0),
     "sink": ("Matchwire", lambda cpu, *_: cpu > 0),
     "state": ("start with no disk", lambda *costs: min(costs) > 0),
     "suggest": ("Matchwire", lambda _, p, r, f1: 0 < min(p, r) <= f1 <= max(p, r) <= 1),

@@ -1,4 +1,4 @@
-"""Providers are measured against golden records that the real conciliation has made."""
+"""Providers are measured against each other, through the real conciliation."""
 
 import json
 from types import SimpleNamespace
@@ -13,6 +13,8 @@ from matchwire_api.common.auth import MATCHWIRE
 from matchwire_api.golden import provider_ranking
 from matchwire_api.golden.provider_ranking import Valuation
 
+pytest_plugins = ["tests.conciliation"]
+
 RULES = """
 layouts:
   - name: game
@@ -22,61 +24,92 @@ layouts:
        home_team_id: home, home_team_name: home, home_score: "score[0]",
        away_team_id: away, away_team_name: away, away_score: "score[1]"}
 """
-TEAMS = ["Alder Quay", "Brindle Town", "Corran Rovers", "Dunmere Athletic"]
-FINAL_SCORES = {(0, 1): [2, 0], (2, 3): [0, 1], (0, 2): [0, 0], (1, 3): [0, 0]}
+TEAMS = ["Alder Quay", "Brindle Town", "Corran Rovers", "Dunmere Athletic", "Elsby", "Farrow"]
 SECONDS_LATE = {"quick": 0, "slow": 30, "careless": 10}
 
 
-async def play(rig):
-    """`slow` swaps one match's sides. `careless` misses one and errs in one."""
+async def report(rig, provider, number, sides, scores, league="Coast League"):
+    """The scores follow each other by ten minutes, and the last is the result."""
     rule_set, match = parse(RuleSet, load_yaml(RULES)), built_in_feed_types()["match"]
     mapper = Mapper(Bundle(provider="any", rule_set=rule_set, feed_type=match))
-    for provider in SECONDS_LATE:
-        await rig.pool.execute("INSERT INTO matchwire.provider (name) VALUES ($1)", provider)
-        for number, (sides, final) in enumerate(FINAL_SCORES.items()):
-            scores = [[min(n, goals) for goals in final] for n in range(sum(final) + 1)]
-            states = [("live", score) for score in scores] + [("finished", final)]
-            if provider == "careless":
-                states = {2: [("finished", [1, 0])], 3: []}.get(number, states)
-            order = slice(None, None, -1 if provider == "slow" and number == 0 else 1)
-            home, away = (TEAMS[side] for side in sides[order])
-            game = {"id": number, "league": "Coast League", "home": home, "away": away}
-            for status, score in states:
-                state = {"at": f"2026-03-{7 * number + 1:02}T15:00:00Z", "status": status}
-                document = json.dumps(game | state | {"score": score[order]}).encode()
-                assert not await rig.store(mapper, document, provider)
     await rig.pool.execute(
-        """INSERT INTO matchwire.priority_rules
-        VALUES ('match', '{"priority": ["slow"], "silence_seconds": 77}', 1)"""
+        "INSERT INTO matchwire.provider (name) VALUES ($1) ON CONFLICT DO NOTHING", provider
     )
-    await rig.settle()
-    # The states arrived within moments. Here each follows ten minutes after the one before.
-    await rig.pool.execute(
-        """UPDATE history.match SET valid_to = NULL, valid_from = kickoff_time + make_interval(
-            mins => 10 * (home_score + away_score + (status = 'finished')::int)::int,
-            secs => ($1::json ->> provider)::int)""",
-        SECONDS_LATE,
-    )
+    game = {"id": number, "league": league, "at": f"2026-03-{6 * number + 1:02}T15:00:00Z"}
+    game |= {"home": TEAMS[sides[0]], "away": TEAMS[sides[1]]}
+    for step, score in enumerate(scores):
+        state = {"status": "live" if step < len(scores) - 1 else "finished", "score": score}
+        assert not await rig.store(mapper, json.dumps(game | state).encode(), provider)
+        await rig.pool.execute(
+            """UPDATE history.match SET valid_from = kickoff_time + $3 * interval '1 second'
+            WHERE (provider, match_id) = ($1, $2) AND valid_to IS NULL""",
+            *(provider, str(number), 600 * step + SECONDS_LATE[provider]),
+        )
 
 
-async def test_providers_are_ranked_and_the_ranking_becomes_the_priority(postgres):
+def values(ranking):
+    """Errors, delay, gaps and price."""
+    return {each.name: [term.value for term in each.terms] for each in ranking.providers}
+
+
+async def test_providers_are_measured_against_each_other(postgres):
     async with new_rig(postgres) as rig:
         assert (await provider_ranking.ranking(rig.pool)).providers == []
-        await play(rig)
+        await rig.pool.execute(
+            """INSERT INTO matchwire.priority_rules
+            VALUES ('match', '{"priority": ["careless"], "silence_seconds": 77}', 1)"""
+        )
+        late_goal = [[0, 0], [0, 0], [0, 0], [1, 0], [1, 0]]
+        await report(rig, "quick", 0, (0, 1), late_goal)
+        await report(rig, "slow", 0, (1, 0), [score[::-1] for score in late_goal])
+        await report(rig, "careless", 0, (0, 1), [[0, 0], [1, 0], [0, 0], [1, 0], [1, 0]])
+        await report(rig, "careless", 1, (2, 3), [[0, 0], [2, 0], [2, 0]])
+        await report(rig, "careless", 2, (0, 2), [[0, 0]])
+        for provider in ("quick", "slow"):
+            for number, sides in ((1, (2, 3)), (2, (0, 2)), (3, (1, 3))):
+                await report(rig, provider, number, sides, [[0, 0]])
+        await report(rig, "quick", 4, (4, 5), [[0, 0]], league="Upland Cup")
+        await rig.settle()
+        assert await rig.pool.fetchval("SELECT max(home_score) FROM golden.match") == 2
+
         ranking = await provider_ranking.ranking(rig.pool)
-        assert ranking.matches == 4
-        # Errors, delay, gaps and price.
-        assert {each.name: [term.value for term in each.terms] for each in ranking.providers} == {
-            "quick": [0, 0, 0, 0],
-            "slow": [0, 30, 0, 0],
-            "careless": [pytest.approx(1 / 3), 10, 0.25, 0],
+        assert (ranking.matches, ranking.priority) == (5, ["quick", "slow", "careless"])
+        assert values(ranking) == {
+            "quick": [0, 0, 0, None],
+            "slow": [0, 30, 0, None],
+            "careless": [pytest.approx(1 / 3), 10, 0.25, None],
         }
         assert [each.cost for each in ranking.providers] == pytest.approx([0, 3, 100 / 3 + 1 + 2.5])
         assert ranking.providers[2].reason == "costs more than quick, mostly for errors"
 
-        adopted = await provider_ranking.adopt(SimpleNamespace(pool=rig.pool), MATCHWIRE)
-        assert adopted.rules.priority == ["quick", "slow", "careless"]
-        assert adopted.rules.silence_seconds == 77
-
+        # With no price of its own, `slow` must not come out as the cheaper.
         await provider_ranking.set_valuation(rig.pool, MATCHWIRE, Valuation(prices={"quick": 5}))
-        assert (await provider_ranking.ranking(rig.pool)).priority == ["slow", "quick", "careless"]
+        priced = await provider_ranking.ranking(rig.pool)
+        assert priced.priority == ranking.priority
+        assert "the price of slow, careless" in priced.caveats[0]
+        prices = {"quick": 5, "slow": 0}
+        await provider_ranking.set_valuation(rig.pool, MATCHWIRE, Valuation(prices=prices))
+        assert (await provider_ranking.ranking(rig.pool)).priority[0] == "slow"
+
+        context = SimpleNamespace(pool=rig.pool)
+        adopted = await provider_ranking.adopt(context, MATCHWIRE, ranking.priority)
+        assert (adopted.rules.priority, adopted.rules.silence_seconds) == (ranking.priority, 77)
+
+
+async def test_two_providers_that_disagree_cannot_be_told_apart_until_a_person_rules(harness):
+    rig = harness.rig
+    await report(rig, "careless", 0, (0, 1), [[3, 0]])
+    await report(rig, "slow", 0, (0, 1), [[1, 0]])
+    await rig.settle()
+    ranking = await provider_ranking.ranking(rig.pool)
+    assert values(ranking) == {name: [None, None, 0, None] for name in ("careless", "slow")}
+    assert not any(each.is_chosen for each in ranking.providers)
+    assert ranking.caveats[-1] == "It cannot tell whether careless or slow is better."
+
+    [dispute] = await harness.review()
+    await harness.decide(dispute, "accepted", "slow")
+    ranking = await provider_ranking.ranking(rig.pool)
+    assert [(name, own[0]) for name, own in values(ranking).items()] == [
+        ("slow", 0),
+        ("careless", 1),
+    ]

@@ -137,6 +137,7 @@ async def test_teams_and_standings(gold, league):
         (first, "Xantré"),
         (second, "Xantré Rovers"),
     ]
+    assert team["name"] == "Xantré Rovers"
     assert team.items() <= (await read(gold, f"teams/{team['id']}")).items()
     everyone, page = (
         (await read(gold, "teams", limit=1000))["items"],
@@ -172,6 +173,7 @@ async def test_a_match_whole_now_and_as_it_stood(gold):
     url = f"matches/{await id_of(gold, 'matches', provider, '1')}"
     first, then = await gold.api.get(f"/api/{url}"), datetime.now(UTC).isoformat()
     assert [event["player_name"] for event in first.json()["events"]] == ["Pell", "Oake"]
+    assert first.json()["is_stale"] is False
     assert first.json()["odds"]["prices"][0]["price"] == 1.95
     document = (await gold.api.get("/openapi.json")).json()
     described = {"$ref": "#/components/schemas/MatchDetail", "components": document["components"]}

@@ -3,7 +3,7 @@
 import hashlib
 from functools import lru_cache
 
-from matchwire.feedtypes import FeedType, Table, root_table
+from matchwire.feedtypes import FeedType, FieldDefinition, Table, root_table
 from matchwire.postgres.database import Connection, Pool, quoted
 
 _MATCH_FIELDS = {
@@ -15,6 +15,9 @@ _MATCH_FIELDS = {
     "home_team_id": "text",
     "away_team_id": "text",
 }
+
+IS_STALE = "is_stale"
+"""A column of golden matches that their feed type does not have."""
 
 NO_KICKOFF = "timestamptz '9999-01-01Z'"
 # Noon in UTC lies on the same day in nearly every time zone.
@@ -49,12 +52,18 @@ async def create_indexes(connection: Connection, root: Table) -> None:
 async def golden_roots(db: Connection | Pool) -> dict[str, Table]:
     """The root table of each feed type whose golden tables exist, with the columns they have."""
     rows = await db.fetch(
-        """SELECT feed_type, definition::text FROM matchwire.golden_layout
-        WHERE definition IS NOT NULL ORDER BY feed_type"""
+        """SELECT feed_type, definition::text, EXISTS (
+            SELECT FROM pg_attribute
+            WHERE attrelid = to_regclass('golden.' || quote_ident(feed_type)) AND attname = $1)
+        FROM matchwire.golden_layout WHERE definition IS NOT NULL ORDER BY feed_type""",
+        IS_STALE,
     )
-    return {name: _root(definition) for name, definition in rows}
+    return {name: _root(definition, can_be_stale) for name, definition, can_be_stale in rows}
 
 
 @lru_cache(maxsize=256)
-def _root(definition: str) -> Table:
-    return root_table(FeedType.model_validate_json(definition))
+def _root(definition: str, can_be_stale: bool) -> Table:
+    root = root_table(FeedType.model_validate_json(definition))
+    if can_be_stale:
+        root.columns.setdefault(IS_STALE, FieldDefinition(type="boolean"))
+    return root

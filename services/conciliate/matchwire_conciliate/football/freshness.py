@@ -8,8 +8,6 @@ from matchwire.golden.sources import TableRow
 from matchwire_conciliate.football.live_score import CLOCK_TOLERANCE
 from matchwire_conciliate.football.report_log import IN_PLAY
 
-IS_STALE = "is_stale"
-
 # A provider may go on delivering a match that is stuck.
 _SILENCES_WHILE_STUCK = 5
 _INTERVALS_UNTIL_STALE = 5

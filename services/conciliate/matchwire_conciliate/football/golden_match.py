@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from matchwire.golden.accuracy import ErrorCount
+from matchwire.golden.matches import IS_STALE
 from matchwire.golden.members import provider_of
 from matchwire.golden.priority_model import PriorityRules
 from matchwire.golden.sources import TableRow, Tree
@@ -13,7 +14,7 @@ from matchwire_conciliate.football import final_score, freshness, live_score
 from matchwire_conciliate.football.event_ids import EventIds
 from matchwire_conciliate.football.event_matching import is_goal, same_player, time_of
 from matchwire_conciliate.football.features import SIDES
-from matchwire_conciliate.football.freshness import IS_STALE, Activity
+from matchwire_conciliate.football.freshness import Activity
 from matchwire_conciliate.football.report_log import (
     IN_PLAY,
     EventFields,

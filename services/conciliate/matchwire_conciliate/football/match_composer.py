@@ -6,6 +6,7 @@ from datetime import datetime
 from types import MappingProxyType
 
 from matchwire.golden.accuracy import ErrorCount, error_counts
+from matchwire.golden.matches import IS_STALE
 from matchwire.golden.members import provider_of
 from matchwire.golden.overrides import Override
 from matchwire.golden.sources import Tree, read_rows
@@ -17,7 +18,6 @@ from matchwire_conciliate.football import final_score, translation
 from matchwire_conciliate.football.appearances import SQL, Squads
 from matchwire_conciliate.football.composers import FootballComposer
 from matchwire_conciliate.football.features import match_features
-from matchwire_conciliate.football.freshness import IS_STALE
 from matchwire_conciliate.football.golden_match import (
     UNTIERED_GROUPS,
     GoldenMatch,

@@ -1,15 +1,17 @@
-"""Ranks match providers by what they cost, measured against the final golden records."""
+"""Ranks match providers by what they cost, measured against each other."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean
+from itertools import pairwise
+from math import isclose
 
 from pydantic import BaseModel, Field
 
 from matchwire.definitions import Definition, ProviderName, parse
+from matchwire.golden.accuracy import ErrorCount, error_counts
 from matchwire.golden.priority_model import PriorityRules
 from matchwire.plans.model import Amount
-from matchwire.plans.ranking import CostTerm, RankedSource, cheapest_first, compared, costed
+from matchwire.plans.ranking import CostTerm, RankedSource, compared, costed
 from matchwire.postgres import database
 from matchwire.postgres.database import queries
 from matchwire_api.common import audit
@@ -33,7 +35,7 @@ class UnitCosts(Definition):
     delay: Amount = 0.1
     """Of each second by which goals come late, on average."""
     gaps: Amount = 10
-    """Of a match whose result it lacks."""
+    """Of a match whose result it lacks, in a competition and season that it covers."""
     price: Amount = 1
 
 
@@ -47,7 +49,9 @@ class ProviderRanking(BaseModel):
     matches: int
     """The finished golden matches that were looked at: the newest 2,000."""
     providers: list[RankedSource]
-    """The costs are for one match."""
+    """The costs are for one match. A value that is unknown counts as the worst known one."""
+    caveats: list[str]
+    """What the ranking cannot tell."""
     priority: list[str]
     """Their names, as the conciliation's priority rules take them."""
     valuation: Valuation
@@ -57,15 +61,11 @@ class ProviderRanking(BaseModel):
 class _Measures:
     provider: str
     matches: int
-    covered: int
-    compared: int
-    wrong: int
+    expected: int
+    """The matches of the competitions and seasons that it covers."""
+    results: int
     goals: int
     delay: float | None
-
-    @property
-    def error_rate(self) -> float | None:
-        return self.wrong / self.compared if self.compared else None
 
 
 async def ranking(pool: database.Pool) -> ProviderRanking:
@@ -74,13 +74,13 @@ async def ranking(pool: database.Pool) -> ProviderRanking:
     if await pool.fetchval(SQL["has_golden_matches"]):
         rows = await pool.fetch(SQL["measures"], _MATCHES, _LONGEST_DELAY_SECONDS)
         measured = [_Measures(**row) for row in rows]
-    ranked = cheapest_first([costed(m.provider, _terms(m, measured, valuation)) for m in measured])
-    for each in ranked:
-        each.is_chosen = each is ranked[0]
-        each.reason = "costs least" if each.is_chosen else compared(each, ranked[0])
+    errors = await error_counts(pool)
+    terms = {each.provider: _terms(each, errors.get(each.provider), valuation) for each in measured}
+    ranked = _ranked(terms, (await golden_rules.get(pool, "match")).rules.priority)
     return ProviderRanking(
         matches=measured[0].matches if measured else 0,
         providers=ranked,
+        caveats=_caveats(ranked),
         priority=[each.name for each in ranked],
         valuation=valuation,
     )
@@ -94,9 +94,12 @@ async def set_valuation(pool: database.Pool, caller: Caller, valuation: Valuatio
         await audit.record(connection, caller, "value providers", "match")
 
 
-async def adopt(context: Context, caller: Caller) -> StoredPriorityRules:
-    """Providers that are not ranked follow in their old order, and rules for fields stay."""
-    if not (ranked := (await ranking(context.pool)).priority):
+async def adopt(context: Context, caller: Caller, shown: list[str] | None) -> StoredPriorityRules:
+    """Applies the order that the caller saw, or with None the present one.
+
+    Providers that are not ranked follow in their old order, and rules for fields stay.
+    """
+    if not (ranked := shown or (await ranking(context.pool)).priority):
         raise Conflict("there are no finished golden matches to rank providers by")
     stored = await golden_rules.get(context.pool, "match")
     priority = list(dict.fromkeys([*ranked, *stored.rules.priority]))
@@ -104,34 +107,69 @@ async def adopt(context: Context, caller: Caller) -> StoredPriorityRules:
     return await golden_rules.save(context, caller, "match", rules, stored.revision)
 
 
-def _terms(own: _Measures, everyone: Sequence[_Measures], valuation: Valuation) -> list[CostTerm]:
-    def or_average(measure: Callable[[_Measures], float | None], basis: str) -> tuple[float, str]:
-        """A provider that nothing checks must not come out as the best for that."""
-        if (found := measure(own)) is not None:
-            return found, basis
-        if others := [each for each in map(measure, everyone) if each is not None]:
-            return fmean(others), "nothing to compare it with, so it has the others' average"
-        return 0, "nothing to compare yet"
-
-    price = valuation.prices.get(own.provider)
-    measures = {
-        "errors": or_average(
-            lambda each: each.error_rate,
-            f"a score differs from the golden one in {own.wrong:,} of {own.compared:,} matches",
-        ),
-        "delay": or_average(
-            lambda each: each.delay,
-            f"{own.delay or 0:.1f} s behind the quickest, on average over {own.goals:,} goals",
-        ),
+def _terms(own: _Measures, errors: ErrorCount | None, valuation: Valuation) -> list[CostTerm]:
+    measures: dict[str, tuple[float | None, str]] = {
+        "errors": (None, "cannot tell: no ruling and no two other providers check its results"),
+        "delay": (None, "cannot tell: it shares no goal that a provider reported during play"),
         "gaps": (
-            1 - own.covered / own.matches,
-            f"it has the result of {own.covered:,} of {own.matches:,} matches",
+            1 - own.results / own.expected,
+            f"it has the result of {own.results:,} of {own.expected:,} matches in its competitions",
         ),
-        "price": (price or 0, "no price is stated" if price is None else "as stated, for a match"),
+        "price": (None, "no price is stated"),
     }
+    if errors:
+        basis = f"{errors.wrong:,} of {errors.compared:,} results differ from the others' consensus"
+        measures["errors"] = errors.wrong / errors.compared, f"{basis} or a person's ruling"
+    if own.delay is not None:
+        basis = f"{own.delay:.1f} s behind the quickest, on average over {own.goals:,} goals"
+        measures["delay"] = own.delay, basis
+    if own.provider in valuation.prices:
+        measures["price"] = valuation.prices[own.provider], "as stated, for a match"
     return [
         CostTerm(
             attribute=name, unit_cost=getattr(valuation.unit_costs, name), value=value, basis=basis
         )
         for name, (value, basis) in measures.items()
     ]
+
+
+def _ranked(terms: dict[str, list[CostTerm]], priority: Sequence[str]) -> list[RankedSource]:
+    """Nobody gains by an unknown value. Equal costs go by what is known, then by the priority."""
+    worst: dict[str, float] = {}
+    for term in (term for own in terms.values() for term in own):
+        worst[term.attribute] = max(worst.get(term.attribute, 0), term.value or 0)
+
+    def assumed(term: CostTerm) -> CostTerm:
+        value = worst[term.attribute] if term.value is None else term.value
+        return term.model_copy(update={"value": value})
+
+    def order(each: RankedSource) -> tuple[float, int, int]:
+        unknown = sum(term.value is None for term in terms[each.name])
+        return each.cost or 0, unknown, [*priority, each.name].index(each.name)
+
+    ranked = sorted((costed(n, list(map(assumed, own))) for n, own in terms.items()), key=order)
+    for each in ranked[1:]:
+        each.reason = compared(each, ranked[0])
+    if len(ranked) > 1 and _is_tie(*ranked[:2]):
+        ranked[0].reason = compared(ranked[0], ranked[1])
+    elif ranked:
+        ranked[0].is_chosen, ranked[0].reason = True, "costs least"
+    return [each.model_copy(update={"terms": terms[each.name]}) for each in ranked]
+
+
+def _is_tie(one: RankedSource, other: RankedSource) -> bool:
+    return isclose(one.cost or 0, other.cost or 0)
+
+
+def _caveats(ranked: list[RankedSource]) -> list[str]:
+    caveats = []
+    for column in zip(*(each.terms for each in ranked), strict=True):
+        name = column[0].attribute
+        unknown = [r.name for r, term in zip(ranked, column, strict=True) if term.value is None]
+        if len(unknown) == len(ranked):
+            caveats.append(f"It cannot tell any provider's {name}, and leaves that out.")
+        elif unknown:
+            whose = ", ".join(unknown)
+            caveats.append(f"It cannot tell the {name} of {whose}, and assumes the worst known.")
+    ties = (pair for pair in pairwise(ranked) if _is_tie(*pair))
+    return caveats + [f"It cannot tell whether {a.name} or {b.name} is better." for a, b in ties]

@@ -3,7 +3,8 @@ SELECT DISTINCT golden_id FROM matchwire.member
 WHERE kind <> 'match' AND kind = $1 AND golden_id > $2 ORDER BY golden_id LIMIT $3
 
 -- name: described
-SELECT wanted.id, members.name, providers
+SELECT wanted.id, coalesce(
+    (SELECT name FROM matchwire.golden_name WHERE golden_id = wanted.id), members.name) AS name, providers
 FROM unnest($2::text[]) WITH ORDINALITY AS wanted (id, place),
     LATERAL (
         SELECT min(name) AS name, json_agg(

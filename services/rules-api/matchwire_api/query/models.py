@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from matchwire.feedtypes import FieldType, Table, built_in_feed_types, root_table
+from matchwire.golden.matches import IS_STALE
 
 _PYTHON_TYPES: dict[FieldType, Any] = {
     "text": str,
@@ -42,7 +43,13 @@ def _model(name: str, table: Table, *, nested: bool = True, **more: Any) -> Any:
 
 
 _ROOTS = {name: root_table(kind) for name, kind in built_in_feed_types().items()}
-_OF_EVERY_MATCH: dict[str, Any] = {"feed_type": str}
+_OF_EVERY_MATCH: dict[str, Any] = {
+    "feed_type": str,
+    IS_STALE: (
+        bool | None,
+        Field(None, description="In play, and its providers have fallen silent"),
+    ),
+}
 
 MatchSummary = _model("MatchSummary", _ROOTS["match"], nested=False, **_OF_EVERY_MATCH)
 MatchDetail = _model(

@@ -1,4 +1,4 @@
-"""Match providers, ranked against the golden records."""
+"""Match providers, ranked against each other."""
 
 from typing import Any
 
@@ -36,10 +36,10 @@ async def ranking(session: Session) -> None:
     async def adopt() -> None:
         order = f"Golden matches are made again, trusting {', then '.join(found['priority'])}."
         if await confirm("Use this ranking as the priority?", order, "Use it"):
-            await session.send("POST", f"{_URL}/adopt")
+            await session.send("POST", f"{_URL}/adopt", priority=found["priority"])
             toast("The ranking is now the priority for matches.")
 
-    about = "What a match costs from each provider, measured against the final golden records."
+    about = "What a match costs from each provider, measured against the other providers."
     with heading("Ranking of providers", about):
         if session.may("editor") and found["providers"]:
             button("Costs and prices", lambda: _edit(session, found))
@@ -52,6 +52,8 @@ async def ranking(session: Session) -> None:
             draw_ranking(
                 [RankedSource.model_validate(each) for each in found["providers"]], "Provider"
             )
+            for caveat in found["caveats"]:
+                text(caveat, "muted small")
         else:
             empty("leaderboard", "Nothing to rank yet", "It takes finished golden matches.")
 
