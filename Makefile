@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP_INSTALL := $(BIN)/python -m pip install --disable-pip-version-check
+PROJECTS := pyproject.toml clients/python/pyproject.toml
 WORKERS ?= 2
 
 .PHONY: install demo test lint chaos bench constraints
@@ -30,7 +31,7 @@ lint: .venv/.dev
 # Keeps the pins that still fit; ARGS=--upgrade moves them all.
 constraints: | $(BIN)/pip
 	$(PIP_INSTALL) --quiet --constraint constraints.txt uv
-	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
+	$(BIN)/uv pip compile $(PROJECTS) --all-extras --universal --python-version 3.11 \
 		--no-header --no-annotate --quiet --output-file constraints.txt $(ARGS)
 
 # pip comes last into a new environment, so a half-made one is made again.
@@ -38,10 +39,10 @@ $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Matchwire needs Python 3.11 or later; name one, as in: make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
 
-.venv/.local: pyproject.toml constraints.txt | $(BIN)/pip
-	$(PIP_INSTALL) --constraint constraints.txt --editable '.[local]'
+.venv/.local: $(PROJECTS) constraints.txt | $(BIN)/pip
+	$(PIP_INSTALL) --constraint constraints.txt --editable '.[local]' --editable clients/python
 	@touch $@
 
-.venv/.dev: pyproject.toml constraints.txt | $(BIN)/pip
-	$(PIP_INSTALL) --constraint constraints.txt --editable '.[local,dev]'
+.venv/.dev: $(PROJECTS) constraints.txt | $(BIN)/pip
+	$(PIP_INSTALL) --constraint constraints.txt --editable '.[local,dev]' --editable clients/python
 	@touch $@ .venv/.local

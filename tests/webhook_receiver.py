@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 from aiohttp import web
 from aiohttp.test_utils import RawTestServer
+from standardwebhooks import Webhook, WebhookVerificationError
 
 from tests.system import eventually
 
@@ -17,11 +18,18 @@ class Receiver:
     def __init__(self, answer):
         self.answer, self.url = answer, None
         self.requests, self.accepted = [], []
+        self.secret, self.badly_signed = None, 0
+        """Once it has a secret, it verifies each request."""
 
     async def handle(self, request):
         body = await request.read()
         notification = json.loads(body)
         self.requests.append(SimpleNamespace(body=body, headers=dict(request.headers)))
+        if self.secret:
+            try:
+                Webhook(self.secret).verify(body, dict(request.headers))
+            except WebhookVerificationError:
+                self.badly_signed += 1
         given = self.answer(notification)
         given = await given if inspect.isawaitable(given) else given
         response = web.Response(status=given) if isinstance(given, int) else given

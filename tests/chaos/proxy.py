@@ -22,9 +22,12 @@ class Proxy:
 
     async def __aexit__(self, *_):
         self._server.close()
+        self.close_connections()
+        self._reserved.release()
+
+    def close_connections(self):
         for writer in list(self._writers):
             writer.close()
-        self._reserved.release()
 
     def cut(self):
         """Drops all bytes without a word. The connections that are open never work again."""

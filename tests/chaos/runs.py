@@ -1,6 +1,6 @@
 """One run: the providers send a match day, the faults come, and the checkers read the results."""
 
-from tests.chaos import checker, golden_checker
+from tests.chaos import checker, golden_checker, notification_checker
 from tests.chaos.faults import Faults
 from tests.chaos.providers import PROVIDERS
 from tests.chaos.reader import Reader
@@ -18,6 +18,7 @@ async def run_with_faults(system, plan, at_once):
     found = [
         *await checker.check(system),
         *golden_checker.findings(system, await golden_checker.gather(system)),
+        *notification_checker.findings(notification_checker.gather(system)),
         *reader.findings(),
         *system.findings,
     ]
@@ -25,7 +26,9 @@ async def run_with_faults(system, plan, at_once):
     print(
         f"seed {system.seed}: {faults.done.total()} faults, {documents} documents, "
         f"{len(system.changes('normalized'))} changes, "
-        f"{len(system.changes('golden'))} golden changes, {len(found)} findings\n"
+        f"{len(system.changes('golden'))} golden changes, "
+        f"{len(system.changes('notifications'))} notifications, {len(found)} findings\n"
+        f"the webhook's endpoint: {dict(system.endpoint.answers)}\n"
         f"faults: {dict(faults.done)}\n"
         f"matches read meanwhile: {dict(reader.matches_read)}\n"
         f"ended by themselves and restarted: {dict(system.fleet.ended_by_itself)}",

@@ -13,14 +13,17 @@ from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, TopicPartition
 from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.errors import KafkaError
 
+from tests.chaos.flaky_endpoint import TIMEOUT_SECONDS, FlakyEndpoint
 from tests.chaos.fleet import Fleet, until
 from tests.chaos.match_day import MatchDay
 from tests.chaos.proxy import Proxy
 from tests.system import new_database, unique, without_settings
+from tests.webhook_receiver import receiver
 
 SESSION_SECONDS = 5
 _PAUSE_SECONDS = 1
 _GOLDEN_BACKLOG = "SELECT FROM matchwire.golden_queue UNION SELECT FROM matchwire.golden_outbox"
+_WEBHOOK_BACKLOG = "SELECT FROM matchwire.webhook_delivery WHERE status = 'pending' LIMIT 1"
 
 
 class SystemUnderTest:
@@ -52,6 +55,8 @@ class SystemUnderTest:
         self.network = await enter(Proxy(lambda: [address.port]))
         api = await enter(Proxy(lambda: fleet.ports("rules-api")))
         ingest = await enter(Proxy(lambda: fleet.ports("ingest")))
+        self.endpoint = FlakyEndpoint(self.seed)
+        self.receiver = await enter(receiver(self.endpoint.answer))
         settings = {
             "kafka": self.kafka,
             "database_url": self.database_url.replace(
@@ -64,6 +69,9 @@ class SystemUnderTest:
             "prefix": self.prefix,
             "partitions": 2,
             "session_timeout_seconds": SESSION_SECONDS,
+            "webhook_networks": "127.0.0.0/8",
+            "webhook_timeout_seconds": TIMEOUT_SECONDS,
+            "webhook_max_retry_seconds": 0.2,
         }
         fleet.settings |= without_settings()
         fleet.settings |= {f"MATCHWIRE_{name.upper()}": str(v) for name, v in settings.items()}
@@ -90,7 +98,9 @@ class SystemUnderTest:
             await replica.bring_up()
         for replica in fleet.all():
             await replica.ready()
-        self.recorder.subscribe([self.topic("normalized"), self.topic("golden")])
+        webhook = await self.call_api("POST", "/api/webhooks", url=self.receiver.url)
+        self.receiver.secret = webhook["secret"]
+        self.recorder.subscribe(list(map(self.topic, ("normalized", "golden", "notifications"))))
         self.run_in_background(self._record())
         self.playing.set()
 
@@ -103,7 +113,7 @@ class SystemUnderTest:
         """`finish` waits for it."""
         self._senders.append(self._tasks.create_task(coroutine))
 
-    async def call_api(self, method, url, allow=(), **body):
+    async def call_api(self, method, url, /, allow=(), **body):
         """Calls rules-api until it answers. None for the refusal that `allow` names."""
 
         async def answered():
@@ -188,6 +198,9 @@ class SystemUnderTest:
                 and await self._has_stored("conciliate.match", self.topic("normalized"))
                 and not await self.query(_GOLDEN_BACKLOG)
                 and await self._has_recorded(self.topic("golden"))
+                and await self._has_stored("notify.match", self.topic("golden"))
+                and await self._has_recorded(self.topic("notifications"))
+                and not await self.query(_WEBHOOK_BACKLOG)
             )
 
     async def _has_read(self, service, topic):

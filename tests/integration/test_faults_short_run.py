@@ -2,17 +2,19 @@
 
 import copy
 
-from tests.chaos import checker, golden_checker, match_day
+from tests.chaos import checker, golden_checker, match_day, notification_checker
 from tests.chaos.reader import Reader
 from tests.chaos.runs import run_with_faults
 from tests.chaos.system_under_test import system_under_test
 
-REPLICAS = {"rules-api": 1, "ingest": 1, "transform": 2, "sink": 1, "conciliate": 1}
+REPLICAS = {"rules-api": 1, "ingest": 1, "transform": 2, "sink": 1, "conciliate": 1, "notify": 2}
 PLAN = [
     ("freeze", "transform"),
     ("kill", "sink"),
     ("kill", "ingest"),
     ("kill", "conciliate"),
+    ("freeze", "notify"),
+    ("kill", "notify"),
     ("refuse_writes", "postgres"),
 ]
 
@@ -55,6 +57,37 @@ def renumber_an_event(golden, players):
     golden.keyed_changes.append((key, change | {"after": change["after"] | {"event_id": "new"}}))
 
 
+def last_new_event(notifications):
+    return max(n for n, each in enumerate(notifications) if each["type"] == "event.created")
+
+
+def lose_a_notification(told):
+    del told.on_topic[last_new_event(told.on_topic)]
+    told.received = list(told.on_topic)
+
+
+def invent_a_notification(told):
+    told.on_topic[last_new_event(told.on_topic)]["data"]["event"]["player_name"] = "Nobody"
+    told.received = list(told.on_topic)
+
+
+def repeat_a_notification(told):
+    told.on_topic.append(told.on_topic[-1])
+
+
+def reverse_the_topic(told):
+    told.on_topic.reverse()
+    told.received = list(told.on_topic)
+
+
+def lose_a_delivery(told):
+    told.received = told.on_topic[1:]
+
+
+def reverse_the_deliveries(told):
+    told.received.reverse()
+
+
 async def test_faults_in_mid_stream_leave_the_tables_and_history_of_an_undisturbed_run(
     kafka, postgres, tmp_path
 ):
@@ -63,6 +96,7 @@ async def test_faults_in_mid_stream_leave_the_tables_and_history_of_an_undisturb
         provider = system.providers[0]
         results = await checker.gather(system, provider)
         golden = await golden_checker.gather(system)
+        told = notification_checker.gather(system)
         for schema in ("feed", "golden"):
             await system.query(f"DELETE FROM {schema}.match_events WHERE type = 'goal'")
         reader = Reader(system)
@@ -83,3 +117,13 @@ async def test_faults_in_mid_stream_leave_the_tables_and_history_of_an_undisturb
     }.items():
         tamper(spoilt := copy.deepcopy(results))
         assert any(each.startswith(expected) for each in checker.findings(provider, spoilt))
+    for tamper, expected in {
+        lose_a_notification: "lost notification",
+        invent_a_notification: "invented notification",
+        repeat_a_notification: "repeated notification",
+        reverse_the_topic: "notifications out of order",
+        lose_a_delivery: "lost delivery",
+        reverse_the_deliveries: "deliveries out of order",
+    }.items():
+        tamper(spoilt := copy.deepcopy(told))
+        assert any(each.startswith(expected) for each in notification_checker.findings(spoilt))

@@ -28,20 +28,11 @@ def clone(tmp_path):
     return tmp_path / "clone"
 
 
-def installed(source, folder):
+def installed(source, folder, name="matchwire[local]"):
     """The new environment's folder."""
     run(*UV, "venv", "--python", sys.executable, folder, cwd=folder.parent)
     pinned = ("--constraint", ROOT / "constraints.txt")
-    run(
-        *UV,
-        "pip",
-        "install",
-        "--python",
-        folder,
-        *pinned,
-        f"matchwire[local] @ {source}",
-        cwd=folder,
-    )
+    run(*UV, "pip", "install", "--python", folder, *pinned, f"{name} @ {source}", cwd=folder)
     return folder
 
 
@@ -79,3 +70,20 @@ def test_the_wheel_and_the_git_url_install_the_same_working_demo(clone, tmp_path
 def test_make_demo_works_alone_in_a_fresh_clone(clone):
     python = f"PYTHON={Path(sys.executable).resolve()}"
     assert_the_match_day_landed(run("make", "demo", python, "ARGS=--exit", cwd=clone))
+
+
+@pytest.mark.chaos
+def test_the_client_installs_alone_from_its_wheel_and_from_the_git_url(clone, tmp_path):
+    run(*UV, "build", "--wheel", "--out-dir", tmp_path / "dist", cwd=clone / "clients/python")
+    [wheel] = (tmp_path / "dist").glob("*.whl")
+    git_url = f"git+{clone.as_uri()}#subdirectory=clients/python"
+    from_wheel = installed(wheel.as_uri(), tmp_path / "from-wheel", "matchwire-client")
+    from_git = installed(git_url, tmp_path / "from-git", "matchwire-client[kafka]")
+
+    assert own_files(from_git) == own_files(from_wheel)
+    assert Path("matchwire_client/py.typed") in own_files(from_wheel)
+    run(from_wheel / "bin/python", "-c", "import matchwire_client", cwd=tmp_path)
+    run(from_git / "bin/python", "-c", "import matchwire_client.kafka", cwd=tmp_path)
+    names = {each.name.split("-")[0] for each in from_wheel.glob("lib/*/site-packages/*.dist-info")}
+    assert "httpx" in names
+    assert not names & {"matchwire", "aiokafka", "asyncpg", "fastapi", "faust_streaming", "lxml"}

@@ -10,7 +10,7 @@ import orjson
 from lxml import etree
 from lxml.builder import E
 
-from matchwire_cli.simulator.match_day import FULL_TIME, HALF_TIME, Match, Team
+from matchwire_cli.simulator.match_day import FULL_TIME, HALF_TIME, ScriptedMatch, Team
 
 _LEAGUE = "Coast League"
 _SHIRTS = range(1, 12)
@@ -21,13 +21,13 @@ def _phase(minute: int) -> int:
     return sum(minute >= start for start in (1, HALF_TIME, HALF_TIME + 1, FULL_TIME))
 
 
-def json_snapshot(matches: list[Match], minute: int) -> bytes:
+def json_snapshot(matches: list[ScriptedMatch], minute: int) -> bytes:
     """All matches in one document, as API-Football's live list has them."""
     fixtures = [_fixture(match, minute) for match in matches]
     return orjson.dumps({"get": "fixtures", "parameters": {}, "errors": [], "response": fixtures})
 
 
-def _fixture(match: Match, minute: int) -> dict[str, Any]:
+def _fixture(match: ScriptedMatch, minute: int) -> dict[str, Any]:
     def score(at: int) -> dict[str, int | None]:
         sides = {"home": match.home, "away": match.away}
         return {side: match.goals(t, at) if 0 < at <= minute else None for side, t in sides.items()}
@@ -78,7 +78,7 @@ def _fixture(match: Match, minute: int) -> dict[str, Any]:
     }
 
 
-def xml_snapshot(match: Match, minute: int) -> bytes:
+def xml_snapshot(match: ScriptedMatch, minute: int) -> bytes:
     """One match, as Opta's F7 has it."""
     period = ("PreMatch", "FirstHalf", "HalfTime", "SecondHalf", "FullTime")[_phase(minute)]
     document = E.SoccerDocument(
@@ -97,7 +97,7 @@ def xml_snapshot(match: Match, minute: int) -> bytes:
     return etree.tostring(feed, encoding="UTF-8", xml_declaration=True)
 
 
-def _team_data(match: Match, team: Team, side: str, minute: int) -> Any:
+def _team_data(match: ScriptedMatch, team: Team, side: str, minute: int) -> Any:
     incidents = [
         (E.Goal if each.kind == "goal" else E.Booking)(
             {"Type": "Goal"} if each.kind == "goal" else {"CardType": "Yellow"},
@@ -132,7 +132,7 @@ def _squad(team: Team) -> Any:
     return E.Team(E.Name(f"{team.name} FC"), *players, uID=f"t{team.id}")
 
 
-def csv_results(matches: list[Match]) -> bytes:
+def csv_results(matches: list[ScriptedMatch]) -> bytes:
     """The final scores, as Football-Data.co.uk's season files have them."""
     text = io.StringIO()
     table = csv.writer(text)

@@ -37,7 +37,7 @@ class Incident:
 
 
 @dataclass(frozen=True)
-class Match:
+class ScriptedMatch:
     id: int
     kickoff: datetime
     home: Team
@@ -56,7 +56,7 @@ class Match:
         return sum(each.kind == "goal" and each.team == team for each in self.standing(minute))
 
 
-def match_day(day: date) -> list[Match]:
+def match_day(day: date) -> list[ScriptedMatch]:
     alder, brindle = Team(11, "Alder Quay", "Alder Quay"), Team(12, "Brindle Town", "Brindle")
     corve, dunmere = Team(13, "Corve Rovers", "Corve"), Team(14, "Dunmere United", "Dunmere Utd")
     elsby, farrow = Team(15, "Elsby Athletic", "Elsby"), Team(16, "Farrow City", "Farrow City")
@@ -78,6 +78,6 @@ def match_day(day: date) -> list[Match]:
     }
     kickoff, first_id = datetime.combine(day, time(15), UTC), int(f"{day:%Y%m%d}0")
     return [
-        Match(first_id + number, kickoff, home, away, incidents)
+        ScriptedMatch(first_id + number, kickoff, home, away, incidents)
         for number, ((home, away), incidents) in enumerate(scripts.items())
     ]

@@ -17,7 +17,7 @@ from matchwire_cli.connection import Client, path
 from matchwire_cli.failure import fail
 from matchwire_cli.output import say, table
 from matchwire_cli.simulator.documents import csv_results, json_snapshot, xml_snapshot
-from matchwire_cli.simulator.match_day import FULL_TIME, Match, match_day
+from matchwire_cli.simulator.match_day import FULL_TIME, ScriptedMatch, match_day
 
 # They have names of their own, so that no made-up row mixes with a real provider's.
 _PACKS = {"demo-json": "api-football", "demo-xml": "opta", "demo-csv": "football-data-co-uk"}
@@ -86,7 +86,11 @@ def _add_providers(api: Client) -> None:
 
 
 async def _send(
-    ingest: Client, producer: AIOKafkaProducer, topic: str, matches: list[Match], minute: int
+    ingest: Client,
+    producer: AIOKafkaProducer,
+    topic: str,
+    matches: list[ScriptedMatch],
+    minute: int,
 ) -> int:
     """Returns how many documents that were."""
     await producer.send_and_wait(topic, json_snapshot(matches, minute))

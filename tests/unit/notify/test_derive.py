@@ -29,7 +29,7 @@ GOAL = {"event_id": "g", "type": "goal", "minute": 30, "player_name": None}
 LAST_YEAR = {"kickoff_date": "2029-03-02", "kickoff_time": "2029-03-02T15:00:00Z"}
 
 
-def transaction(before, after, *events, cause="document", kind=FOOTBALL, id="t"):
+def transaction(before, after, *events, cause="document", kind=FOOTBALL, id="t", user=None):
     """Each event is its state before and after."""
     rows = [(kind.name, before, after)] if before != after else []
     rows += [(f"{kind.name}_{kind.notifications.events}", *event) for event in events]
@@ -48,6 +48,7 @@ def transaction(before, after, *events, cause="document", kind=FOOTBALL, id="t")
         for table, old, new in rows
     ]
     changes[-1]["root"] = after
+    changes[-1]["source"]["user"] = user
     return MatchTransaction(changes, kind.notifications)
 
 
@@ -113,6 +114,14 @@ def test_a_scorer_is_named_and_then_the_goal_is_cancelled():
     retracted, score = transaction(LEADING, LIVE, (named, None)).notifications()
     assert (retracted.type, score.type) == ("event.retracted", "score.changed")
     assert json.loads(retracted.body)["data"]["event"] == named
+
+
+def test_an_editors_override_is_news_and_names_the_editor():
+    [created] = transaction(LIVE, LIVE, (None, GOAL), cause="override", user="ada").notifications()
+    assert (created.type, json.loads(created.body)["data"]["corrected_by"]) == (
+        "event.created",
+        "ada",
+    )
 
 
 def test_events_of_one_change_come_by_minute():

@@ -3,52 +3,15 @@
 import json
 import os
 import signal
-from datetime import UTC, datetime
 
 from standardwebhooks import Webhook
 
 from benchmarks.identity.made_up import as_they_are
 from matchwire.feedtypes import built_in_feed_types
-from tests.conciliation import caught_up, command, gold, golden_system, match, providers
-from tests.system import eventually, unique
+from tests.apps.live_match import LiveMatch, announced
+from tests.conciliation import caught_up, command, providers
+from tests.system import eventually
 from tests.webhook_receiver import receiver
-
-__all__ = ["gold", "golden_system"]
-
-
-class Fixture:
-    """A match that kicks off now, between teams that no other test has."""
-
-    def __init__(self, user):
-        self.user, self.home, self.away = user, unique("Home "), unique("Away ")
-        self.at = f"{datetime.now(UTC):%Y-%m-%dT%H:%M}"
-
-    def goal(self, id, minute, player=None):
-        scorer = {"player_id": player, "player_name": player}
-        return {"event_id": id, "type": "goal", "minute": minute, "team_id": self.home, **scorer}
-
-    async def send(self, provider, status="live", events=(), **fields):
-        score = {} if status == "scheduled" else {"home_score": len(events), "away_score": 0}
-        fields = {"at": self.at, "status": status, "events": events, **score, **fields}
-        await self.user.push(provider, [match(self.home, self.away, **fields)])
-        await caught_up(self.user)
-
-    async def notifications(self):
-        await announced(self.user)
-        records = await self.user.records(f"{self.user.prefix}.notifications.match")
-        values = (json.loads(record.value) for record in records)
-        return [each for each in values if each["data"]["match"]["home_team_name"] == self.home]
-
-    async def golden(self, field):
-        query = f"SELECT {field} FROM golden.match WHERE home_team_name = $1 ORDER BY golden_id"
-        return [value for (value,) in await self.user.db.fetch(query, self.home)]
-
-
-async def announced(user):
-    async def no_lag():
-        return not any(lag["notify"] for lag in (await user.get("/api/status"))["lags"])
-
-    await eventually(no_lag, "notify")
 
 
 def types(notifications):
@@ -56,13 +19,13 @@ def types(notifications):
 
 
 async def test_a_match_is_told_once_on_the_topic_and_to_a_webhook_across_a_crash(gold):
-    [provider], game = await providers(gold, 1), Fixture(gold)
+    [provider], game = await providers(gold, 1), LiveMatch(gold)
     await game.send(provider, "scheduled")
     async with receiver(lambda _: 500) as endpoint:
         teams = await game.golden("away_team_id")
         webhook = await gold.call("POST", "/api/webhooks", url=endpoint.url, teams=teams)
         await game.send(provider, minute=1)
-        await Fixture(gold).send(provider, minute=1)
+        await LiveMatch(gold).send(provider, minute=1)
         await game.send(provider, events=[game.goal("a", 12)], minute=12)
         await game.send(provider, events=[game.goal("a", 12, "Ivo Marr")], minute=13)
         await announced(gold)
@@ -94,7 +57,7 @@ async def test_a_match_is_told_once_on_the_topic_and_to_a_webhook_across_a_crash
 
 
 async def test_an_old_season_announces_nothing(gold):
-    [provider], game = await providers(gold, 1), Fixture(gold)
+    [provider], game = await providers(gold, 1), LiveMatch(gold)
     await game.send(provider, "scheduled", at="2019-08-10T15:00")
     await game.send(provider, "finished", [game.goal("a", 12)], at="2019-08-10T15:00")
     await game.send(provider, "finished", [game.goal("b", 80)], at="2019-12-26T15:00")
@@ -103,7 +66,7 @@ async def test_an_old_season_announces_nothing(gold):
 
 
 async def test_a_joining_provider_a_split_a_merge_and_a_rerun_announce_no_goals(gold):
-    (first, second), game = await providers(gold), Fixture(gold)
+    (first, second), game = await providers(gold), LiveMatch(gold)
     goal = game.goal("a", 12, "Ivo Marr")
     await game.send(first, minute=1)
     await game.send(first, minute=12, home_score=1)
@@ -127,6 +90,23 @@ async def test_a_joining_provider_a_split_a_merge_and_a_rerun_announce_no_goals(
     told = types(await game.notifications())
     assert told[:2] == ["match.started", "score.changed"]
     assert not {"match.started", "score.changed", "event.created"}.intersection(told[2:])
+
+
+async def test_silence_is_announced_once(gold, tmp_path):
+    async def set_priority(rules):
+        (file := tmp_path / "priority.yaml").write_text(rules)
+        assert (await command(gold, "golden", "priority", "match", "--rules", file)).exit_code == 0
+
+    async def is_stale():
+        return await game.golden("is_stale") == [True]
+
+    [provider], game = await providers(gold, 1), LiveMatch(gold)
+    await game.send(provider, minute=1)
+    await set_priority("silence_seconds: 1")
+    await eventually(is_stale, "the silence")
+    await set_priority("silence_seconds: 120")
+    await game.send(provider, "finished")
+    assert types(await game.notifications()) == ["match.started", "match.stale", "match.finished"]
 
 
 async def test_the_commands(gold):
