@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
+from matchwire.golden.matches import IS_STALE
 from matchwire.golden.overrides import Override
 from matchwire.golden.sources import TableRow, Tree
 from matchwire.postgres.database import Connection
 from matchwire_conciliate.football.appearances import PLAYER_COLUMNS
-from matchwire_conciliate.football.freshness import IS_STALE
 from matchwire_conciliate.football.names import Similarity, person_similarity, words_of
 from matchwire_conciliate.football.report_log import IN_PLAY
 from matchwire_conciliate.overrides.batch import SQL
