@@ -30,8 +30,8 @@ def reads_member(reads: Set[Location], path: MemberPath) -> bool:
     """Whether any of the reads names this member, on its way or at its end."""
     return any(
         _leads_through((*_STARTS[start], *steps), path)
-        for start, steps, is_above in reads
-        if start in _STARTS and not is_above
+        for start, steps, levels_up in reads
+        if start in _STARTS and not levels_up
     )
 
 

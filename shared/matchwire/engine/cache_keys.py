@@ -1,6 +1,6 @@
 """The cache key of an entry of a provider's list: all that the entry's records depend on."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import blake2b
@@ -30,10 +30,8 @@ _ORDER = Location("the order of the items")
 class EntryReads:
     content_type: Any
     """A msgspec type for a list of entries, which keeps of each only what the rules read."""
-    above: tuple[Names, ...]
-    """What they read from any of the entry's ancestors."""
-    outside: dict[tuple[str, bool], tuple[Names, ...]]
-    """What they read from `$` or a variable, or from its ancestors."""
+    around: dict[tuple[str, int], tuple[Names, ...]]
+    """What they read elsewhere, by the variable that it starts from and the levels above that."""
     depends_on_order: bool
 
 
@@ -43,15 +41,14 @@ def reads_of(rules: ListRules) -> EntryReads:
     items = {at for path in rules.within_entry for at in follow(path, entry, reads)}
     for traced in trace_list(rules, {}, Binding(items, {_ORDER})):
         reads.update(traced.selection, traced.lets, *traced.fields.values())
-    paths: dict[tuple[str, bool], set[Names]] = {(CURRENT, False): set(), (CURRENT, True): set()}
-    for start, steps, is_above in reads - {_ORDER}:
+    paths: dict[tuple[str, int], set[Names]] = {}
+    for start, steps, levels_up in reads - {_ORDER}:
         names = takewhile(lambda step: isinstance(step, str), steps)
-        paths.setdefault((start, is_above), set()).add(tuple(map(str, names)))
+        paths.setdefault((start, levels_up), set()).add(tuple(map(str, names)))
     own = (*rules.fields.values(), *rules.block.let.values())
     is_numbered = any(part.numbered for rule in own for part in rules_within(rule))
     return EntryReads(
-        list[_projection(paths.pop((CURRENT, False)))],  # type: ignore[misc]
-        tuple(sorted(paths.pop((CURRENT, True)))),
+        list[_projection(paths.pop((CURRENT, 0), ()))],  # type: ignore[misc]
         {start: tuple(sorted(names)) for start, names in paths.items()},
         is_numbered or _ORDER in reads or bool(rules.block.order_by),
     )
@@ -104,30 +101,26 @@ class KeyMaker:
             [(tree.address_of(node), node[0] is None) for node in nodes]
             for nodes in variables.values()
         ]
-        for (start, is_above), paths in reads.outside.items():
-            outside.append([self._digests_at(node, is_above, paths) for node in variables[start]])
+        above = [(up, paths) for (start, up), paths in reads.around.items() if start == CURRENT]
+        for (start, up), paths in reads.around.items():
+            if start != CURRENT:
+                outside.append([self._digest(node, up, paths) for node in variables[start]])
         for number, nodes in enumerate(entries):
             holder: object = self
             for node in nodes:
                 if node[2] is not holder:
-                    holder, above = node[2], self._digests_at(node, True, reads.above)
-                    context = _encode([number, tree.address_of(node)[:-1], above, outside])
+                    holder, near = node[2], [self._digest(node, *read) for read in above]
+                    context = _encode([number, tree.address_of(node)[:-1], near, outside])
                 keys.append((rules, context, node[1], contents[id(node[0])]))
         return keys
 
-    def _digests_at(self, node: Node, is_above: bool, paths: tuple[Names, ...]) -> list[bytes]:
-        nodes = _ancestors(node) if is_above else [node]
-        return [self._digest(one, paths) for one in nodes] if paths else []
-
-    def _digest(self, node: Node, paths: tuple[Names, ...]) -> bytes:
+    def _digest(self, node: Node, levels_up: int, paths: tuple[Names, ...]) -> bytes:
         """Memoized, since every root of a document may read the same large part of it."""
+        for _ in range(levels_up):
+            if not node[2]:
+                return b""
+            [node] = tree.parent(node)
         if (key := (id(node[0]), paths)) not in self._digests:
             values = [[found[0] for found in tree.nodes_at([node], names)] for names in paths]
             self._digests[key] = node[0], blake2b(_encode(values), digest_size=16).digest()
         return self._digests[key][1]
-
-
-def _ancestors(node: Node) -> Iterator[Node]:
-    for above in tree.parent(node):
-        yield above
-        yield from _ancestors(above)

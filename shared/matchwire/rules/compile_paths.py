@@ -115,6 +115,8 @@ class PathCompiler:
                 tree.value_under, scope.variables[path.start], source.constant(names)
             )
         start = scope.current if path.start == CURRENT else "document"
+        if not names and not self.xml:
+            return f"{start}[0]"
         return source.call(tree.value_at, start, source.constant(names))
 
     def plain_names(self, path: Path) -> tuple[str, ...] | None:
@@ -154,7 +156,14 @@ class PathCompiler:
             left, right, operator = right, left, operator.replace(">", "<")
         equal, less, at_most = self.comparisons
         function = {"==": equal, "!=": equal, "<": less, "<=": at_most}[operator]
-        code = self.source.call(function, self._operand(left, scope), self._operand(right, scope))
+        both = self._operand(left, scope), self._operand(right, scope)
+        code = self.source.call(function, *both)
+        if (
+            function is conditions.equal
+            and isinstance(right, Constant)
+            and isinstance(right.value, str | None)
+        ):
+            code = "({} == {})".format(*both)
         return f"(not {code})" if operator == "!=" else code
 
     def _operand(self, expression: Expression, scope: Scope) -> str:

@@ -22,8 +22,8 @@ class Location(NamedTuple):
     start: str
     """`$`, or a variable that is defined outside the rules being traced."""
     steps: tuple[str | Unnamed, ...] = ()
-    is_above: bool = False
-    """The steps begin at any ancestor of the start."""
+    levels_up: int = 0
+    """The steps begin after this many `^` from the start."""
 
     def then(self, step: str | Unnamed) -> "Location":
         return self._replace(steps=(*self.steps, step))
@@ -148,4 +148,4 @@ def _parents(at: Location) -> Iterator[Location]:
         yield at._replace(steps=at.steps[:end])
         if isinstance(at.steps[end], str) and Unnamed.COMPUTED not in at.steps:
             return
-    yield Location(at.start, is_above=True)
+    yield Location(at.start, levels_up=at.levels_up + 1)
