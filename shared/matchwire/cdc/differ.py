@@ -1,6 +1,8 @@
 """Compares a mapped document with what was last emitted, and brings the state up to date."""
 
+from collections.abc import Set
 from dataclasses import dataclass
+from itertools import filterfalse
 from typing import Any
 
 from matchwire.cdc.clocks import AsOf, change_version
@@ -29,12 +31,19 @@ class Arrival:
 
 
 def apply_document(
-    mapper: Mapper, mapped: Mapped, state: FeedState, arrival: Arrival
+    mapper: Mapper,
+    mapped: Mapped,
+    state: FeedState,
+    arrival: Arrival,
+    known_equal: Set[Record] = frozenset(),
 ) -> Difference:
-    """Writes the document into the state, and returns the changes. If it raises, no row changes."""
+    """Writes the document into the state, and returns the changes. If it raises, no row changes.
+
+    The records in `known_equal` may be taken to equal their stored rows.
+    """
     if mapped.layout is None:
         return Difference(problems=list(mapped.problems))
-    differ = _Differ(mapper, mapped.layout, state, arrival)
+    differ = _Differ(mapper, mapped.layout, state, arrival, known_equal)
     try:
         return differ.apply(mapped)
     except Exception:
@@ -43,8 +52,16 @@ def apply_document(
 
 
 class _Differ:
-    def __init__(self, mapper: Mapper, layout: str, state: FeedState, arrival: Arrival) -> None:
+    def __init__(
+        self,
+        mapper: Mapper,
+        layout: str,
+        state: FeedState,
+        arrival: Arrival,
+        known_equal: Set[Record],
+    ) -> None:
         self.mapper, self.layout, self.state, self.arrival = mapper, layout, state, arrival
+        self.known_equal = known_equal
         self.result = Difference()
         self.counts = self.result.counts
         self.as_of = AsOf(arrival.time, arrival.time)
@@ -253,7 +270,7 @@ class _Differ:
         find, version = group.records.get, self.arrival.version
         others = [
             record
-            for record in items.records
+            for record in filterfalse(self.known_equal.__contains__, items.records)
             if (stored := find(record.key)) is None
             or (row := stored[1]) is None
             or not record.values.items() <= row.items()

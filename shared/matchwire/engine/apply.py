@@ -8,6 +8,7 @@ from matchwire.cdc.difference import Difference
 from matchwire.cdc.state import FEED, FeedState, RootState
 from matchwire.drift.detection import Drift, is_familiar
 from matchwire.drift.renamed import renames_that_hide_a_layout
+from matchwire.engine.applied_records import applied_records, note_applied
 from matchwire.engine.cache import CachedMapping
 from matchwire.engine.coverage import coverage_of
 from matchwire.engine.matching import Matched, match_stored
@@ -73,7 +74,9 @@ def _apply(
     # 5. Correct or hold what cannot be right.
     guarded = apply_guards(mapper, matched.mapped, state, arrival)
     # 6. Compare with what was last emitted.
-    difference = apply_document(mapper, guarded.mapped, state, arrival)
+    known_equal = applied_records(guarded.mapped, state) if mapping.reused else frozenset()
+    difference = apply_document(mapper, guarded.mapped, state, arrival, known_equal)
+    note_applied(guarded.mapped, mapping.reused, difference, state)
     guarded.add_to(difference)
     difference.roots |= matched.touched
     try:

@@ -7,16 +7,15 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from matchwire.cdc.state import FEED, FeedState
+from matchwire.cdc.state import FEED, FeedState, RootState
 from matchwire.engine.cache_keys import EntryKey, KeyMaker, reads_of
 from matchwire.engine.cache_table import CacheTable
-from matchwire.engine.json_lists import JsonListReader, RootEntry
+from matchwire.engine.json_lists import JsonListReader, SeenEntry
 from matchwire.rules import Mapper, Meta
 from matchwire.rules.collector import Collector, Entries
-from matchwire.rules.mapper import is_partial
 from matchwire.rules.problems import InvalidValueError
 from matchwire.rules.records import Items, ListRules, Record
-from matchwire.rules.tree import Node
+from matchwire.rules.tree import Node, address_of
 
 MIN_ROOTS = 4
 """In a document with fewer, only the entries of the roots' collections are cached."""
@@ -25,16 +24,14 @@ BYTES_PER_RECORD = 600
 _Skeletons = dict[int, tuple[Node, Node]]
 
 
-class RecordCache(CacheTable[tuple[EntryKey, ...], list[Record]]):
-    """A root's has the entries of its collections, and the feed's those of its lists of roots."""
-
-
-class _Miss(NamedTuple):
-    cache: RecordCache
-    key: tuple[EntryKey, ...]
+class _CachedRecords(NamedTuple):
     records: list[Record]
     total: int
     """With those in their collections."""
+
+
+class RecordCache(CacheTable[EntryKey, _CachedRecords]):
+    """A root's has the entries of its collections, and the feed's those of its lists of roots."""
 
 
 class CachedMapping:
@@ -52,7 +49,7 @@ class CachedMapping:
         self._mapper, self._state = mapper, state
         self._json = JsonListReader(state.root(FEED))
         self._new_collector()
-        if not is_on or is_partial(meta):  # A partial one's records are changed after mapping.
+        if not is_on:
             self.mapped = mapper.map(data, meta)
         else:
             trees = self._json.read(mapper, data)
@@ -67,6 +64,11 @@ class CachedMapping:
         return self._collector.has_hits
 
     @property
+    def reused(self) -> list[Record]:
+        """The records of collections that came from the cache."""
+        return self._collector.reused
+
+    @property
     def unseen_tree(self) -> object:
         """The document, less the entries whose very bytes have been saved before."""
         return self._json.unseen_tree(self.mapped)
@@ -74,15 +76,15 @@ class CachedMapping:
     def save(self) -> None:
         """Only for a document without drift. Its records then no longer lead to its values."""
         skeletons: _Skeletons = {}
-        for cache, key, records, count in self._collector.misses:
+        for cache, owner, key, (records, total) in self._collector.misses:
             root = records[0].parent if records else None
             if root:
                 root = replace(root, node=_skeleton(root.node, skeletons), collections={})
             # Fewer records than were made means that repeats have been merged.
-            if _detach(records, root, skeletons) == count:
-                size = 3 * sum(len(part[3]) for part in key) + BYTES_PER_RECORD * (count + 1)
-                cache.put(_owner(key, records), key, records, size)
-        self._json.save(self._collector.root_entries)
+            if _detach(records, root, skeletons) == total:
+                size = 3 * len(key[3]) + BYTES_PER_RECORD * (total + 1)
+                cache.put(owner, key, _CachedRecords(records, total), size)
+        self._json.save(self._collector.seen)
 
 
 class _CachingCollector(Collector):
@@ -90,9 +92,9 @@ class _CachingCollector(Collector):
         super().__init__()
         self._mapper, self._state, self._json, self._keys = mapper, state, json, KeyMaker()
         self.has_hits = False
-        self.misses: list[_Miss] = []
-        self.root_entries: list[RootEntry] = []
-        """Those that were parsed anew."""
+        self.reused: list[Record] = []
+        self.misses: list[tuple[RecordCache, Hashable, EntryKey, _CachedRecords]] = []
+        self.seen: dict[ListRules, list[SeenEntry]] = {}
 
     def groups(
         self,
@@ -102,45 +104,55 @@ class _CachingCollector(Collector):
         into: Items,
         parent: Record | None,
     ) -> Iterator[Entries]:
-        cache, known = self._cache_for(rules, entries, parent), self._json.contents(rules)
+        state, known = self._state_for(rules, entries, parent), self._json.contents(rules)
         try:
-            keys = [] if cache is None else self._keys.keys(rules, entries, variables, known)
+            keys = self._keys.keys(rules, entries, variables, known) if state else []
         except (InvalidValueError, ValueError, TypeError):
             keys = []
-        if cache is None or not keys:
+        if not state or not keys:
             yield entries
             return
+        cache, as_one = state.transient(RecordCache), reads_of(rules).depends_on_order
         nodes = [(number, node) for number, some in enumerate(entries) for node in some]
-        as_one = reads_of(rules).depends_on_order
-        for key, (number, node) in zip([tuple(keys)] if as_one else zip(keys), nodes, strict=False):
-            if (records := cache.get(key)) is not None:
-                self.has_hits = True
-                self._renumber(records, len(into.records) + into.unidentified)
+        is_watched = not as_one and self._json.wants_entries() and _is_json(self._mapper, rules)
+        seen, first = self.seen.setdefault(rules, []), len(into.records)
+        for key, (number, node) in zip(keys, nodes, strict=False):
+            start, position = len(into.records), self.position
+            if hit := cache.get(key):
+                records, total = hit
+                index = start + into.unidentified
+                if records and (records[0].position, records[0].index, total) != (
+                    position + 1,
+                    index,
+                    len(records),
+                ):
+                    self._renumber(records, index)
+                self.position, self.has_hits = position + total, True
                 into.records += records
             else:
-                start, position = len(into.records), self.position
+                self.reused += into.records[first:] if parent else ()
                 faults = len(self.problems), into.unidentified
                 yield entries if as_one else [[node] * (n == number) for n in range(len(entries))]
+                records, first = into.records[start:], len(into.records)
                 if faults != (len(self.problems), into.unidentified):
                     continue
-                records = into.records[start:]
-                self.misses.append(_Miss(cache, key, records, self.position - position))
-            if parent is None and not as_one and id(node[0]) not in known:
-                self.root_entries.append((rules, node, key[0][3], _owner(key, records)))
+                made = _CachedRecords(records, self.position - position)
+                self.misses.append((cache, _owner(rules, node, records), key, made))
+            if is_watched and id(node[0]) not in known:
+                seen.append(SeenEntry(node, key[3], state, _owner(rules, node, records)))
+        self.reused += into.records[first:] if parent else ()
 
-    def _cache_for(
+    def _state_for(
         self, rules: ListRules, entries: Entries, root: Record | None
-    ) -> RecordCache | None:
+    ) -> RootState | None:
+        """Where the list's entries are cached, if they are."""
         is_patch = self._mapper.layouts[rules.origin.layout].layout.mode == "patch"
         if is_patch or not rules.origin.table.definition.key or not any(entries):
             return None
         if root is None:
-            is_list = sum(map(len, entries)) >= MIN_ROOTS
-            return self._state.root(FEED).transient(RecordCache) if is_list else None
+            return self._state.root(FEED) if sum(map(len, entries)) >= MIN_ROOTS else None
         # Most roots of a backfill are never seen again, so one must exist already.
-        if root.parent or not (state := self._state.root(root.key)).groups:
-            return None
-        return state.transient(RecordCache)
+        return state if not root.parent and (state := self._state.root(root.key)).groups else None
 
     def _renumber(self, records: list[Record], index: int) -> None:
         """A change's version holds its record's position, and must be the same after a crash."""
@@ -154,9 +166,13 @@ class _CachingCollector(Collector):
                         self._renumber(items.records, 0)
 
 
-def _owner(key: tuple[EntryKey, ...], records: list[Record]) -> Hashable:
-    rules, _, position, _ = key[0]
-    return rules.origin.pointer, records[0].key if records else position
+def _is_json(mapper: Mapper, rules: ListRules) -> bool:
+    return mapper.layouts[rules.origin.layout].layout.format == "json"
+
+
+def _owner(rules: ListRules, node: Node, records: list[Record]) -> Hashable:
+    """What stays the same when an entry changes."""
+    return rules.origin.pointer, records[0].key if records else address_of(node)
 
 
 def is_cached(record: Record) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import blake2b
-from itertools import takewhile
+from itertools import chain, takewhile
 from typing import Any
 
 import msgspec
@@ -89,13 +89,16 @@ class KeyMaker:
         variables: Mapping[str, Sequence[Node]],
         known: Mapping[int, bytes],
     ) -> list[EntryKey]:
-        """`known` has the contents of some entries already, by the id of their values."""
-        reads, contents, keys = reads_of(rules), dict(known), []
+        """One for each entry, or one for all if they depend on their order.
+
+        `known` has the contents of some entries already, by the id of their values.
+        """
+        reads, keys = reads_of(rules), list[EntryKey]()
         values = {id(n[0]): n[0] for nodes in entries for n in nodes if id(n[0]) not in known}
         read = list(values.values())
         if read and not etree.iselement(read[0]):
             read = msgspec.convert(read, reads.content_type)
-        contents.update(zip(values, map(_encode, read), strict=True))
+        contents = {**known, **dict(zip(values, map(_encode, read), strict=True))}
         # `~` can give the name or position of any node on the way to an entry or a variable.
         outside: list[object] = [
             [(tree.address_of(node), node[0] is None) for node in nodes]
@@ -112,6 +115,9 @@ class KeyMaker:
                     holder, near = node[2], [self._digest(node, *read) for read in above]
                     context = _encode([number, tree.address_of(node)[:-1], near, outside])
                 keys.append((rules, context, node[1], contents[id(node[0])]))
+        if reads.depends_on_order:
+            parts = [(context, _encode(at), content) for _, context, at, content in keys]
+            return [(rules, b"", None, b"\0".join(chain.from_iterable(parts)))]
         return keys
 
     def _digest(self, node: Node, levels_up: int, paths: tuple[Names, ...]) -> bytes:

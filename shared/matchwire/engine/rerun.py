@@ -128,7 +128,6 @@ class Rerun:
             if len(result.changes) >= _CHANGES_PER_COMMIT:
                 break
         state.finish(result)
-        live.root(FEED).transients.clear()
         result.counts.deleted = sum(change.after is None for change in result.changes)
         result.counts.changed = len(result.changes) - result.counts.deleted
         return result
@@ -141,6 +140,7 @@ class Rerun:
             if name == table.name
             for change in self._write_group(table, above, group, live.group(name, above), version)
         ]
+        live.transients.clear()
         for name, value in _other_fields(staged).items():
             setattr(live, name, value)
         deletions = [change for change in reversed(changes) if change.after is None]

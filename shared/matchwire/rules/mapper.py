@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from matchwire import formats
@@ -103,7 +104,7 @@ class Mapper:
         collector.problems += [_unreadable(error, layout.name) for error in ragged]
         # A ragged row's key may have shifted too, so it could belong to any record.
         if ragged or is_partial(meta):
-            _not_whole(roots)
+            roots = _not_whole(roots)
         return Mapped(layout.name, roots, collector.problems, tree)
 
     def read(self, compiled: CompiledLayout, data: bytes) -> object:
@@ -153,11 +154,12 @@ def is_partial(meta: Meta | None) -> bool:
     return bool(meta and meta.get("partial"))
 
 
-def _not_whole(items: Items) -> None:
-    items.whole = False
-    for record in items.records:
-        for collection in record.collections.values():
-            _not_whole(collection)
+def _not_whole(items: Items) -> Items:
+    records = [
+        replace(record, collections={n: _not_whole(one) for n, one in record.collections.items()})
+        for record in items.records
+    ]
+    return replace(items, records=records, whole=False)
 
 
 def _unreadable(error: formats.UnreadableDocumentError, layout: str | None = None) -> Problem:

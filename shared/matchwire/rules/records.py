@@ -37,6 +37,11 @@ class ListRules:
     lists: "list[ListRules]" = field(default_factory=list)
     """Those of its collections."""
 
+    def walk(self) -> "Iterator[ListRules]":
+        yield self
+        for inner in self.lists:
+            yield from inner.walk()
+
 
 @dataclass(slots=True, eq=False)
 class Record:
