@@ -34,7 +34,7 @@ def released_python():
     folder = cache_dir() / "releases" / f"{RELEASED_COMMIT}-{interpreter}"
     folder.mkdir(parents=True, exist_ok=True)
     python = folder / "env" / "bin" / "python"
-    with locked(folder / "lock", patience=600, refusal=f"another process is installing {folder}"):
+    with locked(folder / "lock", timeout=600, refusal=f"another process is installing {folder}"):
         if not ((folder / "complete").exists() and python.exists()):
             _install(archive, folder)
             (folder / "complete").touch()

@@ -140,7 +140,7 @@ async def test_a_server_with_an_unknown_certificate_is_refused(servers):
         )
 
 
-async def test_ingest_answers_503_while_kafka_is_away(servers, production):
+async def test_ingest_answers_503_while_kafka_is_unavailable(servers, production):
     async with user_of(production) as mw:
         provider = await mw.provider(RULES)
         await assert_a_goal_arrives(mw, provider, 0)
@@ -148,5 +148,5 @@ async def test_ingest_answers_503_while_kafka_is_away(servers, production):
         for _ in range(2):
             answer = await mw.ingest.post(f"/feeds/{provider}/match", json=game(home_goals=1))
             assert (answer.status_code, answer.headers["retry-after"]) == (503, "5")
-        assert answer.json()["detail"] == "Kafka is away"
+        assert answer.json()["detail"] == "Kafka is unavailable"
         assert all(service.pid for service in production.services.values())

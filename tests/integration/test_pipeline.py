@@ -19,7 +19,10 @@ async def test_recorded_polls_write_only_what_changed(mw):
     polls = sorted(corpus("football-data-org/live_ned_mar").iterdir())
     options = ("--provider", "Football-Data-Org", "--feed-type", "match", "--wait")
     pushed = await mw.cli("push", *polls, *options)
-    assert (pushed.code, pushed.out.count("in PostgreSQL")) == (0, 15), pushed.err
+    # Three polls call the match finished while its shoot-out is level, and the last corrects that.
+    assert (pushed.code, pushed.out.count("in PostgreSQL")) == (1, 12), pushed.err
+    assert pushed.err.count("match 537418, home_score_shootout: it cannot end level") == 3
+    assert await mw.review("football-data-org") == []
 
     rows = {row["match_id"]: row for row in await mw.rows("feed.match", "football-data-org")}
     changes = await mw.changes("football-data-org")

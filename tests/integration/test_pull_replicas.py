@@ -10,7 +10,7 @@ import psutil
 
 from matchwire.service.settings import Settings
 from matchwire_cli.local.service import LocalService
-from matchwire_ingest.pull.ledger import Claim, Ledger
+from matchwire_ingest.pull.coordination_log import CoordinationLog, RunClaim
 from tests.mock_providers import until
 from tests.pulling import ended_runs, polling, switch, tidy_mocks
 from tests.system import eventually, unique
@@ -18,16 +18,18 @@ from tests.system import eventually, unique
 
 async def test_of_rival_claims_one_wins_and_turns_are_shared(kafka):
     settings = Settings(kafka=kafka, prefix=unique("mw"))
-    ledgers = [Ledger(settings), Ledger(settings)]
+    replicas = [CoordinationLog(settings), CoordinationLog(settings)]
     async with asyncio.TaskGroup() as tasks:
-        following = [tasks.create_task(ledger.follow()) for ledger in ledgers]
-        for ledger in ledgers:
-            await ledger.caught_up.wait()
+        following = [tasks.create_task(coordination.follow()) for coordination in replicas]
+        for coordination in replicas:
+            await coordination.caught_up.wait()
         for number in range(1, 11):
-            claim = Claim("plan", number, 0, 0, False, 0)
-            verdicts = await asyncio.gather(*(ledger.append(claim) for ledger in ledgers))
-            assert verdicts.count(True) == 1
-        asked = (ledger.reserve("source", [(3, 60)], 0, 60) for ledger in ledgers * 4)
+            claim = RunClaim("plan", number, 0, 0, False, 0)
+            results = await asyncio.gather(
+                *(coordination.append(claim) for coordination in replicas)
+            )
+            assert results.count(True) == 1
+        asked = (coordination.reserve("source", [(3, 60)], 0, 60) for coordination in replicas * 4)
         turns = await asyncio.gather(*asked)
         assert [turns.count(turn) for turn in (0, 60, None)] == [3, 3, 2]
         for task in following:

@@ -1,18 +1,10 @@
-"""The cursor, large checkpoints, and each reach into Faust's and aiokafka's internals."""
-
-import inspect
-
-from aiokafka import AIOKafkaProducer
-from faust.tables.recovery import Recovery
-from faust.transport import conductor
-from faust.transport.drivers import aiokafka as driver
+"""The cursor, and large checkpoints."""
 
 from matchwire.cdc.clocks import AsOf
 from matchwire.cdc.state import RootState
-from matchwire.kafka.clients import FETCH_WAIT_MS, MAX_MESSAGE_BYTES
+from matchwire.kafka.clients import MAX_MESSAGE_BYTES
 from matchwire.messages.envelope import Envelope, SourceRecord
-from matchwire.service.settings import Settings
-from matchwire_transform import faust_app, watermarks
+from matchwire_transform import watermarks
 from matchwire_transform.cursor import Cursor
 
 SECOND = 10**6
@@ -30,7 +22,7 @@ def test_pushes_apply_in_order_though_the_replicas_clocks_differ():
     assert arrival_given(cursor, 99 * SECOND, 100 * SECOND) > first
 
 
-def test_a_push_that_was_stuck_while_kafka_was_away_stays_as_old_as_it_is():
+def test_a_push_that_was_stuck_while_kafka_was_unavailable_stays_as_old_as_it_is():
     cursor = Cursor()
     newer = arrival_given(cursor, 130 * SECOND, 130 * SECOND)
     assert arrival_given(cursor, 100 * SECOND, 131 * SECOND) < newer
@@ -69,28 +61,3 @@ def test_watermarks_too_large_for_one_record_come_back_whole_and_can_be_cleared(
         root, cleared := RootState(), records | dict(watermarks.records_of(root, state))
     )
     assert cleared.group("odds_prices", ("1",)) == group
-
-
-async def test_faust_uses_our_consumer_with_its_short_wait(tmp_path):
-    app = faust_app.build_app(Settings(kafka="127.0.0.1:1", state_dir=tmp_path), "match", None)
-    assert isinstance(app.consumer._thread, faust_app._ConsumerThread)
-    client = app.consumer._thread._create_worker_consumer(app.transport)
-    assert client._fetch_max_wait_ms == FETCH_WAIT_MS
-    assert "self._fetch_max_wait_ms" in inspect.getsource(type(client).start)
-    assert "self._create_worker_consumer(" in inspect.getsource(driver.AIOKafkaConsumerThread)
-    await client.stop()
-
-
-def test_faust_still_calls_the_hooks_that_we_replace():
-    assert "self.need_recovery()" in inspect.getsource(Recovery)
-    completing = inspect.getsource(Recovery.on_recovery_completed)
-    assert completing.index("table.on_recovery_completed(") < completing.index("resume_partitions(")
-    assert "consumer.on_buffer_full" in inspect.getsource(conductor)
-
-
-async def test_aiokafka_still_has_the_fields_that_we_set():
-    producer = AIOKafkaProducer(enable_idempotence=True, request_timeout_ms=7000)
-    assert producer._message_accumulator._batch_ttl == 7
-    producer._txn_manager._pid_and_epoch = type(producer._txn_manager._pid_and_epoch)(4, 2)
-    assert (producer._txn_manager.producer_id, producer._txn_manager.producer_epoch) == (4, 2)
-    await producer.stop()

@@ -10,7 +10,7 @@ from matchwire_cli.output import moment, say, table
 
 COMMAND = users = typer.Typer(help="List, add and remove the people who can log in.")
 
-Role = Literal["admin", "editor", "viewer"]
+UserRole = Literal["admin", "editor", "viewer"]
 
 
 @users.command("list")
@@ -22,7 +22,7 @@ def list_users() -> None:
 
 @users.command()
 def add(
-    name: str, role: Annotated[Role, typer.Option(help="What they may do.")] = "viewer"
+    name: str, role: Annotated[UserRole, typer.Option(help="What they may do.")] = "viewer"
 ) -> None:
     """Add a user. It asks for the password, or reads it from a pipe."""
     Client().send("POST", "/api/users", name=name, role=role, password=_new_password())
@@ -31,7 +31,7 @@ def add(
 
 @users.command()
 def change(
-    name: str, role: Annotated[Role | None, typer.Option(help="The new role.")] = None
+    name: str, role: Annotated[UserRole | None, typer.Option(help="The new role.")] = None
 ) -> None:
     """Give a user another role or, without --role, a new password."""
     body = {"role": role} if role else {"password": _new_password()}

@@ -36,14 +36,14 @@ def stored_secret(path: Path, prefix: str = "") -> str:
 
 
 @contextmanager
-def locked(path: Path, *, patience: float, refusal: str) -> Iterator[int]:
-    """Lock `path` and yield its descriptor, or raise `AlreadyRunning` after `patience` seconds.
+def locked(path: Path, *, timeout: float, refusal: str) -> Iterator[int]:
+    """Lock `path` and yield its descriptor, or raise `AlreadyRunning` after `timeout` seconds.
 
     A child that inherits the descriptor keeps the lock until it ends, however it ends.
     """
     descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
     try:
-        deadline = time.monotonic() + patience
+        deadline = time.monotonic() + timeout
         while not _try_lock(descriptor):
             if time.monotonic() >= deadline:
                 raise AlreadyRunning(refusal)

@@ -28,7 +28,7 @@ def kafka_jars() -> Path:
     if jars.is_dir():
         return jars
     lock_file = private_dir(cache_dir()) / "download.lock"
-    with locked(lock_file, patience=1800, refusal="another process is still downloading Kafka"):
+    with locked(lock_file, timeout=1800, refusal="another process is still downloading Kafka"):
         if not jars.is_dir():
             _install(jars)
     return jars

@@ -51,7 +51,7 @@ def _public_copy(site_packages: Path, name: str) -> Path:
         return copy
     cache.mkdir(exist_ok=True)
     cache.chmod(0o755)
-    with locked(cache / "lock", patience=120, refusal=f"another process is filling {cache}"):
+    with locked(cache / "lock", timeout=120, refusal=f"another process is filling {cache}"):
         if not copy.is_dir():
             draft = cache / "draft"
             shutil.rmtree(draft, ignore_errors=True)

@@ -76,7 +76,7 @@ class Server(ABC):
         refusal = f"another {self.name} is using {self.directory}"
         try:
             lock_file = private_dir(self.directory) / "lock"
-            with locked(lock_file, patience=_LOCK_SECONDS, refusal=refusal) as lock:
+            with locked(lock_file, timeout=_LOCK_SECONDS, refusal=refusal) as lock:
                 self.reserve_port()
                 self._begin_log()
                 self._child = Child(self._prepare(lock), self.log, lock)

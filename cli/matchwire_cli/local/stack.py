@@ -104,7 +104,7 @@ class Stack:
             "  hint: stop it, or name another folder with --dir"
         )
         lock_file = private_dir(self.directory) / "lock"
-        cleanup.enter_context(locked(lock_file, patience=0, refusal=refusal))
+        cleanup.enter_context(locked(lock_file, timeout=0, refusal=refusal))
         self._withdraw_addresses()
 
         servers = self._choose_servers()

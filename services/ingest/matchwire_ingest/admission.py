@@ -18,7 +18,7 @@ _MAX_BYTES_IN_FLIGHT = 128 * 2**20
 _ACQUIRE_SECONDS = 10
 
 
-class RateLimit:
+class PushRateLimiter:
     """A token bucket for each provider."""
 
     def __init__(self, settings: Settings) -> None:

@@ -10,7 +10,7 @@ from matchwire.service.keys import configured_key_guard
 from matchwire.service.runner import run_for_each_new_name, run_service
 from matchwire.service.settings import Settings
 from matchwire.service.web import service_app
-from matchwire_ingest.pull.service import Pulling
+from matchwire_ingest.pull.service import PullService
 from matchwire_ingest.push import push_routes
 from matchwire_ingest.raw import RawTopics
 from matchwire_ingest.relay import Relay
@@ -24,7 +24,7 @@ def main(settings: Settings) -> NoReturn:
         configured_key_guard(settings),
     )
     app.include_router(push_routes(follower, raw, settings))
-    pulling = Pulling(settings, follower, raw)
+    pulling = PullService(settings, follower, raw)
     app.include_router(pulling.router)
 
     async def work() -> None:

@@ -15,12 +15,12 @@ from starlette.requests import ClientDisconnect
 from matchwire import formats
 from matchwire.messages.envelope import Envelope
 from matchwire.service import metrics
-from matchwire.service.catalog import Catalog, CatalogFollower, Feed, feed_name
+from matchwire.service.catalog import Catalog, CatalogFeed, CatalogFollower, feed_name
 from matchwire.service.keys import key_hash
 from matchwire.service.parameters import FREE_PARAMETERS
 from matchwire.service.settings import Settings
 from matchwire.service.web import BearerKey, unauthorized, unavailable
-from matchwire_ingest.admission import ByteSemaphore, RateLimit
+from matchwire_ingest.admission import ByteSemaphore, PushRateLimiter
 from matchwire_ingest.raw import MAX_META_TEXT, RawTopics, without_secrets
 
 log = logging.getLogger(__name__)
@@ -42,7 +42,7 @@ class PushAuthorizer:
         self._follower = follower
         self._refresh: asyncio.Task[None] | None = None
 
-    async def feed_for(self, key: str, provider: str, feed_type: str) -> Feed:
+    async def feed_for(self, key: str, provider: str, feed_type: str) -> CatalogFeed:
         digest, name = key_hash(key), feed_name(provider, feed_type)
         catalog = self._follower.current
         if not catalog or digest not in catalog.push_keys or name not in catalog.feeds:
@@ -75,7 +75,7 @@ class PushAuthorizer:
         with suppress(httpx.HTTPError, TimeoutError):
             await asyncio.wait_for(self._follower.refresh(), 2)
 
-    async def _open_feed(self, name: str) -> Feed:
+    async def _open_feed(self, name: str) -> CatalogFeed:
         """Documents that come before any rules are kept, and so need a partition."""
         with suppress(httpx.HTTPError, KeyError):
             (await self._follower.client.put(f"/api/catalog/feeds/{name}")).raise_for_status()
@@ -88,10 +88,10 @@ class PushProducer:
 
     def __init__(self, raw: RawTopics) -> None:
         self._raw = raw
-        self._undelivered: dict[Feed, asyncio.Future[object]] = {}
+        self._undelivered: dict[CatalogFeed, asyncio.Future[object]] = {}
 
     async def deliver(
-        self, feed: Feed, envelope: Envelope, document: bytes, key: str | None
+        self, feed: CatalogFeed, envelope: Envelope, document: bytes, key: str | None
     ) -> bool:
         if not self._raw.producer or (
             (undelivered := self._undelivered.get(feed)) and not undelivered.done()
@@ -145,7 +145,7 @@ async def _document(request: Request) -> bytes:
 
 def push_routes(follower: CatalogFollower, raw: RawTopics, settings: Settings) -> APIRouter:
     router, authorizer, delivery = APIRouter(), PushAuthorizer(follower), PushProducer(raw)
-    limit, semaphore = RateLimit(settings), ByteSemaphore()
+    limit, semaphore = PushRateLimiter(settings), ByteSemaphore()
     body = {"content": {"*/*": {"schema": {"type": "string", "format": "binary"}}}}
 
     # Rules can read any query parameter, as the document's metadata.

@@ -8,7 +8,7 @@ from aiokafka import AIOKafkaProducer, TopicPartition
 from matchwire.kafka.topics import Topics
 from matchwire.messages.envelope import Envelope
 from matchwire.messages.raw_records import send_document
-from matchwire.service.catalog import Feed
+from matchwire.service.catalog import CatalogFeed
 
 MAX_META_TEXT = 1000
 _MAX_META_ENTRIES = 50
@@ -31,7 +31,7 @@ class RawTopics:
         self._topics = topics
 
     async def send(
-        self, feed: Feed, envelope: Envelope, document: bytes, message_key: bytes | None
+        self, feed: CatalogFeed, envelope: Envelope, document: bytes, message_key: bytes | None
     ) -> "asyncio.Future[Any]":
         assert self.producer
         at = TopicPartition(self._topics.raw(feed.feed_type), feed.partition_for(message_key))

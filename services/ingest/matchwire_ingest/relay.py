@@ -17,7 +17,7 @@ from matchwire.kafka.topic_ids import topic_ids
 from matchwire.kafka.topics import Topics
 from matchwire.messages.envelope import Envelope, SourceRecord
 from matchwire.service import metrics
-from matchwire.service.catalog import CatalogFollower, Feed
+from matchwire.service.catalog import CatalogFeed, CatalogFollower
 from matchwire.service.settings import Settings
 from matchwire_ingest.raw import MAX_META_TEXT, RawTopics, without_secrets
 
@@ -64,7 +64,7 @@ class Relay:
                         identified_at = time.monotonic()
 
     async def _relay_batch(
-        self, consumer: AIOKafkaConsumer, feeds: dict[str, Feed]
+        self, consumer: AIOKafkaConsumer, feeds: dict[str, CatalogFeed]
     ) -> dict[TopicPartition, int]:
         """Returns how far each partition has been relayed."""
         try:
@@ -115,7 +115,7 @@ class Relay:
                     await clients.report_jump(consumer, at, expected, found)
 
     async def _forward(
-        self, feed: Feed, record: ConsumerRecord, topic_id: str
+        self, feed: CatalogFeed, record: ConsumerRecord, topic_id: str
     ) -> "asyncio.Future[object]":
         origin = SourceRecord(
             record.topic, record.partition, record.offset, record.timestamp, topic_id

@@ -3,7 +3,7 @@
 import msgspec
 
 from matchwire.messages.envelope import Envelope, SourceRecord
-from matchwire.messages.publications import Publication
+from matchwire.messages.publications import RulesPublished
 from matchwire_transform.state_store import SqliteStateStore
 
 CURSOR_NAME = b"[]"
@@ -42,7 +42,7 @@ class Cursor(msgspec.Struct):
             self.epoch = max(self.epoch + 1, timestamp // 1000)
         self.offset, self.timestamp = offset, max(self.timestamp, timestamp)
 
-    def require(self, publication: Publication) -> None:
+    def require(self, publication: RulesPublished) -> None:
         known = self.rules_versions.get(publication.provider, 0)
         self.rules_versions[publication.provider] = max(known, publication.rules_version)
 

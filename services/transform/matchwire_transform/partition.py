@@ -14,7 +14,7 @@ from aiokafka import AIOKafkaConsumer
 from matchwire.cdc.state import RootState
 from matchwire.kafka.fence import RENEWAL_SECONDS
 from matchwire.messages.outcomes import Outcome, encode_outcome
-from matchwire.messages.publications import Publication
+from matchwire.messages.publications import RulesPublished
 from matchwire.rules import Mapper
 from matchwire.service import metrics
 from matchwire.service.retry import is_behind
@@ -64,7 +64,7 @@ class Partition:
         raw: RawRecord,
         mapper: Mapper | None,
         ack: Callable[[], object] | None,
-        publication: Publication | None,
+        publication: RulesPublished | None,
     ) -> None:
         """Applies one raw record. Call in offset order; `ack` runs once its results are durable.
 

@@ -5,7 +5,13 @@ from pathlib import Path
 
 from matchwire.rules import Bundle, Mapper
 from matchwire.service import metrics
-from matchwire.service.catalog import Catalog, CatalogFollower, Feed, feed_name, write_atomically
+from matchwire.service.catalog import (
+    Catalog,
+    CatalogFeed,
+    CatalogFollower,
+    feed_name,
+    write_atomically,
+)
 from matchwire.service.retry import retry_forever
 from matchwire.service.settings import Settings
 
@@ -38,7 +44,7 @@ class RulesCache:
             self._mappers[name] = feed.digest, Mapper(bundle)
         return self._mappers[name][1]
 
-    def _file(self, feed: Feed) -> Path:
+    def _file(self, feed: CatalogFeed) -> Path:
         return self._folder / f"{feed.digest}.json"
 
     async def _fetch_bundles(self, catalog: Catalog) -> None:

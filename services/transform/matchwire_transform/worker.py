@@ -50,26 +50,26 @@ class TransformWorker:
     async def run(self) -> None:
         async with clients.consumer(self._settings) as self._reader, AsyncExitStack() as started:
             app = faust_app.build_app(self._settings, self._feed_type, self)
-            guards = [asyncio.create_task(exit_on_error(self._watchdog(app)))]
+            monitors = [asyncio.create_task(exit_on_error(self._watchdog(app)))]
             try:
                 # Faust's start lasts through the first rebalance, which a signal may interrupt.
                 await started.enter_async_context(faust_app.running(app))
-                guards.append(asyncio.create_task(exit_on_error(self._watch_raw_topic())))
+                monitors.append(asyncio.create_task(exit_on_error(self._watch_raw_topic())))
                 await asyncio.Future()
             except asyncio.CancelledError:
                 self._is_stopping = True
                 await self.revoke()
-                for guard in guards:
-                    guard.cancel()
+                for monitor in monitors:
+                    monitor.cancel()
                 raise
 
     async def _watchdog(self, app: faust.App) -> NoReturn:
         """A rebalance that meets a dying broker can hang for good, and a restart ends that."""
-        patience, stalled = _REBALANCE_SESSIONS * self._settings.session_timeout_seconds, 0
+        limit, stalled = _REBALANCE_SESSIONS * self._settings.session_timeout_seconds, 0
         while not (crash := faust_app.crash_of(app)):
             await asyncio.sleep(_WATCH_SECONDS)
             stalled = 0 if self.is_working or self._is_restoring else stalled + _WATCH_SECONDS
-            if stalled > patience:
+            if stalled > limit:
                 exit_process(TimeoutError(f"the rebalance of {self._feed_type} took {stalled} s"))
         exit_process(crash)
 

@@ -28,7 +28,7 @@ FETCH_WAIT_MS = 200
 _STOP_SECONDS = 3
 
 Headers = list[tuple[str, bytes]]
-Client = TypeVar("Client", AIOKafkaProducer, AIOKafkaConsumer, AIOKafkaAdminClient)
+ClientT = TypeVar("ClientT", AIOKafkaProducer, AIOKafkaConsumer, AIOKafkaAdminClient)
 
 
 def connection_options(settings: Settings) -> dict[str, Any]:
@@ -57,17 +57,17 @@ async def _stop_consumer(client: AIOKafkaConsumer) -> None:
 
 @asynccontextmanager
 async def _connected(
-    kind: type[Client], settings: Settings, **options: Any
-) -> AsyncIterator[Client]:
+    kind: type[ClientT], settings: Settings, **options: Any
+) -> AsyncIterator[ClientT]:
     options |= connection_options(settings)
 
-    async def close(client: Client) -> None:
+    async def close(client: ClientT) -> None:
         if isinstance(client, AIOKafkaConsumer):
             await _stop_consumer(client)
         else:
             await (client.close() if isinstance(client, AIOKafkaAdminClient) else client.stop())
 
-    async def connect() -> Client:
+    async def connect() -> ClientT:
         client = kind(**options)
         try:
             await client.start()

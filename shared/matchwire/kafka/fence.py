@@ -2,7 +2,7 @@
 
 Each partition has a transactional id. Claiming it gives the same producer id with a higher epoch,
 and an empty transaction leaves a marker with that epoch wherever the owner writes. From then on
-the broker turns away a lower epoch there. The records themselves travel outside any transaction:
+the broker rejects a lower epoch there. The records themselves travel outside any transaction:
 they cost no more than before, and no consumer has to read committed.
 """
 

@@ -49,7 +49,7 @@ class Outcome(msgspec.Struct, kw_only=True):
     resolved: list[str] = []
     """The signatures of guards' earlier findings that this document has corrected."""
     coverage: str | None = None
-    """Equal for snapshots that speak of just the same roots and collections."""
+    """Equal for snapshots that cover just the same roots and collections."""
     changes_end: int = 0
     """The offset in the normalized topic before which all of its changes lie."""
     delivered: list[tuple[Any, ...]] = []

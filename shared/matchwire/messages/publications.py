@@ -15,13 +15,13 @@ from matchwire.kafka import clients
 _HEADER = "matchwire-publication"
 
 
-class Publication(msgspec.Struct, frozen=True):
+class RulesPublished(msgspec.Struct, frozen=True):
     provider: str
     rules_version: int
 
 
 async def send_publication(
-    producer: AIOKafkaProducer, at: TopicPartition, publication: Publication
+    producer: AIOKafkaProducer, at: TopicPartition, publication: RulesPublished
 ) -> "asyncio.Future[Any]":
     """Queues the record. The result is its delivery."""
     headers = [(_HEADER, msgspec.json.encode(publication))]
@@ -30,9 +30,9 @@ async def send_publication(
     )
 
 
-def read_publication(record: Any) -> Publication | None:
+def read_publication(record: Any) -> RulesPublished | None:
     """None for any other record."""
     try:
-        return msgspec.json.decode(clients.header(record, _HEADER) or b"", type=Publication)
+        return msgspec.json.decode(clients.header(record, _HEADER) or b"", type=RulesPublished)
     except msgspec.DecodeError:
         return None

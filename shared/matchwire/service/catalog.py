@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 LONG_POLL_SECONDS = 4
 
 
-class Feed(msgspec.Struct, frozen=True):
+class CatalogFeed(msgspec.Struct, frozen=True):
     provider: str
     feed_type: str
     partitions: tuple[int, ...]
@@ -37,7 +37,7 @@ class Catalog(msgspec.Struct):
     providers: list[str]
     feed_types: list[str]
     """Those that stream."""
-    feeds: dict[str, Feed]
+    feeds: dict[str, CatalogFeed]
     """By `feed_name`."""
     push_keys: dict[str, str | None]
     """For each key's hash, its provider; None if it may push for all."""

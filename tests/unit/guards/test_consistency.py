@@ -202,6 +202,16 @@ def test_a_starter_who_comes_on_for_a_starter_is_held():
     assert (feed.held, feed.events()) == (["substitutions"], [])
 
 
+def test_a_fault_in_a_guard_holds_only_its_document(monkeypatch):
+    feed = GuardedFeed(LIVE)
+    with monkeypatch.context() as patch:
+        patch.setattr("matchwire.guards.document.check_scores", lambda *_: 1 / 0)
+        result = feed.send(TRUE)
+    assert ([problem.kind for problem in result.problems], result.changes) == (["failure"], [])
+    feed.send(TRUE)
+    assert feed.stored("status") == ("finished",)
+
+
 def test_guards_leave_the_mapped_records_as_they_are():
     events = [goal("1", "A"), substitution(60, "a", "x")]
     wrong = finished((2, 0), half=(3, 0), winner="away", stamp=999, events=events, lineups=SQUAD)

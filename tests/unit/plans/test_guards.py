@@ -8,7 +8,11 @@ from urllib.parse import quote
 import pytest
 from aiohttp import web
 
+from matchwire.plans.compile_plan import read_plan
+from matchwire.plans.compile_source import read_source
 from matchwire.plans.expressions import TaskError
+from matchwire_ingest.pull.http import http_client
+from matchwire_ingest.pull.runner import Runner
 from matchwire_ingest.pull.secrets import Secret
 from tests.mock_providers import ENVIRON, SECRET
 
@@ -71,6 +75,25 @@ async def test_neither_a_redirect_nor_a_page_leads_to_another_host(bench):
             mock.answer = lambda _, answer=answer: answer
             assert "another host" in (await bench.call()).problems[0]
     assert not other.requests
+
+
+async def test_a_links_query_is_sent_as_written_with_the_key_once(bench):
+    link = "/new?token=old&a=1&sig=x%20y%2B&a=2&flag"
+    mock = await bench.source(
+        "one", lambda r: redirect(link) if r.path == "/old" else [], "get: {path: /old}", **IN_QUERY
+    )
+    await bench.call()
+    assert mock.paths()[-1] == f"/new?a=1&sig=x%20y%2B&a=2&flag&token={quote(SECRET, safe='')}"
+
+
+async def test_requests_go_through_the_configured_proxy(bench):
+    proxy = await bench.provider(lambda request: [str(request.url)])
+    mock = await bench.provider(lambda _: [])
+    source = read_source(f"name: one\nurl: {mock.url}\noffers: {{get: {{path: /a}}}}")
+    plan = read_plan("name: p\ntasks: {got: {call: get}}\nresult: got")
+    async with http_client({"MATCHWIRE_SOURCE_PROXY": proxy.url}) as http:
+        run = await Runner(http, [source]).on_demand(plan, {}, {})
+    assert (run.document, mock.requests) == ([f"{mock.url}/a"], [])
 
 
 async def test_redirects_end(bench):

@@ -8,13 +8,13 @@ from matchwire.definitions import parse
 from matchwire.plans.model import Schedule
 from matchwire.service.catalog import CatalogFollower
 from matchwire.service.settings import Settings
-from matchwire_ingest.pull.ledger import LastRun
+from matchwire_ingest.pull.coordination_log import LastRun
+from matchwire_ingest.pull.plan_cache import PlanCache
 from matchwire_ingest.pull.scheduler import due_claim
-from matchwire_ingest.pull.shelf import Shelf
 
 SCHEDULE = parse(Schedule, {"every": "10m", "live": {"when": "$list", "every": "15s"}})
 ENDED = {"number": 4, "ended": 4, "due": 1000, "edition": 7}
-OPEN = ENDED | {"ended": 3, "held_until": 1020}
+OPEN = ENDED | {"ended": 3, "leased_until": 1020}
 
 
 @pytest.mark.parametrize(
@@ -51,16 +51,16 @@ def test_the_next_claim(last, now, claim):
     assert (found and (found.number, found.due, found.is_second_try)) == claim
 
 
-async def test_a_replica_that_starts_while_rules_api_is_away_has_its_plans(bench, tmp_path):
+async def test_a_replica_that_starts_while_rules_api_is_unavailable_has_its_plans(bench, tmp_path):
     text = "name: p\nschedule: {every: 1m}\ntasks: {a: {call: get}}"
     api = await bench.provider(
         lambda _: {"plans": {"p": {"version": 1, "text": text, "edition": 1}}}
     )
     follower = CatalogFollower(Settings(api_url=api.url, service_key="k" * 20, state_dir=tmp_path))
     async with follower.client:
-        await Shelf(follower, tmp_path, list).refresh()
+        await PlanCache(follower, tmp_path, list).refresh()
         api.answer = lambda _: 503
-        restarted = Shelf(follower, tmp_path, list)
+        restarted = PlanCache(follower, tmp_path, list)
         following = asyncio.create_task(restarted.follow())
         await restarted.in_use.wait()
         following.cancel()

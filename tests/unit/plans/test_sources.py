@@ -9,7 +9,7 @@ from itertools import pairwise
 import pytest
 from aiohttp import web
 
-from matchwire_ingest.pull.pace import Pace
+from matchwire_ingest.pull.rate_limiter import SourceRateLimiter
 from tests.mock_providers import until
 
 ITEMS = [1, 2, 3, 4, 5]
@@ -79,10 +79,10 @@ async def test_part_of_a_list_is_never_delivered(bench, answer, way, reason):
 
 
 def test_turns_keep_every_window_of_every_limit():
-    pace, limits = Pace(), [(2, 1), (5, 60)]
-    turns = [pace.take_turn("one", limits, 100, 200) for _ in range(11)]
+    limiter, limits = SourceRateLimiter(), [(2, 1), (5, 60)]
+    turns = [limiter.apply_reservation("one", limits, 100, 200) for _ in range(11)]
     assert turns == [100, 100, 101, 101, 102, 160, 160, 161, 161, 162, None]
-    assert pace.take_turn("another", limits, 100, 100) == 100
+    assert limiter.apply_reservation("another", limits, 100, 100) == 100
 
 
 async def test_a_request_waits_for_its_turn(bench):

@@ -13,22 +13,28 @@ from matchwire.plans.expressions import TaskError
 from matchwire.plans.history import Calibrations
 from matchwire.plans.model import OperationSettings
 from matchwire.plans.timeline import TimelineStep
-from matchwire_ingest.pull.asking import Answer, LiveSource, Means, Passing, Question
-from matchwire_ingest.pull.http import NoReply
-from matchwire_ingest.pull.pace import Busy
+from matchwire_ingest.pull.http import NoResponseError
+from matchwire_ingest.pull.rate_limiter import SourceBusyError
+from matchwire_ingest.pull.source_call import (
+    Answer,
+    RunContext,
+    SourceCall,
+    SourceState,
+    TransientSourceError,
+)
 
-# A source whose turn is further off than this lets the next one go first.
-_PATIENCE_SECONDS = 1
+# A source whose rate limit would delay a request longer than this lets the next one go first.
+_FAILOVER_SECONDS = 1
 
 
-class Binding:
+class OperationBinding:
     """An operation of one run, with the sources that offer it."""
 
     def __init__(
         self,
         name: str,
         operation: OperationSettings,
-        sources: Mapping[str, LiveSource],
+        sources: Mapping[str, SourceState],
         calibrations: Calibrations,
         calls: Counter[str],
     ) -> None:
@@ -40,11 +46,11 @@ class Binding:
         self.ranking = ranking.rank(operation, written, calibrations)
 
 
-class Call:
-    def __init__(self, binding: Binding, means: Means, step: TimelineStep) -> None:
-        self._binding, self._means, self._first_step = binding, means, step
+class OperationCall:
+    def __init__(self, binding: OperationBinding, context: RunContext, step: TimelineStep) -> None:
+        self._binding, self._context, self._first_step = binding, context, step
         self._steps = 0
-        self._questions: dict[str, Question] = {}
+        self._calls: dict[str, SourceCall] = {}
         self._reasons: dict[str, str] = {}
 
     async def answer(self, given: Mapping[str, Any]) -> Answer:
@@ -55,10 +61,10 @@ class Call:
         for name in (each.name for each in binding.ranking):
             try:
                 source, offer = binding.sources[name], binding.offers[name]
-                self._questions[name] = Question(source, offer, given, self._means)
+                self._calls[name] = SourceCall(source, offer, given, self._context)
             except TaskError as refusal:
                 self._reasons[name] = str(refusal)
-        able = [each for each in binding.ranking if each.name in self._questions]
+        able = [each for each in binding.ranking if each.name in self._calls]
         choose = {
             "cheapest": self._cheapest,
             "in_order": self._in_order,
@@ -85,8 +91,8 @@ class Call:
         good = [answer for answer in answers if answer]
         best = max(good, key=_confidence, default=None)
         for answer in good:
-            verdict = "the most confident" if answer is best else "less confident"
-            answer.step.note = f"{verdict}: {answer.confidence}"
+            rank = "the most confident" if answer is best else "less confident"
+            answer.step.note = f"{rank}: {answer.confidence}"
         return best
 
     async def _cheapest_set(self, able: list[ranking.RankedSource]) -> Answer | None:
@@ -106,34 +112,34 @@ class Call:
 
     async def _first_good(self, names: list[str]) -> Answer | None:
         """Every source is tried once before any is tried again."""
-        deadline = self._means.deadline
-        waiting = deque((self._questions[name], 0.0) for name in names)
+        deadline = self._context.deadline
+        waiting = deque((self._calls[name], 0.0) for name in names)
         while waiting:
-            question, not_before = waiting.popleft()
-            gives_way = bool(waiting) and not not_before
+            call, not_before = waiting.popleft()
+            can_fail_over = bool(waiting) and not not_before
             try:
                 async with asyncio.timeout(deadline - time.time()):
                     if (backoff := not_before - time.time()) > 0:
                         await asyncio.sleep(backoff)
-                    latest = time.time() + _PATIENCE_SECONDS if gives_way else deadline
-                    return await question.ask(self._next_step, min(latest, deadline))
+                    latest = time.time() + _FAILOVER_SECONDS if can_fail_over else deadline
+                    return await call.ask(self._next_step, min(latest, deadline))
             except TimeoutError:
-                self._reasons[question.name] = "the run's time was up"
+                self._reasons[call.name] = "the run's time was up"
                 return None
-            except Busy as failure:
-                earlier = f"{self._reasons[question.name]}; then " if question.attempts else ""
-                self._reasons[question.name] = f"{earlier}{failure}"
-                if gives_way:
-                    waiting.append((question, time.time()))
-            except (Passing, NoReply) as failure:
-                self._reasons[question.name] = str(failure)
-                source = question.offer.source.written
-                pause = source.backoff * 2**question.attempts * random.uniform(1, 1.25)
-                question.attempts += 1
-                if question.attempts <= source.retries and time.time() + pause < deadline:
-                    waiting.append((question, time.time() + pause))
+            except SourceBusyError as failure:
+                earlier = f"{self._reasons[call.name]}; then " if call.attempts else ""
+                self._reasons[call.name] = f"{earlier}{failure}"
+                if can_fail_over:
+                    waiting.append((call, time.time()))
+            except (TransientSourceError, NoResponseError) as failure:
+                self._reasons[call.name] = str(failure)
+                source = call.offer.source.written
+                pause = source.backoff * 2**call.attempts * random.uniform(1, 1.25)
+                call.attempts += 1
+                if call.attempts <= source.retries and time.time() + pause < deadline:
+                    waiting.append((call, time.time() + pause))
             except TaskError as failure:
-                self._reasons[question.name] = str(failure)
+                self._reasons[call.name] = str(failure)
         return None
 
     def _next_step(self) -> TimelineStep:
@@ -141,7 +147,7 @@ class Call:
         if self._steps == 1:
             return first
         fields = first.model_dump(include={"task", "item", "kind", "operation"})
-        return self._means.recorder.add(**fields)
+        return self._context.recorder.add(**fields)
 
 
 def _confidence(answer: Answer) -> Decimal:

@@ -12,48 +12,48 @@ from matchwire import formats
 from matchwire.messages.envelope import Envelope
 from matchwire.plans.expressions import TaskError
 from matchwire.service import metrics
-from matchwire.service.catalog import CatalogFollower, Feed, feed_name
-from matchwire_ingest.pull.run import Parcel
+from matchwire.service.catalog import CatalogFeed, CatalogFollower, feed_name
+from matchwire_ingest.pull.run import PulledDocument
 from matchwire_ingest.raw import MAX_META_TEXT, RawTopics
 
 _DELIVERY_SECONDS = 30
 
 
-class Courier:
+class DocumentPublisher:
     def __init__(self, follower: CatalogFollower, raw: RawTopics) -> None:
         self._follower, self._raw = follower, raw
 
-    async def deliver(self, plan: str, parcel: Parcel) -> str:
-        if len(parcel.document) > formats.MAX_DOCUMENT_BYTES:
+    async def deliver(self, plan: str, pulled: PulledDocument) -> str:
+        if len(pulled.document) > formats.MAX_DOCUMENT_BYTES:
             raise TaskError(
                 f"a document can have at most {formats.MAX_DOCUMENT_BYTES // 2**20} MiB"
             )
-        feed = await self._feed(feed_name(parcel.provider, parcel.feed_type))
-        if len(feed.partitions) > 1 and not parcel.key:
+        feed = await self._feed(feed_name(pulled.provider, pulled.feed_type))
+        if len(feed.partitions) > 1 and not pulled.key:
             raise TaskError("this feed is sharded, so deliver needs a key")
         meta: dict[str, Any] = {"plan": plan}
-        if parcel.key:
-            meta["key"] = parcel.key[:MAX_META_TEXT]
-        if parcel.is_partial:
+        if pulled.key:
+            meta["key"] = pulled.key[:MAX_META_TEXT]
+        if pulled.is_partial:
             meta["partial"] = True
         envelope = Envelope(
             provider=feed.provider,
             document_id=str(uuid.uuid4()),
             # When it was asked for, so that a slow answer does not overwrite a newer one.
-            arrival=int(parcel.as_of * 10**6),
+            arrival=int(pulled.as_of * 10**6),
             rules_version=feed.version,
             meta=meta,
         )
         try:
             async with asyncio.timeout(_DELIVERY_SECONDS):
-                key = parcel.key.encode() if parcel.key else None
-                await asyncio.shield(await self._raw.send(feed, envelope, parcel.document, key))
+                key = pulled.key.encode() if pulled.key else None
+                await asyncio.shield(await self._raw.send(feed, envelope, pulled.document, key))
         except (KafkaError, TimeoutError):
-            raise TaskError("Kafka is away") from None
+            raise TaskError("Kafka is unavailable") from None
         metrics.DOCUMENTS_RECEIVED.labels(feed.provider, feed.feed_type, "pull").inc()
         return envelope.document_id
 
-    async def _feed(self, name: str) -> Feed:
+    async def _feed(self, name: str) -> CatalogFeed:
         follower = self._follower
         if not (follower.current and name in follower.current.feeds):
             with suppress(httpx.HTTPError):

@@ -19,7 +19,7 @@ from matchwire.rules.problems import printable
 _MAX_TEXT = 1000
 
 
-class Recorder:
+class TimelineRecorder:
     def __init__(self) -> None:
         self.steps: list[TimelineStep] = []
         self.problems: list[RunProblem] = []

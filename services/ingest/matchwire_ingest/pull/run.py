@@ -16,8 +16,8 @@ from matchwire.plans.transformations import Transformer
 from matchwire.rules.casts import to_text
 from matchwire.rules.problems import InvalidValueError, printable
 from matchwire.rules.tree import Node
-from matchwire_ingest.pull.asking import Answer, Means
-from matchwire_ingest.pull.binding import Binding, Call
+from matchwire_ingest.pull.binding import OperationBinding, OperationCall
+from matchwire_ingest.pull.source_call import Answer, RunContext
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +26,7 @@ MAX_TASKS = 10_000
 
 
 @dataclass(frozen=True)
-class Parcel:
+class PulledDocument:
     provider: str
     feed_type: str
     document: bytes
@@ -35,12 +35,12 @@ class Parcel:
     is_partial: bool
 
 
-Deliver = Callable[[Parcel], Awaitable[str]]
+Deliver = Callable[[PulledDocument], Awaitable[str]]
 """Gives the document's id once Kafka has it. Raises TaskError."""
 
 
 @dataclass
-class Result:
+class TaskResult:
     nodes: list[Node] = field(default_factory=list)
     """Empty for a task that was skipped or failed."""
     has_failed: bool = False
@@ -54,11 +54,11 @@ class Result:
         return self.nodes[0][0] if self.nodes else None
 
 
-Scope = Mapping[str, "asyncio.Future[Result]"]
+TaskScope = Mapping[str, "asyncio.Future[TaskResult]"]
 
 
-def _made_of(value: Any, parts: Iterable[Result]) -> Result:
-    made = Result([node(value)])
+def _made_of(value: Any, parts: Iterable[TaskResult]) -> TaskResult:
+    made = TaskResult([node(value)])
     for part in parts:
         made.is_partial, made.as_of = (
             made.is_partial or part.is_partial,
@@ -67,8 +67,8 @@ def _made_of(value: Any, parts: Iterable[Result]) -> Result:
     return made
 
 
-def _known(result: Result) -> "asyncio.Future[Result]":
-    future: asyncio.Future[Result] = asyncio.Future()
+def _known(result: TaskResult) -> "asyncio.Future[TaskResult]":
+    future: asyncio.Future[TaskResult] = asyncio.Future()
     future.set_result(result)
     return future
 
@@ -77,16 +77,16 @@ class Run:
     def __init__(
         self,
         plan: CompiledPlan,
-        bindings: Mapping[str, Binding],
-        means: Means,
+        bindings: Mapping[str, OperationBinding],
+        context: RunContext,
         deliver: Deliver | None,
     ) -> None:
         """Without `deliver`, nothing is sent on."""
-        self.recorder = means.recorder
+        self.recorder = context.recorder
         self.document: Any = None
         self.is_live: bool | None = None
         """None where the run cannot tell."""
-        self._plan, self._bindings, self._means, self._deliver = plan, bindings, means, deliver
+        self._plan, self._bindings, self._context, self._deliver = plan, bindings, context, deliver
         self._group = asyncio.TaskGroup()
         self._originals: dict[int, bytes] = {}
         self._answers: list[Answer] = []
@@ -96,7 +96,7 @@ class Run:
     async def go(self, given: Variables) -> None:
         """What fails is recorded, not raised."""
         plan = self._plan
-        scope = {name: _known(Result(nodes)) for name, nodes in given.items()}
+        scope = {name: _known(TaskResult(nodes)) for name, nodes in given.items()}
         async with self._group:
             started = self._start(plan.tasks, scope, "")
         results = {name: future.result() for name, future in (scope | started).items()}
@@ -111,7 +111,7 @@ class Run:
         if not self._deliver:
             has_failed |= not self._fits_an_answer()
         if plan.is_live and not any(results[name].has_failed for name in plan.live_reads):
-            self._judge_liveness(results)
+            self._check_liveness(results)
         has_problems = bool(self.recorder.problems)
         self.recorder.end("failed" if has_failed else "partial" if has_problems else "complete")
 
@@ -124,7 +124,7 @@ class Run:
             return False
         return True
 
-    def _judge_liveness(self, results: Mapping[str, Result]) -> None:
+    def _check_liveness(self, results: Mapping[str, TaskResult]) -> None:
         assert self._plan.is_live
         try:
             holds = self._plan.is_live({name: result.nodes for name, result in results.items()})
@@ -138,9 +138,9 @@ class Run:
             self.is_live = holds
 
     def _start(
-        self, tasks: Mapping[str, CompiledTask], outer: Scope, item: str
-    ) -> dict[str, "asyncio.Future[Result]"]:
-        own: dict[str, asyncio.Future[Result]] = {name: asyncio.Future() for name in tasks}
+        self, tasks: Mapping[str, CompiledTask], outer: TaskScope, item: str
+    ) -> dict[str, "asyncio.Future[TaskResult]"]:
+        own: dict[str, asyncio.Future[TaskResult]] = {name: asyncio.Future() for name in tasks}
         scope = {**outer, **own}
         for task in tasks.values():
             written = task.written
@@ -150,20 +150,20 @@ class Run:
             self._group.create_task(self._task(task, scope, step))
         return own
 
-    async def _task(self, task: CompiledTask, scope: Scope, step: TimelineStep) -> None:
+    async def _task(self, task: CompiledTask, scope: TaskScope, step: TimelineStep) -> None:
         inputs = {name: await scope[name] for name in task.waits_for}
         if failed := sorted(name for name, result in inputs.items() if result.has_failed):
             self.recorder.enter(step, "error", f"it needs {failed[0]}, which failed")
-            scope[task.name].set_result(Result(has_failed=True))
+            scope[task.name].set_result(TaskResult(has_failed=True))
             return
         variables = {name: result.nodes for name, result in inputs.items()}
-        origin, result, answer = _made_of(None, inputs.values()), Result(), None
+        origin, result, answer = _made_of(None, inputs.values()), TaskResult(), None
         try:
             if task.when and not task.when(variables):
                 self.recorder.enter(step, "finished", "skipped")
             elif task.written.call:
                 answer = await self._call(task, task.written.call, step, variables)
-                result = Result([node(answer.value)], False, origin.is_partial, answer.sent_at)
+                result = TaskResult([node(answer.value)], False, origin.is_partial, answer.sent_at)
             else:
                 self.recorder.enter(step, "processing")
                 if task.transformer:
@@ -173,7 +173,7 @@ class Run:
                 self.recorder.enter(step, "finished")
         except Exception as error:
             self._fail(step, error)
-            result = Result(has_failed=True)
+            result = TaskResult(has_failed=True)
         scope[task.name].set_result(result)
         if result.nodes:
             answer = answer or Answer(result.value, step)
@@ -196,28 +196,28 @@ class Run:
     ) -> Answer:
         stated = {name: rule(variables) for name, rule in task.inputs.items()}
         given = {name: value for name, value in stated.items() if value is not None}
-        answer = await Call(self._bindings[operation], self._means, step).answer(given)
+        answer = await OperationCall(self._bindings[operation], self._context, step).answer(given)
         if answer.original and isinstance(answer.value, dict | list):
             self._answers.append(answer)
             self._originals[id(answer.value)] = answer.original
         return answer
 
     async def _transform(
-        self, transformer: Transformer, step: TimelineStep, variables: Variables, origin: Result
-    ) -> Result:
+        self, transformer: Transformer, step: TimelineStep, variables: Variables, origin: TaskResult
+    ) -> TaskResult:
         made = await transformer.apply(variables, self._originals)
         for problem in made.problems:
             self.recorder.problem(step, problem)
-        return _made_of(made.value, [origin, Result(is_partial=bool(made.problems))])
+        return _made_of(made.value, [origin, TaskResult(is_partial=bool(made.problems))])
 
     async def _loop(
         self,
         loop: CompiledTask,
-        scope: Scope,
+        scope: TaskScope,
         step: TimelineStep,
         variables: Variables,
-        origin: Result,
-    ) -> Result:
+        origin: TaskResult,
+    ) -> TaskResult:
         assert loop.items
         written, items = loop.written, loop.items(variables)
         if size := written.batch:
@@ -229,7 +229,7 @@ class Run:
         started = [
             self._start(
                 loop.tasks,
-                {**scope, written.as_: _known(Result([item], as_of=origin.as_of))},
+                {**scope, written.as_: _known(TaskResult([item], as_of=origin.as_of))},
                 " / ".join(filter(None, [step.item, _label(loop, item, position)])),
             )
             for position, item in enumerate(items, 1)
@@ -249,10 +249,10 @@ class Run:
         step.note = f"{len(items)} items" + (f", of which {failures} failed" if failures else "")
         if failures and failures == len(items):
             raise TaskError("no item got through")
-        return _made_of(entries, [*parts, Result(is_partial=bool(failures))])
+        return _made_of(entries, [*parts, TaskResult(is_partial=bool(failures))])
 
     async def _send(
-        self, task: CompiledTask, answer: Answer, result: Result, variables: Variables
+        self, task: CompiledTask, answer: Answer, result: TaskResult, variables: Variables
     ) -> None:
         if not (self._deliver and (delivery := task.written.deliver)):
             return
@@ -261,8 +261,10 @@ class Run:
         key = to_text(task.message_key(variables)) if task.message_key else None
         document = answer.original or as_bytes(answer.value)
         as_of = min(result.as_of, time.time())
-        parcel = Parcel(provider, delivery.feed_type, document, as_of, key, result.is_partial)
-        answer.step.document_id = await self._deliver(parcel)
+        pulled = PulledDocument(
+            provider, delivery.feed_type, document, as_of, key, result.is_partial
+        )
+        answer.step.document_id = await self._deliver(pulled)
 
 
 def _label(loop: CompiledTask, item: Node, position: int) -> str:

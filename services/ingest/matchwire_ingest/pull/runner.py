@@ -1,4 +1,4 @@
-"""Sets runs up, and holds what outlasts them: sources, their breakers, and whose turn it is."""
+"""Sets runs up, and holds what outlasts them: sources, breakers and round-robin counts."""
 
 import time
 from collections import Counter
@@ -8,28 +8,31 @@ from typing import Any
 from matchwire.plans.compile_plan import CompiledPlan
 from matchwire.plans.compile_source import CompiledSource
 from matchwire.plans.history import Calibrations
-from matchwire_ingest.pull.asking import LiveSource, Means
-from matchwire_ingest.pull.binding import Binding
-from matchwire_ingest.pull.conditional import EarlierReplies
-from matchwire_ingest.pull.http import Http
-from matchwire_ingest.pull.pace import Pace
+from matchwire_ingest.pull.binding import OperationBinding
+from matchwire_ingest.pull.http import SourceClient
+from matchwire_ingest.pull.rate_limiter import SourceRateLimiter
+from matchwire_ingest.pull.response_cache import ResponseCache
 from matchwire_ingest.pull.run import Deliver, Run
+from matchwire_ingest.pull.source_call import RunContext, SourceState
 
 
 class Runner:
     def __init__(
-        self, http: Http, sources: Iterable[CompiledSource] = (), pace: Pace | None = None
+        self,
+        http: SourceClient,
+        sources: Iterable[CompiledSource] = (),
+        limiter: SourceRateLimiter | None = None,
     ) -> None:
-        self._http, self._pace = http, pace or Pace()
-        self._earlier = EarlierReplies()
+        self._http, self._limiter = http, limiter or SourceRateLimiter()
+        self._cache = ResponseCache()
         self._calls: Counter[str] = Counter()
-        self.sources: dict[str, LiveSource] = {}
+        self.sources: dict[str, SourceState] = {}
         self.use(sources)
 
     def use(self, sources: Iterable[CompiledSource]) -> None:
         """Runs that have begun keep the sources that they had."""
         known = {id(live.compiled): live for live in self.sources.values()}
-        self.sources = {each.name: known.get(id(each)) or LiveSource(each) for each in sources}
+        self.sources = {each.name: known.get(id(each)) or SourceState(each) for each in sources}
 
     def prepare(
         self,
@@ -38,13 +41,15 @@ class Runner:
         deliver: Deliver | None = None,
     ) -> Run:
         """A run that delivers nothing also keeps no answers for later."""
-        earlier = self._earlier if deliver else None
-        means = Means(self._http, self._pace, earlier, time.time() + plan.written.timeout)
+        cache = self._cache if deliver else None
+        context = RunContext(self._http, self._limiter, cache, time.time() + plan.written.timeout)
         bindings = {
-            name: Binding(name, operation, self.sources, calibrations.get(name, {}), self._calls)
+            name: OperationBinding(
+                name, operation, self.sources, calibrations.get(name, {}), self._calls
+            )
             for name, operation in plan.operations.items()
         }
-        return Run(plan, bindings, means, deliver)
+        return Run(plan, bindings, context, deliver)
 
     async def on_demand(
         self,

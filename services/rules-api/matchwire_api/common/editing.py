@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from aiokafka import TopicPartition
 
 from matchwire.kafka.topics import TopicAdmin
-from matchwire.messages.publications import Publication, send_publication
+from matchwire.messages.publications import RulesPublished, send_publication
 from matchwire.postgres import database
 from matchwire.postgres.database import queries
 from matchwire.service.web import unavailable
@@ -28,7 +28,7 @@ class Edit:
     connection: database.Connection
     caller: Caller
     needs_topics: bool = False
-    publications: list[tuple[TopicPartition, Publication]] = field(default_factory=list)
+    publications: list[tuple[TopicPartition, RulesPublished]] = field(default_factory=list)
     """To announce on the raw topics, once the edit is committed."""
 
     async def record(self, action: str, subject: str, detail: str = "") -> None:
@@ -60,7 +60,7 @@ async def editing(context: Context, caller: Caller) -> AsyncIterator[Edit]:
 
 
 async def _announce(
-    context: Context, publications: list[tuple[TopicPartition, Publication]]
+    context: Context, publications: list[tuple[TopicPartition, RulesPublished]]
 ) -> None:
     try:
         async with asyncio.timeout(_KAFKA_SECONDS):

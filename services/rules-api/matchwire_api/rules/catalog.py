@@ -4,7 +4,7 @@ import time
 
 from asyncpg import Record
 
-from matchwire.service.catalog import LONG_POLL_SECONDS, Catalog, Feed, feed_name
+from matchwire.service.catalog import LONG_POLL_SECONDS, Catalog, CatalogFeed, feed_name
 from matchwire.service.runner import stopping
 from matchwire_api.common.context import Context
 from matchwire_api.common.editing import SQL
@@ -39,7 +39,7 @@ async def catalog_beyond(context: Context, known: int | None, *, wait: bool) -> 
         )
 
 
-def _feed(context: Context, row: Record) -> Feed:
+def _feed(context: Context, row: Record) -> CatalogFeed:
     provider, feed_type, partitions, version, own_topic, digest = row
     usual = context.topics.incoming(provider, feed_type) if version else None
-    return Feed(provider, feed_type, tuple(partitions), version, digest, own_topic or usual)
+    return CatalogFeed(provider, feed_type, tuple(partitions), version, digest, own_topic or usual)

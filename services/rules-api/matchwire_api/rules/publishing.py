@@ -8,7 +8,7 @@ from aiokafka import TopicPartition
 from pydantic import BaseModel
 
 from matchwire.definitions import DefinitionError, parse
-from matchwire.messages.publications import Publication
+from matchwire.messages.publications import RulesPublished
 from matchwire.postgres.database import Connection, quoted
 from matchwire.rules import Bundle, Mapper, RuleSet
 from matchwire.rules.key_changes import key_changes
@@ -68,7 +68,7 @@ async def publish(edit: Edit, feed: Feed, rule_set: RuleSet, options: Options) -
     edit.needs_topics |= not feed.version
     raw = edit.context.topics.raw(feed.feed_type)
     edit.publications += [
-        (TopicPartition(raw, number), Publication(feed.provider, bundle.version))
+        (TopicPartition(raw, number), RulesPublished(feed.provider, bundle.version))
         for number in feed.partitions or ()
     ]
     job_id = None

@@ -1,4 +1,4 @@
-"""Asks one source for one answer, page by page, and judges what comes."""
+"""Calls one source for one answer, page by page, and validates each response."""
 
 import asyncio
 import time
@@ -23,46 +23,46 @@ from matchwire.plans.serialization import as_bytes
 from matchwire.plans.timeline import TimelineStep
 from matchwire.rules.problems import printable
 from matchwire_ingest.pull import metrics
-from matchwire_ingest.pull.breaker import Circuit
-from matchwire_ingest.pull.conditional import EarlierReplies, only_if_changed
-from matchwire_ingest.pull.http import Http, NoReply, Reply, too_large
-from matchwire_ingest.pull.pace import Pace
-from matchwire_ingest.pull.recorder import Recorder
+from matchwire_ingest.pull.circuit_breaker import CircuitBreaker
+from matchwire_ingest.pull.http import NoResponseError, SourceClient, SourceResponse, too_large
+from matchwire_ingest.pull.rate_limiter import SourceRateLimiter
+from matchwire_ingest.pull.recorder import TimelineRecorder
+from matchwire_ingest.pull.response_cache import ResponseCache, only_if_changed
 
 _MAX_RUN_BYTES = 128 * 2**20
-_PASSING_STATUSES = (408, 425, 499)
+_TRANSIENT_STATUSES = (408, 425, 499)
 
 
-class Passing(TaskError):
+class TransientSourceError(TaskError):
     """A fault of the source that another attempt may not meet."""
 
 
-class Throttled(Passing):
-    """The source is well, but has had too many requests."""
+class ThrottledError(TransientSourceError):
+    """The source is healthy, but has had too many requests."""
 
 
-class Broken(TaskError):
+class PermanentSourceError(TaskError):
     """A fault of the source that another attempt would meet too."""
 
 
-class LiveSource:
-    """A source, with what this process remembers of it."""
+class SourceState:
+    """A source, with its concurrency limit and circuit breakers in this process."""
 
     def __init__(self, compiled: CompiledSource) -> None:
         self.compiled = compiled
         self.slots = asyncio.Semaphore(compiled.written.concurrency)
-        self.circuits = {name: Circuit(compiled.written.breaker) for name in compiled.offers}
+        self.breakers = {name: CircuitBreaker(compiled.written.breaker) for name in compiled.offers}
 
 
 @dataclass
-class Means:
+class RunContext:
     """What the requests of one run share."""
 
-    http: Http
-    pace: Pace
-    earlier: EarlierReplies | None
+    http: SourceClient
+    limiter: SourceRateLimiter
+    cache: ResponseCache | None
     deadline: float
-    recorder: Recorder = field(default_factory=Recorder)
+    recorder: TimelineRecorder = field(default_factory=TimelineRecorder)
     received: int = 0
 
 
@@ -77,48 +77,54 @@ class Answer:
     confidence: Decimal | None = None
 
 
-class Question:
+class SourceCall:
     """A further attempt goes on with the page that failed."""
 
     def __init__(
-        self, source: LiveSource, offer: CompiledOffer, given: Mapping[str, Any], means: Means
+        self,
+        source: SourceState,
+        offer: CompiledOffer,
+        given: Mapping[str, Any],
+        context: RunContext,
     ) -> None:
         """Raises TaskError if the source cannot take this input."""
         self.offer, self.name = offer, offer.source.name
         self.attempts = 0
         self._request = offer.request(given)
-        self._source, self._given, self._means = source, given, means
+        self._source, self._given, self._context = source, given, context
         self._pages, self._sent_at = Pages(self._request.url), 0.0
 
     async def ask(self, next_step: Callable[[], TimelineStep], latest: float) -> Answer:
-        """Raises TaskError: Busy if the first request could not go out by `latest`."""
-        recorder, circuit = self._means.recorder, self._source.circuits[self.offer.operation]
+        """Raises TaskError: SourceBusyError if the first request could not go out by `latest`."""
+        recorder, breaker = self._context.recorder, self._source.breakers[self.offer.operation]
         while True:
             step, admitted = next_step(), 0.0
             step.source, step.url = self.name, printable(self._request.url[:500])
             recorder.enter(step, "created")
             try:
-                admitted = circuit.admit()
+                admitted = breaker.admit()
                 answer = await self._page(step, latest)
             except TaskError as failure:
                 self._ended(step, str(failure))
-                if not isinstance(failure, Passing | Broken | NoReply):
+                if not isinstance(
+                    failure, TransientSourceError | PermanentSourceError | NoResponseError
+                ):
                     if step.status:
-                        circuit.answered()
-                elif not self.attempts and not isinstance(failure, Throttled):
-                    circuit.failed(admitted)
+                        breaker.answered()
+                elif not self.attempts and not isinstance(failure, ThrottledError):
+                    breaker.failed(admitted)
                 raise
             except asyncio.CancelledError:
                 self._ended(step, "the run's time was up")
                 raise
-            circuit.answered()
+            breaker.answered()
             self._ended(step, None)
             if answer:
                 return answer
-            latest = self._means.deadline
+            latest = self._context.deadline
 
     def _ended(self, step: TimelineStep, error: str | None) -> None:
-        self._means.recorder.enter(step, "error" if error else "finished", error)
+        self._context.recorder.enter(step, "error" if error else "finished", error)
         if "sent" in step.times:
             metrics.REQUESTS.labels(self.name, step.state).inc()
             seconds = (step.times[step.state] - step.times["sent"]) / 1000
@@ -127,15 +133,15 @@ class Question:
     async def _page(self, step: TimelineStep, latest: float) -> Answer | None:
         """None where another page follows."""
         offer, pages, request = self.offer, self._pages, self._request
-        reply = await self._exchange(request, step, latest)
+        response = await self._exchange(request, step, latest)
         variables = {
             "input": [node(self._given)],
-            "status": [node(reply.status)],
-            "headers": [node(reply.headers)],
+            "status": [node(response.status)],
+            "headers": [node(response.headers)],
         }
-        tree, body = await self._judged(reply, variables), reply.body
-        if self._means.earlier:
-            self._means.earlier.keep(self.name, request, reply)
+        tree, body = await self._validated(response, variables), response.body
+        if self._context.cache:
+            self._context.cache.put(self.name, request, response)
         if offer.pager:
             pages.size += len(body)
             if pages.size > offer.source.written.max_bytes:
@@ -153,58 +159,70 @@ class Question:
             answer.value, answer.original = transformed.value, None
         return answer
 
-    async def _exchange(self, request: SourceRequest, step: TimelineStep, latest: float) -> Reply:
-        means, source = self._means, self.offer.source.written
-        means.http.secret_of(source)  # Without its secret, a request must not use up a turn.
+    async def _exchange(
+        self, request: SourceRequest, step: TimelineStep, latest: float
+    ) -> SourceResponse:
+        context, source = self._context, self.offer.source.written
+        context.http.secret_of(source)  # Without its secret, a request must not use up a slot.
         async with self._source.slots:
-            await means.pace.wait_for_turn(source, latest)
-            if means.received > _MAX_RUN_BYTES:
+            await context.limiter.acquire(source, latest)
+            if context.received > _MAX_RUN_BYTES:
                 raise TaskError(f"this run has fetched its limit of {_MAX_RUN_BYTES // 2**20} MiB")
-            earlier = means.earlier and means.earlier.find(self.name, request)
+            earlier = context.cache and context.cache.get(self.name, request)
             if not self._pages.count:
                 self._sent_at = time.time()
-            means.recorder.enter(step, "sent")
-            reply = await means.http.exchange(
+            context.recorder.enter(step, "sent")
+            response = await context.http.exchange(
                 source,
                 only_if_changed(request, earlier) if earlier else request,
-                lambda: means.recorder.enter(step, "processing"),
+                lambda: context.recorder.enter(step, "processing"),
             )
-        step.status, step.size = reply.status, len(reply.body)
-        if earlier and reply.status == 304:
+        step.status, step.size = response.status, len(response.body)
+        if earlier and response.status == 304:
             step.note = "not modified"
-            reply = Reply(earlier.status, earlier.headers | reply.headers, earlier.body)
-        means.received += len(reply.body)
-        return reply
+            response = SourceResponse(
+                earlier.status, earlier.headers | response.headers, earlier.body
+            )
+        context.received += len(response.body)
+        return response
 
-    async def _judged(self, reply: Reply, variables: Variables) -> Any:
+    async def _validated(self, response: SourceResponse, variables: Variables) -> Any:
         """The answer's tree. A pause that it asks for holds even if the answer is good."""
         offer, tree, unreadable = self.offer, None, None
         try:
-            tree = offer.read(reply.body)
+            tree = offer.read(response.body)
         except TaskError as failure:
             unreadable = failure
-        pause = _retry_after(reply) or offer.source.pause(variables, tree)
-        if not pause and reply.status == 429:
+        pause = _retry_after(response) or offer.source.pause(variables, tree)
+        if not pause and response.status == 429:
             pause = offer.source.written.backoff * 2**self.attempts
         if pause:
-            await self._means.pace.pause(self.name, time.time() + min(pause, DAY))
-        if not 200 <= reply.status < 300:
-            is_passing = reply.status >= 500 or reply.status in _PASSING_STATUSES
-            kind = Passing if is_passing else Broken if reply.status == 401 else TaskError
-            reason = f"it answered {reply.status}: {body_excerpt(reply.body)}"
-            raise (Throttled if pause else kind)(reason)
+            await self._context.limiter.pause(self.name, time.time() + min(pause, DAY))
+        if not 200 <= response.status < 300:
+            is_transient = response.status >= 500 or response.status in _TRANSIENT_STATUSES
+            kind = (
+                TransientSourceError
+                if is_transient
+                else PermanentSourceError
+                if response.status == 401
+                else TaskError
+            )
+            reason = f"it answered {response.status}: {body_excerpt(response.body)}"
+            raise (ThrottledError if pause else kind)(reason)
         try:
             if unreadable:
                 raise unreadable
-            check(offer.source.checks, variables, tree, reply.body)
+            check(offer.source.checks, variables, tree, response.body)
         except TaskError as failure:
-            raise (Throttled if pause else Broken)(str(failure)) from None
-        check(offer.checks, variables, tree, reply.body)
+            raise (ThrottledError if pause else PermanentSourceError)(str(failure)) from None
+        check(offer.checks, variables, tree, response.body)
         return tree
 
 
-def _retry_after(reply: Reply) -> float:
-    stated = reply.headers.get("retry-after", "").strip() if reply.status in (429, 503) else ""
+def _retry_after(response: SourceResponse) -> float:
+    stated = (
+        response.headers.get("retry-after", "").strip() if response.status in (429, 503) else ""
+    )
     if stated.isascii() and stated.isdigit():
         return float(stated)
     with suppress(ValueError, OverflowError):

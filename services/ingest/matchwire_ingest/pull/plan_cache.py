@@ -1,4 +1,4 @@
-"""This replica's copy of the plans and sources that are switched on. It outlasts rules-api."""
+"""This replica's copy of the plans and sources that are switched on. It is kept on disk."""
 
 import asyncio
 import logging
@@ -19,18 +19,18 @@ from matchwire.service.catalog import CatalogFollower, write_atomically
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
-# Edits come with the catalog; what history teaches is fetched this often.
+# Edits come with the catalog; calibrations are fetched this often.
 _REFRESH_SECONDS = 15
 
 
-class Shelf:
+class PlanCache:
     def __init__(
         self,
         follower: CatalogFollower,
         state_dir: Path,
         use_sources: Callable[[list[CompiledSource]], None],
     ) -> None:
-        self.book = PlanCatalog()
+        self.catalog = PlanCatalog()
         self.plans: dict[str, CompiledPlan] = {}
         self.in_use = asyncio.Event()
         """Set once anything is switched on."""
@@ -44,35 +44,35 @@ class Shelf:
         with suppress(FileNotFoundError, ValidationError):
             self._adopt(PlanCatalog.model_validate_json(self._file.read_bytes()))
         while True:
-            catalog = self._follower.current
+            followed = self._follower.current
             try:
                 await self.refresh()
             except httpx.HTTPError:
                 await asyncio.sleep(1)
                 continue
             with suppress(TimeoutError):
-                async with asyncio.timeout(_REFRESH_SECONDS if self.book.plans else None):
-                    await self._follower.when(lambda newer: newer is not catalog)  # noqa: B023
+                async with asyncio.timeout(_REFRESH_SECONDS if self.catalog.plans else None):
+                    await self._follower.when(lambda newer: newer is not followed)  # noqa: B023
 
     async def refresh(self) -> None:
-        """Raises HTTPError while rules-api is away."""
+        """Raises HTTPError while rules-api is unavailable."""
         async with self._refreshing:
             answer = (await self._follower.client.get("/api/catalog/plans")).raise_for_status()
-            if (book := PlanCatalog.model_validate_json(answer.content)) != self.book:
-                self._adopt(book)
+            if (catalog := PlanCatalog.model_validate_json(answer.content)) != self.catalog:
+                self._adopt(catalog)
                 try:
                     write_atomically(self._file, answer.content)
                 except OSError as error:
                     log.warning("cannot keep the plans for the next start: %s", error)
 
-    def _adopt(self, book: PlanCatalog) -> None:
-        texts = {name: plan.text for name, plan in book.plans.items()}
+    def _adopt(self, catalog: PlanCatalog) -> None:
+        texts = {name: plan.text for name, plan in catalog.plans.items()}
         self._plans = _compiled(texts, self._plans, read_plan)
-        self._sources = _compiled(book.sources, self._sources, read_source)
+        self._sources = _compiled(catalog.sources, self._sources, read_source)
         self.plans = {plan.written.name: plan for plan in self._plans.values()}
         self._use_sources(list(self._sources.values()))
-        self.book = book
-        if book.plans or book.sources:
+        self.catalog = catalog
+        if catalog.plans or catalog.sources:
             self.in_use.set()
 
 

@@ -6,7 +6,7 @@ from matchwire.plans.expressions import TaskError
 from matchwire.plans.source_model import BreakerSettings
 
 
-class Circuit:
+class CircuitBreaker:
     def __init__(self, settings: BreakerSettings) -> None:
         self._settings = settings
         self._failures = 0

@@ -1,7 +1,7 @@
-"""What replicas must agree on: who has which run, and who has which turn at a source.
+"""What replicas must agree on: who has which run, and which slot in a source's rate limit.
 
 Each appends its claims to one partition, and all apply them in the order of the log, so all reach
-the same verdicts with no leader. It needs only Kafka, without which no run could deliver anyway.
+the same results with no leader. It needs only Kafka, without which no run could deliver anyway.
 """
 
 import asyncio
@@ -22,11 +22,11 @@ from matchwire.plans.expressions import TaskError
 from matchwire.plans.model import DAY
 from matchwire.service.retry import retry_forever
 from matchwire.service.settings import Settings
-from matchwire_ingest.pull.pace import Limits, Pace
+from matchwire_ingest.pull.rate_limiter import Limits, SourceRateLimiter
 
 log = logging.getLogger(__name__)
 
-_VERDICT_SECONDS = 10
+_APPEND_SECONDS = 10
 _TOPIC_SETTINGS = {
     "cleanup.policy": "compact",
     # Longer than any limit's window. After that, only the last entry of each key matters.
@@ -35,12 +35,14 @@ _TOPIC_SETTINGS = {
 }
 
 
-class Entry(msgspec.Struct, tag=True):
+class LogEntry(msgspec.Struct):
+    """Its tag is stored in Kafka, and so never changes."""
+
     name: str
     """A plan's or a source's."""
 
 
-class Claim(Entry):
+class RunClaim(LogEntry, tag="Claim"):
     """The first claim of a number wins."""
 
     number: int
@@ -50,28 +52,28 @@ class Claim(Entry):
     edition: int
 
 
-class Renewal(Entry):
+class LeaseRenewal(LogEntry, tag="Renewal"):
     number: int
     until: float
     is_queueing: bool
 
 
-class End(Entry):
+class RunEnd(LogEntry, tag="End"):
     number: int
     is_live: bool
 
 
-class Turn(Entry):
+class Reservation(LogEntry, tag="Turn"):
     limits: list[tuple[int, float]]
     earliest: float
     latest: float
 
 
-class Pause(Entry):
+class SourcePause(LogEntry, tag="Pause"):
     until: float
 
 
-_decoder = msgspec.json.Decoder(Claim | Renewal | End | Turn | Pause)
+_decoder = msgspec.json.Decoder(RunClaim | LeaseRenewal | RunEnd | Reservation | SourcePause)
 
 
 @dataclass
@@ -79,30 +81,30 @@ class LastRun:
     number: int = 0
     edition: int = 0
     due: float = 0
-    held_until: float = 0
-    """Until its replica must have shown a sign of life."""
+    leased_until: float = 0
+    """Its replica counts as dead if it has not renewed the lease by then."""
     is_second_try: bool = False
     is_queueing: bool = False
-    """Some of its requests may still be waiting for their turn."""
+    """Some of its requests may still be waiting for a rate limit."""
     ended: int = 0
     """The number of the last run that has ended."""
     is_live: bool = False
 
 
-class Ledger(Pace):
+class CoordinationLog(SourceRateLimiter):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self.runs: dict[str, LastRun] = defaultdict(LastRun)
         self.caught_up = asyncio.Event()
         self._settings, self._topic = settings, f"{settings.prefix}.pull"
         self._producer: Any = None
-        self._verdicts: dict[bytes, asyncio.Future[Any]] = {}
+        self._results: dict[bytes, asyncio.Future[Any]] = {}
 
     async def follow(self) -> None:
         settings, partition = self._settings, TopicPartition(self._topic, 0)
         async with clients.admin(settings) as admin:
-            maker = TopicAdmin(admin, settings)
-            await retry_forever(lambda: maker.create({self._topic: _TOPIC_SETTINGS}, 1), "Kafka")
+            topics = TopicAdmin(admin, settings)
+            await retry_forever(lambda: topics.create({self._topic: _TOPIC_SETTINGS}, 1), "Kafka")
         async with (
             clients.producer(settings) as self._producer,
             clients.consumer(settings) as consumer,
@@ -114,65 +116,65 @@ class Ledger(Pace):
                     self.caught_up.set()
                 fetched = await retry_forever(lambda: consumer.getmany(timeout_ms=1000), "Kafka")
                 for record in fetched.get(partition, ()):
-                    self._take_in(record)
+                    self._consume(record)
 
-    async def append(self, entry: Entry) -> Any:
-        """The entry's verdict. Raises TaskError if Kafka is unavailable; it may yet be written."""
+    async def append(self, entry: LogEntry) -> Any:
+        """The entry's result. Raises TaskError if Kafka is unavailable; it may yet be written."""
         token = secrets.token_bytes(12)
-        verdict = self._verdicts[token] = asyncio.Future()
+        result = self._results[token] = asyncio.Future()
         try:
-            async with asyncio.timeout(_VERDICT_SECONDS):
+            async with asyncio.timeout(_APPEND_SECONDS):
                 await self.caught_up.wait()
                 written = await clients.send_or_exit(
                     self._producer,
                     self._topic,
                     msgspec.json.encode(entry),
-                    key=f"{type(entry).__name__}/{entry.name}".encode(),
+                    key=f"{entry.__struct_config__.tag}/{entry.name}".encode(),
                     partition=0,
                     headers=[("token", token)],
                 )
                 await asyncio.shield(written)
-                return await verdict
+                return await result
         except (KafkaError, TimeoutError):
-            raise TaskError("Kafka is away, through which replicas take their turns") from None
+            raise TaskError("Kafka is unavailable, and replicas coordinate through it") from None
         finally:
-            del self._verdicts[token]
+            del self._results[token]
 
     async def reserve(
         self, source: str, limits: Limits, earliest: float, latest: float
     ) -> float | None:
-        turn: float | None = await self.append(Turn(source, list(limits), earliest, latest))
-        return turn
+        slot: float | None = await self.append(Reservation(source, list(limits), earliest, latest))
+        return slot
 
     async def pause(self, source: str, until: float) -> None:
-        self.note_pause(source, until)
+        self.apply_pause(source, until)
         with suppress(TaskError):
-            await self.append(Pause(source, until))
+            await self.append(SourcePause(source, until))
 
-    def _take_in(self, record: Any) -> None:
+    def _consume(self, record: Any) -> None:
         try:
-            verdict = self._apply(_decoder.decode(record.value or b""))
+            result = self._apply(_decoder.decode(record.value or b""))
         except msgspec.DecodeError:
             log.warning("%s has a foreign record at offset %d", self._topic, record.offset)
             return
-        waiting = self._verdicts.get(clients.header(record, "token") or b"")
+        waiting = self._results.get(clients.header(record, "token") or b"")
         if waiting and not waiting.done():
-            waiting.set_result(verdict)
+            waiting.set_result(result)
 
-    def _apply(self, entry: Entry) -> object:
+    def _apply(self, entry: LogEntry) -> object:
         match entry:
-            case Turn(source, limits, earliest, latest):
-                return self.take_turn(source, limits, earliest, latest)
-            case Pause(source, until):
-                self.note_pause(source, until)
-            case Claim(plan, number) if number > self.runs[plan].number:
+            case Reservation(source, limits, earliest, latest):
+                return self.apply_reservation(source, limits, earliest, latest)
+            case SourcePause(source, until):
+                self.apply_pause(source, until)
+            case RunClaim(plan, number) if number > self.runs[plan].number:
                 run = self.runs[plan]
-                run.number, run.due, run.held_until = number, entry.due, entry.until
+                run.number, run.due, run.leased_until = number, entry.due, entry.until
                 run.is_second_try, run.is_queueing = entry.is_second_try, True
                 run.edition = max(run.edition, entry.edition)
                 return True
-            case Renewal(plan, number, until, is_queueing) if number == self.runs[plan].number:
-                self.runs[plan].held_until, self.runs[plan].is_queueing = until, is_queueing
-            case End(plan, number, is_live) if number > self.runs[plan].ended:
+            case LeaseRenewal(plan, number, until, is_queueing) if number == self.runs[plan].number:
+                self.runs[plan].leased_until, self.runs[plan].is_queueing = until, is_queueing
+            case RunEnd(plan, number, is_live) if number > self.runs[plan].ended:
                 self.runs[plan].ended, self.runs[plan].is_live = number, is_live
         return None
