@@ -54,7 +54,7 @@ def _has_played_on(overtime: Overtime, scoring: Scoring | None, old: Row, new: R
     period = new.get(overtime.period)
     if period is not None and period not in overtime.periods:
         return False
-    result, score = (score_in(row, scoring and scoring.score) for row in (old, new))
+    result, score = (score_in(row, scoring.score if scoring else None) for row in (old, new))
     if not (scoring and result):
         return period is not None
     if not score or score[0] < result[0] or score[1] < result[1]:

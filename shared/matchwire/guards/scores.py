@@ -15,9 +15,8 @@ def check_scores(update: RootUpdate, guards: Guards, scoring: Scoring) -> None:
     if scoring.tiebreak and "tiebreak" not in off:
         _check_tiebreak(update, scoring, scoring.tiebreak, status)
     if scoring.winner and "winner" not in off and update.row.get(status) in scoring.final:
-        _check_winner(
-            update, scoring, scoring.winner, guards.lifecycle and guards.lifecycle.overtime
-        )
+        overtime = guards.lifecycle.overtime if guards.lifecycle else None
+        _check_winner(update, scoring, scoring.winner, overtime)
 
 
 def _check_score(update: RootUpdate, scoring: Scoring, status: str) -> bool:
