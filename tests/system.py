@@ -188,7 +188,7 @@ class User:
     async def changes(self, provider, feed_type="match"):
         """The values of the provider's change records."""
         records = await self.records(f"{self.prefix}.normalized.{feed_type}")
-        own = (record for record in records if json.loads(record.key)["provider"] == provider)
+        own = (r for r in records if r.value and json.loads(r.key)["provider"] == provider)
         return [json.loads(record.value, parse_float=Decimal) for record in own]
 
     async def cli(self, *arguments, stdin=None):

@@ -30,7 +30,7 @@ POLICY = {
         (r"\w+ /studio/.*", LOGIN),
         (r"GET /metrics", VIEWERS | {"service"}),
         (r"\w+ /api/catalog.*", ADMINS | {"service"}),
-        (r"\w+ /api/(keys|users|audit|webhooks).*|PUT /api/feeds/.*/topic", ADMINS),
+        (r"\w+ /api/(keys|users|audit|erasures|webhooks).*|PUT /api/feeds/.*/topic", ADMINS),
         (r"(PUT|POST|DELETE) /api/(sources|ready-plans)/.*", ADMINS),
         (r"GET /api/documents/\{document_id\}", VIEWERS | {"provider"}),
         (r"POST /api/(logout|login-links|transform|suggest)", VIEWERS),

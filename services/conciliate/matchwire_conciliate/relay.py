@@ -10,11 +10,11 @@ from aiokafka import AIOKafkaProducer, TopicPartition
 from asyncpg import Record
 
 from matchwire import exact_json
-from matchwire.golden.position import timestamp_ms
+from matchwire.golden.position import position_text, timestamp_ms
 from matchwire.kafka import clients
 from matchwire.kafka.fence import RENEWAL_SECONDS, Fence
 from matchwire.kafka.topics import TopicAdmin, Topics
-from matchwire.messages.change_records import VERSION_HEADER, change_headers
+from matchwire.messages.change_records import VERSION_HEADER, change_headers, tombstone_headers
 from matchwire.postgres import database
 from matchwire.service.retry import retry_forever
 from matchwire.service.runner import wait_at_most
@@ -114,12 +114,21 @@ class OutboxRelay:
         for version, feed_type, golden_id, key, value in entries:
             root = exact_json.dumps([PROVIDER, golden_id])
             number = zlib.crc32(root) % partitions[feed_type]
-            headers = change_headers(root, key, exact_json.loads(value))
+            if value:
+                headers = change_headers(root, key, exact_json.loads(value))
+            else:
+                headers = tombstone_headers(root, position_text(version))
             topic = self._topics.golden(feed_type)
             # Streams find a position by time, so this clock must not lag the database's.
             at = max(time.time_ns() // 10**6, timestamp_ms(version))
             last[feed_type, number] = delivery = await clients.send(
-                producer, topic, value, key=key, partition=number, headers=headers, timestamp_ms=at
+                producer,
+                topic,
+                value or None,
+                key=key,
+                partition=number,
+                headers=headers,
+                timestamp_ms=at,
             )
             deliveries.append(delivery)
         await asyncio.gather(*deliveries)

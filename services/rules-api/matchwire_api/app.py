@@ -17,6 +17,7 @@ from matchwire_api.common.auth import at_least
 from matchwire_api.common.errors import TooLarge
 from matchwire_api.data import consumer_routes
 from matchwire_api.data import routes as data_routes
+from matchwire_api.erasure import routes as erasure_routes
 from matchwire_api.feeds import example_routes, provider_routes
 from matchwire_api.feeds import routes as feeds_routes
 from matchwire_api.golden import override_routes, ranking_routes
@@ -46,6 +47,7 @@ _ROUTES = (
     access_routes,
     consumer_routes,
     data_routes,
+    erasure_routes,
     example_routes,
     provider_routes,
     feeds_routes,

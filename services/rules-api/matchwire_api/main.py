@@ -9,6 +9,7 @@ from matchwire.service.settings import Settings
 from matchwire_api.app import build_app
 from matchwire_api.common.background import repeat
 from matchwire_api.common.context import connected
+from matchwire_api.erasure.steps import advance_erasures
 from matchwire_api.journal.recorder import Journal
 from matchwire_api.journal.retention import apply_retention
 from matchwire_api.review.proposals import propose_next
@@ -30,7 +31,8 @@ def main(settings: Settings) -> NoReturn:
             app.state.context = context
             # All stop when the service cancels this group, or when one of them fails.
             tasks.create_task(isolate_sql_errors(Journal(context).run, "journal"))
-            tasks.create_task(repeat(advance_jobs, context, wake=context.jobs_changed))
+            for job in (advance_jobs, advance_erasures):
+                tasks.create_task(repeat(job, context, wake=context.jobs_changed))
             for step in (propose_next, update_gauges, apply_retention):
                 tasks.create_task(repeat(step, context))
 

@@ -18,7 +18,7 @@ from matchwire.service import metrics
 from matchwire.service.retry import is_behind, retry_forever
 from matchwire_sink.refusals import SQL, RootWriter, name_roots
 from matchwire_sink.tables import FeedTables
-from matchwire_sink.values import ChangeValue, decode_change
+from matchwire_sink.values import ChangeValue, Tombstone, decode_change, decode_tombstone
 from matchwire_sink.writer import PLAN_ONCE
 
 log = logging.getLogger(__name__)
@@ -50,19 +50,21 @@ class Loader:
     async def _load(self, records: list[ConsumerRecord]) -> None:
         changes = list(filter(None, map(read_change, records)))
         await self._wait_for_schema(max((c.source.schema_version for c in changes), default=0))
-        await retry_forever(lambda: self._commit(records[-1], changes), "PostgreSQL")
+        await retry_forever(lambda: self._commit(records, changes), "PostgreSQL")
         delay = metrics.DELAY.labels(self._feed_type)
         for ts_ms in {change.ts_ms for change in changes}:
             delay.observe(time.time() - ts_ms / 1000)
         if 0 < len(changes) < _SMALL_BATCH and is_behind(changes[-1].ts_ms):
             await asyncio.sleep(_LINGER_SECONDS)  # A backlog goes quicker in fewer batches.
 
-    async def _commit(self, last: ConsumerRecord, changes: list[ChangeValue]) -> None:
+    async def _commit(self, records: list[ConsumerRecord], changes: list[ChangeValue]) -> None:
+        last = records[-1]
         async with database.transaction(self._pool) as connection:
             await self._reader.advance(connection, last)
             await connection.execute(PLAN_ONCE)
             writer = RootWriter(connection, self._tables)
             await writer.write(changes)
+            await self._tables.erase_history(connection, read_tombstones(records))
         metrics.ROWS_WRITTEN.labels(self._feed_type).inc(writer.counts.applied)
         if gaps := writer.counts.gaps:
             metrics.HISTORY_GAPS.labels(self._feed_type).inc(gaps)
@@ -112,3 +114,12 @@ def read_change(record: ConsumerRecord) -> ChangeValue | None:
         pass
     log.warning("offset %d of %s is no change record; skipped", record.offset, record.topic)
     return None
+
+
+def read_tombstones(records: list[ConsumerRecord]) -> list[Tombstone]:
+    """Those of erasures. Anybody else's have no version."""
+    return [
+        msgspec.structs.replace(decode_tombstone(record.key), version=version.decode())
+        for record in records
+        if record.value is None and (version := clients.header(record, VERSION_HEADER))
+    ]

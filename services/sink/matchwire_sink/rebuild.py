@@ -9,7 +9,7 @@ from matchwire.kafka import clients
 from matchwire.messages.transactions import TransactionGrouper
 from matchwire.postgres import database
 from matchwire.postgres.table_schema import migrate_tables
-from matchwire_sink.loader import read_change
+from matchwire_sink.loader import read_change, read_tombstones
 from matchwire_sink.refusals import SQL
 from matchwire_sink.tables import FeedTables
 
@@ -71,4 +71,5 @@ async def _load(
         for writer, own in tables.by_table(changes):
             await writer.write(connection, own)
             await writer.write_current(connection, own)
+        await tables.erase_history(connection, read_tombstones(records))
     return int(grouper.pending[0].offset) if grouper.pending else end

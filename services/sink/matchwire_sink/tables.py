@@ -7,7 +7,7 @@ from operator import itemgetter
 from matchwire.feedtypes import Table
 from matchwire.messages.change_records import root_name
 from matchwire.postgres.database import Connection
-from matchwire_sink.values import ChangeValue, encode
+from matchwire_sink.values import ChangeValue, Tombstone, encode
 from matchwire_sink.writer import RowKey, TableWriter, WriteCounts
 
 _NOTE_ROOTS = """
@@ -40,6 +40,11 @@ class FeedTables:
         for change in changes:
             found[change.source.table].append(change)
         return [(writer, found[name]) for name, writer in self.writers.items() if name in found]
+
+    async def erase_history(self, connection: Connection, tombstones: list[Tombstone]) -> None:
+        for name, writer in self.writers.items():
+            if own := [each for each in tombstones if each.table == name]:
+                await writer.erase_history(connection, own)
 
     async def write(self, connection: Connection, changes: list[ChangeValue]) -> WriteCounts:
         """Applies the changes in the caller's transaction. Raises PostgreSQL's errors."""

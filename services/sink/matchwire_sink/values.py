@@ -36,5 +36,15 @@ class ChangeValue(msgspec.Struct, gc=False):
         return self.after or exact_json.loads(bytes(self.before))
 
 
+class Tombstone(msgspec.Struct, gc=False):
+    """What an erasure leaves of a record: its Kafka key, and a version from the header."""
+
+    provider: str
+    table: str
+    key: dict[str, Any]
+    version: str = ""
+
+
+decode_tombstone = msgspec.json.Decoder(Tombstone, float_hook=Decimal).decode
 decode_change = msgspec.json.Decoder(ChangeValue, float_hook=Decimal).decode
 encode = msgspec.json.Encoder(decimal_format="number").encode

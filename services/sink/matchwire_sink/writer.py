@@ -12,7 +12,7 @@ from typing import Any
 from matchwire.feedtypes import Table
 from matchwire.postgres.database import Connection, quoted
 from matchwire.postgres.table_schema import SQL_TYPES
-from matchwire_sink.values import ChangeValue, encode
+from matchwire_sink.values import ChangeValue, Tombstone, encode
 
 RowKey = tuple[Any, ...]
 
@@ -62,6 +62,11 @@ class TableWriter:
                 ))"""
 
         self._set_current = f"WITH {set_current(_rows(2, row))}"
+        self._erase = f"""
+            DELETE FROM history.{name} WHERE ctid = ANY (ARRAY (
+                SELECT stored.ctid FROM {_rows(1, key | {"_version": "text"})}, LATERAL (
+                    SELECT ctid FROM history.{name} stored
+                    WHERE {same_key} AND stored._version < new._version OFFSET 0) stored))"""
         self._count_missing = f"""
             SELECT count(*) FROM history.{name} new WHERE valid_to IS NULL AND NOT EXISTS (
                 SELECT FROM feed.{name} stored
@@ -133,6 +138,11 @@ class TableWriter:
         ]
         gone = [key for key, one in last.items() if one.after is None]
         await connection.execute(self._set_current, _json(gone), _json(rows))
+
+    async def erase_history(self, connection: Connection, tombstones: list[Tombstone]) -> None:
+        """Drops each record's versions below its tombstone's."""
+        rows = [[one.provider, *map(one.key.get, self._key), one.version] for one in tombstones]
+        await connection.execute(self._erase, _json(rows))
 
     async def count_missing(self, connection: Connection, seconds: float) -> int:
         """The records that history has as current, and the current rows lack or have older."""

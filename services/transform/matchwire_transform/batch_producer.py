@@ -45,7 +45,9 @@ class BatchProducer:
         """Sets what `end` gives until something is added."""
         self._previous.first_offset = offset
 
-    async def add(self, records: Iterable[tuple[bytes | None, bytes, clients.Headers]]) -> None:
+    async def add(
+        self, records: Iterable[tuple[bytes | None, bytes | None, clients.Headers]]
+    ) -> None:
         """Buffers keys, values and headers, and sends the batch once it is large.
 
         The records share a batch, so Kafka stores all or none, unless they overflow it.

@@ -65,6 +65,6 @@ class Changelog:
 
 def _entry(name: StateTopic, record: ConsumerRecord) -> StateEntry | None:
     version, root = clients.header(record, VERSION_HEADER), clients.header(record, ROOT_HEADER)
-    if not (version and root and record.key and record.value):
+    if not (version and root and record.key):
         return None
-    return StateEntry(root, name, record.key, version.decode(), record.value)
+    return StateEntry(root, name, record.key, version.decode(), record.value or b"")

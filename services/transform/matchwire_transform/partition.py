@@ -110,7 +110,9 @@ class Partition:
             batch.size += len(value)
         # A transaction goes in one Kafka batch, so that a crash leaves all or none of it.
         for _, transaction in groupby(processed.changes, attrgetter("root")):
-            await self._changelog.changes.add((m.key, m.value, m.headers) for m in transaction)
+            await self._changelog.changes.add(
+                (m.key, m.value or None, m.headers) for m in transaction
+            )
         held = raw.document if processed.outcome.findings else b""
         batch.outcomes.append((processed.outcome, held, self._changelog.changes.end()))
         batch.touched |= processed.touched

@@ -4,13 +4,14 @@ import time
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from matchwire.cdc.clocks import document_version
+from matchwire.cdc.clocks import change_version, document_version
 from matchwire.cdc.differ import Arrival
 from matchwire.cdc.difference import Counts, Difference
 from matchwire.cdc.state import RootState
+from matchwire.engine import erasure
 from matchwire.engine.apply import apply_bytes
 from matchwire.engine.rerun import Rerun
-from matchwire.messages.change_records import ChangeMessage, change_messages, root_name
+from matchwire.messages.change_records import ChangeMessage, change_messages, root_name, tombstone
 from matchwire.messages.envelope import Envelope
 from matchwire.messages.outcomes import Outcome, delivered_by, findings_of, status_of
 from matchwire.rules import Mapper, Problem
@@ -61,6 +62,8 @@ def process(
             raw.timestamp,
             is_rerun=bool(envelope.attempt),
         )
+        last = change_version(version, 0)
+        changes += [tombstone(envelope.provider, *each, last) for each in difference.forgotten]
     outcome = Outcome(
         envelope=envelope,
         feed_type=raw.feed_type,
@@ -86,6 +89,12 @@ def _apply(
 ) -> tuple[Mapped, Difference]:
     reruns, meta = feed.partition.reruns, envelope.meta
     rerun, result = reruns.get(feed.provider), (Mapped(None, Items(), []), Difference())
+    if envelope.step in ("erase", "forget"):
+        reruns.pop(feed.provider, None)  # Its copy has the roots, so it must start again.
+        erased = erasure.decode_erased_roots(data)
+        if envelope.step == "erase":
+            return result[0], erasure.erase(mapper, erased, feed, arrival)
+        return result[0], erasure.forget(mapper.root, erased, feed)
     if step := envelope.step:
         if step == "start" or not rerun or rerun.attempt != envelope.attempt:
             rerun = Rerun(envelope.attempt, envelope.rules_version, is_complete=step == "start")
@@ -114,7 +123,7 @@ def _refused(envelope: Envelope, mapper: Mapper | None) -> Mapped:
     problems = []
     if envelope.refusal:
         problems.append(Problem("unreadable_document", envelope.refusal, "too_large"))
-    elif not mapper:
+    elif not mapper and envelope.is_document:
         hint = "publish rules for it, then Accept this to apply the documents that have come"
         problems.append(Problem("no_rules", "this feed has no published rules yet", hint=hint))
     return Mapped(None, Items(), problems)

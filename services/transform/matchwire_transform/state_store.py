@@ -24,6 +24,7 @@ class StateEntry(NamedTuple):
     key: bytes
     version: str
     value: bytes
+    """Empty for a tombstone, which removes the entry."""
 
 
 _SCHEMA = """
@@ -40,6 +41,7 @@ INSERT INTO entry (root, log, key, version, value) VALUES (?, ?, ?, ?, ?)
 ON CONFLICT DO UPDATE SET value = excluded.value, version = excluded.version
 WHERE excluded.version > version OR log = {StateTopic.CHECKPOINTS}
 """
+_DROP = "DELETE FROM entry WHERE root = ? AND log = ? AND key = ? AND value = x''"
 _SELECT = "SELECT root, log, key, version, value FROM entry"
 
 
@@ -73,8 +75,10 @@ class SqliteStateStore:
 
     def put(self, entries: Iterable[StateEntry], positions: dict[StateTopic, int]) -> None:
         """Takes entries in the order of their topic."""
+        entries = list(entries)
         with self._database:
             self._database.executemany(_PUT, entries)
+            self._database.executemany(_DROP, (each[:3] for each in entries if not each.value))
             self._database.executemany("REPLACE INTO position VALUES (?, ?)", positions.items())
         self.positions |= positions
 

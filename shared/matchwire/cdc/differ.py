@@ -51,6 +51,13 @@ def apply_document(
         raise
 
 
+def delete_roots(mapper: Mapper, keys: list[Key], state: FeedState, arrival: Arrival) -> Difference:
+    """As a complete set does that leaves them out."""
+    differ = _Differ(mapper, _EVERY_LAYOUT, state, arrival)
+    differ.remove(keys)
+    return differ.result
+
+
 class _Differ:
     def __init__(
         self,
@@ -100,14 +107,17 @@ class _Differ:
                 self.counts.late += size([record])
             else:
                 self._record(table, group, (), record, listed=False)
-        for key in gone:
-            group = self._enter(key)
-            self.as_of = self._time_of_removal(group.marks.get(key, {}))
-            self.counts.deleted += self._delete(table, group, (), key, 0, None)
+        self.remove(gone)
         if roots.whole:
             self.result.roots[FEED] = None
             advance(complete_sets, self.layout, arrived)
         return self.result
+
+    def remove(self, keys: list[Key]) -> None:
+        for key in keys:
+            group = self._enter(key)
+            self.as_of = self._time_of_removal(group.marks.get(key, {}))
+            self.counts.deleted += self._delete(self.mapper.root, group, (), key, 0, None)
 
     def _time_of_removal(self, marks: Marks) -> AsOf:
         """A root that a complete set leaves out has no provider's time, so its last one stands."""

@@ -74,4 +74,6 @@ class Difference:
     """The roots whose state was touched, in order."""
     delivered: list[Key] = field(default_factory=list)
     """Every root that the document lists, whatever became of it."""
+    forgotten: list[tuple[Key, Table, Key]] = field(default_factory=list)
+    """Deleted records that an erasure has taken out of the state: root, table and whole key."""
     coverage: str | None = None

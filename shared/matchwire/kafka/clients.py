@@ -128,7 +128,7 @@ async def admin(settings: Settings) -> AsyncIterator[AIOKafkaAdminClient]:
 async def send(
     client: AIOKafkaProducer,
     topic: str,
-    value: bytes,
+    value: bytes | None,
     *,
     key: bytes | None = None,
     partition: int | None = None,

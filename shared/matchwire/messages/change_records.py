@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from matchwire import exact_json
 from matchwire.cdc.difference import Change, Provenance
+from matchwire.feedtypes import Table
 from matchwire.messages.transactions import transaction_members
 from matchwire.rules import Bundle
 from matchwire.rules.records import Key
@@ -69,8 +70,7 @@ def _change_message(
 ) -> ChangeMessage:
     table = change.table
     provenance = change.provenance or Provenance.of(document_id, change.record)
-    fields = dict(zip(table.key, change.key, strict=True))
-    key = exact_json.dumps({"provider": bundle.provider, "table": table.name, "key": fields})
+    key = _record_key(bundle.provider, table, change.key)
     before = change.before
     if before is not None and len(before) < len(table.columns):
         before = dict.fromkeys(table.columns) | before  # It was stored before a field was added.
@@ -98,6 +98,22 @@ def _change_message(
     return ChangeMessage(
         root, key, change.version, exact_json.dumps(value), change_headers(root, key, value)
     )
+
+
+def _record_key(provider: str, table: Table, key: Key) -> bytes:
+    fields = dict(zip(table.key, key, strict=True))
+    return exact_json.dumps({"provider": provider, "table": table.name, "key": fields})
+
+
+def tombstone(provider: str, root: Key, table: Table, key: Key, version: str) -> ChangeMessage:
+    """Its value is empty here, and null on Kafka. It ends the record's versions below this one."""
+    name = root_name(provider, root)
+    headers = tombstone_headers(name, version)
+    return ChangeMessage(name, _record_key(provider, table, key), version, b"", headers)
+
+
+def tombstone_headers(root: bytes, version: str) -> list[tuple[str, bytes]]:
+    return [(VERSION_HEADER, version.encode()), (ROOT_HEADER, root)]
 
 
 def change_headers(root: bytes, key: bytes, value: dict[str, Any]) -> list[tuple[str, bytes]]:

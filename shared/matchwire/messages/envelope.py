@@ -8,6 +8,8 @@ HEADER = "matchwire"
 
 RerunStep = Literal["start", "keys", "document", "commit"]
 """A re-run's records, in their order. See `matchwire.engine.rerun`."""
+ErasureStep = Literal["erase", "forget"]
+"""See `matchwire.engine.erasure`."""
 
 
 class SourceRecord(msgspec.Struct, array_like=True, frozen=True):
@@ -37,7 +39,7 @@ class Envelope(msgspec.Struct, omit_defaults=True, kw_only=True):
     """The signatures of guards' findings that a person has overruled."""
     refusal: str | None = None
     """Why the document's bytes could not come along."""
-    step: RerunStep | None = None
+    step: RerunStep | ErasureStep | None = None
     clear: list[str] | None = None
     """Where a re-run of release 0.1.0 started. Such a record is now skipped."""
 

@@ -9,6 +9,9 @@ RETURNING revision
 -- name: providers
 SELECT name FROM matchwire.provider ORDER BY name
 
+-- name: providers_being_erased
+SELECT provider FROM matchwire.erasure WHERE finished_at IS NULL AND root IS NULL
+
 -- name: streaming_feed_types
 SELECT name, partitions FROM matchwire.feed_type WHERE partitions IS NOT NULL ORDER BY name
 

@@ -68,7 +68,7 @@ async def listed(
             f"""SELECT {columns_of(root)},
                 last.{turn} AS _turn, last.changed_at AS _changed_at, last.root::text AS _root
             FROM matchwire.last_change last JOIN feed.{quoted(root.name)} stored
-                ON {_belongs(root, root)}
+                ON {belongs(root, root)}
             WHERE {" AND ".join(tests)} ORDER BY last.{turn} DESC LIMIT {window.rows}""",
             *arguments,
         )
@@ -105,7 +105,7 @@ def _conditions(root: Table, selection: Selection, arguments: Arguments) -> list
     return tests + [f"stored.{quoted(n)} IN ({', '.join(values)})" for n, values in equal.items()]
 
 
-def _belongs(root: Table, table: Table) -> str:
+def belongs(root: Table, table: Table) -> str:
     """Joins the rows of `stored` to the document that `last.root` names."""
     tests = [
         # Only this feed type's keys can be cast, and PostgreSQL chooses the order of tests.
@@ -125,7 +125,7 @@ async def _collections(
         rows = await connection.fetch(
             f"""SELECT {columns_of(table)}
             FROM (SELECT $1::text, unnest($2::text[])::jsonb) last (feed_type, root)
-                JOIN feed.{quoted(table.name)} stored ON {_belongs(root, table)}
+                JOIN feed.{quoted(table.name)} stored ON {belongs(root, table)}
             ORDER BY {_by_key(table)}""",
             *(root.name, [row["_root"] for row in roots]),
         )

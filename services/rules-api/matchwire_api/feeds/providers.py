@@ -45,6 +45,8 @@ async def delete(edit: Edit, name: str) -> None:
     """Only one that was never used, since stored rows and their lineage name their provider."""
     name = (await get(edit.connection, name)).name
     if await edit.connection.fetchval(SQL["is_used"], name):
-        raise Conflict(f"{name} has published rules, keys or documents, so it stays")
+        raise Conflict(
+            f"{name} has published rules, keys or documents; `matchwire erase` removes it all"
+        )
     await edit.connection.execute(SQL["delete"], name)
     await edit.record("delete provider", name)

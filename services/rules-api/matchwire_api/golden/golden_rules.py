@@ -63,3 +63,15 @@ async def save(
         detail = rules.model_dump_json(exclude_defaults=True)
         await audit.record(connection, caller, "set priority rules", feed_type, detail)
         return await get(connection, feed_type)
+
+
+async def forget_provider(connection: Connection, provider: str) -> None:
+    """Takes it out of every order. Needs the golden lock."""
+    for feed_type, written in await connection.fetch(SQL["all_priority_rules"]):
+        orders = [
+            each.get("priority", []) for each in (written, *written.get("fields", {}).values())
+        ]
+        if naming := [order for order in orders if provider in order]:
+            for order in naming:
+                order[:] = [name for name in order if name != provider]
+            await connection.execute(SQL["save_priority_rules"], feed_type, written)

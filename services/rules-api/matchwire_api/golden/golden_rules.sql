@@ -9,3 +9,6 @@ ON CONFLICT (feed_type) DO UPDATE SET rules = excluded.rules, revision = old.rev
 
 -- name: unknown_provider
 SELECT name FROM unnest($1::text[]) name EXCEPT SELECT name FROM matchwire.provider
+
+-- name: all_priority_rules
+SELECT feed_type, rules FROM matchwire.priority_rules

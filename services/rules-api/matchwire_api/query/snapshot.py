@@ -63,6 +63,8 @@ class GoldenSnapshot:
             for key, before in await self.connection.fetch(
                 SQL["later_changes"], root.name, golden_id, position
             ):
+                if key is None:  # An erasure has removed what came before.
+                    return None
                 _undo(rows, root, tables[key["table"]], key["key"], exact_json.loads(before))
         return next(iter(_nested(rows, root, root, ())), None)
 

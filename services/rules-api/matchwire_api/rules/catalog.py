@@ -4,6 +4,7 @@ import time
 
 from asyncpg import Record
 
+from matchwire.postgres.database import read_snapshot
 from matchwire.service.catalog import LONG_POLL_SECONDS, Catalog, CatalogFeed, feed_name
 from matchwire.service.runner import stopping
 from matchwire_api.common.context import Context
@@ -25,21 +26,24 @@ async def catalog_beyond(context: Context, known: int | None, *, wait: bool) -> 
             await context.catalog_changed.wait(_LOOK_SECONDS)
     finally:
         context.followers.pop(follower, None)
-    async with (
-        context.pool.acquire() as connection,
-        connection.transaction(isolation="repeatable_read", readonly=True),
-    ):
-        feeds = [_feed(context, row) for row in await connection.fetch(SQL["streaming_feeds"])]
+    async with read_snapshot(context.pool) as connection:
+        # Ingest takes nothing from these, while the transform still needs their rules.
+        closed = {name for (name,) in await connection.fetch(SQL["providers_being_erased"])}
+        rows = await connection.fetch(SQL["streaming_feeds"])
+        feeds = [_feed(context, row, is_closed=row["provider"] in closed) for row in rows]
         return Catalog(
             revision=await connection.fetchval(SQL["revision"]),
-            providers=[name for (name,) in await connection.fetch(SQL["providers"])],
+            providers=[
+                name for (name,) in await connection.fetch(SQL["providers"]) if name not in closed
+            ],
             feed_types=[name for name, _ in await connection.fetch(SQL["streaming_feed_types"])],
             feeds={feed_name(feed.provider, feed.feed_type): feed for feed in feeds},
             push_keys={k["hash"]: k["provider"] for k in await connection.fetch(SQL["push_keys"])},
         )
 
 
-def _feed(context: Context, row: Record) -> CatalogFeed:
+def _feed(context: Context, row: Record, *, is_closed: bool) -> CatalogFeed:
     provider, feed_type, partitions, version, own_topic, digest = row
     usual = context.topics.incoming(provider, feed_type) if version else None
-    return CatalogFeed(provider, feed_type, tuple(partitions), version, digest, own_topic or usual)
+    topic = None if is_closed else own_topic or usual
+    return CatalogFeed(provider, feed_type, tuple(partitions), version, digest, topic)

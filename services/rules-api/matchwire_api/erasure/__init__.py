@@ -1,0 +1,1 @@
+"""Erasing a provider, or one of its roots, everywhere."""
