@@ -102,7 +102,7 @@ class _Match:
                     "number": len(self.incidents) + len(self.cancelled) + 1,
                     "code": rng.choice("GY"),
                     "minute": self.minute,
-                    "team": rng.choice([self.home, self.away]),
+                    "team": self._next_team(rng),
                     "player": _new_name(rng),
                 }
             )
@@ -116,6 +116,14 @@ class _Match:
         elif roll < 0.85:
             # Few values, so that a stale write can meet an equal one.
             self.crowd = rng.choice([1000, 2000, 3000])
+
+    def _next_team(self, rng):
+        """One team's incidents within three minutes may be taken for two reports of one."""
+        team = rng.choice([self.home, self.away])
+        recent = [e for e in self.incidents + self.cancelled if e["minute"] >= self.minute - 4]
+        if any(each["team"] == team for each in recent):
+            return self.away if team == self.home else self.home
+        return team
 
     def snapshot(self, written):
         goals = Counter(each["team"] for each in self.incidents if each["code"] == "G")

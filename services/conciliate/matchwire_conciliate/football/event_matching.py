@@ -94,7 +94,9 @@ def as_correction(old: EventFields, new: EventFields, *, has_one_id: bool) -> fl
         limit = _MINUTES_FOR_ONE_PLAYER if same is False else minutes or 0
     elif not _is_one_side(old, new):
         limit = _MINUTES_OTHERWISE if same else _ROUNDING
-    elif same is False or len(families) > 1:
+    elif same is False:
+        limit = 2 * _ROUNDING
+    elif len(families) > 1:
         limit = _MINUTES_OTHERWISE
     else:
         limit = _MINUTES_OF_A_CORRECTION
