@@ -193,6 +193,14 @@ def _unchanged(listed: Mapping[str, EventFields], known: list[ReportedEvent]) ->
     for provider_id, fields in listed.items():
         if provider_id not in found and (rest := same[essentials(fields)]):
             found[provider_id] = rest.pop(next(iter(rest)))
+    for event in (event for event in known if event.golden_id not in found.values()):
+        fuller = [
+            provider_id
+            for provider_id, fields in listed.items()
+            if provider_id not in found and event_matching.only_adds_to(event.fields, fields)
+        ]
+        if len(fuller) == 1:
+            found[fuller[0]] = event.golden_id
     return found
 
 
