@@ -1,5 +1,6 @@
 """Reading and writing what users define in YAML or JSON: rule sets, lookups and feed types."""
 
+import hashlib
 import json
 import re
 from collections.abc import Hashable, Iterable, Mapping
@@ -8,6 +9,7 @@ from difflib import get_close_matches
 from functools import cache
 from typing import Annotated, Any, ClassVar, TypeVar
 
+import orjson
 import yaml
 from pydantic import (
     BaseModel,
@@ -58,6 +60,9 @@ class Definition(BaseModel):
     def as_written(self) -> dict[str, Any]:
         """The definition as plain data, with only what its author stated."""
         return self.model_dump(mode="json", by_alias=True, exclude_unset=True)
+
+    def digest(self) -> str:
+        return hashlib.sha256(orjson.dumps(self.as_written())).hexdigest()
 
 
 def one_or_many(item: Any) -> BeforeValidator:

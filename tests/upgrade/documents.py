@@ -72,6 +72,18 @@ PACK_SAMPLES = {
 }
 EDITED_PACK = "enetpulse"
 EDITED_VENUE = "Our Own Ground"
+PACK_WITH_DRAFT = "statsbomb"
+
+
+def season(title, home, away, day, score):
+    """In openfootball's shape. The release put the title into the keys."""
+    match = {"round": "Matchday 1", "date": f"2024-{day}", "time": "20:30", "score": score}
+    return {"name": f"{title} 2024/25", "matches": [match | {"team1": home, "team2": away}]}
+
+
+EXPIRED_SEASON = season("Bundesliga", "Aubach", "Birkental", "08-23", {})
+ITS_RESULTS = season("Deutsche Bundesliga", "Aubach", "Birkental", "08-23", {"ft": [2, 3]})
+RETAINED_SEASON = season("Belgium First Division A", "Clerval", "Durbeke", "08-24", {"ft": [1, 0]})
 
 PLAN = """\
 name: greeting

@@ -4,8 +4,12 @@ import copy
 import json
 from types import SimpleNamespace
 
+from aiokafka import TopicPartition
+from aiokafka.admin import AIOKafkaAdminClient, RecordsToDelete
+
 from tests.release import released_pack_samples
 from tests.system import eventually
+from tests.unit.packs.mapping import fault
 from tests.upgrade import documents
 from tests.upgrade.documents import CARD, GOAL, RULES, game, games
 from tests.upgrade.reading import golden_id, open_item, settled
@@ -25,6 +29,7 @@ async def store_everything(user):
     keys = await _add_users_and_keys(user)
     await _wait_for_rules(user)
 
+    await _store_and_expire(user)
     snapshots = _snapshots()
     sent = [await user.send(*snapshot) for snapshot in snapshots]
     for document_id in sent:
@@ -37,6 +42,16 @@ async def store_everything(user):
     return SimpleNamespace(keys=keys, snapshots=snapshots)
 
 
+async def _store_and_expire(user):
+    await user.push("openfootball", documents.EXPIRED_SEASON)
+    [number] = (await user.get("/api/feeds/openfootball/match"))["partitions"]
+    place = TopicPartition("matchwire.raw.match", number)
+    admin = AIOKafkaAdminClient(bootstrap_servers=user.kafka)
+    await admin.start()
+    await admin.delete_records({place: RecordsToDelete(before_offset=-1)})
+    await admin.close()
+
+
 def _snapshots():
     samples = [
         (provider, (released_pack_samples(provider) / name).read_bytes(), feed_type)
@@ -45,6 +60,9 @@ def _snapshots():
     cup = game("cup", "Kelder", "Lowick", "03-09")
     return [
         *samples,
+        ("openfootball", documents.RETAINED_SEASON, "match"),
+        ("espn", fault("espn-summary-statistics.json"), "match"),
+        ("espn", fault("espn-all-zero-statistics.json"), "match"),
         ("api-football", documents.api_football_match(has_goal=True), "match"),
         ("north", documents.derby(CARD, GOAL), "match"),
         ("north", games(cup, game("n1", "Marsh", "Norrow", "03-16")), "match"),
@@ -63,6 +81,9 @@ async def _edit_rules(user):
     for layout in edited["layouts"]:
         layout["fields"]["venue_name"] = {"value": documents.EDITED_VENUE}
     await user.publish(documents.EDITED_PACK, edited)
+
+    drafted = (await user.get(f"/api/feeds/{documents.PACK_WITH_DRAFT}/match"))["rule_set"]
+    await _save_draft(user, documents.PACK_WITH_DRAFT, drafted | {"description": "Ours"})
 
     unfinished = copy.deepcopy(RULES)
     unfinished["layouts"][0]["fields"]["no_such_field"] = "id"

@@ -9,8 +9,10 @@ from collections import Counter
 
 import pytest
 
+from matchwire.packs import pack, packed_feeds
+from tests.system import eventually
 from tests.upgrade import documents
-from tests.upgrade.documents import CARD, EDITED_PACK, game, games
+from tests.upgrade.documents import CARD, EDITED_PACK, PACK_WITH_DRAFT, game, games
 from tests.upgrade.reading import change_records, golden_id, open_item, settled
 from tests.upgrade.storing import OWN_PROVIDERS, PASSWORD
 
@@ -72,6 +74,36 @@ def test_unedited_packs_lose_no_row_and_double_none(before, after):
 
     assert all(facts(before).values())
     assert facts(after) == facts(before)
+
+
+def test_unedited_packs_upgrade_themselves_and_correct_their_rows(before, after):
+    for name in packed_feeds():
+        if name[0] not in (EDITED_PACK, PACK_WITH_DRAFT):
+            feed = after.feeds[name].feed
+            assert (feed["rule_set"], feed["draft"]) == (pack(*name).rule_set.as_written(), None)
+
+    def statistics(stored):
+        rows = of({"espn"}, stored.tables["feed.match_statistics"])
+        return {(r["name"], float(r["value"])) for r in rows if r["match_id"] in ("604", "903")}
+
+    assert statistics(before) >= {("passPct", 0.8), ("possession", 0)}
+    assert statistics(after) == {("pass_accuracy", 80)}
+    matches = {row["home_team_name"]: row for row in after.tables["feed.match"]}
+    assert matches["Clerval"]["match_id"] == "be.1:2024:1:Clerval:Durbeke:1"
+    assert matches["Clerval"]["kickoff_time"].isoformat() == "2024-08-24T18:30:00+00:00"
+    assert matches["Aubach"]["match_id"] == "Bundesliga:2024:1:Aubach:Birkental:1"
+
+
+def test_an_edited_pack_gets_a_draft_with_its_edits_and_a_notice(after):
+    wanted = pack(EDITED_PACK, "match").rule_set.as_written()
+    for layout in wanted["layouts"]:
+        layout["fields"]["venue_name"] = {"value": documents.EDITED_VENUE}
+    assert after.feeds[EDITED_PACK, "match"].feed["draft"] == wanted
+    notices = [item for item in after.review if item["cause"] == "pack_upgrade"]
+    assert sorted((item["provider"], item["status"]) for item in notices) == [
+        (EDITED_PACK, "open"),
+        (PACK_WITH_DRAFT, "open"),
+    ]
 
 
 def test_the_topics_keep_their_records_and_gain_none_under_the_users_own_rules(before, after):
@@ -264,6 +296,36 @@ async def test_a_merge_and_a_split_outrank_new_documents(user):
     query = "SELECT home_team_id FROM golden.match WHERE match_id = $1"
     home = await user.db.fetchval(query, await golden_id(user, "match", "south", "s2"))
     assert home == await golden_id(user, "team", "north", "Marsh")
+
+
+async def test_a_match_whose_documents_had_expired_is_corrected_and_not_doubled(user):
+    key = "Bundesliga:2024:1:Aubach:Birkental:1"
+    golden_match = await golden_id(user, "match", "openfootball", key)
+    await user.push("openfootball", documents.ITS_RESULTS)
+    await settled(user)
+
+    query = "SELECT match_id, away_score FROM {}.match WHERE home_team_name = 'Aubach'"
+    for schema, match_id in (("feed", key), ("golden", golden_match)):
+        assert [tuple(row) for row in await user.db.fetch(query.format(schema))] == [(match_id, 3)]
+
+
+async def test_settling_the_drafts_brings_their_packs_and_closes_the_notices(user):
+    published = await user.cli(
+        "rules", "publish", "--provider", EDITED_PACK, "--rerun", "--rebuild"
+    )
+    assert published.code == 0, published.err
+    url = f"/api/feeds/{PACK_WITH_DRAFT}/match"
+    feed = await user.get(url)
+    assert feed["draft"]["description"] == "Ours"
+    await user.call("DELETE", f"{url}/draft?revision={feed['revision']}")
+
+    async def are_closed():
+        return not (await user.get("/api/review?cause=pack_upgrade"))["items"]
+
+    await eventually(are_closed, "the notices to close")
+    assert (await user.get(url))["rule_set"] == pack(PACK_WITH_DRAFT, "match").rule_set.as_written()
+    venues = {row["venue_name"] for row in await user.rows("feed.match", EDITED_PACK)}
+    assert venues == {documents.EDITED_VENUE}
 
 
 async def accept(user, item, *options):

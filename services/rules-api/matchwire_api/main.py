@@ -13,6 +13,7 @@ from matchwire_api.erasure.steps import advance_erasures
 from matchwire_api.journal.recorder import Journal
 from matchwire_api.journal.retention import apply_retention
 from matchwire_api.review.proposals import propose_next
+from matchwire_api.rules import pack_upgrades
 from matchwire_api.rules.job_runner import advance_jobs
 from matchwire_api.setup import set_up
 from matchwire_api.status.gauges import update_gauges
@@ -27,12 +28,13 @@ def main(settings: Settings) -> NoReturn:
 
     async def work() -> None:
         async with connected(settings) as context, asyncio.TaskGroup() as tasks:
-            await retry_forever(lambda: set_up(context), "PostgreSQL and Kafka")
+            waiting = await retry_forever(lambda: set_up(context), "PostgreSQL and Kafka")
             app.state.context = context
             # All stop when the service cancels this group, or when one of them fails.
             tasks.create_task(isolate_sql_errors(Journal(context).run, "journal"))
             for job in (advance_jobs, advance_erasures):
                 tasks.create_task(repeat(job, context, wake=context.jobs_changed))
+            tasks.create_task(repeat(pack_upgrades.follow_up(waiting), context))
             for step in (propose_next, update_gauges, apply_retention):
                 tasks.create_task(repeat(step, context))
 

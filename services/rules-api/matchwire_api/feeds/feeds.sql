@@ -38,9 +38,3 @@ UPDATE matchwire.feed SET own_topic = $3 WHERE provider = $1 AND feed_type = $2
 -- name: put_draft
 UPDATE matchwire.feed SET draft = $3, draft_author = $4, revision = revision + 1
 WHERE provider = $1 AND feed_type = $2
-
--- name: pack_digests
-SELECT provider, feed_type, pack_digest FROM matchwire.feed
-
--- name: set_pack_digest
-UPDATE matchwire.feed SET pack_digest = $3 WHERE provider = $1 AND feed_type = $2

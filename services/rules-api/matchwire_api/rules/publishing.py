@@ -8,6 +8,7 @@ from aiokafka import TopicPartition
 from pydantic import BaseModel
 
 from matchwire.definitions import DefinitionError, parse
+from matchwire.feedtypes import root_table
 from matchwire.messages.publications import RulesPublished
 from matchwire.postgres.database import Connection, quoted
 from matchwire.rules import Bundle, Mapper, RuleSet
@@ -28,6 +29,8 @@ class Options:
     rebuild: bool = False
     """A person has confirmed that records move to their changed keys."""
     window: jobs.RerunWindow | None = None
+    moves_all: bool = False
+    """Rebuilds every table, since a filter or a lookup can also drop records or change keys."""
 
 
 class Published(BaseModel):
@@ -56,6 +59,8 @@ async def publish(edit: Edit, feed: Feed, rule_set: RuleSet, options: Options) -
     else:
         await asyncio.to_thread(Mapper, bundle)
     check_mandatory_fields(bundle, old)
+    if options.moves_all:
+        rekeyed = [table.name for table in root_table(bundle.feed_type).walk()]
     if rekeyed and await _has_records(connection, feed):
         await _check_rebuild(connection, feed, ", ".join(rekeyed), options)
     content = bundles.encode(bundle)

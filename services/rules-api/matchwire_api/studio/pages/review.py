@@ -44,6 +44,7 @@ CAUSES = {
     "mass_deletion": "Most records would be deleted",
     "step_back": "An old state has come back",
     "contradiction": "A record contradicts itself",
+    "pack_upgrade": "A pack has a new version",
     "drift": "The provider's format has changed",
 }
 _VIEWS = {
