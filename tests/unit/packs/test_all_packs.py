@@ -146,6 +146,7 @@ def test_json_reads_the_same_in_other_spellings(provider, feed_type, change):
         ("opta", "match-f7.xml", "Away"),
         ("sportmonks", "match-v3_full.json", "CURRENT"),
         ("sportmonks", "match-v3_full.json", "1ST_HALF"),
+        ("sportmonks", "match-v3_full.json", "away"),
     ],
 )
 def test_a_code_that_a_filter_does_not_know_goes_to_review(provider, name, code):

@@ -230,3 +230,10 @@ def test_statistics_that_are_all_zero_are_none():
 
 def test_a_status_in_another_letter_case_still_has_its_winner():
     assert documents(*FEED, in_state("ft"))[0]["winner"] == "home"
+
+
+def test_a_round_with_another_dash_and_a_no_break_space():
+    answer = fault("api-football-kicks-without-comment.json")
+    answer["response"][0]["league"]["round"] = "Regular Season \u2013\u00a024"
+    (match,) = documents("api-football", "match", answer)
+    assert pick(match, "stage round") == ("Regular Season", "24")

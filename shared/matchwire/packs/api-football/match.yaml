@@ -19,6 +19,7 @@ layouts:
     each: response[*]
     let:
       state: {from: fixture.status.short, steps: [upper]}
+      label: {from: league.round, steps: [trim, replace: {pattern: ' \p{Pd} ', with: ' - '}]}
       started: {when: "!match($state, 'TBD|NS|PST|CANC')", value: true}
       past_first_half: {when: "$started && $state != '1H'", value: true}
     fields: &match
@@ -26,11 +27,11 @@ layouts:
       competition_id: league.id
       competition_name: league.name
       season: league.season
-      stage: {from: league.round, steps: [replace: {pattern: ' - \d+$'}]}
+      stage: {from: $label, steps: [replace: {pattern: ' - \d+$'}]}
       group_name:
-        when: match(@.league.round, 'Group [A-Z0-9]{1,2} - [0-9]+')
+        when: match($label, 'Group [A-Z0-9]{1,2} - [0-9]+')
         from: $record.stage
-      round: {from: league.round, steps: [replace: {pattern: '^.* - (\d+)$', with: '\1'}]}
+      round: {from: $label, steps: [replace: {pattern: '^.* - (\d+)$', with: '\1'}]}
       gender:
         note: Only women's teams are marked.
         when: match(@.teams.home.name, '.* W') || search(@.league.name, 'Women')

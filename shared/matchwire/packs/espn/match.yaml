@@ -76,7 +76,7 @@ layouts:
         from: $match.altGameNote
         steps: [extract: ', (Group [^,]*)']
       venue_name: {first: [$match.venue.fullName, venue.displayName], stays_unless: "$match.venue || @.venue"}
-      attendance: {from: $match.attendance, stays_unless: $match.attendance > 0}
+      attendance: {from: $match.attendance, stays_unless: $match.attendance && $match.attendance != 0}
     collections:
       events:
         each: $match.details[*]
@@ -165,7 +165,9 @@ layouts:
       competition_id: league.id
       competition_name: league.name
       venue_name: {from: $.gameInfo.venue.fullName, stays_unless: $.gameInfo.venue}
-      attendance: {from: $.gameInfo.attendance, stays_unless: $.gameInfo.attendance > 0}
+      attendance:
+        from: $.gameInfo.attendance
+        stays_unless: $.gameInfo.attendance && $.gameInfo.attendance != 0
       referee_name: {from: "$.gameInfo.officials[0].displayName", stays_unless: $.gameInfo}
       home_score_halftime: {when: &past_first_half "$home.linescores[1]", from: "$home.linescores[0].displayValue"}
       home_formation: "$.rosters[?@.homeAway == 'home'].formation"

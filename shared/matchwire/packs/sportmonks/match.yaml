@@ -74,14 +74,14 @@ layouts:
             - $home.name
             - {when: "@.placeholder != true", from: name, steps: [split: " vs ", take: 0]}
         home_score:
-          first: [{when: $unplayed, value: null}, "$current[?@.participant == 'home'].goals"]
+          first: [{when: $unplayed, value: null}, "$current[?lookup(@.participant, 'side') == 'home'].goals"]
         home_score_halftime:
           first:
             - {when: $unplayed || $state == 2, value: null}
-            - $halftime[?@.participant == 'home'].goals
+            - $halftime[?lookup(@.participant, 'side') == 'home'].goals
         home_score_regular:
-          first: [{when: $past_90 != true, value: null}, "$regular[?@.participant == 'home'].goals"]
-        home_score_shootout: $shootout[?@.participant == 'home'].goals
+          first: [{when: $past_90 != true, value: null}, "$regular[?lookup(@.participant, 'side') == 'home'].goals"]
+        home_score_shootout: $shootout[?lookup(@.participant, 'side') == 'home'].goals
         away_team_id: {first: [{when: $away.placeholder == true, value: null}, $away.id]}
         away_team_name:
           first:
@@ -89,14 +89,14 @@ layouts:
             - $away.name
             - {when: "@.placeholder != true", from: name, steps: [split: " vs ", take: 1]}
         away_score:
-          first: [{when: $unplayed, value: null}, "$current[?@.participant == 'away'].goals"]
+          first: [{when: $unplayed, value: null}, "$current[?lookup(@.participant, 'side') == 'away'].goals"]
         away_score_halftime:
           first:
             - {when: $unplayed || $state == 2, value: null}
-            - $halftime[?@.participant == 'away'].goals
+            - $halftime[?lookup(@.participant, 'side') == 'away'].goals
         away_score_regular:
-          first: [{when: $past_90 != true, value: null}, "$regular[?@.participant == 'away'].goals"]
-        away_score_shootout: $shootout[?@.participant == 'away'].goals
+          first: [{when: $past_90 != true, value: null}, "$regular[?lookup(@.participant, 'side') == 'away'].goals"]
+        away_score_shootout: $shootout[?lookup(@.participant, 'side') == 'away'].goals
       competition_name: {from: league.name, stays_unless: "@.league"}
       season: {from: season.name, steps: [extract: '\d{4}'], stays_unless: "@.season"}
       stage: {from: stage.name, stays_unless: "@.stage"}
