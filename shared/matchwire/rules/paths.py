@@ -113,6 +113,11 @@ _PARSER = jsonpath.JSONPathEnvironment()
 _PARSER.function_extensions["lookup"] = _LookupSignature()
 
 
+def lookups_called(text: str) -> list[str]:
+    """The lookups that a path or a condition names. It need not be valid, as in a draft."""
+    return re.findall(r"""\blookup\([^,]{1,200},\s*['"](\w+)['"]\s*\)""", text)
+
+
 def _mark_addition(found: re.Match[str]) -> str:
     if found["text"]:
         return found["text"]

@@ -6,6 +6,7 @@ from importlib.resources import files
 import pytest
 
 from matchwire.packs import pack, packed_feeds
+from matchwire_api.rules.requirements import uses_lookup
 from tests.corpus import corpus
 from tests.unit.packs.mapping import documents, mapper, pick, problems, sample
 
@@ -153,3 +154,9 @@ def test_a_code_that_a_filter_does_not_know_goes_to_review(provider, name, code)
     document = sample(provider, name).replace(f'"{code}"'.encode(), b'"Unheard"')
     found = problems(provider, name.partition("-")[0], document)
     assert ("unknown_lookup_value", "Unheard") in {(one.cause, one.value) for one in found}
+
+
+@pytest.mark.parametrize(("provider", "feed_type"), packed_feeds())
+def test_every_lookup_counts_as_used_also_where_only_a_filter_calls_it(provider, feed_type):
+    written = pack(provider, feed_type).rule_set.as_written()
+    assert [name for name in written.get("lookups", ()) if not uses_lookup(written, name)] == []

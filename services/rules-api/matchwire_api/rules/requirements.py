@@ -7,6 +7,7 @@ from matchwire.definitions import DefinitionError
 from matchwire.feedtypes import Table, root_table
 from matchwire.rules import Bundle
 from matchwire.rules.model import Block
+from matchwire.rules.paths import lookups_called
 
 
 def check_mandatory_fields(new: Bundle, old: Bundle | None) -> None:
@@ -57,6 +58,8 @@ def uses_lookup(written: dict[str, Any], name: str) -> bool:
 
 
 def _steps(written: object) -> Iterator[object]:
+    if isinstance(written, str):
+        yield from ({"lookup": name} for name in lookups_called(written))
     if isinstance(written, dict) and isinstance(steps := written.get("steps"), list):
         yield from steps
     if isinstance(written, dict | list):

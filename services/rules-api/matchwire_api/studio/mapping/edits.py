@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
+from matchwire.rules.paths import lookups_called
 from matchwire.suggest.results import WrittenRule
 from matchwire_api.studio.mapping.view import (
     EditError,
@@ -71,6 +72,8 @@ def with_lookups(view: View, part: Any, lookups: RuleData) -> Any:
 
 
 def lookups_in(part: Any) -> Iterator[str]:
+    if isinstance(part, str):
+        yield from lookups_called(part)
     if isinstance(part, dict):
         for step in part["steps"] if isinstance(part.get("steps"), list) else ():
             if isinstance(step, dict) and "lookup" in step:
