@@ -33,7 +33,7 @@ def rules_within(written: str | Rule) -> Iterator[Rule]:
 
 
 def source_paths(written: str | Rule) -> list[str]:
-    """The paths that a rule takes its value from, as written."""
+    """The paths that a rule takes its value from, as written; not those that it only sorts by."""
     rule, found = long_form(written), []
     for name, holds, part in settings_of(rule):
         if name == rule.source:
