@@ -30,8 +30,10 @@ async def add_provider(page, name):
 
 
 async def upload(page, file):
-    """A path, or anything else as JSON."""
-    if isinstance(file, dict | list):
+    """A path, a table's bytes, or anything else as JSON."""
+    if isinstance(file, bytes):
+        file = {"name": "example.csv", "mimeType": "text/csv", "buffer": file}
+    elif isinstance(file, dict | list):
         content = json.dumps(file).encode()
         file = {"name": "example.json", "mimeType": "application/json", "buffer": content}
     async with page.expect_file_chooser() as opening:

@@ -86,6 +86,27 @@ async def choose(page, label, option):
     await page.get_by_role("option", name=option).first.click()
 
 
+async def leave_each_way(page, *openers, within=None):
+    """Opens dialogs, each by a button's name or a function, and leaves by X, Esc and Cancel."""
+    dialog = page.get_by_role("dialog")
+    for opener in openers:
+        for way in ("Close", "Escape", "Cancel"):
+            await (opener() if callable(opener) else press(within or page, opener))
+            await expect(dialog.get_by_role("button", name="Close")).to_be_visible()
+            is_form = await dialog.locator("[data-submit]").count()
+            if way == "Escape" or (way == "Cancel" and not is_form):
+                await page.keyboard.press("Escape")
+            else:
+                await press(dialog, way)
+            await expect(dialog).to_have_count(0)
+
+
+async def fits_a_phone(page):
+    """Narrows the window, and checks that nothing lies beside it."""
+    await page.set_viewport_size({"width": 390, "height": 800})
+    await page.wait_for_function("document.documentElement.scrollWidth <= 390")
+
+
 async def serious_violations(page):
     """What axe finds, each with the first element that has it."""
     found = (await Axe().run(page)).response["violations"]

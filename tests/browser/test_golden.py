@@ -70,6 +70,7 @@ async def test_a_match_is_compared_prioritised_split_and_merged(browser, golden_
         await press(page, "Merge")
         await page.get_by_label("Name or id").fill("Quarle")
         await page.get_by_role("radio", name="Quarle v Rushock").click()
+        await expect(page.get_by_role("dialog")).to_contain_text("The other")
         async with page.expect_navigation():
             await press(page, "Merge them")
         await page.goto(original)

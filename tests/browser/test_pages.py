@@ -32,7 +32,7 @@ async def test_a_score_changes_in_live_and_has_a_history(page, mw):
     provider = await mw.provider(RULES)
     await mw.push(provider, game(7))
     await page.emulate_media(color_scheme="dark")
-    await visit(page, f"/live?provider={provider}")
+    await visit(page, f"/live/match?provider={provider}")
     scores = page.locator(".scoreboard .score")
     await expect(scores).to_have_text(["0", "0"])
     await mw.push(provider, game(7, [(1, "G", 10)], home_goals=1))

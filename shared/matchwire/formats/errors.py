@@ -9,11 +9,19 @@ _excerpts.maxstring = 60
 class UnreadableDocumentError(Exception):
     """The bytes cannot be read as the format asked for. `kind` is a stable slug for grouping."""
 
-    def __init__(self, message: str, hint: str | None = None, kind: str = "malformed") -> None:
+    def __init__(
+        self,
+        message: str,
+        hint: str | None = None,
+        kind: str = "malformed",
+        position: tuple[int, int] | None = None,
+    ) -> None:
         super().__init__(message)
         self.message = message
         self.hint = hint
         self.kind = kind
+        self.position = position
+        """The line and column of the fault, from 1, where they are known."""
 
 
 class DocumentTooLarge(UnreadableDocumentError):

@@ -119,11 +119,13 @@ def _explain(error: json.JSONDecodeError) -> UnreadableDocumentError:
     if "\0" in error.doc[:2]:
         return not_text()
     place = f"line {error.lineno}, column {error.colno}"
+    position = error.lineno, error.colno
     if error.msg.startswith("Unterminated") or _UNFINISHED_TOKEN.fullmatch(error.doc, error.pos):
         return UnreadableDocumentError(
             f"the JSON is truncated: it breaks off at {place}",
             "the document was cut short on its way; send it again",
             "truncated",
+            position,
         )
     reason = error.msg.removesuffix(" at")
     if error.doc.startswith(("]", "}"), error.pos) and error.doc[: error.pos].rstrip()[-1:] == ",":
@@ -131,4 +133,6 @@ def _explain(error: json.JSONDecodeError) -> UnreadableDocumentError:
     elif error.doc.startswith(("//", "/*", "#", "```"), error.pos):
         reason = "JSON allows no comments or code fences"
     found = excerpt(error.doc[error.pos : error.pos + 20])
-    return UnreadableDocumentError(f"invalid JSON at {place}, near {found}: {reason}")
+    return UnreadableDocumentError(
+        f"invalid JSON at {place}, near {found}: {reason}", position=position
+    )

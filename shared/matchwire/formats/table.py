@@ -60,7 +60,7 @@ def to_records(
     for number, cells in body:
         # A row longer than the header may have slid into the header's blank tail.
         if len(cells) > width and any(cells[named_width:]):
-            ragged.append(_overflow(f"{row_word} {number}", cells, named_width))
+            ragged.append(_overflow(row_word, number, cells, named_width))
         else:
             rows.append(cells)
     if ragged and not rows:
@@ -114,11 +114,14 @@ def _ends_with_totals(rows: list[list[str]]) -> bool:
     )
 
 
-def _overflow(place: str, cells: list[str], named_width: int) -> UnreadableDocumentError:
+def _overflow(
+    row_word: str, number: int, cells: list[str], named_width: int
+) -> UnreadableDocumentError:
     position = next(at for at in range(named_width, len(cells)) if cells[at])
     return UnreadableDocumentError(
-        f"{place} has {excerpt(cells[position])} in column {position + 1}, but the header names "
-        f"only {named_width}, so its values may have shifted",
+        f"{row_word} {number} has {excerpt(cells[position])} in column {position + 1}, but the "
+        f"header names only {named_width}, so its values may have shifted",
         "put quotes around any value that holds the delimiter, or give the column a header",
         "extra_cells",
+        (number, 1),
     )

@@ -20,6 +20,7 @@ _ENTITY_DECLARATION = re.compile(
     rb"""<!ENTITY\s+(?:%\s+)?([^\s>]*)\s*(SYSTEM|PUBLIC)?""",
     re.DOTALL,
 )
+_HTML_START = re.compile(rb"\s*<(?:!doctype\s+)?html\b", re.IGNORECASE)
 _ENTITY_HINT = "entities are never expanded or fetched; write the text itself, or &#233; for é"
 _UNDECLARED_ENTITY = ("WAR_UNDECLARED_ENTITY", "ERR_UNDECLARED_ENTITY")
 
@@ -91,11 +92,16 @@ def _parse(data: bytes) -> etree._Element:
 
 
 def _explain(fault: etree._LogEntry, data: bytes, skipped_lines: int) -> UnreadableDocumentError:
-    place = f"line {fault.line + skipped_lines}, column {fault.column}"
+    if _HTML_START.match(data):
+        return UnreadableDocumentError(
+            "the document is an HTML page", "it may be the provider's error or login page", "html"
+        )
+    position = fault.line + skipped_lines, fault.column
+    place = f"line {position[0]}, column {position[1]}"
     reason = fault.message.strip().partition("\n")[0][:200]
     if fault.type_name in _UNDECLARED_ENTITY:
         return UnreadableDocumentError(
-            f"invalid XML at {place}: {reason}", _ENTITY_HINT, "entities"
+            f"invalid XML at {place}: {reason}", _ENTITY_HINT, "entities", position
         )
     if reason.startswith("Excessive depth"):
         return too_deep(MAX_XML_DEPTH)
@@ -105,8 +111,9 @@ def _explain(fault: etree._LogEntry, data: bytes, skipped_lines: int) -> Unreada
             f"the XML is truncated at {place}: {reason}",
             "the document was cut short on its way; send it again",
             "truncated",
+            position,
         )
-    return UnreadableDocumentError(f"invalid XML at {place}: {reason}")
+    return UnreadableDocumentError(f"invalid XML at {place}: {reason}", position=position)
 
 
 def _strip_namespaces(root: etree._Element) -> None:

@@ -200,3 +200,13 @@ def test_a_useless_example_is_refused_and_the_old_one_stays(editor, content, cau
     with pytest.raises(EditError, match=cause):
         editor.open(Example("bad.json", content))
     assert editor.example.name == "example"
+
+
+@pytest.mark.parametrize("columns", [("Date", "Time"), ("Time", "Date")])
+def test_a_date_and_a_time_column_ask_for_their_zone_and_are_joined_once(columns):
+    editor = editor_with(b"Id,Date,Time\n1,16/08/2031,15:00\n2,17/08/2031,17:30\n")
+    paired(editor, "Id", "match_id")
+    paired(editor, columns[0], "kickoff_time", "Europe/London")
+    times = paired(editor, columns[1], "kickoff_time")
+    assert times == ["2031-08-16T14:00:00Z", "2031-08-17T16:30:00Z"]
+    assert str(editor.view.rule(target("kickoff_time"))["join"]).count("Time") == 1

@@ -1,4 +1,4 @@
-"""Each feed's example: the document that its rules are made with."""
+"""A feed's examples: the documents that its rules are made with, one for each layout."""
 
 import time
 import uuid
@@ -20,12 +20,14 @@ SQL = queries(__package__, "examples.sql")
 
 
 async def keep(
-    context: Context, caller: Caller, feed: FeedSummary, filename: str, content: bytes
+    context: Context, caller: Caller, feed: FeedSummary, layout: str, filename: str, content: bytes
 ) -> None:
     if len(content) > MAX_DOCUMENT_BYTES:
         raise TooLarge(f"a document can have at most {MAX_DOCUMENT_BYTES // 2**20} MiB")
     async with database.transaction(context.pool) as connection:
-        await connection.execute(SQL["keep"], feed.provider, feed.feed_type, filename, content)
+        await connection.execute(
+            SQL["keep"], feed.provider, feed.feed_type, layout, filename, content
+        )
         await audit.record(connection, caller, "set example", feed.name, filename)
 
 
@@ -35,8 +37,9 @@ async def forget(context: Context, caller: Caller, feed: FeedSummary) -> None:
         await audit.record(connection, caller, "delete example", feed.name)
 
 
-async def get(context: Context, feed: FeedSummary) -> tuple[str, bytes]:
-    if not (row := await context.pool.fetchrow(SQL["example"], feed.provider, feed.feed_type)):
+async def get(context: Context, feed: FeedSummary, layout: str | None = None) -> tuple[str, bytes]:
+    row = await context.pool.fetchrow(SQL["example"], feed.provider, feed.feed_type, layout)
+    if not row:
         raise NotFound(f"{feed.name} has no example")
     return row["filename"], row["content"]
 

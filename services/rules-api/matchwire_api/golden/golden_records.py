@@ -2,12 +2,13 @@
 
 from typing import Any
 
+from asyncpg import Record
 from pydantic import BaseModel
 
 from matchwire.feedtypes import FeedType, Table, root_table
 from matchwire.golden import rulings
 from matchwire.golden.members import FOOTBALL_KINDS, feed_type_of, kind_of
-from matchwire.golden.sources import read_trees
+from matchwire.golden.sources import TableRow, read_trees
 from matchwire.postgres import database
 from matchwire.postgres.database import Connection, Pool, queries, quoted
 from matchwire_api.common import audit
@@ -59,6 +60,8 @@ class GoldenRecord(GoldenEntity):
     fields: list[GoldenField] = []
     """Empty for a team, player or competition, and until the record has been composed."""
     collections: list[GoldenCollection] = []
+    swapped_members: list[int] = []
+    """The positions of the members whose home side is the golden match's away side."""
 
 
 async def kinds(db: Connection | Pool) -> list[str]:
@@ -113,12 +116,24 @@ async def _add_values(connection: Connection, record: GoldenRecord, root: Table)
         record.fields.append(
             GoldenField(name=name, value=golden[name], provider=winner, values=values)
         )
+    if record.kind == "match":
+        record.swapped_members = [
+            number
+            for number, (member, tree) in enumerate(zip(record.members, trees, strict=True))
+            if tree and await _is_swapped(connection, member.provider, tree[root.name][0], golden)
+        ]
     for table in list(root.walk())[1:]:
         count = await connection.fetchval(query("count(*)", table), record.golden_id)
         counts = [len(tree.get(table.name, ())) for tree in trees]
         record.collections.append(
             GoldenCollection(name=".".join(table.path), count=count, counts=counts)
         )
+
+
+async def _is_swapped(connection: Connection, provider: str, own: TableRow, golden: Record) -> bool:
+    home = own["home_team_id"], own["home_team_name"]
+    teams = await connection.fetchval(SQL["golden_teams"], provider, *home)
+    return golden["away_team_id"] in teams and golden["home_team_id"] not in teams
 
 
 async def merge(

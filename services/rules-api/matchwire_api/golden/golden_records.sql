@@ -19,3 +19,8 @@ SELECT golden_id, provider, provider_id, name FROM matchwire.member
 WHERE kind = $1
     AND golden_id = coalesce((SELECT survivor FROM matchwire.retired_id WHERE golden_id = $2), $2)
 ORDER BY member
+
+-- name: golden_teams
+SELECT array(
+    SELECT golden_id FROM matchwire.member
+    WHERE kind = 'team' AND provider = $1 AND (provider_id = $2 OR name = $3))

@@ -85,9 +85,9 @@ async def _filters(snapshot: GoldenSnapshot, query: MatchQuery, roots: list[Tabl
     """The one that is likely to fit the fewest matches comes first."""
     connection, filters = snapshot.connection, list[_AnyOf]()
     kinds = [kind_of(root.name) for root in roots]
-    own = await lookup.ids_of_provider(connection, kinds, query.provider, query.provider_id)
-    if own is not None:
-        filters.append((["golden_id"], own))
+    if query.provider_id is not None:
+        own = await lookup.ids_of_provider(connection, kinds, query.provider, query.provider_id)
+        filters.append((["golden_id"], own or []))
     if query.team:
         filters.append((_SIDES, await snapshot.survivors(query.team)))
     if query.q.strip():
@@ -131,6 +131,9 @@ def _conditions(query: MatchQuery, filters: list[_AnyOf], arguments: Arguments) 
     for columns, values in filters:
         wanted = f"ANY({arguments.add(values)}::text[])"
         tests.append(f"({' OR '.join(f'{column} = {wanted}' for column in columns)})")
+    if query.provider is not None and query.provider_id is None:
+        members = f"matchwire.member WHERE provider = {arguments.add(query.provider.lower())}"
+        tests.append(f"golden_id IN (SELECT golden_id FROM {members})")
     if query.season is not None:
         tests.append(f"season = {arguments.add(query.season)}")
     start, end = query.kickoff_range()

@@ -23,6 +23,8 @@ class SuggestResult(BaseModel):
     unmapped: list[Unmapped]
     notes: list[str]
     zone_is_guess: bool
+    ignored: list[str]
+    """The targets whose rule has been ignored for this provider before."""
 
 
 class DecidedRule(Body):
@@ -47,7 +49,8 @@ async def suggest(
     """`samples` are files in any supported format, all from one provider. It stores nothing."""
     contents = [await sample.read() for sample in samples]
     found = await suggestions.suggestion_for(api.pool, contents, feed_type, provider or "")
-    return SuggestResult(**found.as_plain(), yaml=as_yaml(found))
+    ignored = await suggestions.ignored_targets(api.pool, found, feed_type, provider or "")
+    return SuggestResult(**found.as_plain(), yaml=as_yaml(found), ignored=ignored)
 
 
 @router.post("/api/suggest/{verdict}", status_code=204)

@@ -62,6 +62,14 @@ async def suggestion_for(
             raise Invalid(str(error)) from None
 
 
+async def ignored_targets(
+    pool: database.Pool, found: Suggestion, feed_type: str, provider: str
+) -> list[str]:
+    """The fields for which a person has ignored the very source that is suggested again."""
+    ignored = set(map(tuple, await pool.fetch(SQL["ignored"], feed_type, provider.lower())))
+    return [rule.target for rule in found.rules if (rule.target, rule.source) in ignored]
+
+
 async def _stored(
     pool: database.Pool, samples: Sequence[bytes], feed_type: FeedType, provider: str
 ) -> list[dict[str, Any]]:
@@ -83,10 +91,8 @@ async def decide(
             f'{feed_type} has no field "{verdict.target}"; {advice(verdict.target, known)}'
         )
     async with database.transaction(pool) as connection:
-        # A rule that follows from other fields has no source whose name could be learnt.
-        if verdict.source:
-            decided = (verdict.target, verdict.source, verdict.accepted)
-            await connection.execute(SQL["decide"], feed_type, provider.lower(), *decided)
+        decided = (verdict.target, verdict.source, verdict.accepted)
+        await connection.execute(SQL["decide"], feed_type, provider.lower(), *decided)
         action = f"{'accept' if verdict.accepted else 'ignore'} suggested rule"
         await audit.record(
             connection, caller, action, f"{feed_type} {verdict.target}", verdict.source

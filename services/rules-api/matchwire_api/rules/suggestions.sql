@@ -4,7 +4,11 @@ FROM matchwire.feed JOIN matchwire.bundle USING (provider, feed_type, version)
 WHERE feed_type = $1
 
 -- name: verdicts
-SELECT target, source, accepted FROM matchwire.verdict WHERE feed_type = $1
+-- A rule that follows from other fields has no source whose name could be learnt.
+SELECT target, source, accepted FROM matchwire.verdict WHERE feed_type = $1 AND source <> ''
+
+-- name: ignored
+SELECT target, source FROM matchwire.verdict WHERE feed_type = $1 AND provider = $2 AND NOT accepted
 
 -- name: decide
 INSERT INTO matchwire.verdict (feed_type, provider, target, source, accepted)

@@ -31,3 +31,16 @@ FROM matchwire.position sent
 LEFT JOIN matchwire.position read
     ON (read.reader, read.partition) = ('notify.' || substr(sent.reader, 8), sent.partition)
 WHERE sent.reader LIKE 'golden.%' GROUP BY 1
+
+-- name: review_counts
+WITH causes AS (
+    SELECT provider, feed_type, cause, count(*) AS items, sum(count) AS occurrences
+    FROM matchwire.review_item WHERE status = 'open' GROUP BY 1, 2, 3
+), held AS (
+    SELECT provider, feed_type, count(DISTINCT hold.document_id) AS documents
+    FROM matchwire.hold JOIN matchwire.review_item ON id = item_id
+    WHERE status = 'open' GROUP BY 1, 2)
+SELECT provider, feed_type, sum(items)::bigint AS open_items,
+    coalesce(max(documents), 0) AS held_documents,
+    json_object_agg(cause, occurrences) AS occurrences
+FROM causes LEFT JOIN held USING (provider, feed_type) GROUP BY 1, 2 ORDER BY 1, 2

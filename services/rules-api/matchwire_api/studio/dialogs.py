@@ -1,13 +1,12 @@
 """Dialogs: a question, a form, or something to read."""
 
-import inspect
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from nicegui import ui
 
 from matchwire_api.studio.session import UserError
-from matchwire_api.studio.widgets import Action, box, button, handler, notice, text
+from matchwire_api.studio.widgets import Action, box, button, call, handler, notice, text
 
 
 @contextmanager
@@ -26,14 +25,15 @@ def dialog(title: str, *, wide: bool = False) -> Iterator[ui.dialog]:
 
 def actions(window: ui.dialog, label: str, action: Action, *, danger: bool = False) -> ui.element:
     """Ends a form. It closes once `action` is done, or stays open and shows a `UserError`."""
+    # A stray click must not drop what was typed. Esc still closes it.
+    window.props("no-backdrop-dismiss no-shake")
     reason = notice("", "bad")
 
     async def submit() -> None:
         if not window.value:
             return
         try:
-            if inspect.isawaitable(result := action()):
-                await result
+            await call(action)
         except UserError as error:
             reason.text = str(error)
         else:

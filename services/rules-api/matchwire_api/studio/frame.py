@@ -5,10 +5,12 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from fastapi import Request, Response
 from nicegui import Client, app, ui
 
+from matchwire.rules.dates import read_zone
 from matchwire.service.keys import Role
 from matchwire_api.studio import glossary
 from matchwire_api.studio.addresses import BASE, THEME_COOKIE
@@ -17,7 +19,8 @@ from matchwire_api.studio.widgets import box, button, empty, icon, link, text, t
 
 STATIC = Path(__file__).parent / "static"
 
-_WATCH_SECONDS = 2
+_WATCH_SECONDS, _ANSWER_SECONDS = 2, 60
+_READ_ZONE = "Intl.DateTimeFormat().resolvedOptions().timeZone"
 _SHEETS = "".join(
     f'<link rel="stylesheet" href="{BASE}/static/{sheet.name}">'
     for sheet in sorted(STATIC.glob("*.css"), key=lambda s: s.stem not in ("theme", "widgets"))
@@ -51,17 +54,19 @@ def page(
     order: int = 50,
     role: Role = "viewer",
     wide: bool = False,
+    section: str | None = None,
 ) -> Callable[[Builder], Builder]:
     """Adds a page, which gets the `Session` and then its path and query parameters.
 
     With a Material `icon` it is in the menu: by `order`, and from 70 on under "Set-up".
     A `wide` page fills the window, and the menu shrinks to its icons.
+    `section` is the menu's entry to mark, if the path does not start with it.
     """
 
     def register(build: Builder) -> Builder:
         async def framed(request: Request, **parameters: Any) -> None:
             session: Session = request.state.session
-            with _frame(request, session, title, wide):
+            with _frame(request, session, title, wide, section):
                 try:
                     if not session.may(role):
                         raise UserError(f"this page needs the role {role}", 403)
@@ -81,6 +86,19 @@ def page(
     return register
 
 
+def with_viewers_zone(build: Callable[[ZoneInfo], Awaitable[None]]) -> None:
+    """Builds the rest of a page once the browser has told its time zone."""
+
+    async def start() -> None:
+        name = await ui.run_javascript(_READ_ZONE, timeout=_ANSWER_SECONDS)
+        zone = read_zone(str(name))
+        with area:
+            await build(zone if isinstance(zone, ZoneInfo) else ZoneInfo("UTC"))
+
+    area = box("stack")
+    ui.timer(0, start, once=True)
+
+
 def add_page_for_unknown_addresses() -> None:
     @app.exception_handler(404)
     async def not_found(request: Request, _: Exception) -> Response:
@@ -94,13 +112,15 @@ def add_page_for_unknown_addresses() -> None:
         return client.build_response(request, 404)
 
 
-def _frame(request: Request, session: Session, title: str, wide: bool) -> ui.element:
+def _frame(
+    request: Request, session: Session, title: str, wide: bool, section: str | None = None
+) -> ui.element:
     ui.add_head_html(_SHEETS)
     ui.dark_mode({"dark": True, "light": False}.get(request.cookies.get(THEME_COOKIE, "")))
     ui.on_exception(_explain)
     with box("shell wide" if wide else "shell") as shell:
         skip = text("Skip to the page", "skip", "a")
-        _navigation(session, request.scope["path"].removeprefix(BASE))
+        _navigation(session, section or request.scope["path"].removeprefix(BASE))
         content = box("page").props("tabindex=-1")
     skip.props["href"] = f"#{content.html_id}"
     began_as = session.caller

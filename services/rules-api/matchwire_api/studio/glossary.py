@@ -29,6 +29,8 @@ TERMS = {
     "Version": "Rules as they were once published. You can compare versions, and go back to one.",
     "Review": "Where things wait that Matchwire cannot settle alone, such as an unknown code.",
     "Held": "Kept aside, with nothing lost, until someone has decided in Review.",
+    "Override": "A person's correction of a golden match. It lapses once the providers agree.",
+    "Stale": "A match in play that no provider has delivered for much longer than usual.",
     "Lineage": "Where a value came from: the document, the place in it, and the rule.",
     "Lag": "How many messages are waiting for a step of the pipeline.",
     "Golden record": "One record for a real team, player or match, made from all providers' data.",

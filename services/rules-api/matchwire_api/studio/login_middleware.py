@@ -1,10 +1,13 @@
 """Keeps all of the studio behind the login, but for the login page and the browser's files."""
 
 import re
+from html import escape
+from pathlib import Path
+from string import Template
 from urllib.parse import urlencode
 
 from fastapi import FastAPI, Request, Response
-from fastapi.responses import RedirectResponse
+from fastapi.responses import HTMLResponse, RedirectResponse
 from nicegui import __version__
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -17,6 +20,7 @@ from matchwire_api.studio.session import Session, UserError
 _OPEN = tuple(
     f"{BASE}/{start}" for start in ("static/", f"_nicegui/{__version__}/", "_nicegui_ws/")
 )
+_UNAVAILABLE = Template((Path(__file__).parent / "unavailable.html").read_text())
 _HEADERS = {
     # NiceGUI and Vue need inline scripts and eval.
     "Content-Security-Policy": (
@@ -66,13 +70,18 @@ class LoginMiddleware:
                 await request.state.session.identify()
             except UserError as error:
                 if error.status >= 500:
-                    return problem(503, str(error), {"Retry-After": "5", "Refresh": "5"})
+                    return _unavailable(str(error))
             else:
                 return None
         if request.method != "GET":
             return RedirectResponse(LOGIN, 303)
         wanted = f"{path}?{request.url.query}".removesuffix("?")
         return RedirectResponse(f"{LOGIN}?{urlencode({'next': wanted})}", 303)
+
+
+def _unavailable(reason: str) -> Response:
+    page = _UNAVAILABLE.substitute(base=BASE, reason=escape(reason))
+    return HTMLResponse(page, 503, {"Retry-After": "5", "Refresh": "5"})
 
 
 def _is_cross_site(request: Request) -> bool:

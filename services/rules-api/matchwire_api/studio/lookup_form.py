@@ -1,6 +1,6 @@
 """A lookup as a form: each of the provider's values, and what it becomes."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -24,6 +24,15 @@ _ON_MISS = {
 class _LookupEntry:
     code: str
     value: Any
+    is_typed: bool = False
+    """Its code was typed in this form, and so is neither stored nor from an example."""
+
+
+def hiding_words(name: str, lookup: dict[str, Any], global_names: Container[str]) -> str:
+    """Empty unless a provider's lookup takes the place of a global one."""
+    if name not in global_names or lookup.get("extends_global"):
+        return ""
+    return f"For this provider, it takes the place of the global lookup “{name}”."
 
 
 class LookupForm:
@@ -45,6 +54,10 @@ class LookupForm:
         with box("stack tight lookup"):
             if len(self._entries) > _SHOWN:
                 field("Find a value").on_value_change(lambda event: self._find(event.value or ""))
+            if any(entry.value == _UNDECIDED for entry in self._entries):
+                text(
+                    "A value from the example is kept once you say what it becomes.", "muted small"
+                )
             self._rows = box("stack tight")
             self._draw()
             with box("line"):
@@ -58,11 +71,19 @@ class LookupForm:
                 default.bind_visibility_from(on_miss, "value", value="default")
 
     def read(self) -> dict[str, Any]:
+        """Raises UserError for a row that is half filled in, or that repeats another."""
         values = {}
-        for entry in (entry for entry in self._entries if entry.value != _UNDECIDED):
-            if entry.code in values:
-                raise UserError(f"“{entry.code}” stands twice in the lookup")
-            values[entry.code] = entry.value
+        for entry in self._entries:
+            code = entry.code.strip() if entry.is_typed else entry.code
+            if entry.value == _UNDECIDED:
+                if entry.is_typed and code:
+                    raise UserError(f"say what “{code}” becomes, or remove its row")
+            elif entry.is_typed and not code:
+                raise UserError("a row has no provider's value; fill it in, or remove the row")
+            elif code in values:
+                raise UserError(f"“{code}” stands twice in the lookup")
+            else:
+                values[code] = entry.value
         return self._settings | {"values": values}
 
     def _set(self, name: str, value: Any) -> None:
@@ -74,7 +95,7 @@ class LookupForm:
         self._draw()
 
     def _add(self) -> None:
-        self._entries.append(entry := _LookupEntry("", _UNDECIDED))
+        self._entries.append(entry := _LookupEntry("", _UNDECIDED, is_typed=True))
         with self._rows:
             self._row(entry).props("autofocus")
 
@@ -89,6 +110,7 @@ class LookupForm:
     def _row(self, entry: _LookupEntry) -> ui.input:
         def put(name: str, value: Any) -> None:
             setattr(entry, name, value)
+            entry.is_typed |= name == "code"
             self._changed()
 
         def remove() -> None:
@@ -115,4 +137,4 @@ class LookupForm:
             return chooser.on_value_change(lambda e: put(None if e.value == _NOTHING else e.value))
         written = str(value).lower() if isinstance(value, bool) else shown(value)
         typed = field(label, "" if value == _UNDECIDED else written)
-        return typed.on_value_change(lambda event: put(event.value or None))
+        return typed.on_value_change(lambda event: put((event.value or "").strip() or None))

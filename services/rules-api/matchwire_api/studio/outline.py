@@ -10,7 +10,7 @@ from typing import Any
 from lxml.etree import _Element as Element
 
 from matchwire.definitions import DefinitionError
-from matchwire.formats import UnreadableDocumentError
+from matchwire.formats import Rows, UnreadableDocumentError, unpack
 from matchwire.rules import tree
 from matchwire.rules.problems import printable
 from matchwire.rules.tree import Node
@@ -21,6 +21,7 @@ from matchwire_api.studio.widgets import shown
 _Location = tuple[str | int, ...]
 
 _MAX_TEXT, _MAX_LINES, _MAX_SEARCHED = 400, 400, 200_000
+_NEAR_LINES, _BEFORE_FAULT = 5, 70
 
 
 class _Omitted(str):
@@ -60,9 +61,10 @@ def excerpt(content: bytes, path: str | None, value: str | None) -> list[tuple[s
     """The part of a document around a path or, failing that, a value; with that line marked."""
     try:
         sample = read_sample(content)
-    except UnreadableDocumentError:
-        start = content[:20_000].decode(errors="replace").splitlines()[:_MAX_LINES]
-        return [(printable(line[:_MAX_TEXT]), False) for line in start]
+    except UnreadableDocumentError as error:
+        return _text_lines(content, error.position)
+    if isinstance(sample.tree, Rows) and sample.tree.ragged and not path:
+        return _text_lines(sample.data, sample.tree.ragged[0].position)
     trees = Trees([sample])
     node = _found(trees, path or "", value)
     if isinstance(sample.tree, Element):
@@ -74,6 +76,28 @@ def excerpt(content: bytes, path: str | None, value: str | None) -> list[tuple[s
         pruned = _pruned(sample.tree, place or ())
         lines = ((line, at == place and bool(at)) for at, line in json_lines(pruned))
     return list(islice(lines, _MAX_LINES))
+
+
+def _text_lines(content: bytes, position: tuple[int, int] | None) -> list[tuple[str, bool]]:
+    """The text around a fault, which starts a marked line of its own. Without one, the start."""
+    with suppress(UnreadableDocumentError):
+        content = unpack(content)
+    lines = content.decode(errors="replace").split("\n")
+    if not position or position[0] > len(lines):
+        return [(_cut(line), False) for line in lines[:_MAX_LINES]]
+    number, column = position[0] - 1, position[1] - 1
+    line, start = lines[number], max(0, column - _BEFORE_FAULT)
+    before = [*lines[max(0, number - _NEAR_LINES) : number]]
+    before += ["…" * bool(start) + line[start:column]] if column else []
+    return [
+        *((_cut(text), False) for text in before),
+        (_cut(line[column:]) or "(the end)", True),
+        *((_cut(text), False) for text in lines[number + 1 : number + 1 + _NEAR_LINES]),
+    ]
+
+
+def _cut(line: str) -> str:
+    return printable(line[:_MAX_TEXT].rstrip("\r")) + "…" * (len(line) > _MAX_TEXT)
 
 
 def _found(trees: Trees, path: str, value: str | None) -> Node | None:

@@ -9,7 +9,7 @@ from matchwire_api.studio.addresses import path
 from matchwire_api.studio.session import JsonObject
 from matchwire_api.studio.widgets import Tone, counted
 
-_BUSIEST = 4
+_BUSIEST, _HIGH_LAG = 4, 1000
 _STEPS = {
     "Read": ("unreadable_document",),
     "Choose a layout": ("no_rules", "no_layout"),
@@ -46,30 +46,51 @@ def _in_line(*ids: str) -> list[tuple[str, str, str]]:
 
 
 def _service(
-    name: str, column: int, row: float, count: str, status: JsonObject | None, kind: str = ""
+    name: str, place: tuple[int, float], count: str, status: JsonObject | None, *, with_lag: bool
 ) -> Stage:
-    stage = Stage(name, name.capitalize(), column, row, [count])
+    stage = Stage(name, name.capitalize(), *place, [count])
     if status is None:
-        stage.lines.append("lag unknown")
+        stage.lines.append("state unknown")
         stage.tone = "warn"
         return stage
-    lag = sum(one[name] for one in status["lags"] if kind in ("", one["feed_type"]))
-    stage.lines.append(f"lag {lag:,}" if status["services"][name] else f"not running, lag {lag:,}")
-    stage.tone = "bad" if not status["services"][name] else "warn" if lag > 1000 else ""
+    lag = sum(one[name] for one in status["lags"]) if with_lag else 0
+    state = f"lag {lag:,}" if with_lag else "running"
+    if status["services"][name]:
+        stage.lines.append(state)
+        stage.tone = "warn" if lag > _HIGH_LAG else ""
+    else:
+        stage.lines.append(f"not running, {state}" if with_lag else "not running")
+        stage.tone = "bad"
     return stage
 
 
+def _waiting(counts: list[JsonObject]) -> list[str]:
+    items, held = (sum(one[name] for one in counts) for name in ("open_items", "held_documents"))
+    return [counted(items, "open item"), f"{counted(held, 'document')} held"]
+
+
 def _middle(
-    total: JsonObject, status: JsonObject | None, items: int, row: float, kind: str = ""
+    total: JsonObject,
+    status: JsonObject | None,
+    counts: list[JsonObject],
+    row: float,
+    *,
+    with_lag: bool,
 ) -> Diagram:
     changes = total["changed"] + total["deleted"]
-    held = [counted(items, "open item"), f"{total['held']:,} records held"]
+    work = {
+        "ingest": counted(total["documents"], "document"),
+        "transform": f"{counted(total['read'], 'record')} read",
+        "sink": counted(changes, "change"),
+    }
+    tone: Tone = "warn" if counts else ""
     stages = [
-        _service("ingest", 1, row, counted(total["documents"], "document"), status, kind),
-        _service("transform", 2, row, f"{counted(total['read'], 'record')} read", status, kind),
-        _service("sink", 3, row, counted(changes, "change"), status, kind),
+        *(
+            _service(name, (column, row), count, status, with_lag=with_lag)
+            for column, (name, count) in enumerate(work.items(), 1)
+        ),
         Stage("stored", "PostgreSQL", 4, row, ["now, and its history"], "end", to="/live"),
-        Stage("review", "Review", 2, row + 1, held, "end", "warn" if items else "", "/review"),
+        Stage("review", "Review", 2, row + 1, _waiting(counts), "end", tone, "/review"),
         Stage("topic", "Kafka consumers", 3, row + 1, [counted(changes, "change record")], "end"),
     ]
     flows = [
@@ -79,8 +100,11 @@ def _middle(
     return Diagram("", stages, [*_in_line("ingest", "transform"), *flows, ("sink", "stored", "")])
 
 
-def overview(feeds: list[JsonObject], status: JsonObject | None) -> Diagram:
-    """`feeds` are as /api/quality gives them."""
+def overview(
+    feeds: list[JsonObject], status: JsonObject | None, counts: list[JsonObject]
+) -> Diagram:
+    """`feeds` are as /api/quality gives them, and `counts` as /api/status/review does."""
+    held = {(one["provider"], one["feed_type"]) for one in counts if one["held_documents"]}
     busiest = sorted(feeds, key=lambda feed: -feed["total"]["documents"])
     busiest = [feed for feed in busiest if feed["total"]["documents"]][:_BUSIEST]
     starts = [
@@ -91,7 +115,7 @@ def overview(feeds: list[JsonObject], status: JsonObject | None) -> Diagram:
             number,
             [feed["feed_type"], counted(feed["total"]["documents"], "document")],
             "start",
-            "warn" if feed["total"]["documents_held"] else "",
+            "warn" if (feed["provider"], feed["feed_type"]) in held else "",
             path("feeds", feed["provider"], feed["feed_type"]),
         )
         for number, feed in enumerate(busiest)
@@ -101,35 +125,39 @@ def overview(feeds: list[JsonObject], status: JsonObject | None) -> Diagram:
     total: Counter[str] = Counter()
     for feed in feeds:
         total.update(feed["total"])
-    items = status["open_review_items"] if status else 0
-    middle = _middle(total, status, items, max(0, (len(starts) - 2) / 2))
-    middle.stages[1].inner = _steps(total, [], "/review", "/mapping")
+    row = max(0, (len(starts) - 2) / 2)
+    middle = _middle(total, status, counts, row, with_lag=True)
+    middle.stages[1].inner = _steps(total, counts, "/review", "/mapping")
+    middle.stages.append(
+        _service("conciliate", (4, row + 1), "golden records", status, with_lag=True)
+    )
+    middle.flows.append(("sink", "conciliate", ""))
     flows = [(start.id, "ingest", "") for start in starts]
     return Diagram("Matchwire", starts + middle.stages, flows + middle.flows)
 
 
 def of_feed(
-    feed: JsonObject, total: JsonObject, status: JsonObject | None, items: list[JsonObject]
+    feed: JsonObject, total: JsonObject, status: JsonObject | None, counts: list[JsonObject]
 ) -> Diagram:
-    """Its stage `transform` holds the steps. Lags are those of the whole feed type."""
+    """Its stage `transform` holds the steps. It has no lags, which are known by feed type only."""
     provider, kind = feed["provider"], feed["feed_type"]
-    middle = _middle(total, status, len(items), 0, kind)
+    middle = _middle(total, status, counts, 0, with_lag=False)
     stages = {stage.id: stage for stage in middle.stages}
-    stages["stored"].to = path("live", feed_type=kind, provider=provider)
+    stages["stored"].to = path("live", kind, provider=provider)
     stages["review"].to = review = path("review", provider=provider)
     stages["transform"].to = path("feeds", provider, kind, steps="true")
-    stages["transform"].inner = _steps(total, items, review, path("mapping", provider, kind))
+    stages["transform"].inner = _steps(total, counts, review, path("mapping", provider, kind))
     start = Stage("provider", provider, 0, 0, ["by Kafka, HTTP or a plan"], "start")
     return Diagram(
         f"{provider} {kind}", [start, *middle.stages], [("provider", "ingest", ""), *middle.flows]
     )
 
 
-def _steps(total: JsonObject, items: list[JsonObject], review: str, mapper: str) -> Diagram:
+def _steps(total: JsonObject, counts: list[JsonObject], review: str, mapper: str) -> Diagram:
     documents, records = counted(total["documents"], "document"), counted(total["read"], "record")
     stages = [Stage("arrives", "A document", 0, 1, [f"{total['documents']:,} arrived"], "start")]
     for number, (title, causes) in enumerate(_STEPS.items()):
-        errors = sum(item["count"] for item in items if item["cause"] in causes)
+        errors = sum(one["occurrences"].get(cause, 0) for one in counts for cause in causes)
         lines = [documents if number < 2 else records, counted(errors, "open error")]
         to = review if errors else mapper if number in (1, 2, 3) else None
         stages.append(
@@ -137,7 +165,7 @@ def _steps(total: JsonObject, items: list[JsonObject], review: str, mapper: str)
         )
     flows = _in_line(*(stage.id for stage in stages))
     ends = {
-        "held": ("Review", 2, [f"{total['held']:,} records held"]),
+        "held": ("Review", 2, _waiting(counts)),
         "unchanged or late": (
             "Nothing to do",
             3,

@@ -8,7 +8,7 @@ from nicegui import ui
 
 from matchwire.definitions import DefinitionError, load_yaml
 from matchwire_api.studio.addresses import path
-from matchwire_api.studio.dialogs import actions, dialog
+from matchwire_api.studio.dialogs import actions, confirm, dialog
 from matchwire_api.studio.session import JsonObject, Session, UserError
 from matchwire_api.studio.widgets import badge, button, text
 
@@ -73,3 +73,16 @@ def edit(session: Session, kind: str, stored: JsonObject | None = None) -> None:
 def edit_button(session: Session, kind: str, stored: JsonObject, style: str = "") -> None:
     label = "Edit" if session.may("admin" if kind == "source" else "editor") else "Show"
     button(label, partial(edit, session, kind, stored), kind=style)
+
+
+def delete_button(session: Session, kind: str, stored: JsonObject, style: str = "") -> None:
+    async def delete() -> None:
+        if stored["is_on"]:
+            raise UserError(f"switch the {kind} {stored['name']} off first")
+        effect = "Its versions and its history go with it. This cannot be undone."
+        if await confirm(f"Delete {stored['name']}?", effect, "Delete it", danger=True):
+            await session.send("DELETE", path("api", f"{kind}s", stored["name"]))
+            ui.navigate.to("/plans")
+
+    if session.may("admin" if kind == "source" else "editor"):
+        button("Delete", delete, kind=style)

@@ -8,7 +8,7 @@ from matchwire.plans.ranking import CostTerm, RankedSource, format_number
 from matchwire.plans.timeline import Timeline, TimelineStep
 from matchwire_api.studio.widgets import Tone, badge, box, counted, notice, table, text
 
-_MAX_ROWS = 300
+_MAX_ROWS, _MAX_PROBLEMS = 300, 10
 _TONES: dict[str, Tone] = {"complete": "good", "partial": "warn", "running": "accent"}
 _STATES = {
     "idle": "idle: waits for its inputs",
@@ -35,8 +35,10 @@ def draw_timeline(timeline: Timeline) -> None:
         for state, meaning in _STATES.items():
             box(f"plan-span {state} key", "span")
             text(meaning, "muted small", "span")
-    for problem in timeline.problems[:10]:
+    for problem in timeline.problems[:_MAX_PROBLEMS]:
         notice(str(problem), "bad")
+    if others := len(timeline.problems[_MAX_PROBLEMS:]):
+        text(f"And {counted(others, 'more problem')}.", "muted")
     errors_first = sorted(timeline.steps, key=lambda step: step.state != "error")[:_MAX_ROWS]
     shown = set(map(id, errors_first))
     with box("plan-timeline"):

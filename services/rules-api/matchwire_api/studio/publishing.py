@@ -9,6 +9,7 @@ from matchwire_api.studio.addresses import path
 from matchwire_api.studio.dialogs import actions, dialog
 from matchwire_api.studio.displays import Cell, Grid, Listing
 from matchwire_api.studio.mapping.comparing import differences
+from matchwire_api.studio.paged_list import PagedList
 from matchwire_api.studio.session import JsonObject, Session, UserError
 from matchwire_api.studio.widgets import (
     badge,
@@ -26,7 +27,7 @@ from matchwire_api.studio.widgets import (
 
 Done = Callable[[JsonObject], Awaitable[None]]
 
-_SHOWN = 200
+_VERSIONS = 200
 _EFFECTS = ("created", "updated", "deleted", "unchanged")
 
 
@@ -38,10 +39,8 @@ def show_differences(old: JsonObject, new: JsonObject) -> None:
     if not (found := differences(old, new)):
         text("The rules are the same.", "muted", "p")
         return
-    rows = ((place, was or "—", now or "—") for place, was, now in found[:_SHOWN])
+    rows = ((place, was or "—", now or "—") for place, was, now in found)
     Grid("Changes to the rules", ("What", "Was", "Becomes"), rows).classes("wrapping short")
-    if found[_SHOWN:]:
-        text(f"And {counted(len(found) - _SHOWN, 'more change')}.", "muted", "p")
 
 
 def show_dry_run(run: JsonObject) -> None:
@@ -67,17 +66,18 @@ def show_dry_run(run: JsonObject) -> None:
         for f in one["fields"]
     ]
     if changes:
-        Grid("Examples", ("Record", "Field", "Was", "Becomes"), changes[:20]).classes("short")
+        text("For example:", "", "p")
+        Grid("Examples", ("Record", "Field", "Was", "Becomes"), changes).classes("short")
     if problems := [problem.partition("\n")[0] for problem in run["new_problems"]]:
         notice(
-            "\n".join([f"{counted(len(problems), 'new cause')} for review:", *problems[:5]]), "warn"
-        )
+            "\n".join([f"{counted(len(problems), 'new cause')} for review:", *problems]), "warn"
+        ).classes("short scroll")
     if solved := len(run["solved_problems"]):
         notice(f"{counted(solved, 'cause')} for review would be solved.", "good")
 
 
 async def publish(
-    session: Session, feed: JsonObject, done: Done, back_to: int | None = None
+    session: Session, feed: JsonObject, done: Done, back_to: int | None = None, warning: str = ""
 ) -> None:
     """The draft, or the version `back_to`. `done` gets the dry run, with the new `version`."""
     url = feed_url(feed)
@@ -96,9 +96,13 @@ async def publish(
         else:
             made = await session.send("POST", f"{url}/publish", revision=feed["revision"], **body)
         await done(run | made)
+        if about_draft := made["notice"]:
+            with dialog("About the draft"):
+                text(about_draft, "", "p")
 
     title = f"Go back to version {back_to}" if back_to else f"Publish version {feed['version'] + 1}"
     with dialog(title, wide=True) as window:
+        notice(warning, "warn")
         text("Dry run", "", "h3")
         show_dry_run(run)
         text("Changes to the rules", "", "h3")
@@ -116,7 +120,8 @@ async def publish(
 
 async def versions(session: Session, feed: JsonObject, done: Done, as_text: bool) -> None:
     url = feed_url(feed)
-    found = (await session.get(f"{url}/versions", limit=100))["items"]
+    pages = PagedList(session, _VERSIONS)
+    found = await pages.load(f"{url}/versions")
     if not found:
         raise UserError("nothing has been published yet")
     options = {one["version"]: f"Version {one['version']}" for one in found}
@@ -134,7 +139,7 @@ async def versions(session: Session, feed: JsonObject, done: Done, as_text: bool
             show_differences(*both)
             if diff:
                 marks = {"+": "new", "-": "gone"}
-                Listing("As YAML", ((n, marks.get(n[:1], "")) for n in diff.splitlines()[2:2000]))
+                Listing("As YAML", ((n, marks.get(n[:1], "")) for n in diff.splitlines()[2:]))
 
     async def roll_back(version: int) -> None:
         window.close()
@@ -159,6 +164,8 @@ async def versions(session: Session, feed: JsonObject, done: Done, as_text: bool
             for v in found
         ]
         table(("Version", "Published", "By", "Note", ""), rows).classes("short")
+        if pages.has_more:
+            text(f"These are the latest {_VERSIONS:,}. The API has all.", "muted", "p")
         again, numbers = handler(compare), list(options)
         with box("line even"):
             older = {number: name for number, name in options.items() if number}

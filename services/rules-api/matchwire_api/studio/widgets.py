@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from datetime import UTC, datetime
+from datetime import UTC, datetime, tzinfo
 from decimal import Decimal
 from typing import Any, Literal
 
@@ -60,6 +60,12 @@ def link(label: object, to: str, classes: str = "") -> TextElement:
     return element
 
 
+async def call(action: Callable[..., Any], *arguments: Any) -> None:
+    """Waits for a coroutine only. Elements are awaitable too, and awaiting a dialog opens it."""
+    if inspect.iscoroutine(result := action(*arguments)):
+        await result
+
+
 def handler(action: Callable[..., Any]) -> Callable[..., Awaitable[None]]:
     """Lets `action` outlive the element that set it off, and drops a double click's second."""
     client, is_running = ui.context.client, False
@@ -71,8 +77,7 @@ def handler(action: Callable[..., Any]) -> Callable[..., Awaitable[None]]:
         is_running = True
         try:
             with client:
-                if inspect.isawaitable(result := action(*arguments)):
-                    await result
+                await call(action, *arguments)
         finally:
             is_running = False
 
@@ -214,10 +219,10 @@ def duration(seconds: float) -> str:
     return next((f"{int(seconds // n)} {unit}" for n, unit in _UNITS if seconds >= n), "0 s")
 
 
-def format_time(timestamp: str | None) -> str:
+def format_time(timestamp: str | None, zone: tzinfo = UTC) -> str:
     if not timestamp:
         return ""
-    return f"{datetime.fromisoformat(timestamp).astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"
+    return f"{datetime.fromisoformat(timestamp).astimezone(zone):%Y-%m-%d %H:%M:%S %Z}"
 
 
 def counted(number: int, thing: str, things: str = "") -> str:

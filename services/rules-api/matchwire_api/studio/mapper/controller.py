@@ -3,6 +3,8 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from importlib.resources import files
 from typing import Any
 from urllib.parse import unquote
@@ -98,8 +100,10 @@ class EditorController:
             self.editor.commit(await asyncio.to_thread(self.editor.adopting, _latest(self.feed)))
         self.changed()
 
-    async def accept(self, accepted: list[PendingSuggestion]) -> None:
+    async def accept(self, accepted: list[PendingSuggestion], zone: str | None = None) -> None:
         def take(view: View) -> None:
+            if zone:
+                view.rules["zone"] = zone
             for suggestion in accepted:
                 suggestions.accept(view, suggestion)
 
@@ -115,7 +119,7 @@ class EditorController:
     async def _send_feedback(self, verdict: str, decided: list[PendingSuggestion]) -> None:
         feed = {name: self.feed[name] for name in ("provider", "feed_type")}
         for explanation in (
-            explanation for suggestion in decided for explanation in suggestion.explanations[:20]
+            explanation for suggestion in decided for explanation in suggestion.judged
         ):
             rule = {"target": explanation["target"], "source": explanation["source"][:500]}
             await self.session.send("POST", f"/api/suggest/{verdict}", **feed, **rule)
@@ -132,7 +136,8 @@ class EditorController:
 
     async def keep(self, example: Example) -> None:
         upload = {"example": (example.name, example.content)}
-        await self.session.request("PUT", f"{self.url}/example", files=upload)
+        layout = {"layout": self.view.layout_name}
+        await self.session.request("PUT", f"{self.url}/example", params=layout, files=upload)
 
     async def suggest(self) -> None:
         if not (example := self.editor.example):
@@ -147,15 +152,17 @@ class EditorController:
             found, self.no_suggestions = None, str(error).partition("\n")[0]
         if self.editor.example is example:
             if found:
+                made = SuggestionSet.of(self.view, found["rule_set"], found["rules"])
                 self.editor.suggestions.insert(
-                    0, SuggestionSet.of(self.view, found["rule_set"], found["rules"])
+                    0, replace(made, ignored=frozenset(found["ignored"]))
                 )
             self.is_suggesting = False
             self.changed()
 
     async def take_any_example(self) -> None:
-        """The one that was kept, or else the latest live document, or else the pack's."""
-        for find in (self._kept, self._latest_live, self._of_pack):
+        """The first layout's, or else the latest live document, any that was kept, the pack's."""
+        own = partial(self._kept, self.view.layout_name)
+        for find in (own, self._latest_live, self._kept, self._of_pack):
             with suppress(UserError):
                 if example := await find():
                     return await self.take(example, keep=False)
@@ -163,7 +170,8 @@ class EditorController:
     async def go_to(self, layout_name: str) -> None:
         async with self._lock:
             await asyncio.to_thread(self.editor.go_to, layout_name)
-        for example in (await self._latest_live(layout_name), await self._of_pack()):
+        kept = await self._kept(layout_name)
+        for example in (kept, await self._latest_live(layout_name), await self._of_pack()):
             if example and self.view.source is None:
                 await self.take(example, keep=False)
                 if self.view.layout_name != layout_name:
@@ -180,8 +188,14 @@ class EditorController:
         name = f"live document of {entry['sent_at'][:19].replace('T', ' ')}"
         return Example(name, (await self.session.request("GET", url)).content)
 
-    async def _kept(self) -> Example:
-        answer = await self.session.request("GET", f"{self.url}/example")
+    async def _kept(self, layout_name: str | None = None) -> Example | None:
+        layout = {"layout": layout_name} if layout_name else None
+        try:
+            answer = await self.session.request("GET", f"{self.url}/example", params=layout)
+        except UserError as error:
+            if error.status != 404:
+                raise
+            return None
         name = unquote(answer.headers["content-disposition"].partition("''")[2])
         return Example(name, answer.content)
 

@@ -1,6 +1,5 @@
 """The panel beside the trees: the preview, the suggestions, and the list of rules."""
 
-from collections import Counter
 from functools import partial
 from itertools import islice
 
@@ -10,7 +9,7 @@ from matchwire.feedtypes import Table
 from matchwire_api.studio.displays import Cell, Grid, Listing, tabs
 from matchwire_api.studio.mapper import rule_dialogs
 from matchwire_api.studio.mapper.controller import EditorController
-from matchwire_api.studio.mapper.preview import problem_words
+from matchwire_api.studio.mapper.preview import held_words
 from matchwire_api.studio.mapping.previewing import PreviewResult, is_changed
 from matchwire_api.studio.mapping.source import INSIDE
 from matchwire_api.studio.mapping.suggestions import PendingSuggestion
@@ -53,12 +52,7 @@ class Panel:
         if result.fault:
             notice(f"The rules cannot run: {result.fault}", "bad")
             return
-        reasons = Counter(
-            problem_words(one, controller.shows_paths) for one in result.problems[:1000]
-        )
-        if reasons:
-            start = f"{counted(len(result.problems), 'thing')} would go to review:"
-            notice("\n".join([start, *(reason for reason, _ in reasons.most_common(3))]), "warn")
+        notice(held_words(result, controller.shows_paths), "warn")
         if not result.documents:
             advice = "Pair a field, or accept a suggestion, and the result shows here at once."
             if not controller.view.source:
@@ -145,7 +139,7 @@ class Panel:
             text(f"{len(pending) - _SUGGESTIONS} more follow once these are decided.", "muted", "p")
 
     async def _accept_all(self, sure: list[PendingSuggestion]) -> None:
-        await self._controller.accept(sure)
+        await rule_dialogs.accept(self._controller, sure)
         if not self._controller.view.missing():
             self.tab = "preview"
             self.draw(self._pending)
@@ -166,7 +160,11 @@ class Panel:
                 text(f"Check: {doubt}.", "doubt small")
             if controller.can_edit:
                 with box("line"):
-                    button("Accept", partial(controller.accept, [suggestion]), kind="small")
+                    button(
+                        "Accept",
+                        partial(rule_dialogs.accept, controller, [suggestion]),
+                        kind="small",
+                    )
                     button("Ignore", partial(controller.ignore, suggestion), kind="small quiet")
         card.props["aria-label"] = f"Suggestion for {label}"
 

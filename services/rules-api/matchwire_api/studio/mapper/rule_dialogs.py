@@ -13,8 +13,9 @@ from matchwire_api.studio.mapper.condition_form import ConditionForm
 from matchwire_api.studio.mapper.controller import EditorController
 from matchwire_api.studio.mapper.preview import show_preview
 from matchwire_api.studio.mapper.steps_form import StepsForm, zone_choice
-from matchwire_api.studio.mapping import conditions, edits, steps
+from matchwire_api.studio.mapping import conditions, edits, steps, suggestions
 from matchwire_api.studio.mapping.source import as_text
+from matchwire_api.studio.mapping.suggestions import PendingSuggestion
 from matchwire_api.studio.mapping.view import EditError, Target, View, long_form, short_form
 from matchwire_api.studio.mapping.wording import list_words, rule_words, source_words
 from matchwire_api.studio.session import UserError
@@ -137,6 +138,18 @@ def _list_form(controller: EditorController, target: Target, window: ui.dialog) 
         edits.put_setting(changed.block(target.pointer) or {}, "where", where.read())
 
     preview.end_form(window, write)
+
+
+async def accept(controller: EditorController, accepted: list[PendingSuggestion]) -> None:
+    """Asks first where they would set the feed's time zone."""
+    if not (suggested := suggestions.new_zone(controller.view, accepted)):
+        await controller.accept(accepted)
+        return
+    with dialog("In which zone are these times?") as window:
+        text("The provider's times name no zone. A wrong one moves every kick-off.", "", "p")
+        zone = zone_choice("Time zone", suggested)
+        actions(window, "Accept in this zone", lambda: controller.accept(accepted, zone.value))
+    await window
 
 
 async def delete(controller: EditorController, target: Target) -> None:

@@ -15,6 +15,7 @@ from matchwire_api.studio.mapper import rule_dialogs
 from matchwire_api.studio.mapper.controller import EditorController
 from matchwire_api.studio.mapper.pair_dialog import confirm_pair
 from matchwire_api.studio.mapper.panel import Panel
+from matchwire_api.studio.mapper.preview import held_words
 from matchwire_api.studio.mapping import edits, rows
 from matchwire_api.studio.mapping.editor import Example, normalised
 from matchwire_api.studio.mapping.view import EditError, Target
@@ -224,7 +225,7 @@ class Screen:
             (one for one in controller.editor.pending() if one.target == target), None
         ):
             await (
-                controller.accept([suggestion])
+                rule_dialogs.accept(controller, [suggestion])
                 if what == "accept"
                 else controller.ignore(suggestion)
             )
@@ -253,6 +254,8 @@ class Screen:
         content = exact_json.dumps(documents[0] if len(documents) == 1 else documents)
         name = f"{controller.feed['provider']}-{controller.feed['feed_type']}.json"
         ui.download.content(msgspec.json.format(content), name, "application/json")
+        if held := held_words(controller.editor.result):
+            toast(f"The export is incomplete. {held}", bad=True)
 
     async def _versions(self) -> None:
         controller = self._controller
@@ -267,7 +270,8 @@ class Screen:
             self._board.run_method("reveal", f"t{missing[0].id}")
             names = ", ".join(map(view.label, missing[:6]))
             raise EditError(f"these mandatory fields need a rule before you can publish: {names}")
-        await publishing.publish(controller.session, controller.feed, self._published)
+        held = held_words(controller.editor.result)
+        await publishing.publish(controller.session, controller.feed, self._published, warning=held)
 
     async def _published(self, made: dict[str, Any]) -> None:
         controller = self._controller
@@ -281,7 +285,7 @@ class Screen:
             if example := controller.editor.example:
                 await controller.keep(example)
             await controller.session.send("POST", f"{controller.url}/example/send")
-            ui.navigate.to(path("live", feed_type=feed_type, provider=provider))
+            ui.navigate.to(path("live", feed_type, provider=provider))
 
         with dialog("Version 1 is live"):
             if not controller.feed["partitions"]:

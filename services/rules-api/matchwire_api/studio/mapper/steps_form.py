@@ -8,19 +8,21 @@ from zoneinfo import available_timezones
 
 from nicegui import ui
 
-from matchwire_api.studio.lookup_form import LookupForm
+from matchwire_api.studio.lookup_form import LookupForm, hiding_words
 from matchwire_api.studio.mapping import edits, steps
 from matchwire_api.studio.mapping.source import as_text
 from matchwire_api.studio.mapping.steps import DATE_FORMATS, KINDS, WrittenStep
 from matchwire_api.studio.mapping.view import RuleData, Target, View
-from matchwire_api.studio.widgets import box, button, choice, field, text
+from matchwire_api.studio.widgets import box, button, choice, field, notice, text
 
 _SEEN = 40
 
 
-def zone_choice(label: str, zone: str | None, unstated: str) -> ui.select:
+def zone_choice(label: str, zone: str | None, unstated: str = "") -> ui.select:
+    """`unstated` is what no zone means, where that is a choice."""
     names = ["UTC", *sorted(available_timezones()), *filter(None, [zone])]
-    return choice(label, {"": unstated} | {n: n for n in names}, zone or "", with_input=True)
+    options = ({"": unstated} if unstated else {}) | {name: name for name in names}
+    return choice(label, options, zone or "", with_input=True)
 
 
 @dataclass(eq=False)
@@ -106,14 +108,30 @@ class StepsForm:
         self._changed()
 
     def _lookup(self, row: _StepRow, name: str) -> None:
+        def show(chosen: str) -> None:
+            row.read, row.lookup = lambda: {"lookup": chosen}, None
+            with area.clear():
+                self._lookup_values(row, chosen)
+
+        own, shared = self._view.rules.get("lookups", {}), self._view.shared.lookups
+        options = {one: f"{one} (global)" for one in shared} | {one: one for one in own}
+        new = self._new_name() if name in options else name
+        chooser = choice("Lookup", {new: f"A new one: {new}"} | options, name)
+        self._watched(chooser.on_value_change(lambda event: show(event.value)))
+        area = box("stack tight")
+        show(name)
+
+    def _lookup_values(self, row: _StepRow, name: str) -> None:
         view, target = self._view, self._target
         own = view.rules.get("lookups", {}).get(name)
         if own is None and name in view.shared.lookups:
             text(f"All providers share the lookup “{name}”. Change it under Lookups.", "muted")
             return
+        notice(hiding_words(name, own or {}, view.shared.lookups), "warn")
         sources = view.sources(view.rule(target) or {"value": None}, target.pointer)
-        is_first = len(sources) == 1 and not self._rows and not (own or {}).get("extends_global")
-        seen = [as_text(value) for value in sources[0].distinct[:_SEEN]] if is_first else []
+        is_first = not self._rows or self._rows[0] is row
+        has_seen = len(sources) == 1 and is_first and not (own or {}).get("extends_global")
+        seen = [as_text(value) for value in sources[0].distinct[:_SEEN]] if has_seen else []
         row.lookup = LookupForm(own or {}, view.definition(target).values, seen, self._changed)
 
     def _setting(self, name: str, setting: Any) -> Callable[[], Any]:

@@ -9,10 +9,12 @@ from zoneinfo import available_timezones
 from matchwire.definitions import DefinitionError, parse
 from matchwire.feedtypes import FeedType
 from matchwire.rules import RuleSet
+from matchwire.rules.inputs import source_paths
 from matchwire.suggest import CannotSuggest, Evidence, suggest_rule
 from matchwire.suggest.results import WrittenRule
 from matchwire_api.studio.mapping import edits
 from matchwire_api.studio.mapping.items import LAST, items_of
+from matchwire_api.studio.mapping.previewing import result_of
 from matchwire_api.studio.mapping.source import INSIDE, SourceField, as_text, shared_depth, way
 from matchwire_api.studio.mapping.view import (
     EditError,
@@ -21,9 +23,12 @@ from matchwire_api.studio.mapping.view import (
     Target,
     View,
     fields_read,
+    parsed,
 )
 from matchwire_api.studio.mapping.wording import list_words, short_words
 
+_NO_ZONE = "not a time with a zone"
+"""The kind of the problem."""
 _ZONELESS = re.compile(r".*\d:\d\d(:\d\d(\.\d+)?)?")
 
 
@@ -217,12 +222,16 @@ def _pair_field(pairing: Pairing, source: SourceField) -> None:
     elif LAST in chosen:
         rule = {"last": path}
     else:
-        _ask_for_zone(pairing, source)
+        if definition.type in ("timestamp", "date") and _has_zoneless_times(source):
+            _ask_for_zone(pairing)
         rule, lookups = _steps(view, target, path)
     if (old := view.rule(target)) is not None and old != rule:
         rule = _combined(pairing, old, path, edits.with_lookups(view, rule, lookups))
         lookups = {}
     edits.put_rule(view, target, rule, lookups)
+    # The time of day may come from another field than the one that was paired.
+    if definition.type == "timestamp" and not view.rules.get("zone") and _lacks_zone(view, target):
+        _ask_for_zone(pairing)
 
 
 def _field_option(group: SourceField, node: SourceField) -> str:
@@ -230,19 +239,33 @@ def _field_option(group: SourceField, node: SourceField) -> str:
     return f"{names}: {as_text(node.distinct[0])[:40]}" if node.distinct else names
 
 
-def _ask_for_zone(pairing: Pairing, source: SourceField) -> None:
-    rules, kind = pairing.view.rules, pairing.view.definition(pairing.target).type
-    is_zoneless = any(
+def _has_zoneless_times(source: SourceField) -> bool:
+    return any(
         _ZONELESS.fullmatch(text) and not re.search(r"[T ].*[-+]\d\d:\d\d$", text)
         for text in map(as_text, source.distinct[:20])
     )
-    if kind in ("timestamp", "date") and is_zoneless and not rules.get("zone"):
+
+
+def _lacks_zone(view: View, target: Target) -> bool:
+    problems = result_of(view).problems
+    return any((one.field, one.kind) == (target.path, _NO_ZONE) for one in problems)
+
+
+def _ask_for_zone(pairing: Pairing) -> None:
+    if not (rules := pairing.view.rules).get("zone"):
         zones = {zone: zone for zone in ["UTC", *sorted(available_timezones())]}
         rules["zone"] = pairing.ask("zone", "These times name no zone. Which is meant?", zones)
 
 
 def _combined(pairing: Pairing, old: WrittenRule, path: str, new: WrittenRule) -> WrittenRule:
     view, target = pairing.view, pairing.target
+    had, has = (set(source_paths(parsed(rule))) for rule in (old, new))
+    if had and had < has:
+        return new
+    if path in had:
+        question = f"{view.label(target)} reads this field already."
+        options = {"keep": "Keep the rule as it is", "replace": "Make the rule anew from it"}
+        return old if pairing.ask("again", question, options) == "keep" else new
     options = {"replace": "Take this instead", "first": "Take this when the other is empty"}
     definition = view.definition(target)
     if definition.type == "text" and view.is_key(target):

@@ -13,7 +13,7 @@ from matchwire_api.studio.mapping.source import INSIDE
 from matchwire_api.studio.mapping.view import Pointer, RuleData, Target, View, fields_read
 from matchwire_api.studio.mapping.wording import list_words, path_words, rule_words, short_words
 
-_LONG_WORDS = 110
+_LONG_WORDS, _JUDGED_RULES = 110, 20
 _DATE_PARTS = {"d": "31", "m": "12", "Y": "2031", "y": "31", "b": "Dec", "H": "19", "M": "45"}
 _DATE_CODE = re.compile(f"%([{''.join(_DATE_PARTS)}])")
 
@@ -24,6 +24,8 @@ class SuggestionSet:
 
     view: View
     explanations: list[RuleData]
+    ignored: frozenset[str] = frozenset()
+    """The fields whose suggestion someone has ignored before."""
 
     @classmethod
     def of(cls, view: View, rule_set: RuleData, explanations: list[RuleData]) -> "SuggestionSet":
@@ -54,6 +56,15 @@ class PendingSuggestion:
         return not self.doubtful_inputs and all(
             explanation["sure"] for explanation in self.explanations
         )
+
+    @property
+    def judged(self) -> list[RuleData]:
+        """The rules for which an Accept or Ignore is recorded."""
+        return self.explanations[:_JUDGED_RULES]
+
+    @property
+    def was_ignored(self) -> bool:
+        return all(one["target"] in self.suggested.ignored for one in self.judged)
 
     @property
     def rule(self) -> Any:
@@ -128,7 +139,8 @@ def pending(
     for suggested in suggestions:
         if view.block(()) is None or _reads_alike(view, (), suggested.view, ()):
             for suggestion in _within(view, (), suggested, ()):
-                if suggestion.target.path not in ignored and not view.is_off(suggestion.target):
+                is_ignored = suggestion.target.path in ignored or suggestion.was_ignored
+                if not is_ignored and not view.is_off(suggestion.target):
                     found.setdefault(suggestion.target, suggestion)
     whole = {target.pointer for target in found if not target.field}
     order = [
@@ -199,6 +211,16 @@ def _within(
 def accept(view: View, suggestion: PendingSuggestion) -> None:
     """In place. It brings along the lists around it, and the fields that it is made from."""
     _take(view, suggestion.target, suggestion.suggested.view, suggestion.theirs)
+
+
+def new_zone(view: View, accepted: list[PendingSuggestion]) -> str | None:
+    """The time zone that accepting these would give to rules that have none."""
+    if view.rules.get("zone") or not any("zone" in one.suggested.view.rules for one in accepted):
+        return None
+    view = view.copy()
+    for suggestion in accepted:
+        accept(view, suggestion)
+    return view.rules.get("zone")
 
 
 def _take(view: View, target: Target, other: View, theirs: Target) -> None:

@@ -9,6 +9,7 @@ from nicegui import ui
 from matchwire_api.studio.addresses import path
 from matchwire_api.studio.dialogs import actions, confirm, dialog
 from matchwire_api.studio.frame import page
+from matchwire_api.studio.paged_list import PagedList
 from matchwire_api.studio.session import Session, UserError
 from matchwire_api.studio.widgets import (
     auto_refresh,
@@ -44,6 +45,7 @@ class _Access:
 
     def __init__(self, session: Session) -> None:
         self._session = session
+        self._keys, self._log = PagedList(session, 100), PagedList(session, 30)
 
     async def build(self) -> None:
         with heading("Keys and users", "People log in with a password. Programs send a key."):
@@ -53,9 +55,7 @@ class _Access:
 
     async def _load(self) -> list[Any]:
         users = await self._session.get("/api/users")
-        keys = await self._session.get("/api/keys", limit=500)
-        log = await self._session.get("/api/audit", limit=30)
-        return [users, keys["items"], log["items"]]
+        return [users, await self._keys.load("/api/keys"), await self._log.load("/api/audit")]
 
     def _draw(self, found: list[Any]) -> None:
         users, keys, log = found
@@ -66,9 +66,11 @@ class _Access:
                 empty("group", "No users yet", "Add one for each person, so the log has names.")
         with card("Keys"):
             table(("Name", "Role", "Provider", "Added", ""), map(self._key_row, keys))
+            self._keys.more_button(lambda: self._refresh())
         with card("Latest changes"):
             rows = [(format_time(e["at"]), e["actor"], e["action"], e["subject"]) for e in log]
             table(("When", "Who", "Did", "To"), rows)
+            self._log.more_button(lambda: self._refresh(), "Show earlier changes")
 
     def _user_row(self, user: dict[str, Any]) -> tuple[object, ...]:
         def buttons() -> None:
@@ -114,7 +116,12 @@ class _Access:
             actions(window, "Save", change)
 
     async def _remove_user(self, name: str) -> None:
-        if await confirm(f"Remove {name}?", "They are logged out at once.", "Remove", danger=True):
+        effect = "They are logged out at once."
+        if name == self._session.caller.name:
+            effect = (
+                "This is your own account. You are logged out at once, and cannot log in again."
+            )
+        if await confirm(f"Remove {name}?", effect, "Remove", danger=True):
             await self._session.send("DELETE", path("api", "users", name))
             await self._refresh()
 

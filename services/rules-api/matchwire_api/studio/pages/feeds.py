@@ -1,6 +1,7 @@
 """Feeds: the pipeline from the overview down to a feed's steps, with throughput and quality."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from nicegui import ui
@@ -11,34 +12,40 @@ from matchwire_api.studio.bpmn import as_bpmn
 from matchwire_api.studio.charts import Chart, DiagramView
 from matchwire_api.studio.displays import Cell, Grid, tabs
 from matchwire_api.studio.frame import page
+from matchwire_api.studio.paged_list import PagedList
 from matchwire_api.studio.publishing import feed_url
 from matchwire_api.studio.session import JsonObject, Session, UserError
 from matchwire_api.studio.widgets import (
     Tone,
+    ago,
     box,
     button,
     card,
+    counted,
     format_time,
     heading,
     link,
+    notice,
     poll,
     text,
 )
 
-_SECONDS = 3
+_SECONDS, _DOCUMENTS = 3, 12
 _PERIODS = {"minute": "Last hour", "hour": "24 hours", "day": "30 days"}
 _OUTCOMES: dict[str, Tone] = {"applied": "good", "unchanged": "", "late": "warn", "held": "bad"}
 _SCORES = ("completeness", "timeliness", "consistency", "sequence", "uniqueness")
 
 
 class _PageControls:
-    """What both pages have: a period, and a diagram that can be exported."""
+    """What both pages have: a period, the services' state, and a diagram that can be exported."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
         self.bucket = "minute"
         self.refresh: Callable[[], Any] = lambda: None
         self.diagram = pipeline.Diagram("", [], [])
+        self.status: JsonObject | None = None
+        """None until it is known, and while Kafka is unavailable."""
 
     def draw(self) -> None:
         async def choose(bucket: str) -> None:
@@ -53,14 +60,50 @@ class _PageControls:
         tabs(_PERIODS, self.bucket, choose)
         button("Export as BPMN", export, icon="download")
 
-    async def status(self) -> JsonObject | None:
-        """None while Kafka is unavailable, which is when the rest is most needed."""
-        try:
-            return dict(await self._session.get("/api/status"))
-        except UserError as error:
-            if error.status < 500:
-                raise
-            return None
+    def watch_services(self) -> None:
+        """On a timer of its own, since the answer takes long while Kafka is unavailable."""
+        warning = notice("", "bad")
+
+        async def check() -> None:
+            before = self.status
+            try:
+                self.status = await self._session.get("/api/status")
+            except UserError as error:
+                self.status = None
+                warning.text = f"{await self._cause(error)}. Lags and services are unknown."
+            else:
+                warning.text = _stopped_services(self.status or {})
+            if (before is None) != (self.status is None):
+                with suppress(UserError):
+                    await self.refresh()
+
+        ui.timer(_SECONDS, check)
+
+    async def _cause(self, error: UserError) -> str:
+        """The status needs both servers, so if PostgreSQL answers, it is Kafka that does not."""
+        with suppress(UserError):
+            await self._session.get("/api/status/review")
+            if error.status == 503:
+                return "Kafka is unavailable"
+        return str(error)
+
+
+def _stopped_services(status: JsonObject) -> str:
+    stopped = [name for name, replicas in status["services"].items() if not replicas]
+    return f"Not running: {', '.join(stopped)}. Their work waits." if stopped else ""
+
+
+def _lag_words(status: JsonObject | None, feed_type: str) -> str:
+    for lags in status["lags"] if status else ():
+        if lags["feed_type"] == feed_type:
+            each = ", ".join(f"{name} {lags[name]:,}" for name in ("ingest", "transform", "sink"))
+            return f"Lag of all {feed_type} feeds together, in records: {each}."
+    return ""
+
+
+def _last_heard(feed: JsonObject) -> object:
+    when = ago(feed.get("last_heard_at"))
+    return Cell(f"silent: {when}", tone="bad") if feed.get("is_silent") else when
 
 
 def _score(scores: JsonObject | None) -> object:
@@ -75,21 +118,28 @@ async def all_feeds(session: Session) -> None:
     controls = _PageControls(session)
     with heading("Feeds", "How data is flowing. Open a feed to see its own pipeline."):
         controls.draw()
+    controls.watch_services()
     with card():
         view = DiagramView()
     with card("All feeds"):
-        header = ("Provider", "Feed type", "Documents", "Changes", "Late", "Held", "Quality")
+        counts_in_period = ("Documents", "Changes", "Late")
+        header = ("Provider", "Feed type", "Last heard", *counts_in_period, "Held now", "Quality")
         grid = Grid("All feeds", header).classes("roomy")
 
     async def refresh() -> None:
         feeds = await session.get("/api/quality", bucket=controls.bucket)
-        controls.diagram = pipeline.overview(feeds, await controls.status())
+        counts = await session.get("/api/status/review")
+        stored = {feed_url(feed): feed for feed in await session.get("/api/feeds")}
+        held = {feed_url(one): one["held_documents"] for one in counts}
+        controls.diagram = pipeline.overview(feeds, controls.status, counts)
         view.show(controls.diagram)
         grid.show(
             (
                 Cell(feed["provider"], to=path("feeds", feed["provider"], feed["feed_type"])),
                 feed["feed_type"],
-                *(f"{feed['total'][name]:,}" for name in ("documents", "changed", "late", "held")),
+                _last_heard(stored.get(feed_url(feed), {})),
+                *(f"{feed['total'][name]:,}" for name in ("documents", "changed", "late")),
+                Cell(counted(n, "document"), tone="warn") if (n := held.get(feed_url(feed))) else 0,
                 _score(feed["scores"]),
             )
             for feed in sorted(feeds, key=lambda feed: not feed["total"]["documents"])
@@ -107,6 +157,8 @@ async def one_feed(session: Session, provider: str, feed_type: str, steps: bool 
     with heading(f"{provider} · {feed_type}", rules):
         controls.draw()
         link("Open the mapper", path("mapping", provider, feed_type), "button primary")
+    controls.watch_services()
+    silence = notice("", "bad")
     with card():
         with box("line trail", "nav").props('aria-label="Depth"'):
             link("All feeds", "/feeds")
@@ -114,6 +166,7 @@ async def one_feed(session: Session, provider: str, feed_type: str, steps: bool 
                 link(f"{provider} · {feed_type}", path("feeds", provider, feed_type))
             text("The transform's steps" if steps else f"{provider} · {feed_type}", "strong")
         view = DiagramView()
+        facts = text("", "muted small")
     with box("columns"):
         with card("Throughput: records read"):
             throughput = Chart("Records over time, by outcome", as_bars=True)
@@ -122,7 +175,8 @@ async def one_feed(session: Session, provider: str, feed_type: str, steps: bool 
             scores = Grid("Quality", ("Overall", *map(str.capitalize, _SCORES)))
     with card("Latest documents"):
         header = ("Arrived", "Outcome", "Layout", "Read", "Changed", "Held", "Rules", "Findings")
-        journal = Grid("Latest documents", header)
+        journal, entries = Grid("Latest documents", header), PagedList(session, _DOCUMENTS)
+        entries.more_button(lambda: controls.refresh(), "Show earlier documents")
     with card("Where to send documents"):
         text(f"By HTTP, to the ingest service, with a key: POST /feeds/{provider}/{feed_type}")
         prefix = ui.context.client.request.app.state.context.topics
@@ -131,10 +185,12 @@ async def one_feed(session: Session, provider: str, feed_type: str, steps: bool 
     async def refresh() -> None:
         totals = await session.get(f"{url}/journal/totals", bucket=controls.bucket)
         quality_by_time = await session.get(f"{url}/quality", bucket=controls.bucket)
-        entries = (await session.get(f"{url}/journal", limit=12))["items"]
-        items = (await session.get("/api/review", provider=provider, limit=200))["items"]
-        own = [item for item in items if item["feed_type"] == feed_type]
-        controls.diagram = pipeline.of_feed(feed, totals["total"], await controls.status(), own)
+        now = await session.get(url)
+        own = [one for one in await session.get("/api/status/review") if feed_url(one) == url]
+        heard = f"Last heard: {ago(now['last_heard_at'])}."
+        facts.text = f"{heard} {_lag_words(controls.status, feed_type)}"
+        silence.text = f"It is silent for longer than usual. {heard}" * now["is_silent"]
+        controls.diagram = pipeline.of_feed(feed, totals["total"], controls.status, own)
         inner = next(stage.inner for stage in controls.diagram.stages if stage.inner)
         view.show(inner if steps else controls.diagram)
         part = slice(5, 10) if controls.bucket == "day" else slice(11, 16)
@@ -151,7 +207,7 @@ async def one_feed(session: Session, provider: str, feed_type: str, steps: bool 
         scores.show(
             [[_score(total), *(f"{int(total[name])}%" for name in _SCORES)]] if total else []
         )
-        journal.show(map(_entry, entries))
+        journal.show(map(_entry, await entries.load(f"{url}/journal")))
 
     controls.refresh = refresh
     await poll(_SECONDS, refresh)

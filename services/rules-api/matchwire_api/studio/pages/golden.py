@@ -1,16 +1,20 @@
 """Golden records: a list, and one record with its providers side by side. Merge and split."""
 
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from nicegui import ui
 
-from matchwire.golden.members import FOOTBALL_KINDS, feed_type_of
+from matchwire.golden.members import feed_type_of
 from matchwire_api.studio.addresses import path
 from matchwire_api.studio.dialogs import actions, dialog
 from matchwire_api.studio.displays import Cell, Grid
 from matchwire_api.studio.frame import page
+from matchwire_api.studio.match_tables import label
+from matchwire_api.studio.override_dialogs import rename
 from matchwire_api.studio.session import JsonObject, Session, UserError
+from matchwire_api.studio.side_by_side import draw_side_by_side
 from matchwire_api.studio.widgets import (
     auto_refresh,
     box,
@@ -20,7 +24,6 @@ from matchwire_api.studio.widgets import (
     empty,
     field,
     heading,
-    icon,
     link,
     notice,
     shown,
@@ -30,14 +33,9 @@ from matchwire_api.studio.widgets import (
 
 _ROWS = 50
 _CANDIDATES = 8
+_NAMED_KINDS = ("team", "player", "competition")
+_COMPARED = ("competition_name", "kickoff_date", "home_score", "away_score")
 _LONGEST_SEARCH = 400
-# A match's fields that hold a golden id, which no provider's own id equals.
-_ID_KINDS = {
-    "match_id": "match",
-    "competition_id": "competition",
-    "home_team_id": "team",
-    "away_team_id": "team",
-}
 
 
 @page("/golden", "Golden records", icon="join_inner", order=50)
@@ -77,20 +75,30 @@ async def golden_records(
 async def golden_record(session: Session, kind: str, golden_id: str) -> None:
     def draw(record: JsonObject) -> None:
         with heading(_name(record), f"Golden {kind} {record['golden_id']}"):
+            if kind == "match":
+                link("Match page", path("matches", record["golden_id"]), "button")
             _link_to_rules(kind)
             if session.may("editor"):
                 if len(record["members"]) > 1:
                     button("Split", partial(_split, session, record), icon="call_split")
+                if kind in _NAMED_KINDS:
+                    renaming = partial(rename, session, kind, record["golden_id"], _name(record))
+                    button("Display name", renaming, icon="edit")
                 button("Merge", partial(_merge, session, record), icon="merge")
         if record["golden_id"] != golden_id:
             notice(f"The {kind} {golden_id} has been merged into this one.", "accent")
-        if record["fields"]:
-            _side_by_side(record)
+        draw_side_by_side(record)
         with card("What each provider calls it"):
             rows = ((m["provider"], m["name"], m["provider_id"]) for m in record["members"])
             table(("Provider", "Name", "Its id"), rows)
 
-    await auto_refresh(partial(session.get, path("api", "golden", kind, golden_id)), draw)
+    async def load() -> Any:
+        record = await session.get(path("api", "golden", kind, golden_id))
+        if kind in _NAMED_KINDS:
+            record["name"] = (await session.get(path("api", f"{kind}s", golden_id)))["name"]
+        return record
+
+    await auto_refresh(load, draw)
 
 
 async def _search(
@@ -102,7 +110,7 @@ async def _search(
 
 def _name(record: JsonObject) -> str:
     names = (member["name"] or "" for member in record["members"])
-    return max(names, key=len) or str(record["members"][0]["provider_id"])
+    return str(record.get("name") or max(names, key=len) or record["members"][0]["provider_id"])
 
 
 def _providers(record: JsonObject) -> str:
@@ -115,50 +123,6 @@ def _address(record: JsonObject) -> str:
 
 def _link_to_rules(kind: str) -> None:
     link("Priority rules", path("golden", "priority", feed_type=feed_type_of(kind)), "button")
-
-
-def _side_by_side(record: JsonObject) -> None:
-    providers = [member["provider"] for member in record["members"]]
-    ids = _ID_KINDS if record["kind"] in FOOTBALL_KINDS else {}
-
-    def row(one: JsonObject) -> list[object]:
-        kind, value = ids.get(one["name"]), one["value"]
-        golden = partial(text, value, "strong")
-        if kind and kind != record["kind"] and value:
-            golden = partial(link, value, path("golden", kind, value), "strong")
-        own = (
-            partial(_value, each, provider == one["provider"], not kind and each != value)
-            for provider, each in zip(providers, one["values"], strict=True)
-        )
-        return [_label(one["name"]), golden, *own]
-
-    stated = [one for one in record["fields"] if any(v is not None for v in one["values"])]
-    counts = [
-        [f"{_label(one['name'])} (count)", partial(text, one["count"], "strong"), *one["counts"]]
-        for one in record["collections"]
-        if any(one["counts"])
-    ]
-    with card():
-        with box("line wrap"):
-            text("Side by side", "grow", "h2")
-            text("Chosen", "golden-value chosen small")
-            text("Differs", "golden-value differs small")
-        table(("Field", "Golden", *providers), [*map(row, stated), *counts]).classes("golden-sides")
-
-
-def _label(name: str) -> str:
-    return name.replace("_", " ").capitalize()
-
-
-def _value(value: object, is_chosen: bool, differs: bool) -> None:
-    if value is None:
-        return
-    mark = "chosen" if is_chosen else "differs" if differs else ""
-    with box(f"golden-value {mark}"):
-        text(value, "", "span")
-        if mark:
-            icon("check" if is_chosen else "close")
-            text(f" ({mark})", "unseen", "span")
 
 
 def _split(session: Session, record: JsonObject) -> None:
@@ -184,27 +148,81 @@ def _split(session: Session, record: JsonObject) -> None:
 
 
 async def _merge(session: Session, record: JsonObject) -> None:
+    kind = record["kind"]
+
     async def refresh() -> None:
-        found = await _search(session, record["kind"], asked := words.value, _CANDIDATES + 1)
+        found = await _search(session, kind, asked := words.value, _CANDIDATES + 1)
+        candidates = found["items"]
+        # A short id is also a part of many names, and of other providers' ids.
+        with suppress(UserError):
+            if asked.strip().isalnum():
+                candidates.insert(0, await session.get(path("api", "golden", kind, asked.strip())))
         if asked != words.value:
             return
         options = {
             one["golden_id"]: shown(f"{_name(one)} ({one['golden_id']}; {_providers(one)})")
-            for one in found["items"]
+            for one in candidates
             if one["golden_id"] != record["golden_id"]
         }
         other.set_options(options, value=other.value if other.value in options else None)
-        nothing.text = "" if options else "No other record has that name or id."
+        more = "There are more. Type more of the name, or an id." if found["next"] else ""
+        advice.text = more if options else "No other record has that name or id."
+
+    async def compare() -> None:
+        chosen = other.value
+        theirs = await session.get(path("api", "golden", kind, chosen)) if chosen else None
+        if chosen != other.value:
+            return
+        doubts = _reasons_against(record, theirs) if theirs else []
+        with comparison.clear():
+            if theirs:
+                _draw_both(record, theirs)
+            notice("\n".join(doubts), "warn")
+        insisting.set_visibility(bool(doubts))
+        insisting.value = False
 
     async def merge() -> None:
         if not other.value:
             raise UserError("choose the record that is the same as this one")
+        theirs = await session.get(path("api", "golden", kind, other.value))
+        if _reasons_against(record, theirs) and not insisting.value:
+            raise UserError("they do not look alike; tick the box if you are sure")
         await session.send("POST", f"/api{_address(record)}/merge", other=other.value)
         ui.navigate.to(_address(record))
 
     with dialog(f"Merge into {_name(record)}") as window:
-        text("The record that you choose joins this one for good. Its id will lead here.", "", "p")
+        effect = "The record that you choose leaves every list, and its id will lead here."
+        text(effect, "", "p")
         words = field("Name or id").props("autofocus debounce=250").on_value_change(refresh)
-        other, nothing = ui.radio({}), notice("")
+        other, advice = ui.radio({}, on_change=compare), notice("")
+        comparison = box("stack")
+        insisting = ui.checkbox(f"They are the same {kind} all the same").props("dense")
+        insisting.set_visibility(False)
         actions(window, "Merge them", merge)
     await refresh()
+
+
+def _values(record: JsonObject) -> JsonObject:
+    return {one["name"]: one["value"] for one in record["fields"]}
+
+
+def _draw_both(record: JsonObject, other: JsonObject) -> None:
+    ours, theirs = _values(record), _values(other)
+    rows = [("Name", _name(record), _name(other))]
+    rows += [(label(n), ours[n], theirs.get(n, "")) for n in _COMPARED if n in ours]
+    rows.append(("Providers", _providers(record), _providers(other)))
+    table(("", "This one", "The other"), rows)
+
+
+def _reasons_against(record: JsonObject, other: JsonObject) -> list[str]:
+    ours, theirs, reasons = _values(record), _values(other), []
+    teams = [{each.get("home_team_id"), each.get("away_team_id")} for each in (ours, theirs)]
+    if teams[0] != teams[1]:
+        reasons.append("They are between different teams.")
+    days = {each.get("kickoff_date") for each in (ours, theirs)} - {None}
+    if len(days) > 1:
+        reasons.append("They are on different days.")
+    providers = [{member["provider"] for member in each["members"]} for each in (record, other)]
+    if both := sorted(providers[0] & providers[1]):
+        reasons.append(f"In the data of {', '.join(both)} they are two.")
+    return reasons

@@ -10,7 +10,7 @@ from matchwire_api.studio import publishing
 from matchwire_api.studio.addresses import path
 from matchwire_api.studio.dialogs import actions, confirm, dialog
 from matchwire_api.studio.frame import page
-from matchwire_api.studio.lookup_form import LookupForm
+from matchwire_api.studio.lookup_form import LookupForm, hiding_words
 from matchwire_api.studio.mapping.edits import lookups_in
 from matchwire_api.studio.mapping.view import View, long_form
 from matchwire_api.studio.session import JsonObject, Session, UserError
@@ -70,6 +70,7 @@ class _Lookups:
         if provider:
             self._url = path("api", "feeds", provider, feed_type.name)
         self._stored: JsonObject = {}
+        self._global_names: list[str] = []
 
     @property
     def _published(self) -> JsonObject:
@@ -81,6 +82,9 @@ class _Lookups:
 
     async def build(self) -> None:
         self._area = box("stack")
+        if self._provider:
+            url = path("api", "feed-types", self._feed_type.name, "global-rules")
+            self._global_names = list((await self._session.get(url))["rules"].get("lookups", ()))
         await self._reload()
 
     async def _reload(self, _: object = None) -> None:
@@ -92,6 +96,7 @@ class _Lookups:
                         "There is a draft. It takes effect once it is published.", "accent"
                     ).classes("grow")
                     if self._session.may("editor"):
+                        button("Discard the draft", self._discard)
                         button("Publish", self._publish, kind="primary")
             with card():
                 if found := self._rules.get("lookups"):
@@ -118,7 +123,12 @@ class _Lookups:
         some = ", ".join(
             f"{code} → {shown(to)[:40] or 'empty'}" for code, to in list(values.items())[:3]
         )
-        return partial(text, name, "strong"), len(values), some, buttons
+
+        def title() -> None:
+            text(name, "strong")
+            text(hiding_words(name, lookup, self._global_names), "doubt small")
+
+        return title, len(values), some, buttons
 
     def _allowed(self, name: str) -> list[str] | None:
         """The standard's values, if all that the lookup fills are fields that list them."""
@@ -132,8 +142,11 @@ class _Lookups:
         return found[0] if found and all(one == found[0] for one in found) else None
 
     def edit(self, name: str | None) -> None:
+        def wanted_name() -> str:
+            return name or "_".join(new_name.value.lower().split())
+
         async def save() -> None:
-            wanted = name or "_".join(new_name.value.lower().split())
+            wanted = wanted_name()
             if not re.fullmatch(r"[a-z][a-z0-9_]{0,49}", wanted):
                 raise UserError("a name starts with a letter, and has only letters, digits and _")
             if not name and wanted in known:
@@ -154,6 +167,12 @@ class _Lookups:
         known = self._rules.get("lookups", {})
         with dialog(f"Lookup {name}" if name else "Add a lookup", wide=True) as window:
             new_name = field("Name").props("autofocus").set_visibility(not name)
+            hiding = notice(
+                hiding_words(name or "", known.get(name, {}), self._global_names), "warn"
+            )
+            new_name.on_value_change(
+                lambda: hiding.set_text(hiding_words(wanted_name(), {}, self._global_names))
+            )
             if about := known.get(name, {}).get("description"):
                 text(about, "muted", "p")
             form = LookupForm(known.get(name, {}), self._allowed(name) if name else None)
@@ -168,6 +187,13 @@ class _Lookups:
         ):
             own = path("lookups", name, revision=self._stored["revision"])
             await self._session.send("DELETE", f"{self._url}/draft{own}")
+            await self._reload()
+
+    async def _discard(self) -> None:
+        effect = "All its changes go, those to rules too. What is published stays."
+        if await confirm("Discard the draft?", effect, "Discard", danger=True):
+            draft = path("draft", revision=self._stored["revision"])
+            await self._session.send("DELETE", self._url + draft)
             await self._reload()
 
     async def _publish(self) -> None:

@@ -12,7 +12,14 @@ from matchwire.plans.timeline import Timeline
 from matchwire_api.studio.addresses import path
 from matchwire_api.studio.dialogs import actions, dialog
 from matchwire_api.studio.frame import page
-from matchwire_api.studio.plan_editing import edit, edit_button, switch_badge, switch_button
+from matchwire_api.studio.paged_list import PagedList
+from matchwire_api.studio.plan_editing import (
+    delete_button,
+    edit,
+    edit_button,
+    switch_badge,
+    switch_button,
+)
 from matchwire_api.studio.plan_graph import draw_graph
 from matchwire_api.studio.plan_views import draw_ranking, draw_timeline, milliseconds, status_badge
 from matchwire_api.studio.session import JsonObject, Session
@@ -32,7 +39,7 @@ from matchwire_api.studio.widgets import (
     text,
 )
 
-_SHOWN_CHARACTERS = 20_000
+_SHOWN_CHARACTERS, _RUNS = 20_000, 15
 
 
 @page("/plans", "Plans", icon="cloud_download", order=55)
@@ -49,6 +56,7 @@ async def plans(session: Session) -> None:
             edit_button(session, "source", source, "small")
             if session.may("admin"):
                 switch_button(session, "source", source, ui.navigate.reload, "small")
+            delete_button(session, "source", source, "small")
 
     with heading("Plans", "What is fetched from providers that do not push, and from where."):
         link("Ranking of providers", "/plans/ranking/providers", "button")
@@ -72,7 +80,16 @@ async def plans(session: Session) -> None:
 
 
 def _facts(stored: JsonObject) -> tuple[object, ...]:
-    return partial(switch_badge, stored), stored["version"], stored["description"]
+    def about() -> None:
+        with box("stack tight"):
+            text(stored["description"])
+            _draw_warnings(stored)
+
+    return partial(switch_badge, stored), stored["version"], about
+
+
+def _draw_warnings(stored: JsonObject) -> None:
+    notice("\n".join(stored["warnings"]), "warn")
 
 
 @page("/plans/{name}", "Plan")
@@ -106,17 +123,21 @@ async def plan(session: Session, name: str) -> None:
 
     with heading(written.name, written.description):
         edit_button(session, "plan", stored)
+        delete_button(session, "plan", stored)
         if session.may("editor"):
             if written.schedule or stored["is_on"]:
                 switch_button(session, "plan", stored, ui.navigate.reload)
             button("Run now", ask, icon="play_arrow", kind="primary")
+    _draw_warnings(stored)
     with card("Tasks"):
         text(_when_it_runs(written, stored), "muted", "p")
         draw_graph(await session.get(f"{url}/graph"))
     trial = box("stack plan-trial")
     if written.schedule:
         with card("Scheduled runs"):
-            await auto_refresh(partial(session.get, f"{url}/runs", limit=15), _draw_runs)
+            runs = PagedList(session, _RUNS)
+            refresh = await auto_refresh(partial(runs.load, f"{url}/runs"), _draw_runs)
+            runs.more_button(refresh, "Show earlier runs")
     for each in await session.get(f"{url}/ranking"):
         _draw_operation(OperationRanking.model_validate(each))
 
@@ -133,8 +154,8 @@ def _when_it_runs(written: PullPlan, stored: JsonObject) -> str:
     return f"{start} every {format_duration(schedule.every)}{live}."
 
 
-def _draw_runs(runs: dict[str, Any]) -> None:
-    if not runs["items"]:
+def _draw_runs(runs: list[JsonObject]) -> None:
+    if not runs:
         text("None yet.", "muted")
         return
     rows = [
@@ -146,7 +167,7 @@ def _draw_runs(runs: dict[str, Any]) -> None:
             milliseconds(run["milliseconds"]),
             *(run[name] for name in ("requests", "delivered", "is_live", "problem")),
         )
-        for run in runs["items"]
+        for run in runs
     ]
     table(("Started", "Status", "Time", "Requests", "Delivered", "Live", "First problem"), rows)
 

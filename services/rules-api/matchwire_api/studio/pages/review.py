@@ -1,19 +1,19 @@
 """Review: what Matchwire could not settle alone, with Accept and Ignore."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any
 
 from nicegui import ui
 
 from matchwire_api.studio.addresses import path
-from matchwire_api.studio.dialogs import confirm
 from matchwire_api.studio.displays import Listing, tabs
 from matchwire_api.studio.frame import page
 from matchwire_api.studio.mapping.source import INSIDE
 from matchwire_api.studio.outline import excerpt, json_lines
+from matchwire_api.studio.paged_list import PagedList
+from matchwire_api.studio.review_decision import draw_decision
 from matchwire_api.studio.session import JsonObject, Session, UserError
 from matchwire_api.studio.widgets import (
     ago,
@@ -24,10 +24,7 @@ from matchwire_api.studio.widgets import (
     choice,
     counted,
     empty,
-    field,
     heading,
-    link,
-    notice,
     poll,
     text,
     toast,
@@ -45,6 +42,8 @@ CAUSES = {
     "step_back": "An old state has come back",
     "contradiction": "A record contradicts itself",
     "pack_upgrade": "A pack has a new version",
+    "disputed_score": "Providers disagree on a result",
+    "disputed_override": "Providers have changed what was corrected",
     "drift": "The provider's format has changed",
 }
 _VIEWS = {
@@ -57,11 +56,17 @@ _SHOWN = 60
 
 
 def _title(item: JsonObject) -> str:
+    if item["cause"] == "unreadable_document" and item["problem"]["layout"]:
+        return "Unreadable row"
     return CAUSES.get(item["cause"]) or item["cause"].replace("_", " ").capitalize()
 
 
 def _reason(item: JsonObject) -> str:
-    return str(item["problem"]["reason"] if item["problem"] else item["message"])
+    return _sentence(item["problem"]["reason"] if item["problem"] else item["message"])
+
+
+def _sentence(words: str) -> str:
+    return words[:1].upper() + words[1:]
 
 
 @page("/review", "Review", icon="fact_check", order=40)
@@ -74,6 +79,7 @@ class _Review:
         self._session, self._provider, self._status = session, provider, "open"
         self._entries: dict[int, tuple[ui.element, Callable[[JsonObject], None]]] = {}
         self._chosen: int | None = None
+        self._pages = PagedList(session, _SHOWN)
         self._lock = asyncio.Lock()
 
     async def build(self) -> None:
@@ -97,22 +103,23 @@ class _Review:
             with box("stack tight"):
                 self._total = text("", "muted small")
                 self._list = box("stack tight items")
+                self._pages.more_button(self._refresh)
             self._detail = box("card stack", "section").props('aria-label="The chosen item"')
         await poll(2, self._refresh)
 
     async def _switch(self, status: str) -> None:
         self._status, self._chosen = status, None
+        self._pages.reset()
         await self._refresh()
 
     async def _refresh(self) -> None:
         async with self._lock:
-            wanted = {"status": self._status, "provider": self._provider or None, "limit": _SHOWN}
-            found = await self._session.get("/api/review", **wanted)
-            items = {item["id"]: item for item in found["items"]}
+            wanted = {"status": self._status, "provider": self._provider or None}
+            items = {item["id"]: item for item in await self._pages.load("/api/review", **wanted)}
             self._nothing.set_visibility(not items)
             self._queue.set_visibility(bool(items))
-            newest = f"The newest {len(items)} of " * (found["total"] > len(items))
-            self._total.text = newest + counted(found["total"], "item")
+            newest = f"The newest {len(items)} of " * self._pages.has_more
+            self._total.text = newest + counted(self._pages.total or 0, "item")
             for gone in self._entries.keys() - items.keys():
                 self._entries.pop(gone)[0].delete()
             for position, item in enumerate(items.values()):
@@ -128,6 +135,7 @@ class _Review:
             button(_title(item), partial(self._choose, item["id"]), kind="item") as entry,
         ):
             text(_reason(item), "clip small", "span")
+            text(_sentence((item["problem"] or {}).get("record") or ""), "clip small muted", "span")
             news = text("", "muted small clip", "span")
 
         def show(now: JsonObject) -> None:
@@ -142,7 +150,12 @@ class _Review:
         for other, (entry, _) in self._entries.items():
             entry.props["aria-pressed"] = str(other == item_id).lower()
         item = await self._session.get(f"/api/review/{item_id}")
-        problem, lines = item["problem"] or {}, []
+        problem, lines, content = item["problem"] or {}, [], b""
+        loss = (
+            await self._session.get(f"/api/review/{item_id}/emptying")
+            if item["can_empty"]
+            else None
+        )
         with suppress(UserError):
             content = (
                 await self._session.request("GET", f"/api/review/{item_id}/document")
@@ -152,61 +165,20 @@ class _Review:
         if self._chosen == item_id:
             with self._detail.clear():
                 _describe(item)
-                self._decision(item)
+                draw_decision(
+                    self._session, item, loss, self._decided, partial(self._choose, item_id)
+                )
                 if lines:
-                    text("In its document", "", "h3")
+                    with box("line"):
+                        text("In its document", "grow", "h3")
+                        download = partial(ui.download.content, content, f"review-item-{item_id}")
+                        button("Download", download, icon="download", kind="quiet small")
                     Listing("The document", ((line, "fault" * marked) for line, marked in lines))
                 elif item["evidence"]:
                     text("What was found", "", "h3")
                     Listing("Evidence", ((line, "") for _, line in json_lines(item["evidence"])))
 
-    def _decision(self, item: JsonObject) -> None:
-        url, fix, may_decide = f"/api/review/{item['id']}", item["fix"], self._session.may("editor")
-        if item["status"] != "open":
-            by = f" by {item['decided_by']}" if item["decided_by"] else ""
-            notice(f"{_VIEWS[item['status']]}{by}. {item['decision'] or ''}", "accent")
-            if item["is_standing"] and may_decide:
-                stop = partial(self._session.send, "DELETE", f"{url}/ignore")
-                button("Stop ignoring", partial(self._decide, stop, "It will be reported again."))
-            return
-        value: ui.select | ui.input | None = None
-        if fix:
-            text(fix["description"][:1].upper() + fix["description"][1:], "strong")
-        if not may_decide:
-            return
-
-        async def accept() -> None:
-            if value is not None and not value.value:
-                raise UserError("say first what it should be")
-            body = (
-                {"value": value.value} if value is not None and value.value != fix["value"] else {}
-            )
-            send = partial(self._session.send, "POST", f"{url}/accept", **body)
-            await self._decide(send, "Accepted. What was held is on its way.")
-
-        async def ignore(always: bool) -> None:
-            effect = "What is held for it is dropped" + ", now and from now on" * always
-            if await confirm("Ignore this?", f"{effect}.", "Ignore it", danger=True):
-                send = partial(self._session.send, "POST", f"{url}/ignore", always=always)
-                await self._decide(send, "Ignored.")
-
-        with box("line even wrap"):
-            if fix and fix["choices"]:
-                options = list(dict.fromkeys(filter(None, [*fix["choices"], fix["value"]])))
-                value = choice("It means", options, fix["value"])
-            elif fix and fix["kind"] != "gone":
-                value = field("It means", fix["value"] or "")
-            button("Accept", accept, icon="check", kind="primary")
-            button("Ignore", partial(ignore, False))
-            button("Always ignore", partial(ignore, True), kind="quiet")
-        if item["problem"] and not fix:
-            with text(
-                "Accept sends what is held through the published rules again. ", "muted small", "p"
-            ):
-                link("Open the mapper", path("mapping", item["provider"], item["feed_type"]))
-
-    async def _decide(self, send: Callable[[], Awaitable[Any]], outcome: str) -> None:
-        await send()
+    async def _decided(self, outcome: str) -> None:
         toast(outcome)
         self._chosen = None
         await self._refresh()
@@ -225,11 +197,12 @@ def _describe(item: JsonObject) -> None:
     )
     with box("stack tight"):
         text(_reason(item), "lines", "p")
+        text(_sentence(problem.get("hint") or ""), "muted", "p")
         text(
             " · ".join([*filter(None, where), f"first seen {ago(item['first_seen_at'])}"]),
             "muted small",
         )
-        if problem.get("source_path") or problem.get("hint"):
+        if problem.get("source_path"):
             with box("", "details"):
                 text("Technical details", "small", "summary")
                 text(item["message"], "code mono")

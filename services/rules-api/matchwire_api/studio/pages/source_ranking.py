@@ -1,5 +1,6 @@
 """Match providers, ranked against each other."""
 
+import re
 from typing import Any
 
 from nicegui import ui
@@ -8,7 +9,7 @@ from matchwire.plans.ranking import RankedSource
 from matchwire_api.studio.dialogs import actions, confirm, dialog
 from matchwire_api.studio.frame import page
 from matchwire_api.studio.plan_views import draw_ranking
-from matchwire_api.studio.session import Session
+from matchwire_api.studio.session import Session, UserError
 from matchwire_api.studio.widgets import (
     button,
     card,
@@ -58,12 +59,18 @@ async def ranking(session: Session) -> None:
             empty("leaderboard", "Nothing to rank yet", "It takes finished golden matches.")
 
 
+def _amount(entry: ui.input) -> str:
+    if not re.fullmatch(r"([0-9]*\.?[0-9]+)?", typed := (entry.value or "").strip()):
+        raise UserError(f"{entry.label}: write “{typed}” as a number with a point, such as 0.50")
+    return typed
+
+
 def _edit(session: Session, found: dict[str, Any]) -> None:
     valuation = found["valuation"]
 
     async def save() -> None:
-        unit_costs = valuation["unit_costs"] | {name: each.value for name, each in costs.items()}
-        stated = valuation["prices"] | {name: each.value for name, each in prices.items()}
+        unit_costs = valuation["unit_costs"] | {name: _amount(each) for name, each in costs.items()}
+        stated = valuation["prices"] | {name: _amount(each) for name, each in prices.items()}
         kept = {name: price for name, price in stated.items() if price not in ("", None)}
         await session.send("PUT", f"{_URL}/valuation", unit_costs=unit_costs, prices=kept)
         ui.navigate.reload()
