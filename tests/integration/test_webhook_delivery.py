@@ -126,8 +126,10 @@ async def test_a_dead_replicas_delivery_is_taken_over_when_its_lease_ends(rig):
 async def test_410_disables_the_webhook_and_enabling_it_loses_nothing(rig):
     async with receiver(lambda _: 410) as endpoint, rig.dispatching():
         webhook = await rig.add(endpoint)
-        await rig.enqueue([webhook], "a", 1, 2)
+        first, _ = await rig.enqueue([webhook], "a", 1, 2)
         found = await rig.state(webhook, lambda found: not found.is_enabled)
+        log = await deliveries.listed(rig.pool, webhook.id, None, Window())
+        assert [each.waits_for for each in log.items] == [first, None]
         assert (found.disabled_reason, found.pending) == ("the endpoint answered 410 Gone", 2)
         with pytest.raises(Conflict, match="enable it first"):
             await deliveries.send_test(rig.pool, webhook.id)

@@ -167,6 +167,8 @@ def _state(webhook: dict[str, Any]) -> str:
 
 
 def _last_answer(delivery: dict[str, Any]) -> str:
+    if delivery["waits_for"]:
+        return f"waits for delivery {delivery['waits_for']}"
     if not delivery["attempts"]:
         return ""
     last = delivery["attempts"][0]

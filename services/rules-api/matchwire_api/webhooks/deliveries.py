@@ -36,6 +36,7 @@ class WebhookDelivery(BaseModel):
     status: DeliveryStatus
     created_at: datetime
     next_attempt_at: datetime | None = Field(description="For its match's oldest pending delivery")
+    waits_for: int | None = Field(description="An earlier pending delivery of the same match")
     attempt_count: int
     attempts: list[DeliveryAttempt] = Field(description="The last 20, latest first")
 

@@ -8,7 +8,11 @@ SELECT delivery.id, notification_id, type, nullif(delivery.match_id, notificatio
     (SELECT greatest(due_at, paused_until) FROM matchwire.webhook_queue queue
     JOIN matchwire.webhook ON webhook.id = queue.webhook_id
     WHERE (queue.webhook_id, queue.match_id) = (delivery.webhook_id, delivery.match_id)
-        AND status = 'pending' AND lease IS NULL AND disabled_at IS NULL) AS next_attempt_at
+        AND status = 'pending' AND lease IS NULL AND disabled_at IS NULL) AS next_attempt_at,
+    (SELECT min(id) FROM matchwire.webhook_delivery earlier
+    WHERE (earlier.webhook_id, earlier.match_id) = (delivery.webhook_id, delivery.match_id)
+        AND earlier.status = 'pending' AND delivery.status = 'pending' AND earlier.id < delivery.id
+    ) AS waits_for
 FROM matchwire.webhook_delivery delivery
 JOIN matchwire.notification ON notification.id = notification_id
 WHERE webhook_id = $1 AND delivery.id <= $2 AND status = coalesce($4, status)

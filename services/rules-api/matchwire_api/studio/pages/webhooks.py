@@ -37,6 +37,7 @@ _ID_FILTERS = {
     "teams": ("Teams", "Golden ids"),
 }
 _TONES: dict[str, Tone] = {"delivered": "good", "pending": "warn", "failed": "bad"}
+_LOG_HEADER = ("Delivery", "Queued", "Type", "Match", "Status", "Attempts", "Last answer", "")
 _LOG_ROWS = 50
 
 
@@ -104,8 +105,7 @@ class _WebhookPage:
                 button("Disable" if webhook["is_enabled"] else "Enable", toggle, kind="small")
         with card("Deliveries"):
             if log["items"]:
-                header = ("Queued", "Type", "Match", "Status", "Attempts", "Last answer", "")
-                table(header, map(self._delivery_row, log["items"]))
+                table(_LOG_HEADER, map(self._delivery_row, log["items"]))
             else:
                 empty("outbox", "Nothing has been sent", "Send a test to try the endpoint.")
             if log["next"] is not None:
@@ -119,12 +119,13 @@ class _WebhookPage:
                 button("Resend", resend, kind="small")
 
         return (
+            delivery["id"],
             format_time(delivery["created_at"]),
             delivery["type"],
             delivery["match_id"],
             partial(badge, delivery["status"], _TONES[delivery["status"]]),
             delivery["attempt_count"],
-            _answer(delivery["attempts"][0]) if delivery["attempts"] else "",
+            _last_answer(delivery),
             buttons,
         )
 
@@ -218,6 +219,12 @@ def _filters(webhook: dict[str, Any]) -> str:
         if webhook[name]:
             stated.append(f"{caption.lower()} {', '.join(webhook[name])}")
     return "; ".join(stated)
+
+
+def _last_answer(delivery: dict[str, Any]) -> str:
+    if delivery["waits_for"]:
+        return f"Waits for delivery {delivery['waits_for']}"
+    return _answer(delivery["attempts"][0]) if delivery["attempts"] else ""
 
 
 def _answer(attempt: dict[str, Any]) -> str:
