@@ -96,6 +96,10 @@ class Client:
     def send(self, method: str, url: str, /, **body: Any) -> Any:
         return self.request(method, url, json=body).json()
 
+    def login_link(self) -> str:
+        """Opens the studio with this key's role: once, within an hour."""
+        return self.url.rstrip("/") + str(self.request("POST", "/api/login-links").json()["path"])
+
     def pages(self, url: str, **params: Any) -> Iterator[Any]:
         page = self.get(url, **params)
         yield from page["items"]

@@ -8,7 +8,6 @@ from typing import Annotated
 
 import typer
 
-from matchwire_cli.commands.login import login_link
 from matchwire_cli.connection import Client, settings_from
 from matchwire_cli.local.errors import LocalStackError
 from matchwire_cli.local.paths import default_dir
@@ -48,7 +47,7 @@ def stay_up(stack: Stack, meanwhile: Callable[[Stack], None] | None = None) -> N
 def _studio_link(stack: Stack) -> str:
     """The stack must stay up even if its API cannot make a link just now."""
     try:
-        return login_link(Client(settings=settings_from(stack.env)))
+        return Client(settings=settings_from(stack.env)).login_link()
     except typer.Exit:
         return stack.env["MATCHWIRE_API_URL"]
 
