@@ -6,6 +6,8 @@ from typing import Any
 import msgspec
 import orjson
 
+JsonObject = dict[str, Any]
+
 _decoder = msgspec.json.Decoder(float_hook=Decimal)
 
 

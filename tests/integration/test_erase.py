@@ -3,6 +3,7 @@
 import json
 from datetime import UTC, datetime
 
+from matchwire_transform.state_store import SqliteStateStore, StateEntry, StateTopic
 from tests.conciliation import caught_up, command, goal, match, providers
 
 pytest_plugins = ["tests.conciliation"]
@@ -34,7 +35,8 @@ async def keys(user, table, provider):
 async def test_a_test_match_goes_everywhere_and_only_its_provider_brings_it_back(gold):
     [provider] = await providers(gold, 1)
     real, trial = played("Ebbw", "Frome", 2), played("Testing", "Dummy", 9)
-    await gold.push(provider, [real, trial])
+    for _ in range(3):  # Repeats fill the transform's caches.
+        await gold.push(provider, [real, trial])
     await gold.push(provider, [trial | {"attendance": "many"}])
     await caught_up(gold)
     gone = await golden_id(gold, provider, 9)
@@ -73,7 +75,7 @@ async def test_a_test_match_goes_everywhere_and_only_its_provider_brings_it_back
     log = (await gold.get("/api/audit?limit=20"))["items"]
     assert ("erase", f"{provider}/match 9") in [(each["action"], each["subject"]) for each in log]
 
-    await gold.push(provider, [trial])
+    assert (await gold.push(provider, [real, trial]))["changed"] == 2
     again = [c for c in await gold.changes(provider) if c["source"]["table"] == "match"][-1]
     assert (again["op"], again["source"]["previous_version"]) == ("c", None)
 
@@ -118,3 +120,15 @@ async def test_a_provider_goes_whole_and_its_name_can_be_used_again(gold):
     await gold.call("POST", "/api/providers", name=going)
     await gold.publish(going, written)
     assert (await gold.push(going, [own]))["changed"] == 2
+
+
+def test_a_restored_state_has_no_erased_record_but_one_that_came_again(tmp_path):
+    def entry(key, version, value):
+        return StateEntry(b"root", StateTopic.CHANGES, key, version, value)
+
+    steps = ("1", b"created"), ("2", b"deleted"), ("3", b"")
+    store = SqliteStateStore(tmp_path / "state.sqlite")
+    erased = [entry(key, version, value) for key in (b"a", b"b") for version, value in steps]
+    store.put([*erased, entry(b"b", "4", b"again")], {})
+    assert list(store.entries(b"root")) == [entry(b"b", "4", b"again")]
+    store.close()

@@ -10,6 +10,11 @@ from jsonschema import Draft202012Validator
 
 from benchmarks.identity.made_up import as_they_are
 from matchwire.feedtypes import built_in_feed_types
+from matchwire.postgres import database
+from matchwire.service.settings import Settings
+from matchwire_api.query import entities
+from matchwire_api.query.parameters import ListQuery
+from matchwire_api.query.snapshot import golden_snapshot
 from tests.conciliation import caught_up, match, providers
 from tests.events import events
 from tests.system import unique, user_of
@@ -158,6 +163,17 @@ async def test_teams_and_standings(gold, league):
     assert (latest["season"], latest["standings"][0]["team_id"]) == (2041, team["id"])
     assert len((await read(gold, url, season=2040))["standings"]) == 1
     assert (await gold.api.get(f"/api/{url}?season=1999")).status_code == 404
+
+
+async def test_a_word_that_many_names_have_finds_the_same(gold, league, monkeypatch):
+    monkeypatch.setattr(entities, "_MAX_NAMES", 1)
+    async with (
+        database.pool(Settings(database_url=gold.stack.env["MATCHWIRE_DATABASE_URL"]), 1) as pool,
+        golden_snapshot(pool) as snapshot,
+    ):
+        for words, count in (("xantre", 1), ("wexmoor utd", 1), ("xantre wexmoor", 0), ("?", 0)):
+            found = (await entities.listed(snapshot, "team", ListQuery(q=words)))["items"]
+            assert (len(found), found) == (count, (await read(gold, "teams", q=words))["items"])
 
 
 async def test_a_match_whole_now_and_as_it_stood(gold):

@@ -18,7 +18,7 @@ from matchwire_cli.output import moment, say, table
 COMMAND = rules = typer.Typer(help="Export, import, try, publish and roll back rules.")
 
 Provider = Annotated[str | None, typer.Option(help="Whose rules.")]
-FeedTypeOption = Annotated[str, typer.Option(help="match, competition, odds, or your own.")]
+StoredFeedTypeOption = Annotated[str, typer.Option(help="match, competition, odds, or your own.")]
 Global = Annotated[bool, typer.Option("--global", help="The rules that all providers share.")]
 Note = Annotated[str, typer.Option(help="Kept with the version.")]
 RerunOption = Annotated[
@@ -54,7 +54,7 @@ def list_feeds() -> None:
 @rules.command()
 def export(
     provider: Provider = None,
-    feed_type: FeedTypeOption = "match",
+    feed_type: StoredFeedTypeOption = "match",
     shared: Global = False,
     version: Annotated[int | None, typer.Option(help="An earlier version.")] = None,
     draft: Annotated[bool, typer.Option("--draft", help="The draft.")] = False,
@@ -140,7 +140,7 @@ def _feed(api: Client, provider: str, feed_type: str) -> Any:
 
 @rules.command("dry-run")
 def dry_run(
-    provider: Provider = None, feed_type: FeedTypeOption = "match", shared: Global = False
+    provider: Provider = None, feed_type: StoredFeedTypeOption = "match", shared: Global = False
 ) -> None:
     """Say what the draft would change, on the recent documents."""
     answer = Client().request("POST", f"{_place(provider, feed_type, shared)}/dry-run").json()
@@ -173,7 +173,7 @@ def dry_run(
 @rules.command()
 def publish(
     provider: Provider = None,
-    feed_type: FeedTypeOption = "match",
+    feed_type: StoredFeedTypeOption = "match",
     shared: Global = False,
     note: Note = "",
     rerun: RerunOption = False,
@@ -190,7 +190,7 @@ def publish(
 
 @rules.command()
 def discard(
-    provider: Provider = None, feed_type: FeedTypeOption = "match", shared: Global = False
+    provider: Provider = None, feed_type: StoredFeedTypeOption = "match", shared: Global = False
 ) -> None:
     """Throw the draft away."""
     api, place = Client(), _place(provider, feed_type, shared)
@@ -202,7 +202,7 @@ def discard(
 def rollback(
     version: Annotated[int, typer.Argument(help="From `rules versions`.")],
     provider: Provider = None,
-    feed_type: FeedTypeOption = "match",
+    feed_type: StoredFeedTypeOption = "match",
     shared: Global = False,
     rerun: RerunOption = False,
     rebuild: Rebuild = False,
@@ -218,7 +218,7 @@ def rollback(
 @rules.command("rerun")
 def run_again(
     provider: Annotated[str, typer.Option(help="Whose documents.")],
-    feed_type: FeedTypeOption = "match",
+    feed_type: StoredFeedTypeOption = "match",
     since: Since = None,
     until: Until = None,
 ) -> None:
@@ -229,7 +229,7 @@ def run_again(
 
 @rules.command()
 def versions(
-    provider: Provider = None, feed_type: FeedTypeOption = "match", shared: Global = False
+    provider: Provider = None, feed_type: StoredFeedTypeOption = "match", shared: Global = False
 ) -> None:
     """List the versions."""
     found = Client().pages(f"{_place(provider, feed_type, shared)}/versions")
@@ -244,7 +244,7 @@ def diff(
     old: Annotated[int | None, typer.Argument(show_default="the published version")] = None,
     new: Annotated[int | None, typer.Argument(show_default="the draft")] = None,
     provider: Provider = None,
-    feed_type: FeedTypeOption = "match",
+    feed_type: StoredFeedTypeOption = "match",
     shared: Global = False,
 ) -> None:
     """Compare two versions."""

@@ -5,13 +5,12 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from typing import Any
 
+from matchwire.exact_json import JsonObject
 from matchwire.feedtypes.golden_model import GOLDEN_ID
 from matchwire.feedtypes.notification_model import NotificationRoles
 from matchwire.messages.notifications import NotificationType, notification_body
 
-JsonObject = dict[str, Any]
 _Announcement = tuple[NotificationType, JsonObject]
 
 # The other causes bring what was known before: a re-run, a merge, a provider's joining.

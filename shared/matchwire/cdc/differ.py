@@ -53,7 +53,7 @@ def apply_document(
 
 def delete_roots(mapper: Mapper, keys: list[Key], state: FeedState, arrival: Arrival) -> Difference:
     """As a complete set does that leaves them out."""
-    differ = _Differ(mapper, _EVERY_LAYOUT, state, arrival)
+    differ = _Differ(mapper, _EVERY_LAYOUT, state, arrival, frozenset())
     differ.remove(keys)
     return differ.result
 

@@ -41,7 +41,8 @@ def erase(mapper: Mapper, erased: ErasedRoots, state: FeedState, arrival: Arriva
     keys = [key for key in erased.root_keys() if sharing.root(key).groups]
     difference = delete_roots(mapper, keys, sharing, arrival)
     sharing.finish(difference)
-    state.root(FEED).transients.clear()
+    for key in (*keys, FEED):
+        state.root(key).transients.clear()
     return difference
 
 

@@ -68,7 +68,7 @@ class JsonListReader:
         rules, path = self._list.rules, self._list.path
         compiled = mapper.layouts.get(rules.origin.layout) if rules else None
         self._list.to_skip = max(self._list.to_skip - 1, 0)
-        if self._list.to_skip or not compiled or rules not in compiled.roots.walk():
+        if self._list.to_skip or not rules or not compiled or rules not in compiled.roots.walk():
             return {}
         with suppress(
             formats.UnreadableDocumentError, ValueError, LookupError, TypeError, RecursionError

@@ -3,14 +3,18 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from matchwire.exact_json import JsonObject
 from matchwire.golden.position import position_text
 from matchwire.postgres.database import queries
 from matchwire_api.common.errors import NotFound
 from matchwire_api.query import lookup
 from matchwire_api.query.parameters import ListQuery, decode_cursor, encode_cursor
-from matchwire_api.query.snapshot import GoldenSnapshot, JsonObject
+from matchwire_api.query.snapshot import GoldenSnapshot
 
 SQL = queries(__package__, "entities.sql")
+
+# A word in more names than this is tested on each candidate, which then soon fills a page.
+_MAX_NAMES = 3000
 
 EntityKind = Literal["team", "player", "competition"]
 
@@ -19,15 +23,17 @@ async def listed(snapshot: GoldenSnapshot, kind: EntityKind, query: ListQuery) -
     """In the order of their ids."""
     connection, rows = snapshot.connection, query.limit + 1
     after = "" if query.cursor is None else decode_cursor(query.cursor, str)
-    filters = await lookup.ids_by_word(connection, [kind], query.q) if query.q.strip() else []
     own = await lookup.ids_of_provider(connection, [kind], query.provider, query.provider_id)
-    if own is not None:
-        filters.append(own)
+    words = await lookup.words_of(connection, query.q) if query.q.strip() else []
+    found = {w: await lookup.ids_with_word(connection, [kind], w, _MAX_NAMES) for w in words}
+    common = [word for word, ids in found.items() if ids is None]
+    filters = [set(ids) for ids in (own, *found.values()) if ids is not None]
+    statement, arguments = SQL["next_ids"], [kind, after, rows, common]
     if filters:
-        fitting = set.intersection(*map(set, filters))
-        ids = sorted(each for each in fitting if each > after)[:rows]
-    else:
-        ids = [each for (each,) in await connection.fetch(SQL["next_ids"], kind, after, rows)]
+        statement += " AND golden_id = ANY($5)"
+        arguments.append(list(set.intersection(*filters)))
+    fitting = await connection.fetch(f"{statement} ORDER BY golden_id LIMIT $3", *arguments)
+    ids = [each for (each,) in fitting] if words or not query.q.strip() else []
     return {
         "items": await _described(snapshot, kind, ids[: query.limit]),
         "next": encode_cursor(ids[-2]) if len(ids) == rows else None,

@@ -1,6 +1,9 @@
 -- name: next_ids
-SELECT DISTINCT golden_id FROM matchwire.member
-WHERE kind <> 'match' AND kind = $1 AND golden_id > $2 ORDER BY golden_id LIMIT $3
+SELECT DISTINCT golden_id FROM matchwire.member own
+WHERE kind <> 'match' AND kind = $1 AND golden_id > $2 AND NOT EXISTS (
+    SELECT FROM unnest($4::text[]) word WHERE NOT EXISTS (
+        SELECT FROM (SELECT name FROM matchwire.member WHERE golden_id = own.golden_id OFFSET 0) names
+        WHERE matchwire.search_words(name) @@ ('''' || word || ''':*')::tsquery))
 
 -- name: described
 SELECT wanted.id, coalesce(

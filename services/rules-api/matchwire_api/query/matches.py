@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import msgspec
 from asyncpg import Record
 
 from matchwire.definitions import advice
+from matchwire.exact_json import JsonObject
 from matchwire.feedtypes import Table
 from matchwire.golden.matches import BY_ID, KICKOFF, NO_KICKOFF, is_two_sided
 from matchwire.golden.members import kind_of
@@ -17,7 +18,7 @@ from matchwire_api.common.errors import Invalid, NotFound
 from matchwire_api.data.stored import Arguments
 from matchwire_api.query import lookup
 from matchwire_api.query.parameters import MatchQuery, decode_cursor, encode_cursor
-from matchwire_api.query.snapshot import GoldenSnapshot, JsonObject, columns_of
+from matchwire_api.query.snapshot import GoldenSnapshot, columns_of
 
 _SIDES = ("home_team_id", "away_team_id")
 # A filter with more values than this fits so many matches that reading by kick-off finds them.
@@ -25,7 +26,11 @@ _MAX_INDEX_SCANS = 50
 
 _AnyOf = tuple[Sequence[str], Sequence[str]]
 """Columns and values: a match fits if one of the columns has one of the values."""
-_Cursor = tuple[Annotated[datetime, msgspec.Meta(tz=True)], str]
+
+
+class _Cursor(NamedTuple):
+    kickoff: Annotated[datetime, msgspec.Meta(tz=True)]
+    golden_id: str
 
 
 async def listed(snapshot: GoldenSnapshot, query: MatchQuery) -> JsonObject:

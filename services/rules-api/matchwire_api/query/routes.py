@@ -8,12 +8,13 @@ from fastapi import APIRouter, Depends, Header, Query, Response
 from pydantic import AwareDatetime
 
 from matchwire import exact_json
+from matchwire.exact_json import JsonObject
 from matchwire_api.common.auth import Viewer
 from matchwire_api.common.context import Api
 from matchwire_api.query import entities, matches, models
 from matchwire_api.query.entities import EntityKind
 from matchwire_api.query.parameters import ListQuery, MatchQuery, Season
-from matchwire_api.query.snapshot import GoldenSnapshot, JsonObject, golden_snapshot
+from matchwire_api.query.snapshot import GoldenSnapshot, golden_snapshot
 
 router = APIRouter(
     prefix="/api", tags=["Query"], responses={304: {"description": "It has that ETag still"}}

@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import Any
 
 from matchwire import exact_json
+from matchwire.exact_json import JsonObject
 from matchwire.feedtypes import Table
 from matchwire.golden.matches import golden_roots
 from matchwire.golden.position import current_position
@@ -18,7 +19,6 @@ from matchwire_api.data.stored import moment_of
 
 SQL = queries(__package__, "snapshot.sql")
 
-JsonObject = dict[str, Any]
 _RowsByTable = dict[str, dict[tuple[Any, ...], JsonObject]]
 
 # A collection's items are sorted by those of these fields that it has, and then by key.

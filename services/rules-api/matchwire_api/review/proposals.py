@@ -35,7 +35,7 @@ _AGREEMENT = 0.8
 
 
 @dataclass(frozen=True)
-class _Option:
+class _RuleCandidate:
     fix: RuleFix
     table: Table
     name: str
@@ -64,12 +64,12 @@ async def _examine(pool: Pool, item: Record) -> None:
     feed = await feeds.get(pool, item["provider"], item["feed_type"])
     mapper = await bundles.published(pool, feed)
     for option in await asyncio.to_thread(lambda: list(_options(mapper, problem, sample))):
-        if await _is_borne_out(pool, feed.provider, option):
+        if await _agrees_with_stored(pool, feed.provider, option):
             await pool.execute(queue.SQL["propose"], item["id"], option.fix.model_dump())
             return
 
 
-def _options(mapper: Mapper, problem: Problem, sample: ItemDocument) -> Iterator[_Option]:
+def _options(mapper: Mapper, problem: Problem, sample: ItemDocument) -> Iterator[_RuleCandidate]:
     """The suggester's candidates that give values, and refuse none, within the feed's own rules."""
     bundle, compiled = mapper.bundle, mapper.layouts.get(problem.layout or "")
     if not compiled or not problem.source_path:
@@ -97,7 +97,7 @@ def _options(mapper: Mapper, problem: Problem, sample: ItemDocument) -> Iterator
                 if record.origin.pointer == pointer and record.values.get(name) is not None
             }
             if values and len(after.problems) <= len(before.problems):
-                yield _Option(fix, table, name, is_sure, values)
+                yield _RuleCandidate(fix, table, name, is_sure, values)
 
 
 def _candidates(suggestion: Suggestion, problem: Problem) -> Iterator[tuple[str, Candidate, bool]]:
@@ -132,7 +132,7 @@ def _as_fix(problem: Problem, target: str, pointer: str, rule: str | dict[str, A
     )
 
 
-async def _is_borne_out(pool: Pool, provider: str, option: _Option) -> bool:
+async def _agrees_with_stored(pool: Pool, provider: str, option: _RuleCandidate) -> bool:
     """Whether it gives the values that were stored. Where none were, the suggester must be sure."""
     table, column = option.table, quoted(option.name)
     agreeing, compared = [], 0

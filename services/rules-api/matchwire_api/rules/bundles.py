@@ -29,7 +29,9 @@ class Version(BaseModel):
 
 async def next_bundle(db: Connection | Pool, feed: FeedSummary, rule_set: RuleSet) -> Bundle:
     """What publishing these rules would make, with today's global rules and feed type."""
-    [(definition, schema_version, shared)] = await db.fetch(SQL["surroundings"], feed.feed_type)
+    [(definition, schema_version, shared)] = await db.fetch(
+        SQL["feed_type_and_global_rules"], feed.feed_type
+    )
     return Bundle(
         provider=feed.provider,
         version=feed.version + 1,
@@ -44,7 +46,7 @@ async def check_global_rules(
     db: Connection | Pool, feed_type: str, rules: GlobalRules | None = None
 ) -> None:
     """Compiles them, by default the published ones, for a provider that leaves all to them."""
-    [(definition, _, published)] = await db.fetch(SQL["surroundings"], feed_type)
+    [(definition, _, published)] = await db.fetch(SQL["feed_type_and_global_rules"], feed_type)
     kind, shared = FeedType.model_validate(definition), rules or parse(GlobalRules, published)
 
     def block(table: Table) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 -- name: providers_of_type
 SELECT provider FROM matchwire.feed WHERE feed_type = $1 ORDER BY provider
 
--- name: surroundings
+-- name: feed_type_and_global_rules
 SELECT definition, version, coalesce((
     SELECT rules FROM matchwire.global_rules WHERE feed_type = $1 ORDER BY version DESC LIMIT 1
 ), '{}') FROM matchwire.feed_type WHERE name = $1

@@ -72,8 +72,8 @@ async def dry_run(context: Context, feed: FeedSummary, proposed: Bundle) -> DryR
 
 
 def _compare(old: Mapper | None, new: Mapper, documents: list[retained.RetainedDocument]) -> DryRun:
-    before, old_problems = _play(old, documents) if old else ({}, {})
-    after, new_problems = _play(new, documents)
+    before, old_problems = _apply_all(old, documents) if old else ({}, {})
+    after, new_problems = _apply_all(new, documents)
     tables = {table.name: TableChanges(table=table.name) for table in new.root.walk()}
     fields: dict[str, Counter[str]] = {name: Counter() for name in tables}
     examples: list[RecordChange] = []
@@ -106,7 +106,7 @@ def _compare(old: Mapper | None, new: Mapper, documents: list[retained.RetainedD
     )
 
 
-def _play(
+def _apply_all(
     mapper: Mapper, documents: list[retained.RetainedDocument]
 ) -> tuple[RowsByKey, ProblemCounts]:
     state, problems = MemoryState(), ProblemCounts()
