@@ -13,7 +13,7 @@ demo: .venv/.local
 	$(BIN)/matchwire demo $(ARGS)
 
 test: .venv/.dev
-	$(BIN)/pytest --numprocesses $(WORKERS) --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses $(WORKERS) --dist loadgroup --no-loadscope-reorder $(ARGS)
 
 chaos: .venv/.dev
 	$(BIN)/pytest -m chaos --timeout 7200 --capture no $(ARGS)

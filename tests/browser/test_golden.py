@@ -14,8 +14,6 @@ from tests.browser.studio import (
 from tests.conciliation import caught_up, match, providers
 from tests.system import user_of
 
-pytest_plugins = ["tests.conciliation"]
-
 MARKUP = "<img src=x onerror=alert(1)>"
 
 

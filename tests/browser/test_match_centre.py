@@ -16,8 +16,6 @@ from tests.browser.studio import (
 from tests.conciliation import caught_up, goal, match, providers
 from tests.system import user_of
 
-pytest_plugins = ["tests.conciliation"]
-
 LATE = "2033-05-07T22:30"
 PLAYED = {"score": (2, 0), "winner": "home", "competition_name": "Fen Shield"}
 DETAILS = {

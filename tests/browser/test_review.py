@@ -17,7 +17,7 @@ async def test_a_broken_file_is_marked_where_it_breaks_apart_from_an_error_page(
     await mw.push(provider, b"<html><body><h1>Bad gateway</h1><hr></body></html>")
     await mw.push(provider, broken)
     await visit(page, f"/review?provider={provider}")
-    await expect(page.locator(".item")).to_contain_text(["invalid JSON", "an HTML page"])
+    await expect(page.locator(".item")).to_contain_text(["Invalid JSON", "an HTML page"])
     await expect(page.locator("mark")).to_contain_text('"Alder", "crowd"')
     await expect(page.get_by_role("button", name="Accept", exact=True)).to_have_count(0)
     assert await downloaded(page, "Download") == broken

@@ -7,8 +7,6 @@ import pytest
 
 from tests.conciliation import follow_readme, tuples
 
-pytest_plugins = ["tests.conciliation"]
-
 
 async def test_the_six_faults_are_handled(gold):
     async def rows(query):

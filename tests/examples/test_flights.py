@@ -6,8 +6,6 @@ from pathlib import Path
 
 from tests.conciliation import caught_up, command, follow_readme, tuples
 
-pytest_plugins = ["tests.conciliation"]
-
 README = Path(__file__).parents[2] / "examples" / "flights" / "README.md"
 
 

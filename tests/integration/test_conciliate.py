@@ -18,8 +18,6 @@ from tests.conciliation import (
 from tests.corpus import corpus
 from tests.system import eventually
 
-pytest_plugins = ["tests.conciliation"]
-
 
 async def golden_ids(user, kind, search):
     return [

@@ -3,8 +3,6 @@
 from matchwire.golden.accuracy import error_counts
 from tests.conciliation import goal, let_time_pass, live, match
 
-pytest_plugins = ["tests.conciliation"]
-
 STATE = "SELECT status, home_score, away_score FROM golden.match"
 
 

@@ -6,8 +6,6 @@ from matchwire.golden import rulings
 from tests.conciliation import goal, live, match
 from tests.true_matches import GoalChecker, play
 
-pytest_plugins = ["tests.conciliation"]
-
 EVENTS = "SELECT event_id, type, minute, player_name FROM golden.match_events ORDER BY minute"
 
 

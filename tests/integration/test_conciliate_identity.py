@@ -12,8 +12,6 @@ from matchwire.golden import rulings
 from tests.conciliation import ConciliationHarness, match
 from tests.corpus import corpus
 
-pytest_plugins = ["tests.conciliation"]
-
 
 def day(number, hour=15):
     return f"2030-03-{number:02}T{hour:02}:00"

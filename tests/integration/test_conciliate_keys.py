@@ -13,8 +13,6 @@ from matchwire.rules import Mapper
 from tests.conciliation import goal, match
 from tests.corpus import corpus
 
-pytest_plugins = ["tests.conciliation"]
-
 FAULTS = Path(__file__).parents[1] / "unit/packs/faults"
 IDS = """SELECT match_id, competition_id, home_team_id, away_team_id, event_id, player_id
     FROM golden.match JOIN golden.match_events USING (match_id)"""

@@ -7,8 +7,6 @@ from matchwire.golden import rulings
 from matchwire.golden.sources import read_trees
 from tests.conciliation import goal, live
 
-pytest_plugins = ["tests.conciliation"]
-
 
 def scoring(count, **fields):
     goals = [goal(n, 5 * n, f"Scorer {'abcdefghijklmnop'[n] * 4}") for n in range(1, count + 1)]

@@ -10,8 +10,6 @@ from matchwire_api.golden import overrides
 from matchwire_api.golden.override_requests import NewOverride
 from tests.conciliation import goal, live, match
 
-pytest_plugins = ["tests.conciliation"]
-
 ANN = SimpleNamespace(name="ann")
 SCORERS = "SELECT player_name FROM golden.match_events ORDER BY minute"
 

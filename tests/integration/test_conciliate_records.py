@@ -10,8 +10,6 @@ from matchwire.feedtypes import FeedType
 from tests.conciliation import goal, live, match
 from tests.system import eventually
 
-pytest_plugins = ["tests.conciliation"]
-
 SCORE = "SELECT home_score, away_score, _sources ->> 'home_score' FROM golden.match"
 MEMBER = """
 name: member

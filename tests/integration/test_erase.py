@@ -6,8 +6,6 @@ from datetime import UTC, datetime
 from matchwire_transform.state_store import SqliteStateStore, StateEntry, StateTopic
 from tests.conciliation import caught_up, command, goal, match, providers
 
-pytest_plugins = ["tests.conciliation"]
-
 
 def played(home, away, day, **fields):
     fields = {"events": [goal(1, 9, "Ash", home)]} | fields

@@ -321,4 +321,4 @@ async def test_a_restored_backup_catches_up_though_it_lacks_the_latest_rules(mw,
 async def test_sigterm_ends_each_service_cleanly(system):
     """It leaves nothing running, so it comes last."""
     codes = await asyncio.gather(*(service.drain() for service in system.services.values()))
-    assert codes == [0] * 5
+    assert codes == [0] * 6

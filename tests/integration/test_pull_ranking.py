@@ -13,8 +13,6 @@ from matchwire_api.common.auth import MATCHWIRE
 from matchwire_api.golden import provider_ranking
 from matchwire_api.golden.provider_ranking import Valuation
 
-pytest_plugins = ["tests.conciliation"]
-
 RULES = """
 layouts:
   - name: game

@@ -19,8 +19,6 @@ from tests.conciliation import caught_up, match, providers
 from tests.events import events
 from tests.system import unique, user_of
 
-pytest_plugins = ["tests.conciliation"]
-
 LEAGUE = {"competition_id": "QL", "competition_name": "Quarry League", "season": 2041}
 
 

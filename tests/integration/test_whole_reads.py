@@ -9,8 +9,6 @@ from aiokafka import AIOKafkaProducer
 from tests.conciliation import caught_up, goal, match, providers
 from tests.system import eventually
 
-pytest_plugins = ["tests.conciliation"]
-
 MATCHES, GOALS = 10, 8
 
 

@@ -1,5 +1,0 @@
-"""What app developers use, on one system with conciliate and notify."""
-
-from tests.conciliation import gold, golden_system
-
-__all__ = ["gold", "golden_system"]
