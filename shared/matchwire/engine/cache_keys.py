@@ -122,10 +122,9 @@ class KeyMaker:
 
     def _digest(self, node: Node, levels_up: int, paths: tuple[Names, ...]) -> bytes:
         """Memoized, since every root of a document may read the same large part of it."""
-        for _ in range(levels_up):
-            if not node[2]:
-                return b""
-            [node] = tree.parent(node)
+        if not (above := tree.parent(node, levels_up)):
+            return b""
+        [node] = above
         if (key := (id(node[0]), paths)) not in self._digests:
             values = [[found[0] for found in tree.nodes_at([node], names)] for names in paths]
             self._digests[key] = node[0], blake2b(_encode(values), digest_size=16).digest()

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import takewhile
 from typing import Any
 
 from matchwire.definitions import DefinitionError
 from matchwire.rules import conditions, tree
+from matchwire.rules.casts import plain_number
 from matchwire.rules.paths import (
     CURRENT,
     DOCUMENT,
@@ -90,7 +92,13 @@ class PathCompiler:
         else:
             known = ", ".join(f"${name}" for name in (*scope.variables, *scope.records))
             raise DefinitionError(f"${path.start} is not known here; there is {known or 'only $'}")
-        for segment in path.segments:
+        levels, rest = _split_after_parents(path)
+        if levels:
+            found, node = source.call(tree.parent, node, str(levels)), source.variable("node")
+            if not (loops or rest.segments or self.xml):
+                return found
+            loops.append(f"for {node} in {found}")
+        for segment in rest.segments:
             if isinstance(segment, Segment) and segment.descends:
                 below = source.variable("node")
                 loops.append(f"for {below} in {source.call(tree.descendants, node)}")
@@ -105,11 +113,17 @@ class PathCompiler:
         source = self.source
         if path.start in scope.records:
             return self._record_field(_mapped_value, path, scope)
-        if path == Path(CURRENT, (OwnKey(),)):
+        levels, rest = _split_after_parents(path)
+        above = replace(path, segments=path.segments[:levels])
+        if rest == Path(CURRENT, (OwnKey(),)):
+            if levels:
+                return source.call(tree.name_of, self.nodes(above, scope))
             return source.call(tree.own_name, scope.current)
-        names = self.plain_names(path)
+        names = self.plain_names(rest)
         if names is None or path.start not in (CURRENT, DOCUMENT, *scope.variables):
             return source.call(tree.single, self.nodes(path, scope))
+        if levels:
+            return source.call(tree.value_under, self.nodes(above, scope), source.constant(names))
         if path.start in scope.variables:
             return source.call(
                 tree.value_under, scope.variables[path.start], source.constant(names)
@@ -118,6 +132,12 @@ class PathCompiler:
         if not names and not self.xml:
             return f"{start}[0]"
         return source.call(tree.value_at, start, source.constant(names))
+
+    def is_single(self, path: Path) -> bool:
+        """Whether it finds one node at most, whatever the document."""
+        rest = _split_after_parents(path)[1]
+        is_plain = rest.segments == (OwnKey(),) or (rest.names() is not None and not self.xml)
+        return is_plain and path.start in (CURRENT, DOCUMENT)
 
     def plain_names(self, path: Path) -> tuple[str, ...] | None:
         """The names of a path that can be followed without making nodes."""
@@ -158,13 +178,15 @@ class PathCompiler:
         function = {"==": equal, "!=": equal, "<": less, "<=": at_most}[operator]
         both = self._operand(left, scope), self._operand(right, scope)
         code = self.source.call(function, *both)
-        if (
-            function is conditions.equal
-            and isinstance(right, Constant)
-            and isinstance(right.value, str | None)
-        ):
+        if function is equal and isinstance(right, Constant) and self._equals_only_itself(right):
             code = "({} == {})".format(*both)
         return f"(not {code})" if operator == "!=" else code
+
+    def _equals_only_itself(self, constant: Constant) -> bool:
+        if not isinstance(text := constant.value, str):
+            return text is None
+        is_typed = self.comparisons[0] is conditions.equal
+        return is_typed or (plain_number(text) is None and text.lower() not in ("true", "false"))
 
     def _operand(self, expression: Expression, scope: Scope) -> str:
         match expression:
@@ -225,6 +247,12 @@ class PathCompiler:
                 item = source.variable("node")
                 holds = self.condition(condition, replace(scope, current=item))
                 return f"[{item} for {item} in {source.call(tree.items, node)} if {holds}]"
+
+
+def _split_after_parents(path: Path) -> tuple[int, Path]:
+    """How many `^` a path begins with, and the path without them."""
+    levels = len(list(takewhile(lambda segment: segment == Parent(), path.segments)))
+    return levels, replace(path, segments=path.segments[levels:])
 
 
 def _check_pattern(pattern: Expression) -> None:

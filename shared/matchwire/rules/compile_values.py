@@ -162,7 +162,7 @@ class ValueCompiler:
         """A bare path gives every value that it finds."""
         codes = []
         for part in parts:
-            if isinstance(part, str):
+            if isinstance(part, str) and not self.paths.is_single(parse_path(part)):
                 found = self.source.call(_contents, self.paths.nodes(parse_path(part), scope))
                 codes.append(f"*[{self._unmarked('part')} for part in {found}]")
             else:

@@ -108,12 +108,15 @@ def descendants(node: Node) -> Iterator[Node]:
         yield from descendants(child)
 
 
-def parent(node: Node) -> Iterable[Node]:
+def parent(node: Node, levels: int = 1) -> Sequence[Node]:
     """`^`: the object or element around a node. Lists on the way do not count."""
-    above = node[2]
-    while above and above[2] and isinstance(above[0], list):
-        above = above[2]
-    return (above,) if above else ()
+    while levels:
+        if (above := node[2]) is None:
+            return ()
+        node = above
+        if node[2] is None or not isinstance(node[0], list):
+            levels -= 1
+    return (node,)
 
 
 def own_key(node: Node) -> Iterable[Node]:
@@ -125,6 +128,11 @@ def own_key(node: Node) -> Iterable[Node]:
 def own_name(node: Node) -> Any:
     key = node[0].tag if type(node[0]) is Element else node[1]
     return MISSING if key is None else key
+
+
+def name_of(nodes: Sequence[Node]) -> Any:
+    """`own_name` of what `parent` has found."""
+    return own_name(nodes[0]) if nodes else MISSING
 
 
 def elements(nodes: Iterable[Node]) -> list[Node]:
@@ -180,8 +188,8 @@ def value_at(node: Node, names: tuple[str, ...]) -> Any:
         else:
             return MISSING
     else:
-        if type(value) is not Siblings:
-            return content(value)
+        if (kind := type(value)) is not Siblings:
+            return content(value) if kind is Element else value
     return _value_by_nodes([node], names)
 
 
