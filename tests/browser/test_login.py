@@ -1,13 +1,19 @@
 """Logging in: links, passwords, roles, and what stays of the API beside it."""
 
+import asyncio
 import re
+import ssl
+from contextlib import asynccontextmanager, suppress
 
 import httpx
 import pytest_asyncio
 from playwright.async_api import expect
 
+from matchwire_cli.local.ports import LOOPBACK
+from tests.browser.mapper import add_provider
 from tests.browser.studio import choose, connected, press, serious_violations, visit, visitor
-from tests.system import unique
+from tests.secured import certificate
+from tests.system import PATIENCE_SECONDS, unique
 
 
 @pytest_asyncio.fixture(loop_scope="session")
@@ -85,3 +91,46 @@ async def test_a_new_user_logs_in_and_is_put_out_when_removed(browser, page, mw)
         await press(row, "Remove")
         await press(page.get_by_role("dialog"), "Remove")
         await expect(theirs).to_have_url(re.compile("/studio/login"))
+
+
+@asynccontextmanager
+async def https_proxy(folder, target):
+    """Ends TLS on loopback, and tells the studio so in each request, as an ingress does."""
+
+    async def pass_on(reader, writer):
+        with suppress(OSError):
+            while data := await reader.read(2**16):
+                writer.write(data.replace(b"\r\nHost: ", b"\r\nX-Forwarded-Proto: https\r\nHost: "))
+        writer.close()
+
+    async def connect(reader, writer):
+        from_studio, to_studio = await asyncio.open_connection(target.host, target.port)
+        await asyncio.gather(pass_on(reader, to_studio), pass_on(from_studio, writer))
+
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    context.load_cert_chain(*certificate(folder, "studio"))
+    async with await asyncio.start_server(connect, LOOPBACK, 0, ssl=context) as server:
+        yield f"https://{LOOPBACK}:{server.sockets[0].getsockname()[1]}"
+
+
+async def test_the_studio_works_behind_an_https_proxy(browser, mw, tmp_path):
+    await mw.call(
+        "POST", "/api/users", name=(name := unique("b")), role="editor", password=name * 2
+    )
+    async with (
+        https_proxy(tmp_path, mw.api.base_url) as address,
+        await browser.new_context(base_url=address, ignore_https_errors=True) as window,
+    ):
+        page, sockets = await window.new_page(), []
+        page.set_default_timeout(PATIENCE_SECONDS * 1000)
+        page.on("websocket", lambda socket: sockets.append(socket.url))
+        await page.goto("/studio")
+        await page.get_by_label("Name").fill(name)
+        await page.get_by_label("Password").fill(name * 2)
+        await page.keyboard.press("Enter")
+        await connected(page)
+        await visit(page, "/mapping")
+        await add_provider(page, provider := unique("p"))
+        assert page.url == f"{address}/studio/mapping/{provider}/match"
+        assert {socket.partition("/studio")[0] for socket in sockets} == {"wss" + address[5:]}
+        assert [c["secure"] for c in await window.cookies() if c["path"] == "/studio"] == [True]

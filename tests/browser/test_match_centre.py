@@ -6,6 +6,7 @@ from playwright.async_api import expect
 from tests.browser.mapper import confirm
 from tests.browser.studio import (
     choose,
+    connected,
     fits_a_phone,
     leave_each_way,
     press,
@@ -151,3 +152,42 @@ async def test_a_team_gets_a_display_name(browser, season):
     await caught_up(mw)
     later = (await mw.get("/api/matches?q=yarde+tarvin"))["items"]
     assert later[0]["home_team_name"] == "Yarde Athletic"
+
+
+async def test_a_price_with_a_comma_is_refused_in_plain_words(browser, season):
+    async with visitor(browser, season[0]) as page:
+        await visit(page, "/plans/ranking/providers")
+        await leave_each_way(page, "Use as priority", "Costs and prices")
+        await press(page, "Costs and prices")
+        await page.get_by_label("Price of a match from").first.fill("0,50")
+        await press(page, "Save")
+        await expect(page.get_by_role("alert")).to_contain_text("a number with a point")
+
+
+async def test_an_admin_erases_a_test_match_and_then_its_provider(browser, season):
+    mw, _ = season
+    [provider] = await providers(mw, 1)
+    await mw.push(provider, [match("Dummy", "Trial", LATE, "1"), match("Zeal", "Ure", LATE, "2")])
+    await caught_up(mw)
+    [trial] = (await mw.get("/api/matches?q=dummy+trial"))["items"]
+
+    async def erase(page, what, lands_on):
+        await leave_each_way(page, f"Erase this {what}")
+        await press(page, f"Erase this {what}")
+        await expect(page.get_by_role("row", name="Golden records 1")).to_be_visible()
+        await press(page, "Erase it")
+        await expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("to confirm")
+        await page.get_by_label("Provider's name").fill(provider)
+        await press(page, "Erase it")
+        await page.wait_for_url(lands_on)
+
+    async with visitor(browser, mw) as page:
+        await visit(page, f"/matches/{trial['match_id']}")
+        await page.get_by_role("link", name="The whole record").click()
+        await page.wait_for_url("**/live/match/**")
+        await connected(page)
+        await erase(page, "match", "**/live/match?provider=*")
+        assert [row["match_id"] for row in await mw.rows("feed.match", provider)] == ["2"]
+        await visit(page, f"/feeds/{provider}/match")
+        await erase(page, "provider", "**/feeds")
+    assert (await mw.get("/api/matches?q=zeal+ure"))["items"] == []

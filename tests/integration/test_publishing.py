@@ -139,6 +139,37 @@ def stock_rules(**more):
 ITEM = b'{"code": "A1", "cost": 0.10, "colour": "red", "bins": [{"id": 4}]}'
 
 
+async def test_a_dry_run_counts_as_deleted_only_what_a_rerun_deletes(mw):
+    provider = await mw.provider(RULES)
+    for number in (1, 2, 3):
+        await mw.push(provider, game(number, [(1, "Y", 10), (2, "Y", 80)]))
+    fewer = RULES.replace("when: $.id", "when: $.id == 1").replace("[*]", "[?@.minute < 45]")
+    trial = await mw.call("POST", f"/api/feeds/{provider}/match/dry-run", rule_set=fewer)
+    assert [(one["deleted"], one["unchanged"]) for one in trial["tables"][:2]] == [(0, 3), (1, 5)]
+    await mw.finish((await mw.publish(provider, fewer, rerun=True))["job_id"])
+    assert len(await mw.rows("feed.match", provider)) == 3
+    assert len(await mw.rows("feed.match_events", provider)) == 5
+
+
+async def test_a_field_that_never_had_a_value_can_be_removed(mw):
+    url = f"/api/feed-types/{(name := unique('stock'))}"
+    await mw.call("POST", "/api/feed-types", definition=stock_type(name, fields={"colur": {}}))
+    provider = await mw.provider(stock_rules(), name)
+    await mw.push(provider, ITEM, name)
+    await mw.call("PUT", url, definition=stock_type(name), version=1)
+    await mw.push(provider, ITEM.replace(b"0.10", b"7"), name)
+    change = (await mw.changes(provider, name))[-1]
+    assert (change["changed"], "colur" in change["before"] | change["after"]) == (["price"], False)
+
+    retyped = stock_type(name, fields={"colur": {"type": "integer"}})
+    answer = await mw.api.put(url, json={"definition": retyped, "version": 2})
+    assert "choose another name" in answer.json()["detail"]
+    built_in = await mw.get("/api/feed-types/match")
+    del built_in["definition"]["fields"]["attendance"]
+    body = {name: built_in[name] for name in ("definition", "version")}
+    assert "built in" in (await mw.api.put("/api/feed-types/match", json=body)).json()["detail"]
+
+
 async def test_a_feed_type_grows_while_running_and_loses_nothing(mw):
     url = f"/api/feed-types/{(name := unique('stock'))}"
     await mw.call("POST", "/api/feed-types", definition=stock_type(name))
@@ -156,7 +187,7 @@ async def test_a_feed_type_grows_while_running_and_loses_nothing(mw):
     assert [row["bin"] for row in await mw.rows(f"feed.{name}_bins", provider)] == [4]
 
     for shrunk, loss in (
-        (stock_type(name, collections=bins), "colour is gone"),
+        (stock_type(name, collections=bins), "colour has had values"),
         (grown | {"fields": grown["fields"] | {"price": {"type": "integer"}}}, "price changes"),
         (grown | {"key": ["sku", "colour"]}, "the key of"),
         (grown | {"fields": grown["fields"] | {"size": {"mandatory": True}}}, "as optional"),

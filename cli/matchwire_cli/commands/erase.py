@@ -8,15 +8,6 @@ import typer
 from matchwire_cli.connection import Client, path
 from matchwire_cli.output import say, table
 
-_COUNTS = {
-    "rows": "Current rows",
-    "history_rows": "Rows of history",
-    "golden_records_removed": "Golden records",
-    "golden_records_changed": "Its part in golden records that stay",
-    "held_documents": "Held documents",
-    "review_items": "Review items",
-    "push_keys": "Push keys",
-}
 _WAITS_FOR = {"erase": "transform", "forget": "transform, sink and conciliate"}
 
 
@@ -33,9 +24,7 @@ def erase(
     going = api.get("/api/erasures/preview", **target)
     subject = f"{feed_type} {' '.join(key)} of {provider}" if key else f"provider {provider}"
     say(f"Erasing the {subject} cannot be undone.\n")
-    rows = [(label, f"{going[name]:,}") for name, label in _COUNTS.items() if going[name]]
-    feeds = [("Feeds, with their rules", ", ".join(going["feeds"]))] * bool(going["feeds"])
-    table(("WHAT GOES", ""), rows + feeds or [("Only its name", "")])
+    table(("WHAT GOES", ""), going["summary"])
     if not yes:
         typer.confirm("\nErase it?", abort=True)
     _follow(api, api.send("POST", "/api/erasures", **target))

@@ -222,6 +222,8 @@ class _Differ:
             after = dict.fromkeys(table.columns)
             after.update(before or zip(table.parent_key, above, strict=False))
             after.update(values)
+            if len(after) > len(table.columns):  # It was stored before a field was removed.
+                after = {name: after[name] for name in table.columns}
             if not self._check(table, after, before, record):
                 self.counts.held += 1
                 self.result.orphans += before is None and self._is_patch()

@@ -7,8 +7,19 @@ from matchwire.feedtypes.model import FeedType
 from matchwire.feedtypes.tables import Table
 
 
+def missing_fields(old: Table, new: Table) -> list[tuple[Table, str]]:
+    """The fields that `new` lacks, in the tables that both have."""
+    successors = {table.path: table.definition.fields for table in new.walk()}
+    return [
+        (table, name)
+        for table in old.walk()
+        for name in table.definition.fields
+        if name not in successors.get(table.path, (name,))
+    ]
+
+
 def losses(old: Table, new: Table) -> list[str]:
-    """Each change that stored records would not survive, in words. Empty if `new` only adds."""
+    """Each change that stored records would not survive, in words, apart from `missing_fields`."""
     found = []
     successors = {table.path: table for table in new.walk()}
     for table in old.walk():
@@ -20,8 +31,8 @@ def losses(old: Table, new: Table) -> list[str]:
         for name, field in table.definition.fields.items():
             path, later = table.field_path(name), successor.definition.fields.get(name)
             if not later:
-                found.append(f"the field {path} is gone")
-            elif later.type != field.type:
+                continue
+            if later.type != field.type:
                 found.append(f"{path} changes from {field.type} to {later.type}")
             elif later.values is not None and (
                 field.values is None or not set(field.values) <= set(later.values)

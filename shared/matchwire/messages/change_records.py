@@ -72,8 +72,8 @@ def _change_message(
     provenance = change.provenance or Provenance.of(document_id, change.record)
     key = _record_key(bundle.provider, table, change.key)
     before = change.before
-    if before is not None and len(before) < len(table.columns):
-        before = dict.fromkeys(table.columns) | before  # It was stored before a field was added.
+    if before is not None and before.keys() != table.columns.keys():
+        before = {name: before.get(name) for name in table.columns}  # The feed type has changed.
     value = {
         "op": change.op,
         "before": before,

@@ -2,7 +2,7 @@ import pytest
 
 from matchwire.definitions import load_yaml, parse
 from matchwire.feedtypes import FeedType, root_table
-from matchwire.feedtypes.evolution import losses
+from matchwire.feedtypes.evolution import losses, missing_fields
 
 SHOP = """
 name: shop
@@ -39,8 +39,6 @@ def test_growing_loses_nothing(old, new):
 @pytest.mark.parametrize(
     ("old", "new", "loss"),
     [
-        ("  note: {}", "  remark: {}", "the field note is gone"),
-        (", stock: {type: integer}", "", "the field bins.stock is gone"),
         ("  bins:", "  shelves:", "the collection bins is gone"),
         ("decimal", "integer", "price changes from decimal to integer"),
         ("[s, m]", "[s, l]", "size allows fewer values"),
@@ -53,3 +51,9 @@ def test_growing_loses_nothing(old, new):
 )
 def test_a_loss_is_named(old, new, loss):
     assert losses_by(old, new) == [loss]
+
+
+def test_missing_fields_are_named():
+    changed = SHOP.replace("  note: {}", "  remark: {}").replace(", stock: {type: integer}", "")
+    missing = missing_fields(*(root_table(parse(FeedType, load_yaml(t))) for t in (SHOP, changed)))
+    assert [table.field_path(name) for table, name in missing] == ["note", "bins.stock"]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, computed_field
 
 from matchwire.feedtypes import Table
 from matchwire.golden.members import member_name
@@ -21,6 +21,16 @@ from matchwire_api.feeds import feeds, providers
 from matchwire_api.rules import feed_types
 
 SQL = queries(__package__, "erasures.sql")
+
+_LABELS = {
+    "rows": "Current rows",
+    "history_rows": "Rows of history",
+    "golden_records_removed": "Golden records",
+    "golden_records_changed": "Its part in golden records that stay",
+    "held_documents": "Held documents",
+    "review_items": "Review items",
+    "push_keys": "Push keys",
+}
 
 
 class ErasureTarget(Body):
@@ -42,6 +52,14 @@ class ErasurePreview(BaseModel):
     feeds: list[str] = []
     """They go with their rules and incoming topics."""
     push_keys: int = 0
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def summary(self) -> list[tuple[str, str]]:
+        """What goes, in words, each with how much."""
+        found = [(label, f"{n:,}") for name, label in _LABELS.items() if (n := getattr(self, name))]
+        found += [("Feeds, with their rules", ", ".join(self.feeds))] * bool(self.feeds)
+        return found or [("Only its name", "")]
 
 
 class Erasure(BaseModel):
@@ -105,7 +123,8 @@ async def start(edit: Edit, target: ErasureTarget) -> Erasure:
     stored = root and root_name(name, root.key).decode()
     [row] = await connection.fetch(SQL["add"], name, target.feed_type, stored, edit.caller.name)
     subject = f"{name}/{target.feed_type} {' '.join(target.key)}" if root else name
-    await edit.record("erase", subject, going.model_dump_json(exclude_defaults=True))
+    counts = going.model_dump_json(exclude_defaults=True, exclude={"summary"})
+    await edit.record("erase", subject, counts)
     return Erasure(**row)
 
 

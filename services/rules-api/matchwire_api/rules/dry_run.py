@@ -72,8 +72,12 @@ async def dry_run(context: Context, feed: FeedSummary, proposed: Bundle) -> DryR
 
 
 def _compare(old: Mapper | None, new: Mapper, documents: list[retained.RetainedDocument]) -> DryRun:
-    before, old_problems = _apply_all(old, documents) if old else ({}, {})
-    after, new_problems = _apply_all(new, documents)
+    stored, rebuilds = MemoryState(), key_changes(old.bundle, new.bundle) if old else []
+    before, old_problems = _apply_all(old, documents, stored) if old else ({}, {})
+    after, new_problems = _apply_all(new, documents, MemoryState())
+    if not rebuilds and before.keys() - after.keys():
+        # What the new rules hold or pass over stays stored, since absence is not deletion.
+        after = _apply_all(new, documents, stored, epoch=1)[0] | after
     tables = {table.name: TableChanges(table=table.name) for table in new.root.walk()}
     fields: dict[str, Counter[str]] = {name: Counter() for name in tables}
     examples: list[RecordChange] = []
@@ -102,17 +106,17 @@ def _compare(old: Mapper | None, new: Mapper, documents: list[retained.RetainedD
         examples=examples,
         new_problems=_only(new_problems, old_problems, provider),
         solved_problems=_only(old_problems, new_problems, provider),
-        rebuilds=key_changes(old.bundle, new.bundle) if old else [],
+        rebuilds=rebuilds,
     )
 
 
 def _apply_all(
-    mapper: Mapper, documents: list[retained.RetainedDocument]
+    mapper: Mapper, documents: list[retained.RetainedDocument], state: MemoryState, epoch: int = 0
 ) -> tuple[RowsByKey, ProblemCounts]:
-    state, problems = MemoryState(), ProblemCounts()
+    problems = ProblemCounts()
     for number, document in enumerate(documents):
         envelope = document.envelope
-        arrival = Arrival(envelope.arrival, document_version(0, number, 0))
+        arrival = Arrival(envelope.arrival, document_version(epoch, number, 0))
         _, difference = apply_bytes(mapper, document.content, envelope.meta, state, arrival)
         for problem in difference.problems:
             problems.setdefault(problem.signature(), problem)

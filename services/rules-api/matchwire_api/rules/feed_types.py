@@ -5,11 +5,11 @@ from typing import Any
 import asyncpg
 from pydantic import BaseModel
 
-from matchwire.feedtypes import FeedType, Table, can_stream, root_table
-from matchwire.feedtypes.evolution import losses, warehouse_clash
+from matchwire.feedtypes import FeedType, Table, built_in_feed_types, can_stream, root_table
+from matchwire.feedtypes.evolution import losses, missing_fields, warehouse_clash
 from matchwire.feedtypes.tables import check_column_names
-from matchwire.postgres.database import Connection, Pool, queries
-from matchwire.postgres.table_schema import drop_tables, migrate_tables
+from matchwire.postgres.database import Connection, Pool, queries, quoted
+from matchwire.postgres.table_schema import SQL_TYPES, drop_tables, migrate_tables
 from matchwire.service.web import unavailable
 from matchwire_api.common.editing import Edit
 from matchwire_api.common.errors import Conflict, Invalid, NotFound
@@ -70,9 +70,13 @@ async def change(edit: Edit, feed_type: FeedType, version: int) -> StoredFeedTyp
         if not can_stream(root := root_table(feed_type)):
             raise Invalid(f"{old.name} streams, so its root and every collection need a key")
         if await edit.connection.fetchval(SQL["was_published"], old.name):
-            _check_growth(old.root(), root)
-        elif losses(old.root(), root):
+            await _check_removed_fields(edit.connection, old, root)
+            if lost := losses(old.root(), root):
+                raise Conflict(f"this would lose stored data: {'; '.join(lost)}")
+            _check_added_are_optional(old.root(), root)
+        elif losses(old.root(), root) or missing_fields(old.root(), root):
             await drop_tables(edit.connection, old.root())
+        await _check_former_columns(edit.connection, old.root(), root)
     await edit.connection.execute(SQL["change"], old.name, feed_type.as_written())
     await _lay_out(edit, feed_type)
     note = f"feed type version {old.version + 1}"
@@ -81,17 +85,38 @@ async def change(edit: Edit, feed_type: FeedType, version: int) -> StoredFeedTyp
     return await get(edit.connection, old.name)
 
 
-def _check_growth(old: Table, new: Table) -> None:
-    if lost := losses(old, new):
-        raise Conflict(f"this would lose stored data: {'; '.join(lost)}")
-    had = {table.name: table.columns for table in old.walk()}
-    for table in (table for table in new.walk() if table.name in had):
-        for name, field in table.definition.fields.items():
-            if field.mandatory and name not in had[table.name]:
-                raise Conflict(
-                    f"no rule fills {table.field_path(name)} yet, so every record would be held; "
-                    "add it as optional, give it rules, and then make it mandatory"
-                )
+async def _check_removed_fields(connection: Connection, old: StoredFeedType, new: Table) -> None:
+    """A field that has never had a value can go. Its column stays, for the changes under way."""
+    if old.is_built_in:
+        for table, name in missing_fields(root_table(built_in_feed_types()[old.name]), new):
+            raise Conflict(f"{table.field_path(name)} is built in, so it stays")
+    for table, name in missing_fields(old.root(), new):
+        stored = f"SELECT FROM history.{quoted(table.name)} WHERE {quoted(name)} IS NOT NULL"
+        place = old.name, ".".join(table.path), name
+        if await connection.fetchval(f"SELECT EXISTS ({stored})") or await connection.fetchval(
+            SQL["is_overridden"], *place
+        ):
+            path = table.field_path(name)
+            raise Conflict(f"this would lose stored data: the field {path} has had values")
+
+
+async def _check_former_columns(connection: Connection, old: Table, new: Table) -> None:
+    for table, name in missing_fields(new, old):
+        wanted = SQL_TYPES[table.columns[name].type]
+        if await connection.fetchval(SQL["has_other_column"], table.name, name, wanted):
+            raise Conflict(
+                f"a removed field {table.field_path(name)} had another type, and its column is "
+                "still there; choose another name"
+            )
+
+
+def _check_added_are_optional(old: Table, new: Table) -> None:
+    for table, name in missing_fields(new, old):
+        if table.columns[name].mandatory:
+            raise Conflict(
+                f"no rule fills {table.field_path(name)} yet, so every record would be held; "
+                "add it as optional, give it rules, and then make it mandatory"
+            )
 
 
 async def delete(edit: Edit, name: str) -> None:

@@ -32,3 +32,14 @@ SELECT name, built_in_digest FROM matchwire.feed_type
 
 -- name: set_built_in_digest
 UPDATE matchwire.feed_type SET built_in_digest = $2 WHERE name = $1
+
+-- name: is_overridden
+SELECT EXISTS (
+    SELECT FROM matchwire.override
+    WHERE (feed_type, collection, status) = ($1, $2, 'active') AND field_values::jsonb ? $3)
+
+-- name: has_other_column
+SELECT EXISTS (
+    SELECT FROM pg_attribute, unnest(ARRAY['feed', 'golden']) AS place
+    WHERE attrelid = to_regclass(format('%I.%I', place, $1::text)) AND attname = $2
+        AND atttypid <> $3::text::regtype)

@@ -176,12 +176,21 @@ class _FeedType:
             put_setting(written, "description", about.value)
             put_setting(written, "mandatory", mandatory.value)
 
+        async def remove(name: str) -> None:
+            window.close()
+            effect = "That is possible only if no rule fills it, and it has never had a value."
+            if await confirm(f"Remove {name}?", effect, "Remove it", danger=True):
+                await self._save(lambda part_of: part_of(one)["fields"].pop(name))
+
         own = one.definition.fields.get(name or "")
         with dialog(name or "Add a field") as window:
             new_name = field("Name").props("autofocus").set_visibility(not name)
             kind = choice("Type", TYPES, own.type if own else "text")
             about = field("Description", own.description if own else "", hint="The mapper shows it")
             mandatory = ui.checkbox("Mandatory", value=bool(own and own.mandatory)).props("dense")
+            if name:
+                with box("line"):
+                    button("Remove this field", partial(remove, name), kind="small")
             actions(window, "Save", partial(self._save, change))
 
     def _choose_keys(self) -> None:

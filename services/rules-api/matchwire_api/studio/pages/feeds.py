@@ -11,6 +11,7 @@ from matchwire_api.studio.addresses import path
 from matchwire_api.studio.bpmn import as_bpmn
 from matchwire_api.studio.charts import Chart, DiagramView
 from matchwire_api.studio.displays import Cell, Grid, tabs
+from matchwire_api.studio.erasing import erase_button
 from matchwire_api.studio.frame import page
 from matchwire_api.studio.paged_list import PagedList
 from matchwire_api.studio.publishing import feed_url
@@ -156,6 +157,7 @@ async def one_feed(session: Session, provider: str, feed_type: str, steps: bool 
     rules = f"Rules version {feed['version']}." if feed["version"] else "No rules are published."
     with heading(f"{provider} · {feed_type}", rules):
         controls.draw()
+        erase_button(session, provider)
         link("Open the mapper", path("mapping", provider, feed_type), "button primary")
     controls.watch_services()
     silence = notice("", "bad")

@@ -9,6 +9,7 @@ from nicegui import ui
 from matchwire.feedtypes import Table
 from matchwire_api.studio.addresses import path
 from matchwire_api.studio.displays import Cell, Grid
+from matchwire_api.studio.erasing import erase_button
 from matchwire_api.studio.frame import page
 from matchwire_api.studio.mapping.source import INSIDE
 from matchwire_api.studio.paged_list import PagedList
@@ -121,6 +122,7 @@ async def record(
     about = f"From {provider}. Pick a field to see its history, and where it came from."
     with heading(f"{root.name.capitalize()} {' '.join(key)}", about):
         link(f"All from {provider}", path("live", feed_type, provider=provider), "button")
+        erase_button(session, provider, feed_type, key)
     with box("columns"):
         with box("stack"):
             board = Scoreboard(provider) if root.name == "match" else None
