@@ -14,6 +14,7 @@ ROOT = Path(__file__).resolve().parents[2]
 
 # For each: a pattern for the label of a row in its report, and what holds for its figures.
 ROWS = {
+    "cache": ("api-football, one match", lambda *costs: len(costs) == 5 and min(costs) > 0),
     "delay": ("Matchwire", lambda median, p99: 0 < median <= p99),
     "growth": ("38", lambda kilobytes, first, *_: kilobytes > 38 and first > 0),
     "identity": (r"Matchwire\D*", lambda true, right, wrong, *_: true >= right > wrong == 0),

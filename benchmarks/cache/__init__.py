@@ -1,0 +1,1 @@
+"""The transform's cache, on and off."""
