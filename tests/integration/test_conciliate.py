@@ -26,6 +26,11 @@ async def golden_ids(user, kind, search):
     ]
 
 
+async def golden_changes(user):
+    """Without the tombstones of other tests' erasures."""
+    return [each for each in await user.records(f"{user.prefix}.golden.match") if each.value]
+
+
 async def test_the_premier_league_from_three_providers_and_its_odds(gold):
     await load_the_league(gold, ["openfootball", "api-football", "football-data-co-uk"])
     await check_the_league(gold)
@@ -54,9 +59,9 @@ async def test_the_world_cup_from_two_providers(gold):
 async def test_a_changed_score_is_one_golden_change_and_one_fact_row(gold):
     first, second = await providers(gold)
     goal = {"event_id": "1", "type": "goal", "minute": 9, "team_id": "Alder", "player_name": "Keel"}
-    live = match("Alder", "Brindle", score=(1, 0), status="live", events=[goal])
+    live = match("Alder", "Bramwick", score=(1, 0), status="live", events=[goal])
     await gold.push(first, [live, match("Corve", "Dunmere")])
-    await gold.push(second, [match("Alder FC", "Brindle Town", venue_name="Quay Park")])
+    await gold.push(second, [match("Alder FC", "Bramwick Town", venue_name="Quay Park")])
     await caught_up(gold)
     facts = """SELECT match_id, xmin::text FROM warehouse.fact_match
         UNION ALL SELECT match_id, xmin::text FROM warehouse.fact_event"""
@@ -65,7 +70,7 @@ async def test_a_changed_score_is_one_golden_change_and_one_fact_row(gold):
     await gold.push(first, [live | {"away_score": 1}])
     await caught_up(gold)
 
-    [golden_id] = await golden_ids(gold, "match", "Brindle")
+    [golden_id] = await golden_ids(gold, "match", "Bramwick")
     assert [row[0] for row in set(await tuples(gold.db, facts)) - before] == [golden_id]
     [record] = [r for r in await gold.records(topic) if (r.partition, r.offset) not in known]
     change = json.loads(record.value)
@@ -82,10 +87,10 @@ async def test_a_changed_score_is_one_golden_change_and_one_fact_row(gold):
 
 async def test_a_person_compares_prioritises_splits_and_merges(gold):
     first, second = await providers(gold)
-    await gold.push(first, [match("Elsby", "Farrow", id="1", attendance=100)])
-    await gold.push(second, [match("Elsby Athletic", "Farrow", id="2", attendance=200)])
+    await gold.push(first, [match("Elstow", "Farrow", id="1", attendance=100)])
+    await gold.push(second, [match("Elstow Athletic", "Farrow", id="2", attendance=200)])
     await caught_up(gold)
-    [original] = await golden_ids(gold, "match", "Elsby")
+    [original] = await golden_ids(gold, "match", "Elstow")
 
     async def attendance(golden_id):
         await caught_up(gold)
@@ -109,7 +114,7 @@ async def test_a_person_compares_prioritises_splits_and_merges(gold):
     assert await attendance(original) == (200, second, [100, 200])
 
     assert (await command(gold, "golden", "split", "match", original, second)).exit_code == 0
-    [new] = set(await golden_ids(gold, "match", "Elsby")) - {original}
+    [new] = set(await golden_ids(gold, "match", "Elstow")) - {original}
     assert await attendance(original) == (100, first, [100])
     assert await attendance(new) == (200, second, [200])
     alone = await command(gold, "golden", "split", "match", new, second)
@@ -153,7 +158,7 @@ async def test_the_topic_has_each_change_once_though_the_service_is_killed(gold)
     await eventually(restarted)
     await caught_up(gold)
     versions, latest = defaultdict(lambda: None), {}
-    for record in await gold.records(f"{gold.prefix}.golden.match"):
+    for record in await golden_changes(gold):
         change = json.loads(record.value)
         assert change["source"]["previous_version"] == versions[record.key]
         versions[record.key] = change["after"] and change["source"]["version"]
@@ -185,7 +190,7 @@ async def test_a_silent_match_goes_stale_and_a_repeated_snapshot_ends_that(gold)
     await becomes(False)
     await repeat()
     await caught_up(gold)
-    changes = [json.loads(each.value) for each in await gold.records(f"{gold.prefix}.golden.match")]
+    changes = [json.loads(record.value) for record in await golden_changes(gold)]
     created, *updates = (
         each for each in changes if each["after"] and each["after"]["match_id"] == golden_id
     )
@@ -221,7 +226,7 @@ async def test_an_editor_corrects_a_scorer_by_the_api_and_the_command_line(gold)
     body = {"match_id": match_id, "field": "events.player_name", "item": event_id, "reason": "TV"}
     made = await gold.call("POST", "/api/overrides", **body, value="Lund")
     assert (await shown())["events"][0]["player_name"] == "Lund"
-    changes = [json.loads(r.value) for r in await gold.records(f"{gold.prefix}.golden.match")]
+    changes = [json.loads(record.value) for record in await golden_changes(gold)]
     [source] = [c["source"] for c in changes if (c["after"] or {}).get("player_name") == "Lund"]
     assert (source["cause"], source["user"]) == ("override", made["created_by"])
 

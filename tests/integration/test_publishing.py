@@ -165,7 +165,7 @@ async def test_a_field_that_never_had_a_value_can_be_removed(mw):
     answer = await mw.api.put(url, json={"definition": retyped, "version": 2})
     assert "choose another name" in answer.json()["detail"]
     built_in = await mw.get("/api/feed-types/match")
-    del built_in["definition"]["fields"]["attendance"]
+    del built_in["definition"]["fields"]["home_formation"]
     body = {name: built_in[name] for name in ("definition", "version")}
     assert "built in" in (await mw.api.put("/api/feed-types/match", json=body)).json()["detail"]
 
