@@ -95,3 +95,12 @@ async def test_a_true_match_through_three_providers(harness):
     deleted = {c["before"]["info"] for c in await harness.changes("match_events") if not c["after"]}
     assert deleted
     assert deleted <= {goal.name for goal in goals if goal.withdrawn_at}
+
+
+async def test_a_card_that_all_providers_reinstate_and_move_stands_once(harness):
+    steps = ("a", 6), ("b", 6), ("a", None), ("a", 4), ("c", 5), ("c", None), ("b", None)
+    for provider, minute in (*steps, ("c", 4), ("b", 4)):
+        await harness.send(provider, scored(*[card(minute, "Kai Pell")] * bool(minute)))
+    assert [minute for _, _, minute, _ in await harness.rows(EVENTS)] == [4]
+    changes = await harness.changes("match_events")
+    assert len({(change["after"] or change["before"])["event_id"] for change in changes}) == 1

@@ -18,7 +18,7 @@ from matchwire_conciliate.football.report_log import (
 )
 
 # The kinds of evidence that a new report is of a known event, the strongest first.
-_STORED_ID, _SHARED_CORRECTION, _SAME_INCIDENT, _CORRECTION = range(4)
+_STORED_ID, _SHARED_CORRECTION, _REINSTATED, _SAME_INCIDENT, _CORRECTION = range(5)
 
 _Option = tuple[tuple[int, Distance], int, int, str, str]
 """The evidence, the known event's time, the new report's time, and their ids."""
@@ -121,17 +121,29 @@ class EventIds:
             is_shared = len(reports) > 1 and not self._is_withdrawn(golden_id)
             if cost is not None and distance == (False, 0):
                 cost /= 2  # Another provider has made this correction.
+            elif not event_matching.is_one_side(own.fields, fields):
+                is_shared = False  # Another of that side's incidents is likelier, if one fits.
             return (
                 None
                 if cost is None
                 else (_SHARED_CORRECTION if is_shared else _CORRECTION, (False, cost))
             )
+        moved = own and event_matching.as_reinstated(own.fields, fields)
+        if moved and not self._stands_under_another_id(member, fields):
+            return _REINSTATED, moved
         if distance:
             return _SAME_INCIDENT, distance
         if reports or golden_id.startswith(ADDED_PREFIX):
             return None
         cost = event_matching.as_correction(self._unclaimed[golden_id], fields, has_one_id=False)
         return None if cost is None else (_CORRECTION, (False, cost))
+
+    def _stands_under_another_id(self, member: str, fields: EventFields) -> bool:
+        return any(
+            self._distance(fields, golden_id, member) == (False, 0)
+            for golden_id, reports in self.reports.items()
+            if member not in reports and not self._is_withdrawn(golden_id)
+        )
 
     def _distance(self, fields: EventFields, golden_id: str, member: str) -> Distance | None:
         """To the nearest version, since a slow provider reports what others have corrected."""

@@ -53,7 +53,7 @@ def minutes_between(one: EventFields, other: EventFields) -> int | None:
     return minutes
 
 
-def _is_one_side(one: EventFields, other: EventFields) -> bool:
+def is_one_side(one: EventFields, other: EventFields) -> bool:
     return len({one.get("side"), other.get("side")} - {None}) < 2
 
 
@@ -65,7 +65,7 @@ def _within(same: bool | None, minutes: int | None, limit: int) -> Distance | No
 
 def across_providers(one: EventFields, other: EventFields, *, strict: bool) -> Distance | None:
     """None for two incidents. `strict` is for a withdrawn one, which must hide no later one."""
-    if _family(one) != _family(other) or not _is_one_side(one, other):
+    if _family(one) != _family(other) or not is_one_side(one, other):
         return None
     same = same_player(one, other)
     if not same and one["type"] == "substitution" and same_player(one, other, "related_player"):
@@ -80,6 +80,13 @@ def across_providers(one: EventFields, other: EventFields, *, strict: bool) -> D
     return _within(same, minutes_between(one, other), limit)
 
 
+def as_reinstated(withdrawn: EventFields, new: EventFields) -> Distance | None:
+    """For one provider's reports. The same player's next incident could not be earlier."""
+    if not same_player(withdrawn, new) or time_of(new) > time_of(withdrawn):
+        return None
+    return across_providers(withdrawn, new, strict=False)
+
+
 def as_correction(old: EventFields, new: EventFields, *, has_one_id: bool) -> float | None:
     """How unlikely it is that an event that a provider adds replaces one that it drops with it.
 
@@ -92,7 +99,7 @@ def as_correction(old: EventFields, new: EventFields, *, has_one_id: bool) -> fl
     same, minutes = same_player(old, new), minutes_between(old, new)
     if has_one_id:
         limit = _MINUTES_FOR_ONE_PLAYER if same is False else minutes or 0
-    elif not _is_one_side(old, new):
+    elif not is_one_side(old, new):
         limit = _MINUTES_OTHERWISE if same else _ROUNDING
     elif same is False:
         limit = 2 * _ROUNDING
