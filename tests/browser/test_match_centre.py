@@ -65,7 +65,7 @@ async def test_matches_are_found_by_day_words_and_provider_and_open(browser, sea
         await boards.click()
 
         events = page.get_by_role("group", name="Events").locator("tbody tr")
-        await expect(events).to_contain_text(["12goalWenlowOtto Pell", "90+4goalWenlowIvo Marr"])
+        await expect(events).to_contain_text(["12goalOtto PellWenlow", "90+4goalIvo MarrWenlow"])
         figures = page.get_by_role("group", name="Player statistics")
         await press(figures, "200 of 210 rows. Show more")
         await expect(figures.locator("tbody tr", has_text="Ivo Marr")).to_have_count(210)

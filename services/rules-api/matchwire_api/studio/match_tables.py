@@ -85,7 +85,14 @@ def tables_of(match: JsonObject) -> dict[str, HeaderAndRows]:
 def _table(items: list[JsonObject], names: NamesById) -> HeaderAndRows:
     rows = [with_names(item, names) for item in items]
     fields = [field for field in rows[0] if any(row[field] is not None for row in rows)]
-    fields.sort(key=lambda field: field != "minute")
+    if "minute" in fields:  # What a phone has room for comes first.
+        fields.sort(
+            key=lambda field: (
+                field != "minute",
+                field not in ("type", "player"),
+                field == "period",
+            )
+        )
     return [*map(label, fields)], [[_in_words(f, row[f]) for f in fields] for row in rows]
 
 

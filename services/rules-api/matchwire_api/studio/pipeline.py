@@ -106,7 +106,8 @@ def overview(
     """`feeds` are as /api/quality gives them, and `counts` as /api/status/review does."""
     held = {(one["provider"], one["feed_type"]) for one in counts if one["held_documents"]}
     busiest = sorted(feeds, key=lambda feed: -feed["total"]["documents"])
-    busiest = [feed for feed in busiest if feed["total"]["documents"]][:_BUSIEST]
+    active = [feed for feed in busiest if feed["total"]["documents"]]
+    busiest = active[: _BUSIEST - (len(active) > _BUSIEST)]
     starts = [
         Stage(
             f"feed{number}",
@@ -120,7 +121,10 @@ def overview(
         )
         for number, feed in enumerate(busiest)
     ]
-    if not starts:
+    if others := active[len(busiest) :]:
+        sent = counted(sum(feed["total"]["documents"] for feed in others), "document")
+        starts.append(Stage("feeds", f"{len(others)} more feeds", 0, len(starts), [sent], "start"))
+    elif not starts:
         starts = [Stage("feeds", "Providers", 0, 0, ["none has sent anything"], "start")]
     total: Counter[str] = Counter()
     for feed in feeds:

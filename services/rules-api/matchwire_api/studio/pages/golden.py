@@ -109,6 +109,9 @@ async def _search(
 
 
 def _name(record: JsonObject) -> str:
+    golden = {one["name"]: one["value"] for one in record.get("fields", ())}
+    if all(sides := [golden.get(f"{side}_team_name") for side in ("home", "away")]):
+        return ", ".join(filter(None, [" v ".join(map(str, sides)), golden.get("kickoff_date")]))
     names = (member["name"] or "" for member in record["members"])
     return str(record.get("name") or max(names, key=len) or record["members"][0]["provider_id"])
 

@@ -28,6 +28,10 @@ _STRATEGIES = {
     "recent": "The most recent change",
     "majority": "The majority",
 }
+_DEFAULTS = (
+    "A match in play follows whichever provider is first with a goal or a retraction. "
+    "Its result goes by majority, then by measured accuracy."
+)
 _AS_USUAL = "As for all fields"
 _WAITS = {
     "silence_seconds": "A provider that is silent in a live match gives way after",
@@ -91,10 +95,19 @@ class _PriorityEditor:
                 text("All fields", "grow", "h2")
                 if self._may_edit:
                     button("Change", self._edit_general, kind="small")
-            text(f"{_STRATEGIES[self._rules.strategy]} wins.", "strong", "p")
+            if self._rules.priority or self._rules.strategy != "priority":
+                text(f"{_STRATEGIES[self._rules.strategy]} wins.", "strong", "p")
+            else:
+                text("No priority is set.", "strong", "p")
+                text(_DEFAULTS * bool(self._waits), "", "p")
             for name, label in self._waits.items():
                 text(f"{label} {duration(getattr(self._rules, name))}.", "muted", "p")
-            text("Order of trust, which also settles ties", "", "h3")
+            by_name = "For all else, the providers by name"
+            text(
+                "Order of trust, which also settles ties" if self._rules.priority else by_name,
+                "",
+                "h3",
+            )
             with box("golden-order", "ol"):
                 for provider in self._order:
                     text(provider, "", "li")

@@ -96,10 +96,12 @@ class _MatchCentre:
         async with self._lock:
             filters, day = self._filters, self._day
             when = {"order": "desc"} if filters["q"] else {"date": day, "time_zone": self._zone}
-            playing = await self._playing.load(_URL, status=IN_PLAY, **filters)
+            # Today's matches in play would bury those of another day.
+            is_now = filters["q"] or day.isoformat() == self._today()
+            playing = await self._playing.load(_URL, status=IN_PLAY, **filters) if is_now else []
             others = await self._others.load(_URL, **when, **filters)
             self._nothing.set_visibility(not others)
-            others = [match for match in others if match["status"] not in IN_PLAY]
+            others = [match for match in others if not is_now or match["status"] not in IN_PLAY]
             self._days.set_visibility(not filters["q"])
             self._playing_area.set_visibility(bool(playing))
             first = "the first " * self._playing.has_more
