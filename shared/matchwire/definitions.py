@@ -91,7 +91,7 @@ def _distinct_members(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return members
 
 
-class _Loader(yaml.SafeLoader):
+class _YamlLoader(yaml.SafeLoader):
     """YAML without its guesses: NO stays Norway, 007 keeps its zeros, 20:30 is no number."""
 
     yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {}  # type: ignore[misc]
@@ -127,8 +127,8 @@ for _tag, _pattern in {
     "int": r"(0|-?[1-9][0-9]*)$",
     "float": r"-?(0|[1-9][0-9]*)\.[0-9]+(e[-+][0-9]+)?$",
 }.items():
-    _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(_pattern), None)
-_Loader.add_constructor("tag:yaml.org,2002:float", lambda _, node: _exact_float(node.value))
+    _YamlLoader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(_pattern), None)
+_YamlLoader.add_constructor("tag:yaml.org,2002:float", lambda _, node: _exact_float(node.value))
 
 
 def _check_plain(data: object) -> None:
@@ -158,7 +158,7 @@ def load_yaml(source: bytes | str) -> Any:
     except (ValueError, RecursionError):
         pass
     try:
-        return yaml.load(source, _Loader)
+        return yaml.load(source, _YamlLoader)
     except (yaml.YAMLError, RecursionError, ValueError, OverflowError) as error:
         raise DefinitionError(
             f"not valid YAML: {error}\n  hint: put a path in quotes if it starts with @, [ or *,"

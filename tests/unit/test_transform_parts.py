@@ -48,7 +48,7 @@ def test_watermarks_too_large_for_one_record_come_back_whole_and_can_be_cleared(
     state, root = RootState(), b'["p","1"]'
     group = state.group("odds_prices", ("1",))
     group.listed["all"] = AsOf(5, 5)
-    group.marks = {
+    group.watermarks = {
         (f"{number:0290}",): {"patch": AsOf(number, number + 7)} for number in range(80_000)
     }
     records = dict(watermarks.records_of(root, state))
@@ -56,7 +56,7 @@ def test_watermarks_too_large_for_one_record_come_back_whole_and_can_be_cleared(
     watermarks.restore(root, restored := RootState(), records)
     assert restored.group("odds_prices", ("1",)) == group
 
-    group.marks.clear()
+    group.watermarks.clear()
     watermarks.restore(
         root, cleared := RootState(), records | dict(watermarks.records_of(root, state))
     )

@@ -37,7 +37,9 @@ def _bytes_of(row: Row | None) -> int:
 def _size_of(root: RootState) -> int:
     size = _ROOT_BYTES + root.row_bytes + sum(kept.size for kept in root.transients.values())
     for group in root.groups.values():
-        size += _GROUP_BYTES + _RECORD_BYTES * len(group.records) + _MARK_BYTES * len(group.marks)
+        size += (
+            _GROUP_BYTES + _RECORD_BYTES * len(group.records) + _MARK_BYTES * len(group.watermarks)
+        )
     return size
 
 

@@ -31,10 +31,12 @@ def records_of(root: bytes, state: RootState) -> Iterator[tuple[bytes, bytes]]:
         if isinstance(entry, dict):
             main.append(entry)
             continue
-        table, parent_key, listed, marks = entry
+        table, parent_key, listed, watermarks = entry
         parts[_part_for(parent_key)].append([table, parent_key, listed, []])
-        for mark in marks:
-            parts[_part_for([parent_key, mark[0]])].append([table, parent_key, {}, [mark]])
+        for watermark in watermarks:
+            parts[_part_for([parent_key, watermark[0]])].append(
+                [table, parent_key, {}, [watermark]]
+            )
     for number, part in enumerate(parts):
         yield b"%b/%d" % (root, number), exact_json.dumps(part)
     yield root, exact_json.dumps(main)

@@ -7,7 +7,16 @@ from typing import Any
 
 from matchwire.cdc.clocks import AsOf, change_version
 from matchwire.cdc.difference import Change, Difference
-from matchwire.cdc.state import FEED, FeedState, Group, Marks, RootState, Row, Stored, advance
+from matchwire.cdc.state import (
+    FEED,
+    FeedState,
+    RecordGroup,
+    RootState,
+    Row,
+    Stored,
+    Watermarks,
+    advance,
+)
 from matchwire.feedtypes import Table
 from matchwire.rules import Mapper, Problem
 from matchwire.rules.checks import Failure
@@ -116,17 +125,17 @@ class _Differ:
     def remove(self, keys: list[Key]) -> None:
         for key in keys:
             group = self._enter(key)
-            self.as_of = self._time_of_removal(group.marks.get(key, {}))
+            self.as_of = self._time_of_removal(group.watermarks.get(key, {}))
             self.counts.deleted += self._delete(self.mapper.root, group, (), key, 0, None)
 
-    def _time_of_removal(self, marks: Marks) -> AsOf:
+    def _time_of_removal(self, watermarks: Watermarks) -> AsOf:
         """A root that a complete set leaves out has no provider's time, so its last one stands."""
         stated = self.arrival.time
         if any(layout.updated_at is not None for layout in self.mapper.bundle.rule_set.layouts):
-            stated = max((mark.stated for mark in marks.values()), default=0)
+            stated = max((watermark.stated for watermark in watermarks.values()), default=0)
         return AsOf(stated, self.arrival.time)
 
-    def _enter(self, key: Key) -> Group:
+    def _enter(self, key: Key) -> RecordGroup:
         self.result.roots[key] = None
         self.root = self.state.root(key)
         return self.root.group(self.mapper.root.name, ())
@@ -139,8 +148,10 @@ class _Differ:
         for key in [key for key in self.state.root_keys() if key not in roots.omitted]:
             if _exists(group := self.state.root(key).group(self.mapper.root.name, ()), key):
                 existing += 1
-                marks = group.marks.get(key, {}).values()
-                if key not in listed and all(mark.arrival <= self.arrival.time for mark in marks):
+                watermarks = group.watermarks.get(key, {}).values()
+                if key not in listed and all(
+                    watermark.arrival <= self.arrival.time for watermark in watermarks
+                ):
                     gone.append(key)
         if 2 * len(gone) <= existing or self.arrival.deletion_confirmed:
             return sorted(gone)
@@ -149,21 +160,23 @@ class _Differ:
         self.result.problems.append(Problem("mass_deletion", reason, hint=hint, layout=self.layout))
         return None
 
-    def _record(self, table: Table, group: Group, above: Key, record: Record, listed: bool) -> None:
+    def _record(
+        self, table: Table, group: RecordGroup, above: Key, record: Record, listed: bool
+    ) -> None:
         """`listed` says that its collection's watermark will speak for this record."""
         key, as_of = record.key, self.as_of
         newer = [
             layout
-            for layout, mark in group.listed.items()
-            if mark > as_of and self._covers(layout, table, record.values)
+            for layout, watermark in group.listed.items()
+            if watermark > as_of and self._covers(layout, table, record.values)
         ]
-        if marks := group.marks.get(key):
-            newer += [layout for layout, mark in marks.items() if mark > as_of]
+        if watermarks := group.watermarks.get(key):
+            newer += [layout for layout, watermark in watermarks.items() if watermark > as_of]
         existed = _exists(group, key)
         if newer and (not existed or record.deletes or _EVERY_LAYOUT in newer):
             self.counts.late += size([record])
             if existed and record.deletes and not record.held:
-                advance(group.marks.setdefault(key, {}), _EVERY_LAYOUT, as_of)
+                advance(group.watermarks.setdefault(key, {}), _EVERY_LAYOUT, as_of)
                 self.counts.deleted += self._delete_older(table, above + key, record.position)
             return
         if record.holds_collections:
@@ -177,7 +190,7 @@ class _Differ:
             self.counts.unchanged += not gone
             self.counts.deleted += max(gone - 1, 0)
         elif self._write(table, group, above, record, newer) and not listed:
-            advance(group.marks.setdefault(key, {}), self.layout, as_of)
+            advance(group.watermarks.setdefault(key, {}), self.layout, as_of)
         if not table.children or record.deletes:
             return
         if self.emitted_already:
@@ -200,7 +213,7 @@ class _Differ:
         return stored.version > change_version(self.arrival.version, record.position)
 
     def _write(
-        self, table: Table, group: Group, above: Key, record: Record, newer: list[str]
+        self, table: Table, group: RecordGroup, above: Key, record: Record, newer: list[str]
     ) -> bool:
         """False if the record fails a check."""
         stored = group.records.get(record.key)
@@ -274,10 +287,10 @@ class _Differ:
                     self._delete_unlisted(child, group, above, items, parent.position)
                 advance(group.listed, self.layout, self.as_of)
 
-    def _maybe_changed(self, table: Table, group: Group, items: Items) -> list[Record]:
+    def _maybe_changed(self, table: Table, group: RecordGroup, items: Items) -> list[Record]:
         """Counts off the commonest case by far: a listed record that is as it was stored."""
         is_plain = items.whole and not (items.in_sequence or table.children or self.emitted_already)
-        if not is_plain or any(map(self._any_newer, (group.listed, *group.marks.values()))):
+        if not is_plain or any(map(self._any_newer, (group.listed, *group.watermarks.values()))):
             return items.records
         find, version = group.records.get, self.arrival.version
         others = [
@@ -293,9 +306,9 @@ class _Differ:
         return others
 
     def _delete_unlisted(
-        self, table: Table, group: Group, above: Key, items: Items, at: int
+        self, table: Table, group: RecordGroup, above: Key, items: Items, at: int
     ) -> None:
-        newer = [layout for layout, mark in group.listed.items() if mark > self.as_of]
+        newer = [layout for layout, watermark in group.listed.items() if watermark > self.as_of]
         listed = {record.key for record in items.records}.union(items.omitted)
         for key in [key for key in group.records if key not in listed]:
             stored = group.records[key]
@@ -304,7 +317,7 @@ class _Differ:
             ):
                 continue
             unsettled = stored.row is not None or stored.version >= self.arrival.version
-            if unsettled and not self._any_newer(group.marks.get(key, {})):
+            if unsettled and not self._any_newer(group.watermarks.get(key, {})):
                 self.counts.deleted += self._delete(table, group, above, key, at, None)
 
     def _covers(
@@ -313,14 +326,14 @@ class _Differ:
         compiled = self.mapper.layouts.get(layout)
         return compiled is None or row is None or compiled.covers(table, row, absent)
 
-    def _any_newer(self, marks: Marks) -> bool:
-        return any(mark > self.as_of for mark in marks.values())
+    def _any_newer(self, watermarks: Watermarks) -> bool:
+        return any(watermark > self.as_of for watermark in watermarks.values())
 
     def _delete(
-        self, table: Table, group: Group, above: Key, key: Key, at: int, record: Record | None
+        self, table: Table, group: RecordGroup, above: Key, key: Key, at: int, record: Record | None
     ) -> int:
         """Deletes a record, its children first. Returns how many went."""
-        advance(group.marks.setdefault(key, {}), _EVERY_LAYOUT, self.as_of)
+        advance(group.watermarks.setdefault(key, {}), _EVERY_LAYOUT, self.as_of)
         stored = group.records.get(key)
         version = change_version(self.arrival.version, at)
         if not stored or stored.row is None or stored.version >= version or self.emitted_already:
@@ -340,7 +353,7 @@ class _Differ:
         for child in table.children.values():
             below = self.root.group(child.name, above)
             for key in list(below.records):
-                if self._any_newer(below.listed) or self._any_newer(below.marks.get(key, {})):
+                if self._any_newer(below.listed) or self._any_newer(below.watermarks.get(key, {})):
                     gone += self._delete_older(child, above + key, at)
                 else:
                     gone += self._delete(child, below, above, key, at, None)
@@ -349,7 +362,7 @@ class _Differ:
     def _emit(
         self,
         table: Table,
-        group: Group,
+        group: RecordGroup,
         above: Key,
         key: Key,
         after: dict[str, Any] | None,
@@ -383,12 +396,12 @@ class _Differ:
         )
 
 
-def _has_unlisted(group: Group, items: Items, maybe_new: list[Record]) -> bool:
+def _has_unlisted(group: RecordGroup, items: Items, maybe_new: list[Record]) -> bool:
     stored, listed = group.records, len(items.records)
     # In a sequence, a key may stand twice.
     return items.in_sequence or len(stored) > listed or any(r.key not in stored for r in maybe_new)
 
 
-def _exists(group: Group, key: Key) -> bool:
+def _exists(group: RecordGroup, key: Key) -> bool:
     stored = group.records.get(key)
     return stored is not None and stored.row is not None

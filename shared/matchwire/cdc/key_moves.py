@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from matchwire.cdc.clocks import rules_version_of
-from matchwire.cdc.state import FeedState, Marks, RootState, Row, Stored, advance
+from matchwire.cdc.state import FeedState, RootState, Row, Stored, Watermarks, advance
 from matchwire.feedtypes import Table
 from matchwire.rules import Mapper
 from matchwire.rules.records import Key, Mapped, Record, records_in
@@ -48,8 +48,8 @@ class _Moving(NamedTuple):
     key: Key
     """The new one."""
     stored: Stored
-    watermarks: Marks
-    listed: dict[Table, Marks]
+    watermarks: Watermarks
+    listed: dict[Table, Watermarks]
     """The watermarks of its collections."""
 
 
@@ -89,7 +89,10 @@ class _Mover:
                 targets = [] if to is None else [to + key]
             target = targets[-1] if targets else None
             if targets != [above + key]:
-                group.records[key], own = Stored(stored.version, None), group.marks.pop(key, {})
+                group.records[key], own = (
+                    Stored(stored.version, None),
+                    group.watermarks.pop(key, {}),
+                )
                 _advance_all(own, group.listed)
                 listed = {}
                 for child in table.children.values():
@@ -110,7 +113,7 @@ class _Mover:
         table, width = moving.table, len(moving.table.parent_key)
         group, key = root.group(table.name, moving.key[:width]), moving.key[width:]
         row = (moving.stored.row or {}) | dict(zip(table.key, moving.key, strict=True))
-        there, theirs = group.records.get(key), dict(group.marks.get(key, {}))
+        there, theirs = group.records.get(key), dict(group.watermarks.get(key, {}))
         _advance_all(theirs, group.listed)
         is_older = sorted(theirs.values())[-1:] > sorted(moving.watermarks.values())[-1:]
         if there and there.row is not None and is_older:
@@ -120,19 +123,19 @@ class _Mover:
         elif is_older and moving.watermarks and self._is_unlisted(table, row, theirs):
             return
         group.records[key] = Stored(moving.stored.version, row)
-        _advance_all(group.marks.setdefault(key, {}), moving.watermarks)
+        _advance_all(group.watermarks.setdefault(key, {}), moving.watermarks)
 
-    def _filled(self, table: Table, newer: Row, watermarks: Marks, older: Row) -> Row:
+    def _filled(self, table: Table, newer: Row, watermarks: Watermarks, older: Row) -> Row:
         layouts = (self.mapper.layouts[name] for name in watermarks if name in self.mapper.layouts)
         snapshots = (one for one in layouts if one.layout.mode == "snapshot")
         stated = {name for one in snapshots for name in one.written.get(table.name, ())}
         return older | {n: v for n, v in newer.items() if v is not None or n in stated}
 
-    def _is_unlisted(self, table: Table, row: Row, watermarks: Marks) -> bool:
+    def _is_unlisted(self, table: Table, row: Row, watermarks: Watermarks) -> bool:
         newest = self.mapper.layouts.get(max(watermarks, key=watermarks.__getitem__))
         return newest is None or newest.covers(table, row)
 
 
-def _advance_all(watermarks: Marks, others: Marks) -> None:
+def _advance_all(watermarks: Watermarks, others: Watermarks) -> None:
     for layout, as_of in others.items():
         advance(watermarks, layout, as_of)

@@ -8,7 +8,7 @@ from matchwire.cdc.clocks import AsOf, stored_watermark
 from matchwire.rules.records import Key
 
 Row = dict[str, Any]
-Marks = dict[str, AsOf]
+Watermarks = dict[str, AsOf]
 """For each layout, the newest document that wrote or confirmed something."""
 
 FEED: Key = ()
@@ -63,18 +63,18 @@ class Stored(NamedTuple):
 
 
 @dataclass(slots=True)
-class Group:
+class RecordGroup:
     """A root, or the records of one collection under one parent."""
 
     records: dict[Key, Stored] = field(default_factory=dict)
-    marks: dict[Key, Marks] = field(default_factory=dict)
-    listed: Marks = field(default_factory=dict)
+    watermarks: dict[Key, Watermarks] = field(default_factory=dict)
+    listed: Watermarks = field(default_factory=dict)
     """The membership's watermark: documents that listed the whole collection."""
 
 
 @dataclass(slots=True)
 class RootState:
-    groups: dict[tuple[str, Key], Group] = field(default_factory=dict)
+    groups: dict[tuple[str, Key], RecordGroup] = field(default_factory=dict)
     """By table and the parents' key."""
     shapes: dict[str, list[Any]] = field(default_factory=dict)
     """Only in FEED: for each layout, the shape of its documents so far, as plain data."""
@@ -93,10 +93,10 @@ class RootState:
     row_bytes: int = 0
     """The memory that its rows and keys take, where the state's owner counts that."""
 
-    def group(self, table: str, parent_key: Key) -> Group:
+    def group(self, table: str, parent_key: Key) -> RecordGroup:
         found = self.groups.get((table, parent_key))
         if found is None:
-            found = self.groups[table, parent_key] = Group()
+            found = self.groups[table, parent_key] = RecordGroup()
         return found
 
     def transient(self, kind: type[T]) -> T:
@@ -117,10 +117,10 @@ class RootState:
                 table,
                 parent_key,
                 _plain(group.listed),
-                [[k, _plain(m)] for k, m in group.marks.items()],
+                [[k, _plain(m)] for k, m in group.watermarks.items()],
             ]
             for (table, parent_key), group in self.groups.items()
-            if group.listed or group.marks
+            if group.listed or group.watermarks
         ]
 
     def restore_watermarks(self, plain: list[Any]) -> None:
@@ -141,25 +141,25 @@ class RootState:
                     places = tuple((table, tuple(above)) for table, above in collections)
                     self.membership = Membership(name, stated, places)
                 continue
-            table, parent_key, listed, marks = entry
+            table, parent_key, listed, watermarks = entry
             group = self.group(table, tuple(parent_key))
             _restore(group.listed, listed)
-            for key, by_layout in marks:
-                _restore(group.marks.setdefault(tuple(key), {}), by_layout)
+            for key, by_layout in watermarks:
+                _restore(group.watermarks.setdefault(tuple(key), {}), by_layout)
 
 
-def advance(marks: Marks, layout: str, as_of: AsOf) -> None:
-    if layout not in marks or marks[layout] < as_of:
-        marks[layout] = as_of
+def advance(watermarks: Watermarks, layout: str, as_of: AsOf) -> None:
+    if layout not in watermarks or watermarks[layout] < as_of:
+        watermarks[layout] = as_of
 
 
-def _plain(marks: Marks) -> dict[str, list[int]]:
-    return {layout: list(as_of) for layout, as_of in marks.items()}
+def _plain(watermarks: Watermarks) -> dict[str, list[int]]:
+    return {layout: list(as_of) for layout, as_of in watermarks.items()}
 
 
-def _restore(marks: Marks, plain: dict[str, list[int]]) -> None:
+def _restore(watermarks: Watermarks, plain: dict[str, list[int]]) -> None:
     for layout, as_of in plain.items():
-        advance(marks, layout, stored_watermark(*as_of))
+        advance(watermarks, layout, stored_watermark(*as_of))
 
 
 class FeedState(Protocol):

@@ -10,7 +10,7 @@ from matchwire.cdc.clocks import change_version
 from matchwire.cdc.differ import Arrival
 from matchwire.cdc.difference import Change, Difference, Provenance
 from matchwire.cdc.key_moves import KeyMoves, move_records, paired_records
-from matchwire.cdc.state import FEED, FeedState, Group, RootState, Stored, is_root
+from matchwire.cdc.state import FEED, FeedState, RecordGroup, RootState, Stored, is_root
 from matchwire.engine.apply import apply_bytes
 from matchwire.engine.shared_watermarks import SharingState
 from matchwire.feedtypes import Table
@@ -109,7 +109,7 @@ class Rerun:
             root.groups = {
                 name: group
                 for name, group in root.groups.items()
-                if group != original.groups.get(name, Group())
+                if group != original.groups.get(name, RecordGroup())
             }
             if not root.groups and _other_fields(root) == _other_fields(original) and key != FEED:
                 del self._roots[key]
@@ -147,9 +147,9 @@ class Rerun:
         return deletions + [change for change in changes if change.after is not None]
 
     def _write_group(
-        self, table: Table, above: Key, staged: Group, live: Group, version: str
+        self, table: Table, above: Key, staged: RecordGroup, live: RecordGroup, version: str
     ) -> Iterator[Change]:
-        live.marks, live.listed = staged.marks, staged.listed
+        live.watermarks, live.listed = staged.watermarks, staged.listed
         for key, (_, after) in staged.records.items():
             previous, before = live.records.get(key) or (None, None)
             changed = [n for n, value in (after or {}).items() if value != (before or {}).get(n)]
@@ -170,9 +170,9 @@ def _other_fields(root: RootState) -> dict[str, Any]:
     }
 
 
-def _copy(group: Group) -> Group:
-    marks = {key: dict(own) for key, own in group.marks.items()}
-    return Group(dict(group.records), marks, dict(group.listed))
+def _copy(group: RecordGroup) -> RecordGroup:
+    watermarks = {key: dict(own) for key, own in group.watermarks.items()}
+    return RecordGroup(dict(group.records), watermarks, dict(group.listed))
 
 
 class _StagedState:

@@ -79,7 +79,7 @@ class SharingState:
             stored = self._state.root(shared_watermark_key(membership.name))
             for layout, (_, time) in stored.group(self._table, ()).listed.items():
                 as_of = AsOf(time if membership.stated is None else membership.stated, time)
-                advance(root.group(self._table, ()).marks.setdefault(key, {}), layout, as_of)
+                advance(root.group(self._table, ()).watermarks.setdefault(key, {}), layout, as_of)
                 for collection in membership.collections:
                     advance(root.group(*collection).listed, layout, as_of)
         return root
@@ -141,15 +141,17 @@ class SharingState:
         """Only a root that the document has left unchanged, with nothing newer known of it."""
         root, time = self.root(record.key), self._arrival.time
         as_of = AsOf(time if record.updated_at is None else record.updated_at, time)
-        if root.group(self._table, ()).marks.get(record.key, {}).get(shared.layout) != as_of:
+        if root.group(self._table, ()).watermarks.get(record.key, {}).get(shared.layout) != as_of:
             return
         for group in root.groups.values():
-            marks = (
-                mark for some in (group.listed, *group.marks.values()) for mark in some.values()
+            watermarks = (
+                watermark
+                for some in (group.listed, *group.watermarks.values())
+                for watermark in some.values()
             )
             versions = (version for version, _ in group.records.values())
             if (
-                max(marks, default=as_of) > as_of
+                max(watermarks, default=as_of) > as_of
                 or max(versions, default="") >= self._arrival.version
             ):
                 return

@@ -14,7 +14,7 @@ from matchwire.definitions import DefinitionError, parse
 from matchwire.feedtypes.model import FeedType
 from matchwire.feedtypes.record_model import RESERVED_NAMES, SYSTEM_COLUMNS, FieldType
 
-_MemberPath = tuple[str, ...]
+_ExamplePath = tuple[str, ...]
 
 _WRAPPERS = ("data", "response")
 # Beside anything but envelope members, a list of such a name is a record's own collection.
@@ -59,7 +59,7 @@ def _wrapper(tree: object) -> str | None:
 
 
 def _record(examples: list[Any]) -> dict[str, Any]:
-    seen: dict[_MemberPath, list[Any]] = defaultdict(list)
+    seen: dict[_ExamplePath, list[Any]] = defaultdict(list)
     for example in examples:
         for place, value in _leaves(example if isinstance(example, dict) else {"value": example}):
             seen[place].append(value)
@@ -78,7 +78,9 @@ def _record(examples: list[Any]) -> dict[str, Any]:
     return {"fields": fields} | ({"collections": collections} if collections else {})
 
 
-def _leaves(members: dict[str, Any], above: _MemberPath = ()) -> Iterator[tuple[_MemberPath, Any]]:
+def _leaves(
+    members: dict[str, Any], above: _ExamplePath = ()
+) -> Iterator[tuple[_ExamplePath, Any]]:
     for name, value in members.items():
         if isinstance(value, dict):
             yield from _leaves(value, (*above, name))
@@ -86,7 +88,7 @@ def _leaves(members: dict[str, Any], above: _MemberPath = ()) -> Iterator[tuple[
             yield (*above, name), value
 
 
-def _name(place: _MemberPath, taken: Set[str]) -> str:
+def _name(place: _ExamplePath, taken: Set[str]) -> str:
     spaced = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", anyascii(" ".join(place)))
     name = "_".join(re.findall("[a-z0-9]+", spaced.lower()))[-_MAX_NAME:].lstrip("_")
     stem = name = name if name[:1].isalpha() else f"field_{name}".rstrip("_")

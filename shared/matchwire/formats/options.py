@@ -11,11 +11,11 @@ from matchwire.formats.text import is_supported_encoding
 RECORD_TYPE = "record_type"
 
 
-class _Options(BaseModel):
+class _OptionsModel(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
-class FixedColumn(_Options):
+class FixedColumn(_OptionsModel):
     """One field of a fixed-width line."""
 
     name: str = Field(min_length=1, description="The name that rules use for this field.")
@@ -23,7 +23,7 @@ class FixedColumn(_Options):
     width: int = Field(ge=1, description="How many characters it takes.")
 
 
-class RecordType(_Options):
+class RecordType(_OptionsModel):
     """One kind of line in a fixed-width file."""
 
     name: str = Field(min_length=1, description="Given to rules as `record_type`.")
@@ -41,7 +41,7 @@ class RecordType(_Options):
         return self
 
 
-class ReadOptions(_Options):
+class ReadOptions(_OptionsModel):
     """Settles what a document does not say about itself."""
 
     encoding: str | None = Field(

@@ -21,11 +21,11 @@ def last_trusted_stamp(root: RootState, arrival: int) -> int:
     """With this stamp a document is ordered by its arrival, and makes no later one late."""
     return max(
         (
-            mark.stated
+            watermark.stated
             for group in root.groups.values()
-            for marks in (group.listed, *group.marks.values())
-            for mark in marks.values()
-            if mark.arrival <= arrival
+            for watermarks in (group.listed, *group.watermarks.values())
+            for watermark in watermarks.values()
+            if watermark.arrival <= arrival
         ),
         default=0,
     )

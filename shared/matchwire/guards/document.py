@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from matchwire.cdc.clocks import AsOf
 from matchwire.cdc.differ import Arrival
 from matchwire.cdc.difference import Difference
-from matchwire.cdc.state import FeedState, Marks, RootState, Row, Stored
+from matchwire.cdc.state import FeedState, RootState, Row, Stored, Watermarks
 from matchwire.feedtypes.guard_model import Lifecycle
 from matchwire.guards import clocks
 from matchwire.guards.goals import check_goals
@@ -90,9 +90,13 @@ class _DocumentGuard:
         """`stamp` is the provider's own, trusted or not."""
         key, guards, time = record.key, self._guards, self._arrival.time
         group = root.groups.get((self._mapper.root.name, ()))
-        stored, marks = (group.records.get(key), group.marks.get(key, {})) if group else (None, {})
+        stored, watermarks = (
+            (group.records.get(key), group.watermarks.get(key, {})) if group else (None, {})
+        )
         as_of = AsOf(time if record.updated_at is None else record.updated_at, time)
-        late_fields = self._fields_of([name for name, mark in marks.items() if mark > as_of])
+        late_fields = self._fields_of(
+            [name for name, watermark in watermarks.items() if watermark > as_of]
+        )
         if as_of.stated < self._stamps.get(key, 0):
             late_fields = self._mapper.root.columns
         if record.deletes:
@@ -108,7 +112,7 @@ class _DocumentGuard:
             ):
                 update.checked.append("lifecycle")
             elif lifecycle.status not in late_fields and _hold_step_back(update, lifecycle):
-                if self._is_superseded(lifecycle, stored, marks):
+                if self._is_superseded(lifecycle, stored, watermarks):
                     self._result.superseded += size([record])
                     # Its item may be from before a crash, and still has to close.
                     self._note_held(record, root, "lifecycle")
@@ -124,7 +128,9 @@ class _DocumentGuard:
 
     def _check_collections(self, update: RootUpdate, as_of: AsOf) -> None:
         def is_news(collection: str) -> bool:
-            return all(mark <= as_of for mark in update.stored_group(collection).listed.values())
+            return all(
+                watermark <= as_of for watermark in update.stored_group(collection).listed.values()
+            )
 
         goals, substitutions, scoring = self._goals, self._substitutions, self._guards.scoring
         if goals and scoring and is_news(goals.collection):
@@ -141,12 +147,14 @@ class _DocumentGuard:
             return root.columns
         return {field for name in layouts for field in known[name].written[root.name]}
 
-    def _is_superseded(self, lifecycle: Lifecycle, stored: Stored | None, marks: Marks) -> bool:
+    def _is_superseded(
+        self, lifecycle: Lifecycle, stored: Stored | None, watermarks: Watermarks
+    ) -> bool:
         """In a re-run or after a crash, the stored status may be from a later document."""
         version, time = self._arrival.version, self._arrival.time
         if stored and stored.version > version and not stored.version.startswith(version):
             return True
-        later = [name for name, mark in marks.items() if mark.arrival > time]
+        later = [name for name, watermark in watermarks.items() if watermark.arrival > time]
         return lifecycle.status in self._fields_of(later)
 
     def _concluded(self, update: RootUpdate, root: RootState) -> Record:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from matchwire.cdc.state import Group, RootState, Row
+from matchwire.cdc.state import RecordGroup, RootState, Row
 from matchwire.feedtypes.guard_model import GuardName, SideFields
 from matchwire.rules import Problem
 from matchwire.rules.problems import Cause
@@ -68,9 +68,9 @@ class RootUpdate:
         records = {i.key: i for i in items.records}.values() if items.in_sequence else items.records
         return [i for i in records if i.values.get(field) in types and not (i.held or i.deletes)]
 
-    def stored_group(self, collection: str) -> Group:
+    def stored_group(self, collection: str) -> RecordGroup:
         table = self.record.origin.table.children[collection]
-        return self._state.groups.get((table.name, self.record.key)) or Group()
+        return self._state.groups.get((table.name, self.record.key)) or RecordGroup()
 
     def stored_items(self, collection: str) -> dict[Key, Row]:
         records = self.stored_group(collection).records

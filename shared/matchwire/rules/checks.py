@@ -16,7 +16,7 @@ from matchwire.rules.plan import Plan, unknown
 from matchwire.rules.problems import InvalidValueError, shown
 from matchwire.rules.source import located
 
-Row = Mapping[str, Any]
+RowView = Mapping[str, Any]
 
 # A change record holds a row twice, escaped, and must fit in one Kafka message.
 MAX_RECORD_TEXT = 1_000_000
@@ -45,7 +45,7 @@ class _CompiledCheck:
         self.must = record_condition(check.must, table)
         self.pattern = None if check.pattern is None else compile_pattern(check.pattern)
 
-    def value_failure(self, row: Row) -> Failure | None:
+    def value_failure(self, row: RowView) -> Failure | None:
         check, value = self.check, row[self.name]
         if value is None:
             return None
@@ -62,7 +62,7 @@ class _CompiledCheck:
         reason = f"{check.message or 'expected ' + wanted}, got {shown(value)}"
         return Failure(self.name, wanted, reason, self.essential, to_text(value))
 
-    def record_failure(self, row: Row) -> Failure | None:
+    def record_failure(self, row: RowView) -> Failure | None:
         check = self.check
         if check.required and row[self.name] in (None, "") and self.applies(row):
             return Failure(self.name, "required", check.message or "it must have a value", True)
@@ -74,7 +74,7 @@ class _CompiledCheck:
 
 def record_condition(
     text: str | None, table: Table, records: tuple[str, ...] = ()
-) -> Callable[[Row], bool]:
+) -> Callable[[RowView], bool]:
     """A condition on one record or, given `records`, on several under these names."""
     if text is None:
         return lambda _: True
@@ -87,7 +87,7 @@ def record_condition(
                 raise unknown("field", name, list(table.columns))
     holds = compile_record_condition(text)
 
-    def holds_for(row: Row) -> bool:
+    def holds_for(row: RowView) -> bool:
         try:
             return holds(row)
         except InvalidValueError:
@@ -116,7 +116,7 @@ class Checks:
                 if check.field not in plan.switched_off:
                     self._by_table[table].append(_CompiledCheck(check, table, name))
 
-    def apply(self, table: Table, row: dict[str, Any], before: Row | None) -> list[Failure]:
+    def apply(self, table: Table, row: dict[str, Any], before: RowView | None) -> list[Failure]:
         """Puts a value that fails back to what it was, or to its correction, in `row`."""
         failures = []
         checks = self._by_table[table]

@@ -9,7 +9,7 @@ from matchwire.definitions import DefinitionError
 from matchwire.feedtypes import Table
 from matchwire.rules import collector
 from matchwire.rules.casts import MAX_INTEGER, Cast, exact, field_cast, to_utc
-from matchwire.rules.checks import Row, record_condition
+from matchwire.rules.checks import RowView, record_condition
 from matchwire.rules.collector import Collector, FailedLet, Site
 from matchwire.rules.compile_paths import PathCompiler, Scope
 from matchwire.rules.compile_values import ValueCompiler
@@ -42,11 +42,11 @@ class CompiledLayout:
     """For each table, the fields that it can set."""
     rules: dict[str, dict[str, str | Rule]]
     """For each origin's pointer, the rule of each field."""
-    covers_tests: dict[str, list[Callable[[Row], bool]]]
+    covers_tests: dict[str, list[Callable[[RowView], bool]]]
     """For each collection's table, a test for each list: is this record of its kind?"""
     code: str
 
-    def covers(self, table: Table, row: Row, absent_lists: Sequence[int] = ()) -> bool:
+    def covers(self, table: Table, row: RowView, absent_lists: Sequence[int] = ()) -> bool:
         tests = self.covers_tests.get(table.name, [])
         if any(tests[number](row) for number in absent_lists):
             return False
@@ -78,7 +78,7 @@ class LayoutCompiler:
         self.values = ValueCompiler(self.paths, steps, layout)
         self.written: dict[str, frozenset[str]] = {}
         self.rules: dict[str, dict[str, str | Rule]] = {}
-        self.covers: dict[str, list[Callable[[Row], bool]]] = {}
+        self.covers: dict[str, list[Callable[[RowView], bool]]] = {}
 
     def compile(self) -> CompiledLayout:
         source, layout = self.source, self.layout

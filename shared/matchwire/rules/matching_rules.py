@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from matchwire.definitions import DefinitionError
 from matchwire.feedtypes import Table
-from matchwire.rules.checks import Row, record_condition
+from matchwire.rules.checks import RowView, record_condition
 from matchwire.rules.model import Layout, RuleSet, SameItem, SameRoot
 from matchwire.rules.plan import blocks_within, unknown
 from matchwire.rules.source import located
@@ -14,10 +14,10 @@ from matchwire.rules.source import located
 @dataclass(frozen=True)
 class RootTest:
     fields: tuple[str, ...]
-    holds: Callable[[Row], bool]
+    holds: Callable[[RowView], bool]
     """Takes the two records under `new` and `stored`."""
 
-    def accepts(self, new: Row, stored: Row) -> bool:
+    def accepts(self, new: RowView, stored: RowView) -> bool:
         agree = all(new.get(name) == stored.get(name) for name in self.fields)
         return agree and self.holds({"new": new, "stored": stored})
 
@@ -25,12 +25,12 @@ class RootTest:
 @dataclass(frozen=True)
 class ItemTest:
     written: SameItem
-    is_in_every_view: Callable[[Row], bool]
+    is_in_every_view: Callable[[RowView], bool]
 
-    def agree(self, new: Row, stored: Row) -> bool:
+    def agree(self, new: RowView, stored: RowView) -> bool:
         return all(new.get(name) == stored.get(name) for name in self.written.fields)
 
-    def distance(self, new: Row, stored: Row) -> int | None:
+    def distance(self, new: RowView, stored: RowView) -> int | None:
         """None if they are different items."""
         if not self.agree(new, stored):
             return None

@@ -27,7 +27,7 @@ Work = Callable[[], Coroutine[Any, Any, None]]
 """Runs for ever. It is cancelled to stop it, and then finishes what it has in hand."""
 
 
-class _Server(uvicorn.Server):
+class _HttpServer(uvicorn.Server):
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
         yield
@@ -44,7 +44,7 @@ def run_service(app: FastAPI, work: Work, settings: Settings, default_port: int)
         timeout_graceful_shutdown=_DRAIN_SECONDS // 2,
     )
     tune_gc()
-    uvloop.run(_run(_Server(config), work))
+    uvloop.run(_run(_HttpServer(config), work))
     raise AssertionError("unreachable")
 
 

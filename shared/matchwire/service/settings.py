@@ -16,7 +16,7 @@ def _comma_separated(value: object) -> object:
     return value.replace(",", " ").split() if isinstance(value, str) else value
 
 
-_Networks = Annotated[list[IPvAnyNetwork], NoDecode, BeforeValidator(_comma_separated)]
+_NetworkList = Annotated[list[IPvAnyNetwork], NoDecode, BeforeValidator(_comma_separated)]
 
 
 class Settings(BaseSettings):
@@ -48,7 +48,7 @@ class Settings(BaseSettings):
     session_timeout_seconds: float = Field(10, ge=1)
     push_rate: PositiveFloat = 1000
     push_rates: dict[str, PositiveFloat] = {}
-    webhook_networks: _Networks = []
+    webhook_networks: _NetworkList = []
     webhook_timeout_seconds: PositiveFloat = 15
     webhook_max_retry_seconds: PositiveFloat = 36_000
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"

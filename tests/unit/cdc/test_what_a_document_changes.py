@@ -204,7 +204,7 @@ def test_watermarks_outlive_a_restart():
     for root in feed.state.roots.values():
         saved = root.watermarks()
         for group in root.groups.values():
-            group.marks, group.listed = {}, {}
+            group.watermarks, group.listed = {}, {}
         root.restore_watermarks(saved)
     assert changes(feed.send(game(score=0), at=5)) == []
 

@@ -57,7 +57,7 @@ def test_a_future_time_follows_the_news_before_it_in_its_document():
 def test_a_stored_watermark_from_the_future_is_discounted():
     feed = GuardedFeed(live(1, 10), stamped=True)
     for group in feed.state.root(("m",)).groups.values():
-        for marks in (group.listed, *group.marks.values()):
+        for marks in (group.listed, *group.watermarks.values()):
             marks |= {
                 name: AsOf(mark.arrival + 10**10, mark.arrival) for name, mark in marks.items()
             }

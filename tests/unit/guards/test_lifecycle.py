@@ -109,7 +109,7 @@ def test_documents_that_are_repeated_after_a_crash_open_nothing():
     feed = GuardedFeed(LIVE, WON)
     for root in feed.state.roots.values():
         for group in root.groups.values():
-            group.marks, group.listed = {}, {}
+            group.watermarks, group.listed = {}, {}
     again = feed.send(LIVE, arrives=201, offset=1), feed.send(WON, arrives=202, offset=2)
     assert [(result.changes, result.problems) for result in again] == [([], [])] * 2
 

@@ -33,7 +33,7 @@ Order = Literal["changed", "created"]
 CONDITION = r"^([a-z][a-z0-9_]*)(=|<=|>=|<|>)([\s\S]*)$"
 
 # For each table and parent's key, the rows with their own keys.
-_Rows = dict[tuple[Table, Key], list[tuple[Key, Row]]]
+_RowsByParent = dict[tuple[Table, Key], list[tuple[Key, Row]]]
 
 
 class StoredDocument(BaseModel):
@@ -118,9 +118,9 @@ def belongs(root: Table, table: Table) -> str:
 
 async def _collections(
     connection: Connection, root: Table, roots: Sequence[Record]
-) -> dict[str, _Rows]:
+) -> dict[str, _RowsByParent]:
     """By provider."""
-    found: dict[str, _Rows] = defaultdict(lambda: defaultdict(list))
+    found: dict[str, _RowsByParent] = defaultdict(lambda: defaultdict(list))
     for table in list(root.walk())[1:] if roots else ():
         rows = await connection.fetch(
             f"""SELECT {columns_of(table)}
@@ -137,7 +137,7 @@ async def _collections(
 async def get(
     pool: Pool, feed_type: str, provider: str, key: Sequence[str], as_of: datetime | None = None
 ) -> StoredDocument:
-    found: _Rows = defaultdict(list)
+    found: _RowsByParent = defaultdict(list)
     changes, until = [], as_of and end_of_moment(as_of)
     async with snapshot(pool, feed_type) as (connection, root):
         check_key(root, key)
@@ -168,11 +168,11 @@ def _by_key(table: Table) -> str:
     return ", ".join(f"stored.{quoted(column)}" for column in table.key)
 
 
-def _file(rows: _Rows, table: Table, row: Record) -> None:
+def _file(rows: _RowsByParent, table: Table, row: Record) -> None:
     key, above = key_of(table, row), len(table.parent_key)
     rows[table, key[:above]].append((key[above:], dict(row)))
 
 
-def _nested(root: Table, fields: Row, below: _Rows) -> dict[str, Any]:
+def _nested(root: Table, fields: Row, below: _RowsByParent) -> dict[str, Any]:
     own = [(key_of(root, fields), fields)]
     return nest(root, lambda table, above: own if table is root else below[table, above])[0]

@@ -46,11 +46,11 @@ async def advance_erasures(context: Context) -> float:
     for (erasure_id,) in unfinished:
         async with database.transaction(context.pool) as connection:
             for erasure in await connection.fetch(SQL["claim"], erasure_id):
-                await _ErasureStep(context, connection, erasure).take()
+                await _ErasureRunner(context, connection, erasure).take()
     return 0.1 if unfinished else 1
 
 
-class _ErasureStep:
+class _ErasureRunner:
     def __init__(self, context: Context, connection: Connection, erasure: Record) -> None:
         self._context, self._connection, self._erasure = context, connection, erasure
         self._provider, self._is_whole = erasure["provider"], erasure["root"] is None

@@ -28,7 +28,7 @@ _AnyOf = tuple[Sequence[str], Sequence[str]]
 """Columns and values: a match fits if one of the columns has one of the values."""
 
 
-class _Cursor(NamedTuple):
+class _KickoffCursor(NamedTuple):
     kickoff: Annotated[datetime, msgspec.Meta(tz=True)]
     golden_id: str
 
@@ -149,7 +149,7 @@ def _conditions(query: MatchQuery, filters: list[_AnyOf], arguments: Arguments) 
     if start or end:
         tests.append(f"{KICKOFF} < {NO_KICKOFF}")
     if query.cursor is not None:
-        kickoff, golden_id = map(arguments.add, decode_cursor(query.cursor, _Cursor))
+        kickoff, golden_id = map(arguments.add, decode_cursor(query.cursor, _KickoffCursor))
         beyond = ">" if query.order == "asc" else "<"
         tests.append(f"({KICKOFF}, {BY_ID}) {beyond} ({kickoff}, {golden_id})")
     return tests

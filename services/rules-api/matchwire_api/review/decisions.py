@@ -40,7 +40,7 @@ class Decisions(BaseModel):
             )
 
 
-class _Rules:
+class _RulesAndDraft:
     """A feed's published rules and its draft, which change together.
 
     Otherwise publishing the draft would undo the decision.
@@ -82,7 +82,7 @@ class _Rules:
             await feeds.put_draft(edit.connection, feed, self.draft, feed.draft_author)
         if self.bundle.rule_set == self._before:
             return feed.version
-        options = publishing.Options(note)
+        options = publishing.PublishOptions(note)
         return (await publishing.publish(edit, feed, self.bundle.rule_set, options)).version
 
     async def publish_and_replay(self, what: str, items: Sequence[ReviewItem]) -> None:
@@ -92,11 +92,11 @@ class _Rules:
         await holds.replay(self._edit.connection, ids, job_id)
 
 
-async def _rules_of(edit: Edit, item: ReviewItem) -> _Rules:
+async def _rules_of(edit: Edit, item: ReviewItem) -> _RulesAndDraft:
     feed = await feeds.get(edit.connection, item.provider, item.feed_type, lock=True)
     if not feed.version:
         raise Conflict(f"publish rules for {feed.name} first, then Accept this")
-    return _Rules(edit, feed, (await bundles.published(edit.connection, feed)).bundle)
+    return _RulesAndDraft(edit, feed, (await bundles.published(edit.connection, feed)).bundle)
 
 
 @asynccontextmanager
@@ -146,7 +146,9 @@ async def accept(
     return await _with_decided(edit, ids, result)
 
 
-async def _accept_one(edit: Edit, rules: _Rules, item: ReviewItem, value: str | None) -> None:
+async def _accept_one(
+    edit: Edit, rules: _RulesAndDraft, item: ReviewItem, value: str | None
+) -> None:
     before, decision = rules.bundle.rule_set, None
     if fix := _fix_for(item, rules.feed, value):
         await rules.fix(item, fix)

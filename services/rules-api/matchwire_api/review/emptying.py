@@ -18,7 +18,7 @@ from matchwire_api.review.fixes import ItemDocument
 from matchwire_api.review.queue import ReviewItem
 from matchwire_api.rules import bundles
 
-_Target = tuple[Table, str | None]
+_FieldOrCollection = tuple[Table, str | None]
 """A field, or with None a collection's records."""
 
 
@@ -45,9 +45,11 @@ async def count(db: Connection | Pool, item: ReviewItem) -> Emptying:
     return Emptying(values=sum(fields.values()), fields=fields)
 
 
-def _targets(mapper: Mapper, problem: Problem, sample: ItemDocument | None) -> set[_Target]:
+def _targets(
+    mapper: Mapper, problem: Problem, sample: ItemDocument | None
+) -> set[_FieldOrCollection]:
     """What the rules make from the path, and leave empty in the item's document."""
-    found: set[_Target] = set()
+    found: set[_FieldOrCollection] = set()
     if problem.kind != "changed_type" and problem.field in mapper.plan.fields:
         found.add(mapper.plan.field(problem.field))
     if not sample or not (compiled := mapper.layouts.get(problem.layout or "")):

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from matchwire_api.common.params import Body, NoteText, Revision
 from matchwire_api.feeds.jobs import RerunWindow
-from matchwire_api.rules.publishing import Options
+from matchwire_api.rules.publishing import PublishOptions
 
 
 class Publication(RerunWindow):
@@ -16,8 +16,8 @@ class Publication(RerunWindow):
     rebuild: bool = False
     """Confirms that records whose keys change move to their new keys, in a re-run."""
 
-    def options(self) -> Options:
-        return Options(self.note, self.rerun, self.rebuild, self)
+    def options(self) -> PublishOptions:
+        return PublishOptions(self.note, self.rerun, self.rebuild, self)
 
 
 class DraftPublication(Publication):

@@ -80,7 +80,7 @@ async def change(edit: Edit, feed_type: FeedType, version: int) -> StoredFeedTyp
     await edit.connection.execute(SQL["change"], old.name, feed_type.as_written())
     await _lay_out(edit, feed_type)
     note = f"feed type version {old.version + 1}"
-    await publishing.republish_all(edit, old.name, publishing.Options(note))
+    await publishing.republish_all(edit, old.name, publishing.PublishOptions(note))
     await edit.record("change feed type", old.name, note)
     return await get(edit.connection, old.name)
 

@@ -18,7 +18,7 @@ from matchwire_api.common.paging import Page, Window
 from matchwire_api.rules import feed_types, publishing
 from matchwire_api.rules.bundles import Version
 from matchwire_api.rules.draft_merge import rolled_back
-from matchwire_api.rules.publishing import Options, Published
+from matchwire_api.rules.publishing import Published, PublishOptions
 from matchwire_api.rules.requirements import needs_global_lookup, uses_lookup
 
 SQL = queries(__package__, "global_rules.sql")
@@ -70,7 +70,7 @@ async def _check_removed_lookups(
 
 
 async def publish_draft(
-    edit: Edit, feed_type: str, revision: int, options: Options
+    edit: Edit, feed_type: str, revision: int, options: PublishOptions
 ) -> list[Published]:
     stored = await get(edit.connection, feed_type)
     await _put_draft(edit.connection, feed_type, revision, None, edit.caller.name)
@@ -79,7 +79,9 @@ async def publish_draft(
     return await _publish(edit, stored, stored.draft, options)
 
 
-async def roll_back(edit: Edit, feed_type: str, version: int, options: Options) -> list[Published]:
+async def roll_back(
+    edit: Edit, feed_type: str, version: int, options: PublishOptions
+) -> list[Published]:
     stored = await get(edit.connection, feed_type)
     rules = await of_version(edit.connection, feed_type, version)
     note = options.note or f"rollback to version {version}"
@@ -119,7 +121,7 @@ async def _put_draft(
 
 
 async def _publish(
-    edit: Edit, stored: StoredGlobalRules, rules: dict[str, Any], options: Options
+    edit: Edit, stored: StoredGlobalRules, rules: dict[str, Any], options: PublishOptions
 ) -> list[Published]:
     name, version = stored.feed_type, stored.version + 1
     await edit.connection.execute(

@@ -87,10 +87,10 @@ async def _install(edit: Edit, feed: Feed, shipped: RuleSet, last_digest: str | 
         draft, state = await _with_edits(edit, feed, old_pack, own, shipped)
         await _offer(edit, feed, shipped, draft, f"Its rules have been edited. {state}")
         return
-    options = publishing.Options(_INSTALLED)
+    options = publishing.PublishOptions(_INSTALLED)
     if own:
         has_documents = await connection.fetchval(SQL["has_documents"], *name)
-        options = publishing.Options(_UPGRADED, rebuild=True, moves_all=has_documents)
+        options = publishing.PublishOptions(_UPGRADED, rebuild=True, moves_all=has_documents)
     try:
         await publishing.publish(edit, feed, shipped, options)
     except DefinitionError as error:

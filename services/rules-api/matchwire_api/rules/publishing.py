@@ -23,7 +23,7 @@ from matchwire_api.rules.requirements import check_mandatory_fields
 
 
 @dataclass(frozen=True)
-class Options:
+class PublishOptions:
     note: str = ""
     rerun: bool = False
     rebuild: bool = False
@@ -43,7 +43,7 @@ class Published(BaseModel):
     """What a rollback has done to the draft."""
 
 
-async def publish(edit: Edit, feed: Feed, rule_set: RuleSet, options: Options) -> Published:
+async def publish(edit: Edit, feed: Feed, rule_set: RuleSet, options: PublishOptions) -> Published:
     """Leaves the draft as it is. Raises DefinitionError for rules that do not compile."""
     connection = edit.connection
     feeds.check_belongs(rule_set, feed)
@@ -84,7 +84,9 @@ async def publish(edit: Edit, feed: Feed, rule_set: RuleSet, options: Options) -
     )
 
 
-async def _check_rebuild(connection: Connection, feed: Feed, tables: str, options: Options) -> None:
+async def _check_rebuild(
+    connection: Connection, feed: Feed, tables: str, options: PublishOptions
+) -> None:
     change = f"this changes the keys of {tables} for {feed.provider}"
     if not options.rebuild:
         raise Conflict(
@@ -102,7 +104,7 @@ async def _has_records(connection: Connection, feed: Feed) -> bool:
 
 
 async def publish_draft(
-    edit: Edit, provider: str, feed_type: str, revision: int, options: Options
+    edit: Edit, provider: str, feed_type: str, revision: int, options: PublishOptions
 ) -> Published:
     feed = await feeds.get(edit.connection, provider, feed_type, lock=True)
     feed.check_revision(revision)
@@ -114,7 +116,7 @@ async def publish_draft(
 
 
 async def roll_back(
-    edit: Edit, provider: str, feed_type: str, version: int, options: Options
+    edit: Edit, provider: str, feed_type: str, version: int, options: PublishOptions
 ) -> Published:
     """Publishes an earlier version's rule set again, and makes the same change to the draft."""
     feed = await feeds.get(edit.connection, provider, feed_type, lock=True)
@@ -134,7 +136,7 @@ async def feeds_of_type(edit: Edit, feed_type: str) -> list[Feed]:
     return [await feeds.get(edit.connection, name, feed_type, lock=True) for (name,) in names]
 
 
-async def republish_all(edit: Edit, feed_type: str, options: Options) -> list[Published]:
+async def republish_all(edit: Edit, feed_type: str, options: PublishOptions) -> list[Published]:
     """After a change to the feed type or its global rules."""
     published = []
     for feed in await feeds_of_type(edit, feed_type):

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
+from matchwire.exact_json import JsonObject
 from matchwire_api.studio.scoreboard import SIDES, team_name
-from matchwire_api.studio.session import JsonObject
 from matchwire_api.studio.widgets import shown
 
 NamesById = dict[tuple[str, object], str]

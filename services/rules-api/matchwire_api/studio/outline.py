@@ -18,7 +18,7 @@ from matchwire.suggest.samples import read_sample
 from matchwire.suggest.trees import Trees
 from matchwire_api.studio.widgets import shown
 
-_Location = tuple[str | int, ...]
+_JsonLocation = tuple[str | int, ...]
 
 _MAX_TEXT, _MAX_LINES, _MAX_SEARCHED = 400, 400, 200_000
 _NEAR_LINES, _BEFORE_FAULT = 5, 70
@@ -32,7 +32,9 @@ class _PartialList(dict[int, Any]):
     """Some of a list's items, by their positions."""
 
 
-def json_lines(value: Any, place: _Location = (), end: str = "") -> Iterator[tuple[_Location, str]]:
+def json_lines(
+    value: Any, place: _JsonLocation = (), end: str = ""
+) -> Iterator[tuple[_JsonLocation, str]]:
     indent = "  " * len(place)
     start = indent + (f"{_written(place[-1])}: " if place and isinstance(place[-1], str) else "")
     if not isinstance(value, dict | list) or not value:
@@ -118,11 +120,11 @@ def _found(trees: Trees, path: str, value: str | None) -> Node | None:
     return around
 
 
-def _place_of(node: Node) -> _Location:
+def _place_of(node: Node) -> _JsonLocation:
     return (*_place_of(node[2]), node[1]) if node[2] else ()
 
 
-def _pruned(value: Any, place: _Location, depth: int = 0) -> Any:
+def _pruned(value: Any, place: _JsonLocation, depth: int = 0) -> Any:
     """Keeps the way to `place`, and a little of what lies beside it."""
     if not isinstance(value, dict | list):
         return value

@@ -9,13 +9,14 @@ from zoneinfo import ZoneInfo
 
 from nicegui import ui
 
+from matchwire.exact_json import JsonObject
 from matchwire.feedtypes import Table
 from matchwire_api.studio.addresses import path
 from matchwire_api.studio.dialogs import actions, dialog
 from matchwire_api.studio.mapping.source import as_text
 from matchwire_api.studio.match_tables import label, names_in_match, summary_of
 from matchwire_api.studio.scoreboard import SIDES, team_name
-from matchwire_api.studio.session import JsonObject, Session, UserError
+from matchwire_api.studio.session import Session, UserError
 from matchwire_api.studio.widgets import box, button, choice, field, text, toast
 
 _HIDE = "\0hide"

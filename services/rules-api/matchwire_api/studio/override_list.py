@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from functools import partial
 
+from matchwire.exact_json import JsonObject
 from matchwire.golden.members import kind_of
 from matchwire_api.studio.addresses import path
 from matchwire_api.studio.dialogs import confirm
@@ -10,7 +11,7 @@ from matchwire_api.studio.mapping.source import INSIDE
 from matchwire_api.studio.mapping.wording import value_words
 from matchwire_api.studio.match_tables import label, summary_of
 from matchwire_api.studio.paged_list import PagedList
-from matchwire_api.studio.session import JsonObject, Session
+from matchwire_api.studio.session import Session
 from matchwire_api.studio.widgets import auto_refresh, box, button, format_time, link, text, toast
 
 _PAGE_SIZE = 50

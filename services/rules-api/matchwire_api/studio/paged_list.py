@@ -5,7 +5,8 @@ from typing import Any
 
 from nicegui import ui
 
-from matchwire_api.studio.session import JsonObject, Session
+from matchwire.exact_json import JsonObject
+from matchwire_api.studio.session import Session
 from matchwire_api.studio.widgets import button
 
 _MAX_LIMIT = 1000

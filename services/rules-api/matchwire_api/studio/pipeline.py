@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal
 
+from matchwire.exact_json import JsonObject
 from matchwire_api.studio.addresses import path
-from matchwire_api.studio.session import JsonObject
 from matchwire_api.studio.widgets import Tone, counted
 
 _BUSIEST, _HIGH_LAG = 4, 1000

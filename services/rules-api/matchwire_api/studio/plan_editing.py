@@ -7,9 +7,10 @@ from typing import Any
 from nicegui import ui
 
 from matchwire.definitions import DefinitionError, load_yaml
+from matchwire.exact_json import JsonObject
 from matchwire_api.studio.addresses import path
 from matchwire_api.studio.dialogs import actions, confirm, dialog
-from matchwire_api.studio.session import JsonObject, Session, UserError
+from matchwire_api.studio.session import Session, UserError
 from matchwire_api.studio.widgets import badge, button, text
 
 _STARTS = {

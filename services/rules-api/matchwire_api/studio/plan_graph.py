@@ -5,7 +5,7 @@ from graphlib import TopologicalSorter
 from itertools import pairwise
 from statistics import fmean
 
-from matchwire_api.studio.session import JsonObject
+from matchwire.exact_json import JsonObject
 from matchwire_api.studio.widgets import badge, box, icon, text
 
 _WIDTH, _HEIGHT, _COLUMN_GAP, _ROW_GAP = 228, 66, 42, 14

@@ -5,12 +5,13 @@ from functools import partial
 
 from nicegui import ui
 
+from matchwire.exact_json import JsonObject
 from matchwire_api.studio.addresses import path
 from matchwire_api.studio.dialogs import actions, dialog
 from matchwire_api.studio.displays import Cell, Grid, Listing
 from matchwire_api.studio.mapping.comparing import differences
 from matchwire_api.studio.paged_list import PagedList
-from matchwire_api.studio.session import JsonObject, Session, UserError
+from matchwire_api.studio.session import Session, UserError
 from matchwire_api.studio.widgets import (
     badge,
     box,

@@ -7,6 +7,7 @@ from typing import Any
 
 from nicegui import events, ui
 
+from matchwire.exact_json import JsonObject
 from matchwire.feedtypes import FeedType, Table, root_table
 from matchwire_api.studio.addresses import path
 from matchwire_api.studio.dialogs import dialog
@@ -16,7 +17,7 @@ from matchwire_api.studio.mapping.wording import rule_words
 from matchwire_api.studio.match_tables import NamesById, names_in, summary_of
 from matchwire_api.studio.paged_list import PagedList
 from matchwire_api.studio.records import records_in
-from matchwire_api.studio.session import JsonObject, Session
+from matchwire_api.studio.session import Session
 from matchwire_api.studio.widgets import badge, box, button, field, format_time, shown, text
 
 _MOMENTS, _VALUES, _LISTED_ADDITIONS = 40, 30, 4

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from matchwire.exact_json import JsonObject
 from matchwire.feedtypes import Table
-from matchwire_api.studio.session import JsonObject
 
 
 def records_in(

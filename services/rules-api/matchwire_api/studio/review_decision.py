@@ -6,9 +6,10 @@ from typing import Any
 
 from nicegui import ui
 
+from matchwire.exact_json import JsonObject
 from matchwire_api.studio.addresses import path
 from matchwire_api.studio.dialogs import confirm
-from matchwire_api.studio.session import JsonObject, Session, UserError
+from matchwire_api.studio.session import Session, UserError
 from matchwire_api.studio.widgets import box, button, choice, counted, field, link, notice, text
 
 # Their own hints say what Accept does, and no rule is at fault.

@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime, tzinfo
 
 from nicegui import ui
 
-from matchwire_api.studio.session import JsonObject
+from matchwire.exact_json import JsonObject
 from matchwire_api.studio.widgets import badge, box, link, shown, text
 
 IN_PLAY = ("live", "break")

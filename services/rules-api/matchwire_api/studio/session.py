@@ -9,8 +9,6 @@ from matchwire import exact_json
 from matchwire.service.keys import Role
 from matchwire_api.common.auth import Caller
 
-JsonObject = dict[str, Any]
-
 
 class UserError(Exception):
     """An action was refused. The message is shown to the user as it is."""

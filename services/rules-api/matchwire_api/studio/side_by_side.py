@@ -3,10 +3,10 @@
 from functools import partial
 from typing import Any
 
+from matchwire.exact_json import JsonObject
 from matchwire.golden.members import FOOTBALL_KINDS
 from matchwire_api.studio.addresses import path
 from matchwire_api.studio.match_tables import label
-from matchwire_api.studio.session import JsonObject
 from matchwire_api.studio.widgets import box, card, icon, link, notice, shown, table, text
 
 # A match's fields that hold a golden id, which no provider's own id equals.

@@ -5,11 +5,11 @@ from typing import Any, TypeVar
 
 from matchwire.definitions import DefinitionError, parse
 from matchwire.engine.documents import preview
+from matchwire.exact_json import JsonObject
 from matchwire.feedtypes import FeedType, RecordDefinition, Table
 from matchwire.rules import Bundle, Mapper, Problem, RuleSet
 from matchwire_api.studio.mapping.view import View
 from matchwire_api.studio.records import records_in
-from matchwire_api.studio.session import JsonObject
 
 R = TypeVar("R", bound=RecordDefinition)
 

@@ -8,6 +8,7 @@ from pathlib import PurePath
 
 from nicegui import ui
 
+from matchwire.exact_json import JsonObject
 from matchwire.feedtypes import FeedType, Table, root_table
 from matchwire_api.studio.addresses import path
 from matchwire_api.studio.dialogs import actions, confirm, dialog
@@ -16,7 +17,7 @@ from matchwire_api.studio.frame import page
 from matchwire_api.studio.mapping.edits import put_setting
 from matchwire_api.studio.mapping.source import INSIDE
 from matchwire_api.studio.mapping.steps import TYPES
-from matchwire_api.studio.session import JsonObject, Session, UserError
+from matchwire_api.studio.session import Session, UserError
 from matchwire_api.studio.widgets import (
     badge,
     box,
@@ -91,10 +92,10 @@ async def feed_types(session: Session) -> None:
 
 @page("/feed-types/{name}", "Feed type")
 async def feed_type(session: Session, name: str) -> None:
-    await _FeedType(session, name).build()
+    await _FeedTypeEditor(session, name).build()
 
 
-class _FeedType:
+class _FeedTypeEditor:
     def __init__(self, session: Session, name: str) -> None:
         self._session, self._url = session, path("api", "feed-types", name)
         self._may_edit = session.may("editor")

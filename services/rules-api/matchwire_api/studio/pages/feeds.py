@@ -6,6 +6,7 @@ from typing import Any
 
 from nicegui import ui
 
+from matchwire.exact_json import JsonObject
 from matchwire_api.studio import pipeline
 from matchwire_api.studio.addresses import path
 from matchwire_api.studio.bpmn import as_bpmn
@@ -15,7 +16,7 @@ from matchwire_api.studio.erasing import erase_button
 from matchwire_api.studio.frame import page
 from matchwire_api.studio.paged_list import PagedList
 from matchwire_api.studio.publishing import feed_url
-from matchwire_api.studio.session import JsonObject, Session, UserError
+from matchwire_api.studio.session import Session, UserError
 from matchwire_api.studio.widgets import (
     Tone,
     ago,

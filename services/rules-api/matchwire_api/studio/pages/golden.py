@@ -6,6 +6,7 @@ from typing import Any
 
 from nicegui import ui
 
+from matchwire.exact_json import JsonObject
 from matchwire.golden.members import feed_type_of
 from matchwire_api.studio.addresses import path
 from matchwire_api.studio.dialogs import actions, dialog
@@ -13,7 +14,7 @@ from matchwire_api.studio.displays import Cell, Grid
 from matchwire_api.studio.frame import page
 from matchwire_api.studio.match_tables import label
 from matchwire_api.studio.override_dialogs import rename
-from matchwire_api.studio.session import JsonObject, Session, UserError
+from matchwire_api.studio.session import Session, UserError
 from matchwire_api.studio.side_by_side import draw_side_by_side
 from matchwire_api.studio.widgets import (
     auto_refresh,

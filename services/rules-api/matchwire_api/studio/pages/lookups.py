@@ -5,6 +5,7 @@ from functools import partial
 
 from nicegui import ui
 
+from matchwire.exact_json import JsonObject
 from matchwire.feedtypes import FeedType, root_table
 from matchwire_api.studio import publishing
 from matchwire_api.studio.addresses import path
@@ -13,7 +14,7 @@ from matchwire_api.studio.frame import page
 from matchwire_api.studio.lookup_form import LookupForm, hiding_words
 from matchwire_api.studio.mapping.edits import lookups_in
 from matchwire_api.studio.mapping.view import View, long_form
-from matchwire_api.studio.session import JsonObject, Session, UserError
+from matchwire_api.studio.session import Session, UserError
 from matchwire_api.studio.widgets import (
     box,
     button,
@@ -41,7 +42,7 @@ async def lookups(session: Session, feed_type: str = "match", provider: str = ""
         if f["feed_type"] == feed_type and (f["version"] or f["has_draft"])
     ]
     kind = await session.get(path("api", "feed-types", feed_type))
-    scope = _Lookups(session, FeedType.model_validate(kind["definition"]), provider)
+    scope = _LookupsEditor(session, FeedType.model_validate(kind["definition"]), provider)
 
     def go(name: str, whose: str) -> None:
         ui.navigate.to(path("lookups", feed_type=name, provider=whose or None))
@@ -61,7 +62,7 @@ async def lookups(session: Session, feed_type: str = "match", provider: str = ""
     await scope.build()
 
 
-class _Lookups:
+class _LookupsEditor:
     """Those of one feed, or with no provider the global ones. Changes go to the draft."""
 
     def __init__(self, session: Session, feed_type: FeedType, provider: str) -> None:

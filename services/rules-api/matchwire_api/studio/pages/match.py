@@ -4,6 +4,7 @@ from zoneinfo import ZoneInfo
 
 from nicegui import ui
 
+from matchwire.exact_json import JsonObject
 from matchwire.golden.members import kind_of
 from matchwire_api.studio.addresses import path
 from matchwire_api.studio.displays import Grid
@@ -13,7 +14,7 @@ from matchwire_api.studio.override_dialogs import OverrideDialogs
 from matchwire_api.studio.override_list import draw_overrides
 from matchwire_api.studio.record_timeline import RecordTimeline, root_of
 from matchwire_api.studio.scoreboard import SIDES, Scoreboard, team_name
-from matchwire_api.studio.session import JsonObject, Session
+from matchwire_api.studio.session import Session
 from matchwire_api.studio.side_by_side import draw_side_by_side
 from matchwire_api.studio.widgets import (
     box,
@@ -38,10 +39,10 @@ async def match_page(session: Session, match_id: str) -> None:
     record = path("golden", kind_of(match["feed_type"]), match["match_id"])
     with heading(" v ".join(team_name(match, side) for side in SIDES), facts):
         link("Merge or split" if session.may("editor") else "Golden record", record, "button")
-    with_viewers_zone(lambda zone: _MatchPage(session, match, zone).build())
+    with_viewers_zone(lambda zone: _MatchView(session, match, zone).build())
 
 
-class _MatchPage:
+class _MatchView:
     def __init__(self, session: Session, match: JsonObject, zone: ZoneInfo) -> None:
         self._session, self._match, self._zone = session, match, zone
         self._id, self._feed_type = match["match_id"], match["feed_type"]

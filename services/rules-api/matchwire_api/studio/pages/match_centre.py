@@ -9,11 +9,12 @@ from zoneinfo import ZoneInfo
 
 from nicegui import ui
 
+from matchwire.exact_json import JsonObject
 from matchwire_api.studio.addresses import BASE, path
 from matchwire_api.studio.frame import page, with_viewers_zone
 from matchwire_api.studio.paged_list import PagedList
 from matchwire_api.studio.scoreboard import IN_PLAY, ScoreboardGroups, day_words
-from matchwire_api.studio.session import JsonObject, Session
+from matchwire_api.studio.session import Session
 from matchwire_api.studio.widgets import (
     box,
     button,

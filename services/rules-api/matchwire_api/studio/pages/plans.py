@@ -6,6 +6,7 @@ from typing import Any
 from nicegui import ui
 
 from matchwire.definitions import load_yaml, parse
+from matchwire.exact_json import JsonObject
 from matchwire.plans.model import PullPlan, format_duration
 from matchwire.plans.ranking import OperationRanking
 from matchwire.plans.timeline import Timeline
@@ -22,7 +23,7 @@ from matchwire_api.studio.plan_editing import (
 )
 from matchwire_api.studio.plan_graph import draw_graph
 from matchwire_api.studio.plan_views import draw_ranking, draw_timeline, milliseconds, status_badge
-from matchwire_api.studio.session import JsonObject, Session
+from matchwire_api.studio.session import Session
 from matchwire_api.studio.widgets import (
     auto_refresh,
     box,

@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import Query
 from nicegui import ui
 
+from matchwire.exact_json import JsonObject
 from matchwire.feedtypes import Table
 from matchwire_api.studio.addresses import path
 from matchwire_api.studio.displays import Cell, Grid
@@ -15,7 +16,7 @@ from matchwire_api.studio.mapping.source import INSIDE
 from matchwire_api.studio.paged_list import PagedList
 from matchwire_api.studio.record_timeline import RecordTimeline, field_cell, root_of
 from matchwire_api.studio.scoreboard import Scoreboard, ScoreboardGroups
-from matchwire_api.studio.session import JsonObject, Session
+from matchwire_api.studio.session import Session
 from matchwire_api.studio.widgets import box, card, choice, empty, format_time, heading, link, poll
 
 _LATEST, _COLUMNS = 48, 8

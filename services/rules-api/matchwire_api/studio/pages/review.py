@@ -7,6 +7,7 @@ from functools import partial
 
 from nicegui import ui
 
+from matchwire.exact_json import JsonObject
 from matchwire_api.studio.addresses import path
 from matchwire_api.studio.displays import Listing, tabs
 from matchwire_api.studio.frame import page
@@ -14,7 +15,7 @@ from matchwire_api.studio.mapping.source import INSIDE
 from matchwire_api.studio.outline import excerpt, json_lines
 from matchwire_api.studio.paged_list import PagedList
 from matchwire_api.studio.review_decision import draw_decision
-from matchwire_api.studio.session import JsonObject, Session, UserError
+from matchwire_api.studio.session import Session, UserError
 from matchwire_api.studio.widgets import (
     ago,
     badge,
