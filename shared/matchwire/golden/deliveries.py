@@ -1,7 +1,9 @@
 """When providers last delivered the matches in play, with or without a change."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from typing import Any
 
 from matchwire.golden.members import member_name
 from matchwire.messages.outcomes import Outcome
@@ -29,11 +31,14 @@ async def record(connection: Connection, outcomes: Iterable[Outcome]) -> None:
 
     It never waits for a lock. Call it last in the transaction, since conciliate may wait for it.
     """
+    by_feed: dict[tuple[str, str], dict[tuple[Any, ...], datetime]] = defaultdict(dict)
+    for each in sorted(outcomes, key=lambda each: each.sent_at):
+        at = datetime.fromtimestamp(each.sent_at / 1000, UTC)
+        by_feed[each.feed_type, each.envelope.provider] |= dict.fromkeys(each.delivered, at)
     latest = {
-        (each.feed_type, member_name(each.envelope.provider, key)): at
-        for each in sorted(outcomes, key=lambda each: each.sent_at)
-        for at in [datetime.fromtimestamp(each.sent_at / 1000, UTC)]
-        for key in each.delivered
+        (feed_type, member_name(provider, key)): at
+        for (feed_type, provider), times in by_feed.items()
+        for key, at in times.items()
     }
     if latest:
         await connection.execute(_RECORD, *zip(*latest, strict=True), list(latest.values()))
