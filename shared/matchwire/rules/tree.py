@@ -6,6 +6,7 @@ A node is (value, its key or position, its parent node), so any value can say wh
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
+from functools import lru_cache
 from typing import Any, Final, TypeAlias
 
 from lxml.etree import _Element as Element
@@ -29,7 +30,7 @@ MISSING: Final = Absent.MISSING
 HELD: Final = Absent.HELD
 
 is_plain_name = re.compile(r"[^\W\d]\w*").fullmatch
-is_xml_name = re.compile(r"[^\W\d][\w.-]*").fullmatch
+is_xml_name = lru_cache(maxsize=4096)(re.compile(r"[^\W\d][\w.-]*").fullmatch)
 
 
 class Siblings(list[Element]):
@@ -183,7 +184,12 @@ def value_at(node: Node, names: tuple[str, ...]) -> Any:
         kind = type(value)
         if kind is dict or (kind is Element and not len(value)):
             value = value.get(name, MISSING)
-        elif kind is Element or kind is Siblings:
+        elif kind is Element:
+            children = [*value.iterchildren(name)]
+            if len(children) > 1:
+                break
+            value = children[0] if children else value.get(name, MISSING)
+        elif kind is Siblings:
             break
         else:
             return MISSING
