@@ -28,6 +28,14 @@ def _at_minute(match: dict, minute: int) -> None:
     match["fixture"]["status"] |= {"short": "2H", "elapsed": minute}
 
 
+def _score_home_goal(match: dict) -> None:
+    """The winner follows, or the guards would correct it and the baselines would not."""
+    match["goals"]["home"] += 1
+    lead = match["goals"]["home"] - match["goals"]["away"]
+    for side, has_won in (("home", lead > 0), ("away", lead < 0)):
+        match["teams"][side]["winner"] = has_won if lead else None
+
+
 def match_snapshots(match_id: int) -> Iterator[bytes]:
     """One match of 637 records. Each time the clock and five players' figures move: 1%.
 
@@ -66,6 +74,6 @@ def list_snapshots(
         _at_minute(listed[0], minute)
         yield _written(document)
         for match in random.sample(listed[1:], max(round(matches / 100) - 1, 0)):
-            match["goals"]["home"] += 1
+            _score_home_goal(match)
         for match in listed if time_stamped else ():
             match["fixture"]["timestamp"] += 1
