@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP_INSTALL := $(BIN)/python -m pip install --disable-pip-version-check
 PROJECTS := pyproject.toml clients/python/pyproject.toml
-WORKERS ?= 3
+WORKERS ?= 2
 
 .PHONY: install demo test lint chaos bench constraints
 .NOTPARALLEL:

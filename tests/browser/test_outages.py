@@ -11,6 +11,8 @@ from tests.browser.studio import visit, visitor
 from tests.made_up import RULES, game
 from tests.system import running_system, user_of
 
+pytestmark = pytest.mark.chaos
+
 
 @pytest.fixture
 def own_servers(tmp_path):

@@ -37,7 +37,11 @@ def figures(report, label):
 
 
 @pytest.mark.parametrize(
-    "name", sorted(file.parent.name for file in ROOT.glob("benchmarks/*/__main__.py"))
+    "name",
+    [
+        pytest.param(name, marks=() if name in ("cache", "mapping") else pytest.mark.chaos)
+        for name in sorted(file.parent.name for file in ROOT.glob("benchmarks/*/__main__.py"))
+    ],
 )
 def test_a_quick_run_reports_figures(name, kafka, postgres):
     corpus(".")

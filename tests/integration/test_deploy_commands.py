@@ -25,6 +25,8 @@ from tests.secured import SecuredKafka, SecuredPostgres, certificate
 from tests.system import eventually, user_of
 from tests.unsupervised import KEYS, replaced, replicas, started
 
+pytestmark = pytest.mark.chaos
+
 
 async def assert_a_goal_arrives(mw, provider, goals):
     await mw.push(provider, game(home_goals=goals))
@@ -98,7 +100,6 @@ async def test_the_production_overlay_works_with_tls_scram_and_the_documented_ac
         assert [tuple(row) for row in await mw.db.fetch(sessions)] == [(True,)]
 
 
-@pytest.mark.chaos
 async def test_faust_logs_in_with_plain_too(production):
     async with user_of(production) as mw:
         transform = production.services["transform"]

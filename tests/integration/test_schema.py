@@ -22,6 +22,8 @@ from tests.events import events
 from tests.made_up import RULES, game
 from tests.system import eventually, running_system, without_settings
 
+pytestmark = pytest.mark.chaos
+
 # Under these paths calls to other hosts are defined and run, so they are only read.
 CALLS_OUT = re.compile(r"plan|source(?!-history)|pull|webhook")
 
