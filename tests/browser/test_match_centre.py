@@ -122,7 +122,8 @@ async def test_an_editor_corrects_a_scorer_and_a_kickoff_adds_an_event_and_undoe
         await choose(page, "Team", "Tarvin")
         await save(page, "Add the event")
         events = page.get_by_role("group", name="Events").locator("tbody tr")
-        await expect(events).to_contain_text(["Teo Lund", "31red cardTarvin", "Ivo Marr"])
+        rows = ["12goalTeo LundWenlow", "31red cardTarvin", "90+4goalIvo MarrWenlow"]
+        await expect(events).to_have_text(rows)
         stored = await mw.get(url := f"/api/matches/{played['match_id']}")
         assert stored["kickoff_time"] == "2033-05-07T23:00:00Z"
 

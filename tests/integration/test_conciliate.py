@@ -239,7 +239,8 @@ async def test_an_editor_corrects_a_scorer_by_the_api_and_the_command_line(gold)
     assert (now["attendance"], now["home_team_name"]) == (4100, "The Herons")
     assert [event["type"] for event in now["events"]] == ["red_card"]
     assert (await run("overrides", "list", match_id)).count("active") == 4
-    assert [each["name"] for each in await gold.get("/api/display-names")] == ["The Herons"]
+    names = {each["golden_id"]: each["name"] for each in await gold.get("/api/display-names")}
+    assert names[now["home_team_id"]] == "The Herons"
 
     await run("golden", "name", "team", now["home_team_id"], "--reset")
     for each in (await gold.get(f"/api/overrides?match_id={match_id}"))["items"]:

@@ -43,7 +43,7 @@ async def status(context: Context) -> PipelineStatus:
     # After the positions, since a record enters the backlog as the position passes it.
     backlog = dict(await pool.fetch(SQL["backlog"]))
     unannounced = dict(await pool.fetch(SQL["unannounced"]))
-    lags = []
+    streams = []
     async with asyncio.timeout(_KAFKA_SECONDS):
         services = {
             name: await _members(context, topics.group(name, "match")) for name in _SERVICES
@@ -67,17 +67,26 @@ async def status(context: Context) -> PipelineStatus:
                 {at: positions.get((f"{reader}.{name}", at.partition), 0) for at in changes}
                 for reader in ("sink", "conciliate")
             )
-            lag = Lag(
-                feed_type=name,
-                ingest=await _behind(context, await _committed(context, "ingest", name, incoming)),
-                transform=await _behind(context, await _committed(context, "transform", name, raw)),
-                sink=await _behind(context, loaded),
-                conciliate=0,
-                notify=unannounced.get(name, 0) if kind.parsed().notifications else 0,
-            )
-            if kind.parsed().is_conciliated:
-                lag.conciliate = await _behind(context, noted) + backlog.get(name, 0)
-            lags.append(lag)
+            stages = {
+                "ingest": await _committed(context, "ingest", name, incoming),
+                "transform": await _committed(context, "transform", name, raw),
+                "sink": loaded,
+                "conciliate": noted if kind.parsed().is_conciliated else {},
+            }
+            streams.append((kind, stages))
+        # Once for all, since each request may wait behind a fetch on its connection.
+        partitions = list({at for _, stages in streams for own in stages.values() for at in own})
+        firsts = await context.reader.beginning_offsets(partitions)
+        ends = await context.reader.end_offsets(partitions)
+    lags = []
+    for kind, stages in streams:
+        behind = {
+            stage: sum(max(0, ends[at] - max(firsts[at], offset)) for at, offset in own.items())
+            for stage, own in stages.items()
+        }
+        behind["conciliate"] += backlog.get(kind.name, 0) if stages["conciliate"] else 0
+        behind["notify"] = unannounced.get(kind.name, 0) if kind.parsed().notifications else 0
+        lags.append(Lag(feed_type=kind.name, **behind))
     [(items, jobs)] = await pool.fetch(SQL["waiting"])
     return PipelineStatus(services=services, lags=lags, open_review_items=items, running_jobs=jobs)
 
@@ -93,9 +102,3 @@ async def _committed(
     group = context.topics.group(service, feed_type)
     committed = await context.admin.list_consumer_group_offsets(group)
     return {at: committed[at].offset if at in committed else 0 for at in partitions}
-
-
-async def _behind(context: Context, positions: dict[TopicPartition, int]) -> int:
-    firsts = await context.reader.beginning_offsets(list(positions))
-    ends = await context.reader.end_offsets(list(positions))
-    return sum(max(0, ends[at] - max(firsts[at], offset)) for at, offset in positions.items())

@@ -26,7 +26,9 @@ def names_in(records: Iterable[JsonObject]) -> NamesById:
         (_kind(field), own_id): name
         for record in records
         for field, own_id in record.items()
-        if field.endswith("_id") and (name := record.get(f"{field[:-3]}_name"))
+        if field.endswith("_id")
+        and own_id is not None
+        and (name := record.get(f"{field[:-3]}_name"))
     }
 
 
