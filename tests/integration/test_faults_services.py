@@ -163,6 +163,7 @@ async def test_without_rules_api_the_cache_serves_and_with_no_cache_transform_wa
     await up(transform)
     await mw.send(provider, game(home_goals=2))
     await reaches(mw, provider, [2])
+    assert (await mw.ingest.post("/feeds/maybe-new/match", json=game())).status_code == 503
 
     assert await transform.drain() == 0
     transform.lose_disk()
@@ -179,6 +180,7 @@ async def test_without_rules_api_the_cache_serves_and_with_no_cache_transform_wa
     assert (await mw.outcome(waiting))["status"] == "applied"
     assert await scores(mw, provider, "history") == [1, 2, 3]
     assert await mw.review(provider) == []
+    assert (await mw.ingest.post("/feeds/maybe-new/match", json=game())).status_code == 404
 
 
 def peak_megabytes(service):

@@ -41,6 +41,7 @@ class PushAuthorizer:
     def __init__(self, follower: CatalogFollower) -> None:
         self._follower = follower
         self._refresh: asyncio.Task[None] | None = None
+        self._refresh_failed = False
 
     async def feed_for(self, key: str, provider: str, feed_type: str) -> CatalogFeed:
         digest, name = key_hash(key), feed_name(provider, feed_type)
@@ -51,6 +52,10 @@ class PushAuthorizer:
             raise unauthorized("this key is not one that can push")
         if catalog.push_keys[digest] not in (None, provider):
             raise HTTPException(403, f"this key can push only for {catalog.push_keys[digest]}")
+        is_known = provider in catalog.providers and feed_type in catalog.feed_types
+        if not is_known and self._refresh_failed:
+            # After a 404 the provider would not send the document again.
+            raise unavailable("this feed may be new, and rules-api is unavailable")
         if provider not in catalog.providers:
             raise HTTPException(404, f'there is no provider "{provider}"')
         if feed_type not in catalog.feed_types:
@@ -72,8 +77,12 @@ class PushAuthorizer:
     async def _refresh_soon(self) -> None:
         await asyncio.sleep(_REFRESH_SECONDS)
         self._refresh = None  # Its answer may be older than a request that comes from here on.
-        with suppress(httpx.HTTPError, TimeoutError):
+        try:
             await asyncio.wait_for(self._follower.refresh(), 2)
+        except (httpx.HTTPError, TimeoutError):
+            self._refresh_failed = True
+        else:
+            self._refresh_failed = False
 
     async def _open_feed(self, name: str) -> CatalogFeed:
         """Documents that come before any rules are kept, and so need a partition."""
