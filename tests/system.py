@@ -25,7 +25,8 @@ PATIENCE_SECONDS = 90
 
 
 def unique(stem):
-    return f"{stem}{secrets.token_hex(3)}"
+    """Without digits: in a team's name, a number would count as a founding year."""
+    return stem + "".join(secrets.choice("bcdfghjkmnpqrstvwxz") for _ in range(7))
 
 
 async def eventually(look, what="the expected state"):

@@ -164,6 +164,9 @@ async def test_without_rules_api_the_cache_serves_and_with_no_cache_transform_wa
     await mw.send(provider, game(home_goals=2))
     await reaches(mw, provider, [2])
     assert (await mw.ingest.post("/feeds/maybe-new/match", json=game())).status_code == 503
+    new_key = {"Authorization": "Bearer mw_maybe_new"}
+    pushed = await mw.ingest.post(f"/feeds/{provider}/match", json=game(), headers=new_key)
+    assert pushed.status_code == 503
 
     assert await transform.drain() == 0
     transform.lose_disk()

@@ -1,11 +1,16 @@
 """Retention, and the metrics that show how near the limits the system is."""
 
+from unittest.mock import Mock
+
+from aiokafka import TopicPartition
 from prometheus_client.parser import text_string_to_metric_families
 
+from matchwire.kafka import clients
+from matchwire.kafka.topics import TopicAdmin
 from matchwire.service.settings import Settings
 from matchwire_api.journal.retention import sweep
 from tests.made_up import RULES, game
-from tests.system import eventually
+from tests.system import eventually, unique
 
 
 async def test_retention_drops_what_is_old_and_settled_and_nothing_that_is_held(mw):
@@ -56,3 +61,20 @@ async def test_metrics_show_a_stalled_sink_against_its_window_and_the_review_que
     assert values["matchwire_lag_limit_seconds", "match", "sink"] == 7 * 86_400
     assert values["matchwire_review_items", "match", provider] == 1
     assert values["matchwire_rules_published", "match", provider] == 1
+
+
+async def test_the_offsets_of_many_topics_take_one_look_at_the_metadata(kafka, monkeypatch):
+    settings, names = Settings(kafka=kafka), [unique("many") for _ in range(12)]
+    async with clients.admin(settings) as admin, clients.producer(settings) as producer:
+        await TopicAdmin(admin, settings).for_feeds(names)
+        for name in names:
+            await producer.send_and_wait(name, b"x")
+    partitions = [TopicPartition(name, 0) for name in names]
+    async with clients.consumer(settings) as reader:
+        await clients.offset_ranges(reader, partitions[:1])
+        await reader._client.force_metadata_update()
+        monkeypatch.setattr(reader._client.cluster, "_listeners", {looks := Mock()})
+        assert await clients.offset_ranges(reader, partitions) == dict.fromkeys(
+            partitions, range(1)
+        )
+    assert looks.call_count <= 2  # One may be the periodic one.

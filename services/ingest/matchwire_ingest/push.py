@@ -48,14 +48,14 @@ class PushAuthorizer:
         catalog = self._follower.current
         if not catalog or digest not in catalog.push_keys or name not in catalog.feeds:
             catalog = await self._refreshed()
+        is_known = provider in catalog.providers and feed_type in catalog.feed_types
+        if self._refresh_failed and not (is_known and digest in catalog.push_keys):
+            # After a 401 or a 404 the provider would not send the document again.
+            raise unavailable("this key or feed may be new, and rules-api is unavailable")
         if digest not in catalog.push_keys:
             raise unauthorized("this key is not one that can push")
         if catalog.push_keys[digest] not in (None, provider):
             raise HTTPException(403, f"this key can push only for {catalog.push_keys[digest]}")
-        is_known = provider in catalog.providers and feed_type in catalog.feed_types
-        if not is_known and self._refresh_failed:
-            # After a 404 the provider would not send the document again.
-            raise unavailable("this feed may be new, and rules-api is unavailable")
         if provider not in catalog.providers:
             raise HTTPException(404, f'there is no provider "{provider}"')
         if feed_type not in catalog.feed_types:
@@ -78,7 +78,7 @@ class PushAuthorizer:
         await asyncio.sleep(_REFRESH_SECONDS)
         self._refresh = None  # Its answer may be older than a request that comes from here on.
         try:
-            await asyncio.wait_for(self._follower.refresh(), 2)
+            await asyncio.wait_for(self._follower.refresh(), _DELIVERY_SECONDS)
         except (httpx.HTTPError, TimeoutError):
             self._refresh_failed = True
         else:

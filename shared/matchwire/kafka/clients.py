@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import math
-from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Collection
 from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any, TypeVar
@@ -185,6 +185,16 @@ async def send_or_exit(
 async def end_offset(client: AIOKafkaConsumer, partition: TopicPartition) -> int:
     ends = await retry_forever(lambda: client.end_offsets([partition]), "Kafka")
     return int(ends[partition])
+
+
+async def offset_ranges(
+    client: AIOKafkaConsumer, partitions: Collection[TopicPartition]
+) -> dict[TopicPartition, range]:
+    """The offsets that each partition holds. For a consumer that is never assigned any."""
+    # By itself, aiokafka looks up one unknown topic at a time, and pauses after each.
+    await asyncio.gather(*map(client._client.add_topic, {at.topic for at in partitions}))
+    firsts, ends = await client.beginning_offsets(partitions), await client.end_offsets(partitions)
+    return {at: range(firsts[at], ends[at]) for at in partitions}
 
 
 async def report_jump(

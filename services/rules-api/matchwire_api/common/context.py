@@ -43,6 +43,8 @@ class Context:
     """Has no group. Hold `reading` while it is assigned a partition."""
     lag_reader: AIOKafkaConsumer
     """For the gauges alone, so that they never wait for a re-run."""
+    offset_reader: AIOKafkaConsumer
+    """For `clients.offset_ranges`."""
     reading: asyncio.Lock = field(default_factory=asyncio.Lock)
     catalog_changed: Signal = field(default_factory=Signal)
     jobs_changed: Signal = field(default_factory=Signal)
@@ -62,8 +64,9 @@ async def connected(settings: Settings) -> AsyncIterator[Context]:
         clients.producer(settings) as producer,
         clients.consumer(settings) as reader,
         clients.consumer(settings) as lag_reader,
+        clients.consumer(settings) as offset_reader,
     ):
-        yield Context(settings, pool, admin, producer, reader, lag_reader)
+        yield Context(settings, pool, admin, producer, reader, lag_reader, offset_reader)
 
 
 async def _of_request(request: Request) -> Context:

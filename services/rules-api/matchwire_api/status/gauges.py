@@ -47,11 +47,10 @@ async def _measure_database(context: Context) -> None:
 async def _measure_lags(context: Context, reader: AIOKafkaConsumer) -> None:
     backlog = dict(map(tuple, await context.pool.fetch(status.SQL["backlog"])))
     async for stage, feed_type, positions, days in _stages(context):
-        places = list(positions)
-        firsts, ends = await reader.beginning_offsets(places), await reader.end_offsets(places)
-        starts = {at: max(firsts[at], offset) for at, offset in positions.items()}
-        ages = [await _age(reader, at, start, ends[at]) for at, start in starts.items()]
-        behind = sum(max(0, ends[at] - start) for at, start in starts.items())
+        held = await clients.offset_ranges(context.offset_reader, positions)
+        unread = {at: status.unread(held[at], offset) for at, offset in positions.items()}
+        ages = [await _age(reader, at, each.start, each.stop) for at, each in unread.items()]
+        behind = sum(map(len, unread.values()))
         behind += backlog.get(feed_type, 0) if stage == "conciliate" else 0
         metrics.LAG.labels(stage, feed_type).set(behind)
         metrics.LAG_SECONDS.labels(stage, feed_type).set(max(ages, default=0))

@@ -5,6 +5,7 @@ import asyncio
 from aiokafka import TopicPartition
 from pydantic import BaseModel
 
+from matchwire.kafka import clients
 from matchwire.postgres.database import queries
 from matchwire_api.common.context import Context
 from matchwire_api.rules import feed_types
@@ -74,14 +75,12 @@ async def status(context: Context) -> PipelineStatus:
                 "conciliate": noted if kind.parsed().is_conciliated else {},
             }
             streams.append((kind, stages))
-        # Once for all, since each request may wait behind a fetch on its connection.
-        partitions = list({at for _, stages in streams for own in stages.values() for at in own})
-        firsts = await context.reader.beginning_offsets(partitions)
-        ends = await context.reader.end_offsets(partitions)
+        partitions = {at for _, stages in streams for own in stages.values() for at in own}
+        held = await clients.offset_ranges(context.offset_reader, partitions)
     lags = []
     for kind, stages in streams:
         behind = {
-            stage: sum(max(0, ends[at] - max(firsts[at], offset)) for at, offset in own.items())
+            stage: sum(len(unread(held[at], offset)) for at, offset in own.items())
             for stage, own in stages.items()
         }
         behind["conciliate"] += backlog.get(kind.name, 0) if stages["conciliate"] else 0
@@ -89,6 +88,10 @@ async def status(context: Context) -> PipelineStatus:
         lags.append(Lag(feed_type=kind.name, **behind))
     [(items, jobs)] = await pool.fetch(SQL["waiting"])
     return PipelineStatus(services=services, lags=lags, open_review_items=items, running_jobs=jobs)
+
+
+def unread(held: range, position: int) -> range:
+    return range(max(held.start, position), held.stop)
 
 
 async def _members(context: Context, group: str) -> int:
