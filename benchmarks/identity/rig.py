@@ -14,7 +14,7 @@ from matchwire.cdc.clocks import document_version
 from matchwire.cdc.differ import Arrival
 from matchwire.cdc.state import MemoryState
 from matchwire.engine.apply import apply_bytes
-from matchwire.feedtypes import FeedType, built_in_feed_types, root_table
+from matchwire.feedtypes import FeedType, built_in_feed_types, on_demand_names, root_table
 from matchwire.messages.change_records import change_messages
 from matchwire.postgres import database
 from matchwire.postgres.table_schema import migrate_tables
@@ -27,6 +27,7 @@ from matchwire_sink.values import ChangeValue, decode_change
 from matchwire_sink.writer import TableWriter
 
 _TEMPLATE = f"identity_template_{secrets.token_hex(4)}"
+_DECLARE = "INSERT INTO matchwire.feed_type (name, definition, record_role) VALUES ($1, $2, $3)"
 
 
 class Rig:
@@ -38,10 +39,11 @@ class Rig:
     async def define(self, feed_type: FeedType) -> None:
         async with database.transaction(self.pool) as connection:
             await connection.execute(
-                """INSERT INTO matchwire.feed_type AS old (name, definition, partitions)
-                VALUES ($1, $2, 1) ON CONFLICT (name)
-                DO UPDATE SET definition = excluded.definition, version = old.version + 1""",
-                *(feed_type.name, feed_type.as_written()),
+                """INSERT INTO matchwire.feed_type AS old
+                (name, definition, record_role, partitions) VALUES ($1, $2, $3, 1)
+                ON CONFLICT (name) DO UPDATE
+                SET definition = $2, record_role = $3, partitions = 1, version = old.version + 1""",
+                *(feed_type.name, feed_type.as_written(), feed_type.record_role),
             )
             await migrate_tables(connection, root_table(feed_type))
 
@@ -91,8 +93,13 @@ async def _template(owner: asyncpg.Connection, postgres: str) -> str:
             async with pool.acquire() as connection:
                 await database.migrate(connection)
             rig = Rig(pool)
-            for feed_type in built_in_feed_types().values():
-                await rig.define(feed_type)
+            for name, feed_type in built_in_feed_types().items():
+                if name in on_demand_names():
+                    await pool.execute(
+                        _DECLARE, name, feed_type.as_written(), feed_type.record_role
+                    )
+                else:
+                    await rig.define(feed_type)
             await rig.settle()
     return _TEMPLATE
 

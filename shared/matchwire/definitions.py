@@ -91,13 +91,20 @@ def _distinct_members(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return members
 
 
-class _YamlLoader(yaml.SafeLoader):
-    """YAML without its guesses: NO stays Norway, 007 keeps its zeros, 20:30 is no number."""
+class _YamlLoader(yaml.composer.Composer, yaml.CSafeLoader):
+    """YAML without its guesses: NO stays Norway, 007 keeps its zeros, 20:30 is no number.
+
+    Python composes what libyaml parses, since libyaml's own composer has no limit on depth.
+    """
 
     yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {}  # type: ignore[misc]
 
+    def __init__(self, source: bytes | str) -> None:
+        yaml.CSafeLoader.__init__(self, source)
+        yaml.composer.Composer.__init__(self)
+
     def compose_node(self, parent: yaml.Node | None, index: yaml.Node | int | None) -> yaml.Node:
-        event = self.peek_event()  # type: ignore[no-untyped-call]
+        event: Any = self.peek_event()
         if getattr(event, "tag", None) is not None:
             line = event.start_mark.line + 1
             raise DefinitionError(f"line {line}: put text that starts with ! in quotes")

@@ -40,12 +40,12 @@ async def test_a_result_goes_by_majority_then_by_measured_accuracy(harness):
     query = "SELECT home_score FROM golden.match ORDER BY kickoff_date"
     await harness.send("a", result(1, 9, 0))
     await harness.send("m", result(1, 1, 0))
-    assert (await harness.rows(query), await error_counts(harness.db)) == ([(9,)], {})
+    assert (await harness.rows(query), await error_counts(harness.db, "match")) == ([(9,)], {})
     for provider, wrong in (("a", 7), ("m", 2), ("z", 2)):
         await harness.send(provider, result(10, wrong, 0), result(20, 3, 0))
     assert await harness.rows(query) == [(1,), (2,), (3,)]
     # Where the other two differ, there is nothing to check a provider against.
-    assert await error_counts(harness.db) == {"a": (2, 1), "m": (1, 0), "z": (1, 0)}
+    assert await error_counts(harness.db, "match") == {"a": (2, 1), "m": (1, 0), "z": (1, 0)}
 
 
 async def test_a_persons_ruling_counts_in_the_accuracy(harness):
@@ -53,7 +53,7 @@ async def test_a_persons_ruling_counts_in_the_accuracy(harness):
     await harness.send("m", result(1, 1, 0))
     [item] = await harness.review()
     await harness.decide(item, "accepted", "m")
-    assert await error_counts(harness.db) == {"a": (1, 1), "m": (1, 0)}
+    assert await error_counts(harness.db, "match") == {"a": (1, 1), "m": (1, 0)}
 
 
 async def test_a_match_is_stale_only_once_all_its_providers_are_silent(harness):

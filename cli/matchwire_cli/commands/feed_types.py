@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from matchwire.definitions import DefinitionError, load_yaml, parse
+from matchwire.exact_json import JsonObject
 from matchwire.feedtypes import FeedType
 from matchwire_cli.connection import Client, path
 from matchwire_cli.failure import fail
@@ -21,10 +22,21 @@ def list_feed_types() -> None:
     table(
         ("NAME", "VERSION", "STREAMS"),
         [
-            (kind["name"], kind["version"], "yes" if kind["partitions"] else "no: it lacks keys")
+            (kind["name"], kind["version"], "yes" if kind["partitions"] else _why_not(kind))
             for kind in Client().get("/api/feed-types")
         ],
     )
+
+
+def _why_not(kind: JsonObject) -> str:
+    return "from its first document" if kind["awaits_first_use"] else "no: it lacks keys"
+
+
+@feed_types.command()
+def start(name: str) -> None:
+    """Give a built-in sport its tables and topics ahead of its first document."""
+    stored = Client().send("POST", path("api", "feed-types", name, "start"))
+    say(f"{name} streams" if stored["partitions"] else f"{name} cannot stream: it lacks keys")
 
 
 @feed_types.command()
@@ -46,7 +58,8 @@ def import_feed_type(file: Annotated[Path, typer.Argument(help="YAML or JSON.", 
         stored = api.send("PUT", url, definition=written, version=old.json()["version"])
     else:
         stored = api.send("POST", "/api/feed-types", definition=written)
-    streams = "streams" if stored["partitions"] else "will stream once every part has a key"
+    once = "it has a document" if stored["awaits_first_use"] else "every part has a key"
+    streams = "streams" if stored["partitions"] else f"will stream once {once}"
     say(f"{stored['name']} has version {stored['version']}, and {streams}")
 
 

@@ -8,6 +8,7 @@ import typer
 from aiokafka import TopicPartition
 
 from matchwire import exact_json
+from matchwire.feedtypes import on_demand_names
 from matchwire.kafka import clients
 from matchwire.kafka.topics import Topics
 from matchwire.service.settings import Settings
@@ -70,7 +71,9 @@ async def _partitions(
             )
             for partition in topic["partitions"]
         ]
-    return found or fail(f"Kafka has no topic {named(feed_type or '*')}")
+    hint = f"\n  hint: send a document, or run `matchwire feed-types start {feed_type}`"
+    missing = f"Kafka has no topic {named(feed_type or '*')}"
+    return found or fail(missing + hint * (feed_type in on_demand_names()))
 
 
 COMMAND = tail

@@ -37,7 +37,7 @@ class ComposeInput(NamedTuple):
 
 
 class Composer:
-    """Serves a user's feed type. Football's composers override `resolve_ids` and `compose`."""
+    """Serves a user's feed type. Those of `sports` override `resolve_ids` and `compose`."""
 
     untiered_groups: Collection[str] = ()
     derived_columns: Mapping[str, str] = MappingProxyType({})

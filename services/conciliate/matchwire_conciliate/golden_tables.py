@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from matchwire import exact_json
 from matchwire.feedtypes import Table
-from matchwire.feedtypes.declarations import FOOTBALL
 from matchwire.feedtypes.golden_model import GOLDEN_ID
 from matchwire.golden.matches import create_indexes
 from matchwire.golden.sources import VERSION, TableRow, Tree
@@ -130,8 +129,8 @@ class GoldenTables:
         yield from reversed(deletions)
 
     def _key(self, table: Table, row: TableRow) -> bytes:
-        # Football's own key fields hold golden ids. A user's hold a provider's, which may change.
-        names = table.key if self._root.name in FOOTBALL else self._tables[table].key
+        # With roles, the key fields hold golden ids. Otherwise a provider's, which may change.
+        names = table.key if self._root.roles else self._tables[table].key
         fields = {name: row[name] for name in names}
         return exact_json.dumps({"provider": PROVIDER, "table": table.name, "key": fields})
 

@@ -5,48 +5,51 @@ import logging
 from asyncpg import Record
 
 from matchwire.feedtypes import FeedType, root_table
-from matchwire.feedtypes.declarations import FOOTBALL
 from matchwire.feedtypes.evolution import losses, warehouse_clash
 from matchwire.feedtypes.golden_model import Warehouse
+from matchwire.feedtypes.role_model import RecordRole
 from matchwire.golden import rulings
 from matchwire.golden.priority_model import PriorityRules
 from matchwire.postgres.database import Connection
 from matchwire_conciliate.backlog import SQL
 from matchwire_conciliate.composer import Composer
-from matchwire_conciliate.football.composers import (
-    FootballComposer,
-    FootballContext,
-    OddsComposer,
-    StandingsComposer,
-)
-from matchwire_conciliate.football.match_composer import MatchComposer
 from matchwire_conciliate.golden_tables import GoldenTables
+from matchwire_conciliate.sports.field_composer import FieldComposer
+from matchwire_conciliate.sports.match_composer import MatchComposer
+from matchwire_conciliate.sports.odds_composer import OddsComposer
+from matchwire_conciliate.sports.sport import SportComposer, Sports
+from matchwire_conciliate.sports.standings_composer import StandingsComposer
 from matchwire_conciliate.warehouse.star import stars_of
 
 log = logging.getLogger(__name__)
 
-_COMPOSERS: dict[str, type[Composer]] = {
-    "match": MatchComposer,
+_COMPOSERS: dict[RecordRole | None, type[Composer]] = {
+    "two_sided": MatchComposer,
+    "field": FieldComposer,
     "odds": OddsComposer,
-    "competition": StandingsComposer,
+    "standings": StandingsComposer,
+    None: Composer,
 }
 
 
-async def load_composers(connection: Connection) -> dict[str, Composer]:
+async def load_composers(connection: Connection) -> tuple[dict[str, Composer], Sports]:
     """By feed type. Records that a changed definition affects are queued."""
-    rows = {row["name"]: row for row in await connection.fetch(SQL["definitions"])}
-    kinds = _conciliated(rows)
+    stored = await connection.fetch(SQL["definitions"])
+    declared = [FeedType.model_validate(row["definition"]) for row in stored]
+    rows = {row["name"]: row for row in stored if row["partitions"]}
+    kinds = _conciliated([kind for kind in declared if kind.name in rows])
     stars, all_dimensions = stars_of(kinds.values())
-    rules = {name: PriorityRules.model_validate(rows[name]["rules"] or {}) for name in kinds}
+    rules = {row["name"]: PriorityRules.model_validate(row["rules"] or {}) for row in stored}
+    sports = Sports(declared, rows, rules)
     made = {
-        name: _COMPOSERS.get(name, Composer)(kind, rows[name]["version"], rules[name], stars[name])
+        name: _COMPOSERS[kind.record_role](kind, rows[name]["version"], rules[name], stars[name])
         for name, kind in kinds.items()
     }
     for composer in made.values():
-        if isinstance(composer, FootballComposer):
-            composer.football = FootballContext(kinds["match"], kinds["odds"], rules["match"])
+        if isinstance(composer, SportComposer):
+            composer.sports = sports
     if not (changed := [row for row in rows.values() if row["version"] != row["migrated_version"]]):
-        return made
+        return made, sports
     for row in changed:
         await _drop_if_incompatible(connection, row)
     for dimension in all_dimensions:
@@ -58,19 +61,24 @@ async def load_composers(connection: Connection) -> dict[str, Composer]:
     for name, version, definition, partitions, *_ in changed:
         written = definition if name in kinds else None
         await connection.execute(SQL["note_layout"], name, version, partitions, written)
-        for each in FOOTBALL if name == "match" else [name]:
-            await rulings.recompose_all(connection, each)
-    return made
+    outdated = {row["name"] for row in changed}
+    for name in [
+        name for name in outdated if name in kinds and kinds[name].record_role == "two_sided"
+    ]:
+        outdated.update(sports[name].feed_types)
+    for name in sorted(outdated):
+        await rulings.recompose_all(connection, name)
+    return made, sports
 
 
-def _conciliated(rows: dict[str, Record]) -> dict[str, FeedType]:
+def _conciliated(streaming: list[FeedType]) -> dict[str, FeedType]:
     kinds: dict[str, FeedType] = {}
-    for name, row in rows.items():
-        if (kind := FeedType.model_validate(row["definition"])).is_conciliated:
+    for kind in streaming:
+        if kind.is_conciliated:
             if clash := warehouse_clash(kind, kinds.values()):
-                log.error("%s has no part in the warehouse, since %s", name, clash)
+                log.error("%s has no part in the warehouse, since %s", kind.name, clash)
                 kind = kind.model_copy(update={"warehouse": Warehouse()})
-            kinds[name] = kind
+            kinds[kind.name] = kind
     return kinds
 
 

@@ -76,7 +76,7 @@ class Survivorship:
     ) -> None:
         """`untiered` names the root's field groups in which tiers do not count."""
         self.root, self._declared, self._rules = root, feed_type.conciliation, rules
-        self._untiered = untiered
+        self.feed_type, self._untiered = feed_type, untiered
         self._groups = {table.name: self._groups_of(table) for table in root.walk()}
 
     def own_key(self, table: Table) -> tuple[str, ...]:

@@ -18,6 +18,9 @@ from matchwire_conciliate.backlog import SQL, WorkBatch
 from matchwire_conciliate.composer import Composer
 from matchwire_conciliate.decisions import act_on_decisions
 from matchwire_conciliate.questions import ConciliationQuestion
+from matchwire_conciliate.sports.match_resolver import MatchResolver
+from matchwire_conciliate.sports.resolver import Resolver
+from matchwire_conciliate.sports.sport import Sports
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +32,7 @@ class BacklogWorker:
         self._pool = pool
         self.has_work, self.has_written = asyncio.Event(), asyncio.Event()
         self._composers: dict[str, Composer] = {}
+        self._sports: Sports
         self._composers_built_from: object = None
         self._served_at: dict[str, float] = defaultdict(float)
         self._max_roots = backlog.MAX_ROOTS
@@ -47,7 +51,7 @@ class BacklogWorker:
         A root that fails goes to review. Raises only if PostgreSQL is unavailable.
         """
         pending = await self._pool.fetch(SQL["pending_work"])
-        if not any(_needs_work(row) for row in pending):
+        if any(row["awaits_upgrade"] for row in pending) or not any(map(_needs_work, pending)):
             return False
         async with database.transaction(self._pool) as connection:
             if not await connection.fetchval(SQL["try_lock"]):
@@ -56,10 +60,8 @@ class BacklogWorker:
             state = [tuple(row)[:4] for row in pending]
             is_migrated = all(row["version"] == row["migrated_version"] for row in pending)
             if state != self._composers_built_from or not is_migrated:
-                self._composers, self._composers_built_from = (
-                    await schema.load_composers(connection),
-                    state,
-                )
+                self._composers, self._sports = await schema.load_composers(connection)
+                self._composers_built_from = state
             if not is_migrated:
                 return True  # Commit now, to release the migration's table locks.
             if pending[0]["has_decisions"]:
@@ -77,7 +79,13 @@ class BacklogWorker:
         for kind, member in await connection.fetch(SQL["take_ruled"]):
             ruled[kind].add(member)
         for kind, names in ruled.items():
-            await self._composers[feed_type_of(kind)].apply_rulings(connection, kind, names)
+            if sport := self._sports.of_kind(kind):
+                is_two_sided = sport.roles.record == "two_sided"
+                resolver = (MatchResolver if is_two_sided else Resolver)(connection, sport)
+                await resolver.apply_rulings(kind, names)
+                await resolver.follow_up()
+            else:
+                await self._composers[feed_type_of(kind)].apply_rulings(connection, kind, names)
 
     async def _conciliate(self, connection: Connection, feed_type: str) -> None:
         """Bisects a failing batch until the root at fault can go to review alone."""

@@ -48,7 +48,8 @@ class PushAuthorizer:
         catalog = self._follower.current
         if not catalog or digest not in catalog.push_keys or name not in catalog.feeds:
             catalog = await self._refreshed()
-        is_known = provider in catalog.providers and feed_type in catalog.feed_types
+        feed_types = [*catalog.feed_types, *catalog.on_demand]
+        is_known = provider in catalog.providers and feed_type in feed_types
         if self._refresh_failed and not (is_known and digest in catalog.push_keys):
             # After a 401 or a 404 the provider would not send the document again.
             raise unavailable("this key or feed may be new, and rules-api is unavailable")
@@ -58,8 +59,8 @@ class PushAuthorizer:
             raise HTTPException(403, f"this key can push only for {catalog.push_keys[digest]}")
         if provider not in catalog.providers:
             raise HTTPException(404, f'there is no provider "{provider}"')
-        if feed_type not in catalog.feed_types:
-            known = ", ".join(catalog.feed_types)
+        if feed_type not in feed_types:
+            known = ", ".join(feed_types)
             raise HTTPException(
                 404, f'there is no feed type "{feed_type}" that streams; there is {known}'
             )

@@ -30,6 +30,7 @@ from matchwire_api.query import routes as query_routes
 from matchwire_api.review import routes as review_routes
 from matchwire_api.rules import (
     catalog_routes,
+    feed_routes,
     feed_type_routes,
     global_rule_routes,
     suggest_routes,
@@ -51,6 +52,7 @@ _ROUTES = (
     example_routes,
     provider_routes,
     feeds_routes,
+    feed_routes,
     override_routes,
     ranking_routes,
     golden_routes,

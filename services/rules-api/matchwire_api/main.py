@@ -15,6 +15,7 @@ from matchwire_api.journal.retention import apply_retention
 from matchwire_api.review.proposals import propose_next
 from matchwire_api.rules import pack_upgrades
 from matchwire_api.rules.job_runner import advance_jobs
+from matchwire_api.rules.on_demand import start_those_with_traffic
 from matchwire_api.setup import set_up
 from matchwire_api.status.gauges import update_gauges
 from matchwire_api.studio.mounting import mount_studio
@@ -35,7 +36,7 @@ def main(settings: Settings) -> NoReturn:
             for job in (advance_jobs, advance_erasures):
                 tasks.create_task(repeat(job, context, wake=context.jobs_changed))
             tasks.create_task(repeat(pack_upgrades.follow_up(waiting), context))
-            for step in (propose_next, update_gauges, apply_retention):
+            for step in (propose_next, start_those_with_traffic, update_gauges, apply_retention):
                 tasks.create_task(repeat(step, context))
 
     run_service(app, work, settings, default_port=8000)

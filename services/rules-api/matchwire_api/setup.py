@@ -1,15 +1,19 @@
 """Brings the database and the topics up to this release. Safe to repeat, also side by side."""
 
+import logging
 from typing import Any
 
 from matchwire.definitions import parse
-from matchwire.feedtypes import FeedType, built_in_feed_types
+from matchwire.feedtypes import FeedType, built_in_feed_types, on_demand_names
 from matchwire.postgres import database
 from matchwire_api.access import accounts
 from matchwire_api.common.auth import MATCHWIRE
 from matchwire_api.common.context import Context
 from matchwire_api.common.editing import Edit, editing
+from matchwire_api.common.errors import Conflict
 from matchwire_api.rules import feed_types, pack_upgrades
+
+log = logging.getLogger(__name__)
 
 
 async def set_up(context: Context) -> pack_upgrades.FeedNames:
@@ -35,12 +39,20 @@ async def _install_feed_types(edit: Edit) -> None:
     installed = {row["name"]: row["built_in_digest"] for row in rows}
     for name, shipped in built_in_feed_types().items():
         if name not in installed:
-            await feed_types.create(edit, shipped)
-        elif installed[name] != shipped.digest():
+            try:
+                await feed_types.add(edit, shipped)
+            except Conflict as clash:
+                log.warning("the built-in %s is left out, since %s", name, clash.detail)
+                continue
+        elif installed[name] in (None, shipped.digest()):
+            continue  # With no digest it is a user's own, from before this name was built in.
+        else:
             stored = await feed_types.get(edit.connection, name)
             upgraded = parse(FeedType, _merged(stored.definition, shipped.as_written()))
             await feed_types.change(edit, upgraded, stored.version)
         await edit.connection.execute(feed_types.SQL["set_built_in_digest"], name, shipped.digest())
+        if name not in on_demand_names():
+            await feed_types.start(edit, name)
 
 
 def _merged(stored: Any, shipped: Any) -> Any:

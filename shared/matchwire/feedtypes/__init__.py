@@ -16,13 +16,27 @@ __all__ = [
     "Table",
     "built_in_feed_types",
     "can_stream",
+    "on_demand_names",
     "root_table",
 ]
 
 
+_FROM_THE_START = ("match", "competition", "odds")
+
+
+@cache
+def on_demand_names() -> list[str]:
+    """The built-in sports that get their tables, topics and workers with their first use."""
+    return sorted(
+        file.name.removesuffix(".yaml") for file in (files(__name__) / "sports").iterdir()
+    )
+
+
 @cache
 def built_in_feed_types() -> dict[str, FeedType]:
+    paths = {name: f"{name}.yaml" for name in _FROM_THE_START}
+    paths |= {name: f"sports/{name}.yaml" for name in on_demand_names()}
     return {
-        name: parse(FeedType, load_yaml(files(__name__).joinpath(f"{name}.yaml").read_bytes()))
-        for name in ("match", "competition", "odds")
+        name: parse(FeedType, load_yaml(files(__name__).joinpath(path).read_bytes()))
+        for name, path in paths.items()
     }

@@ -22,6 +22,7 @@ collections:
       goals_for: {type: integer, description: Goals scored}
       goals_against: {type: integer, description: Goals conceded}
       points: {type: integer, description: Points}
+roles: {record: standings, matches: match}
 conciliation:
   groups:
     record: [standings.position, standings.played, standings.won, standings.drawn, standings.lost,

@@ -13,11 +13,10 @@ from matchwire.feedtypes.golden_model import (
 )
 from matchwire.feedtypes.notification_model import NotificationRoles
 from matchwire.feedtypes.record_model import FieldType, RecordDefinition
+from matchwire.feedtypes.role_model import Roles
 
-FOOTBALL = ("match", "odds", "competition")
-"""The feed types whose identity comes from football's own evidence."""
 TEAM_NAMES = "team_name"
-"""The lookup of `match` that gives teams' other names."""
+"""A sport's lookup that gives teams' other names."""
 
 _TIME_TYPES = ("date", "timestamp")
 
@@ -55,12 +54,12 @@ def attribute_types(root: RecordDefinition, dimension: Dimension) -> dict[str, F
 
 
 def check_declarations(
-    type_name: str, root: RecordDefinition, conciliation: Conciliation, warehouse: Warehouse
+    root: RecordDefinition, conciliation: Conciliation, warehouse: Warehouse, roles: Roles | None
 ) -> None:
     """Raises ValueError, with the place, for the first declaration that does not fit the fields."""
     place = "conciliation"
     try:
-        _check_conciliation(type_name, root, conciliation)
+        _check_conciliation(root, conciliation, roles)
         for name, dimension in warehouse.dimensions.items():
             place = f"warehouse.dimensions.{name}"
             _check_dimension(root, name, dimension)
@@ -90,15 +89,18 @@ def check_notification_roles(root: RecordDefinition, roles: NotificationRoles) -
         raise ValueError(f"notifications: {error}") from None
 
 
-def _check_conciliation(type_name: str, root: RecordDefinition, declared: Conciliation) -> None:
+def _check_conciliation(
+    root: RecordDefinition, declared: Conciliation, roles: Roles | None
+) -> None:
     _refuse_reserved_columns(_all_field_names(root), {GOLDEN_ID})
     matching = [name for names in declared.match_on for name in names]
     _require(matching, root.fields, "field")
     if not all(declared.match_on):
         raise ValueError("an entry of match_on names no field")
-    if type_name in FOOTBALL and matching:
-        raise ValueError(f"{type_name} is linked by teams and schedule, so it has no match_on")
-    with_lookups = [TEAM_NAMES] if type_name == "match" else matching
+    if roles and matching:
+        raise ValueError("with roles it is linked by teams and schedule, so it has no match_on")
+    # A match that was stored before roles were declared has this lookup too.
+    with_lookups = matching or [TEAM_NAMES]
     _require(declared.lookups, with_lookups, "matching field")
     grouped: set[str] = set()
     for name, paths in declared.groups.items():

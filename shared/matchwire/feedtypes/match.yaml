@@ -1,53 +1,25 @@
 name: match
+extends: two_sided
 description: A football match with its score, incidents, line-ups and statistics
-key: [match_id]
 fields:
-  match_id: {description: The provider's id of the match}
-  competition_id: {description: The provider's id of the league or cup}
-  competition_name: {description: The name of the league or cup}
-  season: {type: integer, description: The year in which the season starts}
-  stage: {description: "The part of the competition, such as the group stage or the final"}
+  stage: {}
   group_name: {description: "The group, in a competition that has groups"}
-  round: {description: The matchday or round}
-  gender: {description: Whether men or women play}
+  gender: {}
   age_group: {description: "The age limit, such as U21; empty for senior teams"}
-  kickoff_date: {type: date, description: "The day of kick-off, in UTC where the time is known"}
-  kickoff_time: {type: timestamp, description: The moment of kick-off; empty where only the day is known}
-  status:
-    description: Where the match stands
-    values: [scheduled, live, break, finished, postponed, suspended, abandoned, cancelled, awarded]
+  local_date: null
   period:
-    description: The period being played
+    type: text
     values: &periods [first_half, second_half, first_half_extratime, second_half_extratime, shootout]
-  minute: {type: integer, description: The minute on the match clock}
-  venue_name: {description: The stadium}
+  venue_name: {}
   referee_name: {description: The main referee}
-  attendance: {type: integer, description: The number of spectators}
-  winner: {description: "Who won, once the match is over", values: [home, away, draw]}
-  home_team_id: {description: "The provider's id of the home team, or its name where there is no id"}
-  home_team_name:
-    description: The home team's name; empty only while that side is undecided
-    mandatory: true
-    unless: >-
-      @.home_team_id == null && (@.status == null || @.status == 'scheduled'
-      || @.status == 'postponed' || @.status == 'cancelled')
   home_score:
-    type: integer
     description: The home team's goals, with extra time and without the shoot-out; empty before kick-off
   home_score_halftime: {type: integer, description: The home team's goals at half-time}
   home_score_regular: {type: integer, description: The home team's goals after 90 minutes}
   home_score_shootout: {type: integer, description: The home team's goals in the shoot-out}
   home_formation: {description: "The home team's formation, such as 4-3-3"}
   home_coach_name: {description: The home team's coach}
-  away_team_id: {description: "The provider's id of the away team, or its name where there is no id"}
-  away_team_name:
-    description: The away team's name; empty only while that side is undecided
-    mandatory: true
-    unless: >-
-      @.away_team_id == null && (@.status == null || @.status == 'scheduled'
-      || @.status == 'postponed' || @.status == 'cancelled')
   away_score:
-    type: integer
     description: The away team's goals, with extra time and without the shoot-out; empty before kick-off
   away_score_halftime: {type: integer, description: The away team's goals at half-time}
   away_score_regular: {type: integer, description: The away team's goals after 90 minutes}
@@ -55,57 +27,32 @@ fields:
   away_formation: {description: "The away team's formation, such as 4-3-3"}
   away_coach_name: {description: The away team's coach}
 collections:
+  periods: null
   events:
     description: Goals, cards, substitutions and other incidents
-    key: [event_id]
     fields:
-      event_id: {description: "The provider's id of the incident, or one built from its details"}
       type:
-        description: What happened
-        mandatory: true
         values: [goal, own_goal, penalty_goal, penalty_missed, yellow_card, second_yellow_card,
                  red_card, substitution, var, shootout_goal, shootout_missed, other]
-      period: {description: The period in which it happened, values: *periods}
-      minute: {type: integer, description: "The minute, without added time: 90 for 90+4; empty in a shoot-out"}
+      period: {type: text, values: *periods}
+      minute: {description: "The minute, without added time: 90 for 90+4; empty in a shoot-out"}
       extra_minute: {type: integer, description: "The minute of added time: 4 for 90+4"}
       team_id: {description: "The team; for an own goal, the team credited with it"}
       player_id: {description: "The player's id; in a substitution, the one who comes on"}
       player_name: {description: "The player; in a substitution, the one who comes on"}
       related_player_id: {description: "The id of the player who assisted, or who goes off"}
       related_player_name: {description: "The player who assisted, or who goes off"}
-      info: {description: The provider's remark}
-  lineups:
-    description: The starters and substitutes of both teams
-    key: [team_id, player_id]
-    fields:
-      team_id: {description: The player's team}
-      player_id: {description: "The provider's id of the player, or the name where there is no id"}
-      player_name: {description: The player's name}
-      jersey_number: {type: integer, description: The shirt number}
-      position: {description: Where the player plays}
-      is_starter: {type: boolean, description: Whether the player starts the match}
   statistics:
-    description: A figure for a team
-    key: [team_id, name]
     fields:
-      team_id: {description: The team}
       name: {description: "What is counted, such as possession, shots or corners"}
-      value: {type: decimal, description: The figure; percentages run from 0 to 100}
-  player_statistics:
-    description: A figure for a player
-    key: [team_id, player_id, name]
-    fields:
-      team_id: {description: The player's team}
-      player_id: {description: The player}
-      name: {description: What is counted}
-      value: {type: decimal, description: The figure; percentages run from 0 to 100}
+roles:
+  sport: football
+  events:
+    families:
+      goal: [own_goal, penalty_goal]
+      red_card: [second_yellow_card]
 guards:
   lifecycle:
-    status: status
-    before: [scheduled]
-    during: [live, break, suspended]
-    after: [finished, awarded]
-    start: [kickoff_time, kickoff_date]
     overtime:
       period: period
       periods: [first_half_extratime, second_half_extratime, shootout]
@@ -114,13 +61,10 @@ guards:
       regular_length: 90
       regular_score: {home: home_score_regular, away: away_score_regular}
   scoring:
-    score: {home: home_score, away: away_score}
-    final: [finished]
     partial_scores:
       - {home: home_score_halftime, away: away_score_halftime}
       - {home: home_score_regular, away: away_score_regular}
     tiebreak: {home: home_score_shootout, away: away_score_shootout}
-    winner: winner
   goals:
     collection: events
     type: type
@@ -139,39 +83,19 @@ guards:
     lineup: {collection: lineups, team: team_id, player: player_id, is_starter: is_starter}
 conciliation:
   groups:
-    competition: [competition_id, competition_name]
-    home_team: [home_team_id, home_team_name]
-    away_team: [away_team_id, away_team_name]
     score: [home_score, away_score]
     score_halftime: [home_score_halftime, away_score_halftime]
     score_regular: [home_score_regular, away_score_regular]
     score_shootout: [home_score_shootout, away_score_shootout]
-    clock: [period, minute]
+    period_score: null
     event_time: [events.minute, events.extra_minute]
-    event_player: [events.player_id, events.player_name]
-    event_related_player: [events.related_player_id, events.related_player_name]
   follows:
-    status: score
-    winner: status
-    clock: status
     score_regular: score
     score_shootout: status
-    kickoff_date: status
-    kickoff_time: kickoff_date
   whole_lists:
-    lineups: [team_id]
-    player_statistics: [team_id, name]
+    periods: null
 notifications:
-  status: status
-  unplayed: [scheduled, postponed]
-  in_play: [live, break]
-  finished: [finished, awarded]
-  start: [kickoff_time, kickoff_date]
   score: [home_score, away_score, home_score_shootout, away_score_shootout]
-  teams: [home_team_id, away_team_id]
-  competition: competition_id
-  events: events
-  clock: minute
 warehouse:
   dimensions:
     team:

@@ -3,6 +3,7 @@ description: Bookmakers' prices for a match
 key: [match_id]
 fields:
   match_id: {description: The provider's id of the match}
+  sport: {description: "football, or the name of another sport's feed type; empty means football"}
   competition_name: {description: The name of the league or cup}
   kickoff_time: {type: timestamp, description: The moment of kick-off}
   home_team_name: {description: The home team's name}
@@ -23,6 +24,7 @@ collections:
         mandatory: true
         unless: "@.is_suspended == true"
       is_suspended: {type: boolean, description: Whether bets are stopped}
+roles: {record: odds, matches: match}
 conciliation:
   groups:
     offer: [prices.price, prices.is_suspended]

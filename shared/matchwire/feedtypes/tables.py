@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from matchwire.definitions import DefinitionError
 from matchwire.feedtypes.model import FeedType
 from matchwire.feedtypes.record_model import SYSTEM_COLUMNS, FieldDefinition, RecordDefinition
+from matchwire.feedtypes.role_model import Roles
 
 # PostgreSQL cuts names at 63 bytes, and index entries at 2,704.
 _MAX_NAME = 63
@@ -29,6 +30,11 @@ class Table:
     @property
     def key(self) -> tuple[str, ...]:
         return (*self.parent_key, *self.definition.key)
+
+    @property
+    def roles(self) -> Roles | None:
+        """Of a root."""
+        return self.definition.roles if isinstance(self.definition, FeedType) else None
 
     def field_path(self, name: str) -> str:
         """How rules name a field: `events.minute`."""

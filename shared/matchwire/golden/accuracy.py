@@ -14,7 +14,7 @@ _PRIOR_WRONG, _PRIOR_COMPARED = 1, 50
 
 _COUNTS = """
     SELECT provider, count(*), count(*) FILTER (WHERE is_wrong) FROM matchwire.score_check
-    WHERE is_wrong IS NOT NULL GROUP BY provider"""
+    WHERE is_wrong IS NOT NULL AND feed_type = $1 GROUP BY provider"""
 
 
 class ErrorCount(NamedTuple):
@@ -27,6 +27,8 @@ class ErrorCount(NamedTuple):
         return (self.wrong + _PRIOR_WRONG) / (self.compared + _PRIOR_COMPARED)
 
 
-async def error_counts(db: Connection | Pool) -> dict[str, ErrorCount]:
+async def error_counts(db: Connection | Pool, feed_type: str) -> dict[str, ErrorCount]:
     """By provider. One that nothing has checked is missing."""
-    return {provider: ErrorCount(*counts) for provider, *counts in await db.fetch(_COUNTS)}
+    return {
+        provider: ErrorCount(*counts) for provider, *counts in await db.fetch(_COUNTS, feed_type)
+    }

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from matchwire.golden.members import kind_of
 from matchwire.postgres.database import Connection, queries, quoted
 
 SQL = queries(__package__, "erasure.sql")
@@ -32,7 +31,7 @@ async def purge(connection: Connection, feed_type: str, members: Sequence[str]) 
     await connection.execute(SQL["add_tombstones"], feed_type, gone)
     await connection.execute(SQL["drop_overrides"], feed_type, gone)
     await connection.execute(SQL["drop_history"], feed_type, ids)
-    await connection.execute(SQL["drop_members"], feed_type, members, kind_of(feed_type))
+    await connection.execute(SQL["drop_members"], feed_type, members, ids)
 
 
 async def purge_provider(connection: Connection, provider: str) -> None:

@@ -26,9 +26,10 @@ UPDATE matchwire.golden_history SET key = NULL, before = NULL WHERE version IN (
 
 -- name: drop_members
 WITH former AS (
-    DELETE FROM matchwire.former_member WHERE kind = $3 AND member = ANY($2) RETURNING member
+    DELETE FROM matchwire.former_member WHERE golden_id = ANY($3) AND member = ANY($2)
+    RETURNING kind, member
 ), ruled AS (
-    DELETE FROM matchwire.ruling WHERE kind = $3 AND (a IN (TABLE former) OR b IN (TABLE former)))
+    DELETE FROM matchwire.ruling WHERE (kind, a) IN (TABLE former) OR (kind, b) IN (TABLE former))
 DELETE FROM matchwire.golden_root WHERE feed_type = $1 AND member = ANY($2)
 
 -- name: drop_provider

@@ -1,9 +1,12 @@
-"""Which golden tables hold two-sided matches, and the indexes by which they are queried."""
+"""Which golden tables hold matches, and the indexes by which they are queried."""
 
 import hashlib
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from matchwire.feedtypes import FeedType, FieldDefinition, Table, root_table
+from matchwire.feedtypes.role_model import RecordRole
+from matchwire.golden.members import kind_of
 from matchwire.postgres.database import Connection, Pool, quoted
 
 _MATCH_FIELDS = {
@@ -40,9 +43,25 @@ def is_two_sided(root: Table) -> bool:
     return _MATCH_FIELDS.items() <= types.items()
 
 
+def has_matches(root: Table) -> bool:
+    """Races and tournaments count too."""
+    return is_two_sided(root) or bool(root.roles and root.roles.is_sport)
+
+
+def with_role(roots: Mapping[str, Table], role: RecordRole) -> Table | None:
+    return next((root for root in roots.values() if root.roles and root.roles.record == role), None)
+
+
+def entity_kinds(roots: Iterable[Table], entity: str) -> list[str]:
+    """Those of these sports' teams, players or competitions."""
+    return [kind_of(root.name, entity) for root in roots if root.roles and root.roles.is_sport]
+
+
 async def create_indexes(connection: Connection, root: Table) -> None:
     """Adds those that are missing. Each gives one filter's matches in the order of kick-off."""
-    for leading in _INDEXED if is_two_sided(root) else ():
+    for leading in _INDEXED if has_matches(root) else ():
+        if leading.endswith("team_id") and leading not in root.columns:
+            continue
         columns = ", ".join(filter(None, (leading, f"({KICKOFF})", BY_ID)))
         digest = hashlib.sha256(f"{root.name} {columns}".encode()).hexdigest()[:8]
         name, table = quoted(f"{root.name[:40]}_kickoff_{digest}"), quoted(root.name)

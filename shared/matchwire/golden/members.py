@@ -3,21 +3,34 @@
 from collections.abc import Sequence
 
 from matchwire import exact_json
-from matchwire.feedtypes.declarations import FOOTBALL
 
-FOOTBALL_KINDS = ("competition", "team", "player", "match")
+ENTITIES = ("team", "player", "competition")
+
+# Football's were stored under these names before there were other sports.
+_SHORT_KINDS = {f"match-{entity}": entity for entity in ENTITIES}
+_LONG_KINDS = {short: long for long, short in _SHORT_KINDS.items()}
 
 
-def kind_of(feed_type: str) -> str:
-    """The kind of a feed type's roots, as in golden.xref."""
-    if feed_type in FOOTBALL:
-        return "match" if feed_type == "odds" else feed_type
-    return f"{feed_type}-record" if feed_type in FOOTBALL_KINDS else feed_type
+def kind_of(feed_type: str, entity: str | None = None) -> str:
+    """As in golden.xref: the kind of a feed type's roots, or of one of a sport's ENTITIES."""
+    if entity:
+        return _SHORT_KINDS.get(kind := f"{feed_type}-{entity}", kind)
+    return f"{feed_type}-record" if feed_type in ENTITIES else feed_type
+
+
+def entity_of(kind: str) -> str | None:
+    """None for the kind of a feed type's roots."""
+    return entity if (entity := kind.rpartition("-")[2]) in ENTITIES else None
+
+
+def sport_of(kind: str) -> str:
+    """What `kind_of` was given. A sport that only odds know has their feed type's name in front."""
+    return _LONG_KINDS.get(kind, kind).removesuffix(f"-{entity_of(kind) or 'record'}")
 
 
 def feed_type_of(kind: str) -> str:
     """The feed type in which things of this kind appear."""
-    return "match" if kind in FOOTBALL_KINDS else kind.removesuffix("-record")
+    return sport_of(kind).partition("-")[0]
 
 
 def member_name(provider: str, key: Sequence[object]) -> str:

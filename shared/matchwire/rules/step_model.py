@@ -17,7 +17,7 @@ from matchwire.definitions import LONG, SHORT, Definition, Name, ShortOrLong, on
 from matchwire.feedtypes import FieldType
 
 Scalar = StrictBool | StrictInt | FiniteFloat | StrictStr | None
-PlainStep = Literal["trim", "lower", "upper", "match_minute", "added_minutes"]
+PlainStep = Literal["trim", "lower", "upper", "match_minute", "added_minutes", "seconds"]
 
 
 class Holds(Enum):
@@ -42,6 +42,13 @@ class DateFormat(Definition):
     """The zone of a time that states none; otherwise the rule set's."""
     zone_from: Annotated[str | None, Holds.PATH] = None
     """A path that gives the zone."""
+
+
+class LocalZone(Definition):
+    zone: str | None = None
+    """Where the day is counted; otherwise in the rule set's zone."""
+    zone_from: Annotated[str | None, Holds.PATH] = None
+    """A path that gives the zone. Where it has no value, `zone` holds."""
 
 
 class Step(Definition):
@@ -72,6 +79,8 @@ class Step(Definition):
     date: DateFormat | None = None
     epoch: Literal["seconds", "milliseconds", "microseconds", "days"] | None = None
     """Reads a count of these since 1970 as a moment."""
+    local_date: LocalZone | None = None
+    """The day that it is in a zone at this moment."""
     date_part: Literal["year", "month", "day"] | None = None
 
     @model_validator(mode="after")

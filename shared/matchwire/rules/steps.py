@@ -29,14 +29,21 @@ from matchwire.rules.problems import (
     Problem,
     shown,
 )
-from matchwire.rules.step_model import DateFormat, Lookup, Replace, Step
+from matchwire.rules.step_model import DateFormat, LocalZone, Lookup, Replace, Step
 from matchwire.rules.tree import MISSING
 
 _MINUTE = re.compile(r"([0-9]{1,3}) ?['\u2019]? ?(?:\+ ?([0-9]{1,2}) ?['\u2019]?)?")
+_DURATIONS = (
+    re.compile(r"(?:(?:([0-9]{1,6}):)?([0-9]{1,6}):)?([0-9]{1,9}(?:\.[0-9]{1,9})?)"),
+    re.compile(r"PT(?=.)(?:([0-9]{1,6})H)?(?:([0-9]{1,6})M)?(?:([0-9]{1,9}(?:\.[0-9]{1,9})?)S)?"),
+)
 _MICROSECONDS = {"days": 86_400 * 10**6, "seconds": 10**6, "milliseconds": 1000, "microseconds": 1}
 _ODDS_PLACES = 4
 _MAX_TEXT = 2**24
-_READ_NUMBERS_OR_DATES = {"decimal_mark", "multiply", "round", "odds", "date", "epoch", "date_part"}
+_READ_NUMBERS_OR_DATES = {
+    *("decimal_mark", "multiply", "round", "odds", "seconds"),
+    *("date", "epoch", "date_part", "local_date"),
+}
 _EDIT_TEXT = {"trim", "lower", "upper", "replace", "extract"}
 
 
@@ -88,6 +95,14 @@ def _minute_part(value: Any, group: int) -> int | None:
     if not (found := _MINUTE.fullmatch(text)):
         raise expected("a match minute such as 67 or 90+4", value)
     return int(found[1]) if group == 1 else int(found[2] or 0) or None
+
+
+def _seconds(value: Any) -> Decimal:
+    for shape in _DURATIONS:
+        if found := shape.fullmatch(to_text(value).strip()):
+            hours, minutes, seconds = (Decimal(part or 0) for part in found.groups())
+            return 3600 * hours + 60 * minutes + seconds
+    raise expected("a length of time such as 7:15, 1:25:33.6 or PT7M15S", value)
 
 
 def _lookup(name: str, context: StepContext) -> Cast:
@@ -210,7 +225,7 @@ def _date(setting: DateFormat, context: StepContext) -> Callable[..., date]:
     wanted = f"a date as {' or '.join(setting.format) or 'ISO 8601'}"
 
     def read(value: Any, zone_name: Any = None) -> date:
-        text, zone = to_text(value), stated
+        text = to_text(value)
         found = {dates.read_formatted(text, format_) for format_ in setting.format} - {None}
         if len(found) > 1:
             raise expected("a date that only one of the formats can read", value)
@@ -219,11 +234,34 @@ def _date(setting: DateFormat, context: StepContext) -> Callable[..., date]:
             if context.is_table:
                 _refuse_swapped_dates(text, setting.format)
             raise expected(wanted, value)
-        if zone_name not in (None, MISSING) and not (zone := dates.read_zone(to_text(zone_name))):
-            raise expected("a zone such as Europe/London or UTC+2", zone_name)
+        zone = _named_zone(zone_name) or stated
         return dates.in_zone(moment, zone) if isinstance(moment, datetime) else moment
 
     return read
+
+
+def _named_zone(name: Any) -> tzinfo | None:
+    if name is None or name is MISSING:
+        return None
+    if zone := dates.read_zone(to_text(name)):
+        return zone
+    raise expected("a zone such as Europe/London or UTC+2", name)
+
+
+def _local_date(setting: LocalZone, context: StepContext) -> Callable[..., date]:
+    if not (stated := dates.stated_zone(setting.zone) or context.zone):
+        raise DefinitionError("local_date needs a zone, in the step or in the rule set")
+
+    def day(value: Any, zone_name: Any = None) -> date:
+        if not isinstance(moment := to_moment(value), datetime):
+            return moment
+        zone = _named_zone(zone_name) or stated
+        try:
+            return dates.in_zone(moment, context.zone or zone).astimezone(zone).date()
+        except OverflowError:
+            raise expected("a time between the years 1 and 9999", value) from None
+
+    return day
 
 
 def _refuse_swapped_dates(text: str, formats: list[str]) -> None:
@@ -253,6 +291,7 @@ _PLAIN: dict[str, Cast] = {
     "upper": lambda value: to_text(value).upper(),
     "match_minute": lambda value: _minute_part(value, 1),
     "added_minutes": lambda value: _minute_part(value, 2),
+    "seconds": _seconds,
 }
 _BUILDERS: dict[str, Callable[[Any, StepContext], Callable[..., Any]]] = {
     "lookup": _lookup,
@@ -268,5 +307,6 @@ _BUILDERS: dict[str, Callable[[Any, StepContext], Callable[..., Any]]] = {
     "odds": lambda kind, _: _fractional_odds if kind == "fractional" else _american_odds,
     "date": _date,
     "epoch": _epoch,
+    "local_date": _local_date,
     "date_part": lambda part, _: lambda value: getattr(to_moment(value), part),
 }

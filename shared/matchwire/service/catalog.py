@@ -41,6 +41,8 @@ class Catalog(msgspec.Struct):
     """By `feed_name`."""
     push_keys: dict[str, str | None]
     """For each key's hash, its provider; None if it may push for all."""
+    on_demand: list[str] = []
+    """The feed types that stream once a feed of theirs is opened."""
 
 
 def feed_name(provider: str, feed_type: str) -> str:

@@ -9,9 +9,9 @@ import pytest
 
 from matchwire.feedtypes import built_in_feed_types, root_table
 from matchwire.golden.priority_model import PriorityRules
-from matchwire_conciliate.football.freshness import Activity
-from matchwire_conciliate.football.golden_match import UNTIERED_GROUPS, GoldenMatch, MatchMember
-from matchwire_conciliate.football.report_log import ReportLog
+from matchwire_conciliate.sports.freshness import Activity
+from matchwire_conciliate.sports.golden_match import UNTIERED_GROUPS, GoldenMatch, MatchMember
+from matchwire_conciliate.sports.report_log import ReportLog
 from matchwire_conciliate.survivorship import Survivorship
 from tests.chaos.match_day import snapshots
 from tests.true_matches import SIDES, GoalChecker, play

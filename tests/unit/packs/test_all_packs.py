@@ -35,8 +35,9 @@ ERROR_REPLY = "the-odds-api/epl_2024-08_series/02_44c42b8.json"
 LATIN_1 = "openligadb/rest_bl1_2023-24_md12_latin1.json"
 
 
-def test_twelve_providers_have_packs():
-    assert sorted({provider for provider, _ in packed_feeds()}) == PROVIDERS
+def test_twelve_providers_have_football_packs():
+    football = {provider for provider, kind in packed_feeds() if kind in ("match", "odds")}
+    assert sorted(football - {"nflverse"}) == PROVIDERS
 
 
 @pytest.mark.parametrize(("provider", "feed_type"), packed_feeds())

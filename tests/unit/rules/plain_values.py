@@ -55,7 +55,7 @@ class Values:
         for step in rule.steps:
             if id(step) not in self.built_steps:
                 self.built_steps[id(step)] = build_step(step, self.step_context)
-            zone = getattr(getattr(step, "date", None), "zone_from", None)
+            zone = getattr(getattr(step, "argument", None), "zone_from", None)
             more = [] if zone is None else [self.value(zone, names)]
             value = self.built_steps[id(step)](value, *more)
         return value

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import orjson
 
 from matchwire.golden import rulings
-from matchwire.golden.members import feed_type_of
+from matchwire.golden.members import entity_of, feed_type_of
 from matchwire.postgres.database import Connection
 from matchwire_conciliate import questions, sql
 from matchwire_conciliate.questions import ConciliationQuestion
@@ -37,9 +37,15 @@ class MemberStore:
     """Writes mark members as dirty. Golden ids are up to date only after `recluster`."""
 
     def __init__(
-        self, connection: Connection, kind: str, policy: ClusterPolicy = ONE_ID_PER_SOURCE
+        self,
+        connection: Connection,
+        kind: str,
+        policy: ClusterPolicy = ONE_ID_PER_SOURCE,
+        noun: str | None = None,
     ) -> None:
+        """`noun` is what review calls a member."""
         self.connection, self.kind, self._policy = connection, kind, policy
+        self._noun = noun or entity_of(kind) or kind
         self.dirty: set[str] = set()
         self.successors: set[str] = set()
         """Stored members that have taken over the golden id of an old key."""
@@ -193,7 +199,7 @@ class MemberStore:
         a, b = members[doubt.a], members[doubt.b]
         obstacle = ", but a provider would then have two ids for it" if doubt.is_sure else ""
         message = (
-            f"Are {a} and {b} one {self.kind}? {doubt.reason}{obstacle}. "
+            f"Are {a} and {b} one {self._noun}? {doubt.reason}{obstacle}. "
             "Accept merges them; Ignore keeps them apart for good."
         )
         sides = [

@@ -5,8 +5,10 @@ SELECT $1, false, * FROM unnest($2::text[], $3::integer[], $4::text[], $5::text[
 
 -- name: follow_up
 INSERT INTO matchwire.golden_queue (feed_type, member, is_follow_up, records, cause)
-SELECT feed_type, member, true, CASE feed_type WHEN 'odds' THEN 100 ELSE 10 END, 'link'
-FROM matchwire.golden_root WHERE member = ANY($2) AND feed_type = ANY($1)
+SELECT feed_type, member, true, CASE record_role WHEN 'odds' THEN 100 ELSE 10 END,
+    'link'
+FROM matchwire.golden_root JOIN matchwire.feed_type ON name = feed_type
+WHERE member = ANY($2) AND feed_type = ANY($1)
 
 -- name: take
 DELETE FROM matchwire.golden_queue WHERE member = ANY(ARRAY(
@@ -46,7 +48,9 @@ SELECT name, kind.version, layout.version AS migrated_version, coalesce(revision
     ) AS urgency,
     EXISTS (TABLE matchwire.ruled_member) OR EXISTS (
         SELECT FROM matchwire.question JOIN matchwire.review_item ON id = item_id
-        WHERE NOT is_answered AND status <> 'open') AS has_decisions
+        WHERE NOT is_answered AND status <> 'open') AS has_decisions,
+    -- After an upgrade, rules-api gives the built-in ones their roles.
+    built_in_digest IS NOT NULL AND record_role IS NULL AS awaits_upgrade
 FROM matchwire.feed_type kind
 LEFT JOIN matchwire.golden_layout layout ON layout.feed_type = name
 LEFT JOIN matchwire.priority_rules rules ON rules.feed_type = name
@@ -94,7 +98,7 @@ SELECT name, kind.version, kind.definition, kind.partitions, layout.version AS m
 FROM matchwire.feed_type kind
 LEFT JOIN matchwire.golden_layout layout ON layout.feed_type = name
 LEFT JOIN matchwire.priority_rules rules ON rules.feed_type = name
-WHERE kind.partitions IS NOT NULL ORDER BY layout.version IS DISTINCT FROM kind.version, name
+ORDER BY layout.version IS DISTINCT FROM kind.version, name
 
 -- name: note_layout
 INSERT INTO matchwire.golden_layout VALUES ($1, $2, $3, $4)

@@ -28,6 +28,8 @@ class Edit:
     connection: database.Connection
     caller: Caller
     needs_topics: bool = False
+    announced: list[str] = field(default_factory=list)
+    """New feed types whose golden and notification topics a reader may ask for at once."""
     publications: list[tuple[TopicPartition, RulesPublished]] = field(default_factory=list)
     """To announce on the raw topics, once the edit is committed."""
 
@@ -48,7 +50,7 @@ async def editing(context: Context, caller: Caller) -> AsyncIterator[Edit]:
         yield edit
         if edit.needs_topics:
             async with asyncio.timeout(_KAFKA_SECONDS):
-                await _make_topics(context, connection)
+                await _make_topics(context, connection, edit.announced)
     listening = len(context.followers)
     context.catalog_changed.send()
     context.jobs_changed.send()
@@ -73,11 +75,14 @@ async def _announce(
         ) from None
 
 
-async def _make_topics(context: Context, connection: database.Connection) -> None:
+async def _make_topics(
+    context: Context, connection: database.Connection, announced: list[str]
+) -> None:
     maker = TopicAdmin(context.admin, context.settings)
     await maker.for_outcomes()
     for name, partitions in await connection.fetch(SQL["streaming_feed_types"]):
         await maker.for_feed_type(name, partitions)
-    feeds = await connection.fetch(SQL["streaming_feeds"])
-    made = (feed for feed in feeds if feed["version"] and not feed["own_topic"])
-    await maker.for_feeds([context.topics.incoming(f["provider"], f["feed_type"]) for f in made])
+        if name in announced:
+            await maker.for_notifications(name, partitions)
+    feeds = await connection.fetch(SQL["feeds_with_usual_topic"])
+    await maker.for_feeds([context.topics.incoming(*feed) for feed in feeds])

@@ -20,6 +20,15 @@ SELECT provider, feed_type, partitions, version, own_topic, coalesce(digest, '')
 FROM matchwire.feed LEFT JOIN matchwire.bundle USING (provider, feed_type, version)
 WHERE partitions IS NOT NULL ORDER BY provider, feed_type
 
+-- name: feeds_with_usual_topic
+SELECT provider, feed_type FROM matchwire.feed JOIN matchwire.feed_type kind ON name = feed_type
+WHERE feed.version > 0 AND own_topic IS NULL
+    AND (kind.partitions IS NOT NULL OR built_in_digest IS NOT NULL)
+
+-- name: on_demand_feed_types
+SELECT name FROM matchwire.feed_type WHERE partitions IS NULL AND built_in_digest IS NOT NULL
+ORDER BY name
+
 -- name: push_keys
 SELECT hash, provider FROM matchwire.api_key
 WHERE role IN ('admin', 'provider') AND expires_at IS NULL

@@ -5,7 +5,6 @@ from importlib.metadata import version
 from typing import Any
 
 from matchwire.feedtypes import Table
-from matchwire.feedtypes.declarations import FOOTBALL
 from matchwire.messages.change_records import ROOT_HEADER, VERSION_HEADER
 from matchwire_api.common.context import Context
 from matchwire_api.data.schemas import Schema, change_key, change_value, golden_key
@@ -34,8 +33,8 @@ async def asyncapi_document(context: Context) -> dict[str, Any]:
         channels[f"normalized.{name}"] = _channel(own, topics.normalized(name), summary)
         messages |= own
         if kind.parsed().is_conciliated:
-            # Football's key fields hold golden ids, so its messages serve both topics.
-            if name not in FOOTBALL:
+            # With roles, the key fields hold golden ids, so its messages serve both topics.
+            if not root.roles:
                 own = {f"golden.{t.name}": _message(t, golden_key(root, t)) for t in root.walk()}
                 messages |= own
             summary = "Changes of the conciliated data"

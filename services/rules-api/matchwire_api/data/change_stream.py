@@ -9,8 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from matchwire.definitions import advice, pattern
 from matchwire.feedtypes import Table
-from matchwire.golden.matches import golden_roots, is_two_sided
-from matchwire.golden.members import kind_of
+from matchwire.golden.matches import golden_roots, has_matches, is_two_sided
 from matchwire.golden.position import current_position
 from matchwire.kafka import clients
 from matchwire.messages.change_records import VERSION_HEADER
@@ -18,10 +17,12 @@ from matchwire.postgres.database import Pool, quoted
 from matchwire_api.common.context import Context
 from matchwire_api.common.errors import Conflict, Invalid
 from matchwire_api.data.event_stream import TopicSubscription
-from matchwire_api.rules import feed_types
+from matchwire_api.rules import feed_types, on_demand
 
 _POSITION = pattern(r"^[0-9]{19}$", "expected the `position` of a read, with all of its 19 digits")
 _SURVIVORS = "SELECT golden_id, survivor FROM matchwire.retired_id WHERE golden_id = ANY($1)"
+
+_TEAMS = ", home_team_id, away_team_id"
 
 _Texts = Annotated[list[str], Field(default_factory=list, max_length=200)]
 
@@ -55,6 +56,7 @@ async def subscription(
     context: Context, feed_type: str, query: ChangeStreamQuery, last_event_id: str | None
 ) -> TopicSubscription:
     """Raises NotFound, Invalid, or Conflict for a position that lies in the future."""
+    await on_demand.start(context, feed_type)
     root = (await feed_types.get(context.pool, feed_type)).root()
     position = query.position
     if last_event_id and re.fullmatch(_POSITION, last_event_id):
@@ -85,7 +87,9 @@ def _check(query: ChangeStreamQuery, root: Table, *, is_golden: bool) -> None:
         )
     if query.position and query.from_start:
         raise Invalid("give either position or from_start")
-    if query.picks_matches and not (is_two_sided(root) or kind_of(root.name) == "match"):
+    if query.picks_matches and not (
+        has_matches(root) or (root.roles and root.roles.record == "odds")
+    ):
         raise Invalid(f"{root.name} has no matches to pick by match, team or competition")
 
 
@@ -138,9 +142,9 @@ class _ChangeFilter:
     async def _stored_matches(self, golden_ids: list[str]) -> list[dict[str, Any]]:
         return [
             dict(row)
-            for root in filter(is_two_sided, (await golden_roots(self._pool)).values())
+            for root in filter(has_matches, (await golden_roots(self._pool)).values())
             for row in await self._pool.fetch(
-                f"""SELECT golden_id, home_team_id, away_team_id, competition_id
+                f"""SELECT golden_id, competition_id{_TEAMS if is_two_sided(root) else ""}
                 FROM golden.{quoted(root.name)} WHERE golden_id = ANY($1)""",
                 golden_ids,
             )

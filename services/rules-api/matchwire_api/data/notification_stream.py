@@ -8,7 +8,7 @@ from matchwire.messages.notifications import NotificationType
 from matchwire_api.common.context import Context
 from matchwire_api.common.errors import NotFound
 from matchwire_api.data.event_stream import TopicSubscription
-from matchwire_api.rules import feed_types
+from matchwire_api.rules import feed_types, on_demand
 
 
 class NotificationStreamQuery(BaseModel):
@@ -26,6 +26,7 @@ async def subscription(
     """Raises NotFound for a feed type that has no notifications."""
     if not (await feed_types.get(context.pool, feed_type)).parsed().notifications:
         raise NotFound(f'the feed type "{feed_type}" declares no notifications')
+    await on_demand.start(context, feed_type)
 
     async def select(groups: list[list[ConsumerRecord]]) -> list[ConsumerRecord]:
         records = (record for group in groups for record in group)

@@ -25,6 +25,8 @@ async def snapshot(pool: Pool, feed_type: str) -> AsyncIterator[tuple[Connection
     """The root table, in a transaction whose queries all see the same state."""
     async with read_snapshot(pool) as connection:
         kind = await feed_types.get(connection, feed_type)
+        if kind.awaits_first_use:
+            raise Conflict(f"{kind.name} has had no document yet, so nothing of it is stored")
         if not kind.partitions:
             raise Conflict(f"{kind.name} has no keys yet, so nothing of it is stored")
         yield connection, kind.root()

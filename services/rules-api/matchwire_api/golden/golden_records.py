@@ -7,7 +7,8 @@ from pydantic import BaseModel
 
 from matchwire.feedtypes import FeedType, Table, root_table
 from matchwire.golden import rulings
-from matchwire.golden.members import FOOTBALL_KINDS, feed_type_of, kind_of
+from matchwire.golden.matches import has_matches
+from matchwire.golden.members import ENTITIES, entity_of, feed_type_of, kind_of
 from matchwire.golden.sources import TableRow, read_trees
 from matchwire.postgres import database
 from matchwire.postgres.database import Connection, Pool, queries, quoted
@@ -18,6 +19,15 @@ from matchwire_api.common.errors import Conflict, Invalid, NotFound
 from matchwire_api.common.paging import Page, Window
 
 SQL = queries(__package__, "golden_records.sql")
+
+# None stands for the roots. Odds and standings have the ids of matches and competitions.
+_ENTITIES_OF: dict[str | None, tuple[str | None, ...]] = {
+    "two_sided": (None, "player", "team", "competition"),
+    "field": (None, "player", "competition"),
+    "odds": (),
+    "standings": (),
+    None: (None,),
+}
 
 
 class ProviderId(BaseModel):
@@ -60,13 +70,16 @@ class GoldenRecord(GoldenEntity):
     fields: list[GoldenField] = []
     """Empty for a team, player or competition, and until the record has been composed."""
     collections: list[GoldenCollection] = []
+    is_match: bool = False
     swapped_members: list[int] = []
     """The positions of the members whose home side is the golden match's away side."""
 
 
 async def kinds(db: Connection | Pool) -> list[str]:
-    own = (kind_of(name) for name, _ in await db.fetch(SQL["laid_out"], None))
-    return list(dict.fromkeys([*reversed(FOOTBALL_KINDS), *own]))
+    found = []
+    for name, role in await db.fetch(SQL["conciliated"]):
+        found += [kind_of(name, entity) for entity in _ENTITIES_OF[role]]
+    return found
 
 
 async def _check_kind(db: Connection | Pool, kind: str) -> None:
@@ -83,7 +96,11 @@ async def listed(
 
 
 async def entity(db: Connection | Pool, kind: str, golden_id: str) -> GoldenEntity:
+    """`team`, `player` and `competition` find those of any sport."""
     await _check_kind(db, kind)
+    own = await db.fetchval(SQL["kind_of"], golden_id)
+    if kind in ENTITIES and own and entity_of(own) == kind:
+        kind = own
     if not (rows := await db.fetch(SQL["members"], kind, golden_id)):
         raise NotFound(f'there is no golden {kind} "{golden_id}"')
     members = [GoldenMember(**row) for row in rows]
@@ -93,7 +110,7 @@ async def entity(db: Connection | Pool, kind: str, golden_id: str) -> GoldenEnti
 async def side_by_side(context: Context, kind: str, golden_id: str) -> GoldenRecord:
     async with database.read_snapshot(context.pool) as connection:
         record = GoldenRecord(**dict(await entity(connection, kind, golden_id)))
-        if kind == "match" or kind not in FOOTBALL_KINDS:
+        if not entity_of(kind):
             for _, definition in await connection.fetch(SQL["laid_out"], feed_type_of(kind)):
                 await _add_values(
                     connection, record, root_table(FeedType.model_validate(definition))
@@ -116,11 +133,13 @@ async def _add_values(connection: Connection, record: GoldenRecord, root: Table)
         record.fields.append(
             GoldenField(name=name, value=golden[name], provider=winner, values=values)
         )
-    if record.kind == "match":
+    record.is_match = has_matches(root)
+    if root.roles and root.roles.record == "two_sided":
         record.swapped_members = [
             number
             for number, (member, tree) in enumerate(zip(record.members, trees, strict=True))
-            if tree and await _is_swapped(connection, member.provider, tree[root.name][0], golden)
+            if tree
+            and await _is_swapped(connection, root, member.provider, tree[root.name][0], golden)
         ]
     for table in list(root.walk())[1:]:
         count = await connection.fetchval(query("count(*)", table), record.golden_id)
@@ -130,9 +149,13 @@ async def _add_values(connection: Connection, record: GoldenRecord, root: Table)
         )
 
 
-async def _is_swapped(connection: Connection, provider: str, own: TableRow, golden: Record) -> bool:
+async def _is_swapped(
+    connection: Connection, root: Table, provider: str, own: TableRow, golden: Record
+) -> bool:
     home = own["home_team_id"], own["home_team_name"]
-    teams = await connection.fetchval(SQL["golden_teams"], provider, *home)
+    teams = await connection.fetchval(
+        SQL["golden_teams"], provider, *home, kind_of(root.name, "team")
+    )
     return golden["away_team_id"] in teams and golden["home_team_id"] not in teams
 
 
@@ -141,9 +164,12 @@ async def merge(
 ) -> GoldenEntity:
     async with database.transaction(context.pool) as connection:
         await rulings.lock(connection)
-        survivor, other = [
-            (await entity(connection, kind, each)).golden_id for each in (survivor_id, other_id)
+        staying, joining = [
+            await entity(connection, kind, each) for each in (survivor_id, other_id)
         ]
+        kind, survivor, other = staying.kind, staying.golden_id, joining.golden_id
+        if joining.kind != kind:
+            raise Conflict(f"{survivor} and {other} are of different sports")
         if survivor == other:
             raise Conflict(f"these are one {kind} already, with the id {survivor}")
         await rulings.merge(connection, kind, survivor, other)
@@ -157,6 +183,7 @@ async def split(
     async with database.transaction(context.pool) as connection:
         await rulings.lock(connection)
         whole = await entity(connection, kind, golden_id)
+        kind = whole.kind
         present, names = {m.member for m in whole.members}, {each.member for each in leaving}
         if strangers := names - present:
             listed = ", ".join(sorted(present))

@@ -1,6 +1,16 @@
 -- name: laid_out
 SELECT feed_type, definition FROM matchwire.golden_layout
-WHERE definition IS NOT NULL AND coalesce(feed_type = $1, true) ORDER BY feed_type
+WHERE definition IS NOT NULL AND feed_type = $1
+
+-- name: conciliated
+SELECT name, record_role FROM matchwire.feed_type kind
+LEFT JOIN matchwire.golden_layout layout ON feed_type = name
+WHERE kind.partitions IS NOT NULL AND (record_role IS NOT NULL OR layout.definition IS NOT NULL)
+ORDER BY record_role IS NULL, name
+
+-- name: kind_of
+SELECT kind FROM matchwire.member
+WHERE golden_id = coalesce((SELECT survivor FROM matchwire.retired_id WHERE golden_id = $1), $1) LIMIT 1
 
 -- name: entities
 -- Each stands where its oldest member does.
@@ -23,4 +33,4 @@ ORDER BY member
 -- name: golden_teams
 SELECT array(
     SELECT golden_id FROM matchwire.member
-    WHERE kind = 'team' AND provider = $1 AND (provider_id = $2 OR name = $3))
+    WHERE kind = $4 AND provider = $1 AND (provider_id = $2 OR name = $3))

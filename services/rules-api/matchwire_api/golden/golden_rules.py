@@ -2,7 +2,6 @@
 
 from pydantic import BaseModel
 
-from matchwire.feedtypes.declarations import FOOTBALL
 from matchwire.golden import rulings
 from matchwire.golden.priority_model import PriorityRules, check_rules, ruled_parts
 from matchwire.postgres import database
@@ -58,7 +57,7 @@ async def save(
             return stored
         await connection.execute(SQL["save_priority_rules"], feed_type, rules.as_written())
         # The first provider of a match also decides which side its odds call home.
-        for name in FOOTBALL[:2] if feed_type == "match" else [feed_type]:
+        for name in await connection.fetchval(SQL["with_its_odds"], feed_type):
             await rulings.recompose_all(connection, name)
         detail = rules.model_dump_json(exclude_defaults=True)
         await audit.record(connection, caller, "set priority rules", feed_type, detail)

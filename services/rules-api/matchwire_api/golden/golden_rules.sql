@@ -12,3 +12,9 @@ SELECT name FROM unnest($1::text[]) name EXCEPT SELECT name FROM matchwire.provi
 
 -- name: all_priority_rules
 SELECT feed_type, rules FROM matchwire.priority_rules
+
+-- name: with_its_odds
+SELECT array(
+    SELECT name FROM matchwire.feed_type WHERE name = $1 OR (record_role = 'odds' AND EXISTS (
+        SELECT FROM matchwire.feed_type WHERE name = $1 AND record_role = 'two_sided'))
+    ORDER BY name <> $1)

@@ -6,7 +6,6 @@ from pydantic import Field, StringConstraints
 
 from matchwire.definitions import advice
 from matchwire.feedtypes import Table
-from matchwire.feedtypes.declarations import FOOTBALL
 from matchwire.golden.overrides import ADDED_PREFIX, OverrideAction, StoredValues, to_stored
 from matchwire.rules.casts import exact, field_cast, is_blank, to_text
 from matchwire.rules.problems import InvalidValueError
@@ -95,6 +94,7 @@ def _value(root: Table, table: Table, name: str, given: Any) -> str | int | bool
         raise Invalid(f"{place}: it is mandatory, so it cannot be empty")
     if isinstance(value, str) and len(value) > _MAX_TEXT:
         raise Invalid(f"{place}: expected at most {_MAX_TEXT:,} characters")
-    if root.name in FOOTBALL and isinstance(value, int) and value < 0:
+    # Golfers are under par.
+    if root.roles and root.roles.record != "field" and isinstance(value, int) and value < 0:
         raise Invalid(f"{place}: it cannot be negative")
     return to_stored(value)

@@ -7,9 +7,9 @@ from typing import Any
 from pydantic import BaseModel
 
 from matchwire.feedtypes import Table
-from matchwire.feedtypes.declarations import FOOTBALL
 from matchwire.golden import overrides, rulings
 from matchwire.golden.matches import golden_roots
+from matchwire.golden.members import ENTITIES, entity_of, feed_type_of, kind_of
 from matchwire.golden.overrides import OverrideAction, OverrideStatus, StoredValues, to_stored
 from matchwire.postgres import database
 from matchwire.postgres.database import Connection, Pool, queries, quoted
@@ -23,7 +23,7 @@ from matchwire_api.golden.override_requests import CheckedOverride, NewOverride,
 
 SQL = queries(__package__, "overrides.sql")
 
-_NAMED_KINDS = ("team", "player", "competition")
+_ENTITY_BY_FIELD = {f"{entity}_id": entity for entity in ENTITIES} | {"competitor_id": "player"}
 
 
 class StoredOverride(BaseModel):
@@ -31,6 +31,8 @@ class StoredOverride(BaseModel):
     feed_type: str
     match_id: str
     match_name: str | None
+    is_of_a_sport: bool
+    """If so, /api/matches has its record."""
     action: OverrideAction
     field: str
     item: str | list[str] | None
@@ -121,8 +123,10 @@ async def _rows(connection: Connection, table: Table, golden_id: str) -> list[An
 
 async def _root_of(connection: Connection, golden_id: str) -> Table:
     """Odds have the id of their match."""
-    for name, root in (await golden_roots(connection)).items():
-        if name != "odds" and await _rows(connection, root, golden_id):
+    for root in (await golden_roots(connection)).values():
+        if not (root.roles and root.roles.record == "odds") and await _rows(
+            connection, root, golden_id
+        ):
             return root
     raise NotFound(f'there is no golden match "{golden_id}"')
 
@@ -141,11 +145,12 @@ async def _check_against_the_record(
         place = new.table.field_path(name)
         if row and to_stored(row[name]) == value:
             raise Conflict(f"{place} has this value already")
-        kind = next((each for each in _NAMED_KINDS if name.endswith(f"{each}_id")), None)
-        if root.name not in FOOTBALL or not kind or value is None:
+        entity = next((of for end, of in _ENTITY_BY_FIELD.items() if name.endswith(end)), None)
+        if not (root.roles and entity) or value is None:
             continue
+        kind = kind_of(root.roles.matches or root.name, entity)
         if not await connection.fetchval(SQL["is_entity"], kind, value):
-            raise Invalid(f'{place}: there is no golden {kind} "{value}"')
+            raise Invalid(f'{place}: there is no golden {entity} "{value}"')
 
 
 async def display_names(db: Connection | Pool, after: str, limit: int) -> list[DisplayName]:
@@ -156,16 +161,17 @@ async def set_display_name(
     pool: Pool, caller: Caller, kind: str, golden_id: str, name: str | None
 ) -> str:
     """None returns to the providers' name. Returns the golden id, which may be a survivor's."""
-    if kind not in _NAMED_KINDS:
+    if not entity_of(kind):
         raise Invalid("only a team, a player or a competition has a display name")
     async with database.transaction(pool) as connection:
         await rulings.lock(connection)
-        golden_id = (await golden_records.entity(connection, kind, golden_id)).golden_id
+        named = await golden_records.entity(connection, kind, golden_id)
+        kind, golden_id = named.kind, named.golden_id
         if name:
             await connection.execute(SQL["set_display_name"], golden_id, name)
         elif not await connection.fetchval(SQL["drop_display_name"], golden_id):
             raise NotFound(f"the {kind} {golden_id} has no display name")
-        await connection.execute(SQL["queue_naming"], kind, golden_id, list(FOOTBALL))
+        await connection.execute(SQL["queue_naming"], kind, golden_id, feed_type_of(kind))
         action = "set display name" if name else "remove display name"
         await audit.record(connection, caller, action, f"{kind} {golden_id}", name or "")
     return golden_id

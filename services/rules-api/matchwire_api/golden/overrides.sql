@@ -1,7 +1,9 @@
 -- name: listed
 SELECT id, feed_type, golden_id AS match_id, action, collection, item, field_values, provided, reason,
     created_by, created_at, status, ended_by, ended_at,
-    (SELECT min(name) FROM matchwire.member WHERE golden_id = override.golden_id) AS match_name
+    (SELECT min(name) FROM matchwire.member WHERE golden_id = override.golden_id) AS match_name,
+    feed_type IN (
+        SELECT name FROM matchwire.feed_type WHERE record_role IN ('two_sided', 'field')) AS is_of_a_sport
 FROM matchwire.override
 WHERE coalesce(id = $1, true) AND coalesce(status = $2, true) AND id < $4 AND ($3::text IS NULL
     OR golden_id = coalesce((SELECT survivor FROM matchwire.retired_id WHERE golden_id = $3), $3))
@@ -36,6 +38,8 @@ WHERE golden_id > $1 ORDER BY golden_id LIMIT $2
 -- name: queue_naming
 INSERT INTO matchwire.golden_queue (feed_type, member, is_follow_up, cause)
 SELECT feed_type, member, true, 'rules' FROM matchwire.golden_root
-WHERE feed_type = ANY($3) AND member IN (
+WHERE feed_type IN (
+    SELECT name FROM matchwire.feed_type WHERE name = $3 OR record_role IN ('odds', 'standings')
+) AND member IN (
     SELECT root FROM matchwire.appearance JOIN matchwire.member USING (kind, member)
     WHERE kind = $1 AND golden_id = $2)

@@ -74,7 +74,7 @@ async def ranking(pool: database.Pool) -> ProviderRanking:
     if await pool.fetchval(SQL["has_golden_matches"]):
         rows = await pool.fetch(SQL["measures"], _MATCHES, _LONGEST_DELAY_SECONDS)
         measured = [_Measures(**row) for row in rows]
-    errors = await error_counts(pool)
+    errors = await error_counts(pool, "match")
     terms = {each.provider: _terms(each, errors.get(each.provider), valuation) for each in measured}
     ranked = _ranked(terms, (await golden_rules.get(pool, "match")).rules.priority)
     return ProviderRanking(

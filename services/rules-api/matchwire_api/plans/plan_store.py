@@ -19,6 +19,7 @@ from matchwire_api.common.editing import SQL as CATALOG_SQL
 from matchwire_api.common.editing import Edit
 from matchwire_api.common.errors import Conflict, Invalid, NotFound, TooLarge
 from matchwire_api.common.paging import Page, Window
+from matchwire_api.rules import feed_types
 
 SQL = queries(__package__, "plan_store.sql")
 
@@ -125,7 +126,7 @@ class DefinitionStore:
         if not current and await connection.fetchval(SQL["count"], kind) >= MAX_OF_A_KIND:
             raise Conflict(f"there can be at most {MAX_OF_A_KIND} {kind}s")
         if kind == "plan":
-            await _check_deliveries(connection, compiled_plan(checked.text))
+            await _check_deliveries(edit, compiled_plan(checked.text))
         if not current or (await self.get(connection, name)).text != checked.text:
             saved = await connection.fetchval(
                 SQL["save"], kind, name, checked.description, checked.text, edit.caller.name, note
@@ -172,19 +173,21 @@ class DefinitionStore:
 PLANS, SOURCES = DefinitionStore("plan"), DefinitionStore("source")
 
 
-async def _check_deliveries(connection: Connection, plan: CompiledPlan) -> None:
-    feed_types = [
-        row["name"] for row in await connection.fetch(CATALOG_SQL["streaming_feed_types"])
-    ]
+async def _check_deliveries(edit: Edit, plan: CompiledPlan) -> None:
+    connection = edit.connection
+    waiting = [name for (name,) in await connection.fetch(CATALOG_SQL["on_demand_feed_types"])]
+    streaming = [name for name, _ in await connection.fetch(CATALOG_SQL["streaming_feed_types"])]
+    known = streaming + waiting
     providers = [row["name"] for row in await connection.fetch(CATALOG_SQL["providers"])]
     for task in plan.all_tasks():
         if not (delivery := task.written.deliver):
             continue
-        if delivery.feed_type not in feed_types:
+        if delivery.feed_type not in known:
             raise DefinitionError(
                 f'task {task.path}: deliver: there is no feed type "{delivery.feed_type}" '
-                f"that streams; there is {', '.join(feed_types)}"
+                f"that streams; there is {', '.join(known)}"
             )
+        await feed_types.start(edit, delivery.feed_type)
         if delivery.provider not in (None, *providers):
             raise DefinitionError(
                 f'task {task.path}: deliver: there is no provider "{delivery.provider}"'

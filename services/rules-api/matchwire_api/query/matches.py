@@ -1,4 +1,4 @@
-"""Golden matches of every two-sided sport: lists by kick-off, and one match whole."""
+"""Golden matches of every sport: lists by kick-off, and one match whole."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -10,7 +10,15 @@ from asyncpg import Record
 from matchwire.definitions import advice
 from matchwire.exact_json import JsonObject
 from matchwire.feedtypes import Table
-from matchwire.golden.matches import BY_ID, KICKOFF, NO_KICKOFF, is_two_sided
+from matchwire.golden.matches import (
+    BY_ID,
+    KICKOFF,
+    NO_KICKOFF,
+    entity_kinds,
+    has_matches,
+    is_two_sided,
+    with_role,
+)
 from matchwire.golden.members import kind_of
 from matchwire.golden.position import position_text
 from matchwire.postgres.database import quoted
@@ -34,7 +42,7 @@ class _KickoffCursor(NamedTuple):
 
 
 async def listed(snapshot: GoldenSnapshot, query: MatchQuery) -> JsonObject:
-    roots = _chosen_roots(snapshot, query)
+    roots = await _chosen_roots(snapshot, query)
     filters = await _filters(snapshot, query, roots)
     found = [(root, row) for root in roots for row in await _page(snapshot, root, query, filters)]
     found.sort(
@@ -57,9 +65,10 @@ async def get(snapshot: GoldenSnapshot, match_id: str, as_of: datetime | None) -
     [survivor] = await snapshot.survivors([match_id])
     # Before a merge, the retired id was a match of its own.
     for golden_id in dict.fromkeys([match_id, survivor] if as_of else [survivor]):
-        for root in filter(is_two_sided, snapshot.roots.values()):
+        for root in filter(has_matches, snapshot.roots.values()):
             if match := await snapshot.document(root, golden_id, position):
-                odds = await snapshot.document(snapshot.roots["odds"], golden_id, position)
+                prices = with_role(snapshot.roots, "odds")
+                odds = prices and await snapshot.document(prices, golden_id, position)
                 more = {"odds": odds, "position": position_text(position)}
                 return _identified(match, root, golden_id) | more
     when = f" at {as_of.isoformat()}" if as_of else ""
@@ -73,11 +82,18 @@ def _identified(fields: JsonObject, root: Table, golden_id: str) -> JsonObject:
     return fields | {"match_id": golden_id, "feed_type": root.name}
 
 
-def _chosen_roots(snapshot: GoldenSnapshot, query: MatchQuery) -> list[Table]:
-    roots = {name: root for name, root in snapshot.roots.items() if is_two_sided(root)}
+async def _chosen_roots(snapshot: GoldenSnapshot, query: MatchQuery) -> list[Table]:
+    """Races and tournaments are listed only if they are asked for."""
+    roots = {name: root for name, root in snapshot.roots.items() if has_matches(root)}
     for name in (name for name in query.feed_type if name not in roots):
-        raise Invalid(f'feed_type: "{name}" has no golden matches; {advice(name, roots)}')
-    chosen = [root for name, root in roots.items() if name in (query.feed_type or roots)]
+        if name not in (sports := await snapshot.sport_names()):
+            known = list(dict.fromkeys([*roots, *sports]))
+            raise Invalid(f'feed_type: "{name}" has no golden matches; {advice(name, known)}')
+    chosen = [
+        root
+        for name, root in roots.items()
+        if (name in query.feed_type if query.feed_type else is_two_sided(root))
+    ]
     allowed = [root.columns["status"].values for root in chosen]
     if allowed and all(allowed):
         known = list(dict.fromkeys(value for values in allowed for value in values or ()))
@@ -96,8 +112,11 @@ async def _filters(snapshot: GoldenSnapshot, query: MatchQuery, roots: list[Tabl
     if query.team:
         filters.append((_SIDES, await snapshot.survivors(query.team)))
     if query.q.strip():
-        by_word = await lookup.ids_by_word(connection, ["team", "competition"], query.q)
-        filters += [((*_SIDES, "competition_id"), ids) for ids in sorted(by_word, key=len)]
+        named = [*entity_kinds(roots, "team"), *entity_kinds(roots, "competition")]
+        races = [kind_of(root.name) for root in roots if not is_two_sided(root)]
+        by_word = await lookup.ids_by_word(connection, named + races, query.q)
+        columns = (*_SIDES, "competition_id", *["golden_id"] * bool(races))
+        filters += [(columns, ids) for ids in sorted(by_word, key=len)]
     if query.competition:
         filters.append((["competition_id"], await snapshot.survivors(query.competition)))
     if query.status:
@@ -110,6 +129,12 @@ async def _page(
 ) -> list[Record]:
     """One row more than a page. An index gives each value's first rows, which are then merged."""
     arguments = Arguments()
+    if not is_two_sided(root):
+        filters = [
+            ([name for name in columns if name not in _SIDES], ids) for columns, ids in filters
+        ]
+        if not all(columns for columns, _ in filters):
+            return []
     indexed = next((each for each in filters if len(each[1]) <= _MAX_INDEX_SCANS), None)
     tests = _conditions(query, [each for each in filters if each is not indexed], arguments)
     first_rows = f"ORDER BY _kickoff {query.order}, _id {query.order} LIMIT {query.limit + 1}"

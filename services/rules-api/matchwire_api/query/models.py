@@ -77,6 +77,7 @@ class ProviderReference(BaseModel):
 class NamedEntity(BaseModel):
     id: str = Field(description="The golden id")
     name: str | None
+    feed_type: str = Field(description="Its sport")
     providers: list[ProviderReference]
 
 

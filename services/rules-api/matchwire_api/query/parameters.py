@@ -22,6 +22,8 @@ _MOMENT: TypeAdapter[datetime] = TypeAdapter(AwareDatetime)
 class ListQuery(BaseModel):
     model_config = ConfigDict(use_attribute_docstrings=True)
 
+    feed_type: IdList
+    """A sport. Races and tournaments are among the matches only if theirs is named."""
     q: str = Field("", max_length=400)
     """Words or their beginnings, in any order and any provider's spelling."""
     provider: IdText | None = None
@@ -35,7 +37,6 @@ class ListQuery(BaseModel):
 class MatchQuery(ListQuery):
     """All filters must hold. One that is given several times means any of its values."""
 
-    feed_type: IdList
     team: IdList
     """A golden id, home or away."""
     competition: IdList

@@ -36,6 +36,10 @@ class GoldenSnapshot:
         """The ids, each retired one replaced by its survivor."""
         return [each for (each,) in await self.connection.fetch(SQL["survivors"], golden_ids)]
 
+    async def sport_names(self) -> list[str]:
+        """With those that have no golden tables yet."""
+        return [name for (name,) in await self.connection.fetch(SQL["sport_names"])]
+
     async def position_at(self, moment: datetime) -> int:
         """Raises NotFound for a time before the golden history starts."""
         wanted = microseconds(moment)
@@ -99,10 +103,14 @@ def _nested(
 ) -> list[JsonObject]:
     sorted_by = [name for name in _SORTED_BY if _sorts_by(table, name)]
 
+    events = root.roles.events if root.roles and table.path == ("events",) else None
+    factors = events.time if events else {}
+
     def order(key: tuple[Any, ...]) -> tuple[Any, ...]:
         row = rows[table.name][key]
         # Without added time comes first; without a minute, as in a shoot-out, last.
         values = [row[name] or 0 if name == "extra_minute" else row[name] for name in sorted_by]
+        values += [sum(float(row[name] or 0) * by for name, by in factors.items())]
         return [(value is None, value) for value in values], key
 
     return [

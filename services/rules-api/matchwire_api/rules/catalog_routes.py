@@ -8,7 +8,7 @@ from matchwire_api.common.context import Api
 from matchwire_api.common.editing import editing
 from matchwire_api.common.params import VersionNumber
 from matchwire_api.feeds import feeds
-from matchwire_api.rules import bundles
+from matchwire_api.rules import bundles, feed_types
 from matchwire_api.rules.catalog import catalog_beyond
 
 router = APIRouter(prefix="/api/catalog", include_in_schema=False)
@@ -24,6 +24,7 @@ async def catalog(api: Api, _: Service, known: int | None = None, wait: bool = F
 @router.put("/feeds/{provider}/{feed_type}", status_code=204)
 async def open_feed(api: Api, caller: Service, provider: str, feed_type: str) -> None:
     async with editing(api, caller) as edit:
+        await feed_types.start(edit, feed_type)
         await feeds.open_feed(edit, provider, feed_type)
 
 

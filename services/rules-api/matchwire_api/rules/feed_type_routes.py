@@ -14,7 +14,7 @@ from matchwire_api.common.context import Api
 from matchwire_api.common.editing import editing
 from matchwire_api.common.errors import Invalid
 from matchwire_api.common.params import AS_YAML, JsonOrYaml, Revision, Yaml
-from matchwire_api.rules import feed_types
+from matchwire_api.rules import feed_types, on_demand
 from matchwire_api.rules.feed_types import StoredFeedType
 
 router = APIRouter(prefix="/api/feed-types", tags=["Feed types"])
@@ -30,7 +30,7 @@ class FeedTypeEdit(NewFeedType):
 
 @router.get("")
 async def list_feed_types(api: Api, _: Viewer) -> list[StoredFeedType]:
-    """There are at most 100."""
+    """At most 100 can be in use."""
     return await feed_types.listed(api.pool)
 
 
@@ -71,6 +71,13 @@ async def change_feed_type(
         raise Invalid(f'the definition is named "{changed.name}", and a feed type keeps its name')
     async with editing(api, caller) as edit:
         return await feed_types.change(edit, changed, body.version)
+
+
+@router.post("/{feed_type}/start")
+async def start_feed_type(api: Api, _: Editor, feed_type: str) -> StoredFeedType:
+    """Gives a built-in sport its tables and topics ahead of its first document."""
+    await on_demand.start(api, feed_type)
+    return await feed_types.get(api.pool, feed_type)
 
 
 @router.delete("/{feed_type}", status_code=204)

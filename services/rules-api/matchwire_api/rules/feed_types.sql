@@ -3,11 +3,11 @@ SELECT name, version, partitions, built_in_digest IS NOT NULL AS is_built_in, de
 FROM matchwire.feed_type WHERE coalesce(name = $1, true) ORDER BY name
 
 -- name: add
-INSERT INTO matchwire.feed_type (name, definition) VALUES ($1, $2)
+INSERT INTO matchwire.feed_type (name, definition, record_role) VALUES ($1, $2, $3)
 ON CONFLICT DO NOTHING RETURNING name
 
 -- name: change
-UPDATE matchwire.feed_type SET definition = $2, version = version + 1 WHERE name = $1
+UPDATE matchwire.feed_type SET definition = $2, record_role = $3, version = version + 1 WHERE name = $1
 
 -- name: stream
 UPDATE matchwire.feed_type SET partitions = $2 WHERE name = $1 AND partitions IS NULL RETURNING name
@@ -43,3 +43,14 @@ SELECT EXISTS (
     SELECT FROM pg_attribute, unnest(ARRAY['feed', 'golden']) AS place
     WHERE attrelid = to_regclass(format('%I.%I', place, $1::text)) AND attname = $2
         AND atttypid <> $3::text::regtype)
+
+-- name: feeds_awaiting_first_use
+SELECT provider, feed_type FROM matchwire.feed JOIN matchwire.feed_type kind ON name = feed_type
+WHERE kind.partitions IS NULL AND built_in_digest IS NOT NULL AND feed.version > 0
+
+-- name: has_persons_rules
+SELECT EXISTS (SELECT FROM matchwire.bundle WHERE feed_type = $1 AND author <> $2)
+    OR EXISTS (SELECT FROM matchwire.feed WHERE feed_type = $1 AND draft_author <> $2)
+
+-- name: delete_bundles
+DELETE FROM matchwire.bundle WHERE feed_type = $1

@@ -32,7 +32,10 @@ async def install_packs(edit: Edit, names: FeedNames | None = None) -> FeedNames
     """Returns the feeds whose upgrade must wait for a draft or a re-run. Safe to repeat."""
     connection, waiting = edit.connection, []
     known = {(p, t): digest for p, t, digest in await connection.fetch(SQL["digests"])}
+    built_in = {name for (name,) in await connection.fetch(SQL["built_in"])}
     for name in packed_feeds() if names is None else names:
+        if name[1] not in built_in:
+            continue
         shipped = pack(*name).rule_set
         if known.get(name) == shipped.digest():
             continue

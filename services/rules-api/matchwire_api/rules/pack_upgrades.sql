@@ -20,3 +20,6 @@ WHERE provider = $1 AND feed_type = $2 AND cause = 'pack_upgrade'
 SELECT id FROM matchwire.review_item JOIN matchwire.feed USING (provider, feed_type)
 WHERE status = 'open' AND cause = 'pack_upgrade' AND signature = 'offer ' || pack_digest
     AND draft IS NULL
+
+-- name: built_in
+SELECT name FROM matchwire.feed_type WHERE built_in_digest IS NOT NULL

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from matchwire.definitions import DefinitionError, parse
 from matchwire.feedtypes import root_table
 from matchwire.messages.publications import RulesPublished
+from matchwire.packs import pack, packed_feeds
 from matchwire.postgres.database import Connection, quoted
 from matchwire.rules import Bundle, Mapper, RuleSet
 from matchwire.rules.key_changes import key_changes
@@ -56,7 +57,7 @@ async def publish(edit: Edit, feed: Feed, rule_set: RuleSet, options: PublishOpt
     # Compiling all of a feed type's rules takes seconds, in which the journal must go on.
     if old and feed.partitions:
         rekeyed = await asyncio.to_thread(key_changes, old, bundle)
-    else:
+    elif not _is_as_shipped(bundle):
         await asyncio.to_thread(Mapper, bundle)
     check_mandatory_fields(bundle, old)
     if options.moves_all:
@@ -82,6 +83,15 @@ async def publish(edit: Edit, feed: Feed, rule_set: RuleSet, options: PublishOpt
     return Published(
         provider=feed.provider, feed_type=feed.feed_type, version=bundle.version, job_id=job_id
     )
+
+
+def _is_as_shipped(bundle: Bundle) -> bool:
+    """Compiling every pack would add seconds to the first start, and the tests have done it."""
+    name = bundle.provider, bundle.feed_type.name
+    if name not in packed_feeds() or bundle.global_rules.as_written():
+        return False
+    shipped = pack(*name)
+    return (bundle.rule_set, bundle.feed_type) == (shipped.rule_set, shipped.feed_type)
 
 
 async def _check_rebuild(

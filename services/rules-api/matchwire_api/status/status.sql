@@ -17,11 +17,12 @@ SELECT feed_type, sum(records)::bigint FROM (
     UNION ALL SELECT feed_type, 1 FROM matchwire.golden_timer WHERE due_at <= now()
     UNION ALL SELECT coalesce((
         SELECT name FROM matchwire.feed_type
-        WHERE kind IN (name, name || '-record') AND kind NOT IN ('team', 'player')), 'match'), 1
+        WHERE name = split_part(kind, '-', 1) AND kind NOT IN ('team', 'player', 'competition')
+    ), 'match'), 1
     FROM matchwire.ruled_member
     UNION ALL SELECT feed_type, 1 FROM matchwire.question JOIN matchwire.review_item ON id = item_id
     WHERE NOT is_answered AND status <> 'open'
-    UNION ALL SELECT name, 1 FROM matchwire.feed_type kind WHERE NOT EXISTS (
+    UNION ALL SELECT name, 1 FROM matchwire.feed_type kind WHERE partitions IS NOT NULL AND NOT EXISTS (
         SELECT FROM matchwire.golden_layout WHERE feed_type = name AND version = kind.version)
 ) waiting GROUP BY feed_type
 

@@ -13,7 +13,7 @@ HeaderAndRows = tuple[list[str], list[list[Any]]]
 
 _TITLES = {"lineups": "Line-ups"}
 _SUMMARY_FIELDS = ("type", "minute", "player", "team", "name", "value", "outcome", "price")
-_CODED_FIELDS = ("type", "period", "name", "market")
+_CODED_FIELDS = ("type", "period", "name", "market", "status")
 
 
 def label(name: str) -> str:
@@ -46,7 +46,7 @@ def with_names(record: JsonObject, names: NamesById) -> JsonObject:
     named: JsonObject = {}
     for field, value in record.items():
         stem = field.removesuffix("_id").removesuffix("_name")
-        if field != stem and stem.endswith(("team", "player")):
+        if field != stem and stem.endswith(("team", "player", "competitor")):
             own_id = record.get(f"{stem}_id")
             found = names.get((_kind(f"{stem}_id"), own_id), own_id)
             named[stem] = record.get(f"{stem}_name") or found

@@ -50,7 +50,7 @@ async def draw_overrides(
 
 
 def _page_of(override: JsonObject) -> str:
-    if override["feed_type"] == "match":
+    if override["is_of_a_sport"]:
         return path("matches", override["match_id"])
     return path("golden", kind_of(override["feed_type"]), override["match_id"])
 

@@ -34,6 +34,29 @@ def team_name(match: JsonObject, side: str) -> str:
     return shown(match.get(f"{side}_team_name") or "To be decided")
 
 
+def title_of(match: JsonObject) -> str:
+    if "home_team_name" in match:
+        return " v ".join(team_name(match, side) for side in SIDES)
+    return shown(match.get("name") or match.get("venue_name") or "No name yet")
+
+
+def _clock_words(match: JsonObject) -> str:
+    if match.get("minute"):
+        return f" {match['minute']}'"
+    if not isinstance(period := match.get("period"), int):
+        return ""
+    left = match.get("seconds_left")
+    clock = "" if left is None else ", {}:{:02}".format(*divmod(int(left), 60))
+    return f", {match.get('inning_half') or 'period'} {period}{clock}"
+
+
+def _lines(match: JsonObject) -> list[str]:
+    """A race has its name and session where a match has its sides."""
+    if "home_team_name" in match:
+        return [team_name(match, side) for side in SIDES]
+    return [title_of(match), shown(match.get("session") or "").replace("_", " ").capitalize()]
+
+
 class Scoreboard:
     def __init__(self, note: str = "", to: str | None = None, zone: tzinfo = UTC) -> None:
         self.element, self._zone = link("", to) if to else box(), zone
@@ -59,13 +82,13 @@ class Scoreboard:
         self._competition.text = shown(
             match.get("competition_name") or f"Match {match['match_id']}"
         )
-        clock = f" {match['minute']}'" if status == "live" and match.get("minute") else ""
+        clock = _clock_words(match) if status == "live" else ""
         self._state.text = status.capitalize() + clock
         self._state.classes(replace=f"badge {_TONES.get(status, '')}")
         self._stale.text = "Stale" if match.get("is_stale") else ""
         self._kickoff.text = kickoff_words(match, self._zone)
-        for side in SIDES:
-            self._names[side].text = team_name(match, side)
+        for side, line in zip(SIDES, _lines(match), strict=True):
+            self._names[side].text = line
             score, kicks = (match.get(f"{side}_score{end}") for end in ("", "_shootout"))
             figure = shown(score) + ("" if kicks is None else f" ({kicks})")
             if figure != self._figures.get(side):

@@ -4,14 +4,14 @@ from functools import partial
 from typing import Any
 
 from matchwire.exact_json import JsonObject
-from matchwire.golden.members import FOOTBALL_KINDS
+from matchwire.golden.members import feed_type_of, kind_of
 from matchwire_api.studio.addresses import path
 from matchwire_api.studio.match_tables import label
 from matchwire_api.studio.widgets import box, card, icon, link, notice, shown, table, text
 
 # A match's fields that hold a golden id, which no provider's own id equals.
-_ID_KINDS = {
-    "match_id": "match",
+_ENTITIES = {
+    "match_id": None,
     "competition_id": "competition",
     "home_team_id": "team",
     "away_team_id": "team",
@@ -24,7 +24,8 @@ def draw_side_by_side(record: JsonObject) -> None:
     if not record["fields"]:
         return
     providers = [member["provider"] for member in record["members"]]
-    ids = _ID_KINDS if record["kind"] in FOOTBALL_KINDS else {}
+    sport = feed_type_of(record["kind"])
+    ids = {name: kind_of(sport, of) for name, of in _ENTITIES.items() if record["is_match"]}
     values = _oriented_values(record)
 
     def row(one: JsonObject) -> list[object]:

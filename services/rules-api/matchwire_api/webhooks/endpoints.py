@@ -160,11 +160,11 @@ async def check_url(url: HttpUrl, allowed: Networks) -> None:
 
 async def _check_filters(connection: Connection, webhook: StoredWebhook) -> None:
     """A mistyped value would let nothing through, without a word."""
-    is_built_in = dict(map(tuple, await connection.fetch(SQL["announced_feed_types"])))
-    for name in (name for name in webhook.feed_types if name not in is_built_in):
-        raise Invalid(f'no feed type "{name}" has notifications; {advice(name, is_built_in)}')
-    if not all(is_built_in[name] for name in webhook.feed_types):
-        return  # In a user's feed type, any value can stand for a team.
+    is_sport = dict(map(tuple, await connection.fetch(SQL["announced_feed_types"])))
+    for name in (name for name in webhook.feed_types if name not in is_sport):
+        raise Invalid(f'no feed type "{name}" has notifications; {advice(name, is_sport)}')
+    if not all(is_sport[name] for name in webhook.feed_types):
+        return  # Outside the sports, any value can stand for a team.
     for kind, ids in (("competition", webhook.competitions), ("team", webhook.teams)):
         if unknown := await connection.fetchval(SQL["unknown_ids"], kind, ids):
             raise Invalid(f'"{unknown}" is not the golden id of a {kind}; see /api/{kind}s')

@@ -36,10 +36,10 @@ WHERE id = $1
 DELETE FROM matchwire.webhook WHERE id = $1
 
 -- name: announced_feed_types
-SELECT name, built_in_digest IS NOT NULL AS is_built_in FROM matchwire.feed_type
+SELECT name, record_role IS NOT NULL AS is_sport FROM matchwire.feed_type
 WHERE json_typeof(definition -> 'notifications') = 'object' ORDER BY name
 
 -- name: unknown_ids
 SELECT id FROM unnest($2::text[]) id
-WHERE NOT EXISTS (SELECT FROM golden.xref WHERE kind = $1 AND golden_id = id)
-    AND NOT EXISTS (SELECT FROM golden.retired_ids WHERE kind = $1 AND golden_id = id)
+WHERE NOT EXISTS (SELECT FROM golden.xref WHERE kind ~ ('(^|-)' || $1 || '$') AND golden_id = id)
+    AND NOT EXISTS (SELECT FROM golden.retired_ids WHERE kind ~ ('(^|-)' || $1 || '$') AND golden_id = id)

@@ -22,6 +22,7 @@ layouts:
         value: true
     fields:
       match_id: id
+      sport: {from: sport_key, steps: [extract: '^[^_]*', lookup: sport]}
       competition_name: sport_title
       kickoff_time:
         first: [{when: "@.commence_time > 0", from: commence_time, steps: [epoch: seconds]}, commence_time]
@@ -63,6 +64,9 @@ layouts:
     updated_at: $.timestamp
 
 lookups:
+  sport:
+    on_miss: keep
+    values: {soccer: football, icehockey: ice_hockey, americanfootball: american_football}
   market:
     on_miss: keep
     values: {h2h: 1x2, spreads: handicap}

@@ -78,6 +78,7 @@ _WORDED = {
     ),
     "match_minute": StepKind("Take the minute: 90 from 90+4", "as a match minute"),
     "added_minutes": StepKind("Take the added time: 4 from 90+4", "as added time"),
+    "seconds": StepKind("Count the seconds: 435 from 7:15", "in seconds"),
     "date": StepKind("Read a date or time", "read as a date", {}, form="own"),
     "epoch": _choice(
         "Read a time counted from 1970",

@@ -71,16 +71,16 @@ async def feed_types(session: Session) -> None:
             actions(window, "Make the feed type", make)
 
     def row(kind: JsonObject) -> tuple[object, ...]:
-        root, streams = _root(kind), kind["partitions"]
+        root, state = _root(kind), partial(badge, "needs keys to stream", "warn")
+        if kind["partitions"]:
+            state = partial(badge, "streams", "good")
+        elif kind["awaits_first_use"]:
+            state = partial(badge, "starts with its first use")
         return (
             partial(link, kind["name"], path("feed-types", kind["name"]), "strong"),
             root.definition.description,
             sum(len(one.definition.fields) for one in root.walk()),
-            partial(
-                badge,
-                "streams" if streams else "needs keys to stream",
-                "good" if streams else "warn",
-            ),
+            state,
         )
 
     with heading("Feed types", "The standard shapes that every provider's data is brought into."):
@@ -111,7 +111,7 @@ class _FeedTypeEditor:
 
     def _draw(self) -> None:
         with self._area.clear():
-            if not self._kind["partitions"]:
+            if not (self._kind["partitions"] or self._kind["awaits_first_use"]):
                 with box("line"):
                     words = "It can transform files. To stream, it and its lists need keys."
                     notice(words, "warn").classes("grow")

@@ -7,7 +7,7 @@ from typing import Any
 from nicegui import ui
 
 from matchwire.exact_json import JsonObject
-from matchwire.golden.members import feed_type_of
+from matchwire.golden.members import entity_of, feed_type_of
 from matchwire_api.studio.addresses import path
 from matchwire_api.studio.dialogs import actions, dialog
 from matchwire_api.studio.displays import Cell, Grid
@@ -34,7 +34,6 @@ from matchwire_api.studio.widgets import (
 
 _ROWS = 50
 _CANDIDATES = 8
-_NAMED_KINDS = ("team", "player", "competition")
 _COMPARED = ("competition_name", "kickoff_date", "home_score", "away_score")
 _LONGEST_SEARCH = 400
 
@@ -75,14 +74,14 @@ async def golden_records(
 @page("/golden/{kind}/{golden_id}", "Golden record")
 async def golden_record(session: Session, kind: str, golden_id: str) -> None:
     def draw(record: JsonObject) -> None:
-        with heading(_name(record), f"Golden {kind} {record['golden_id']}"):
-            if kind == "match":
+        with heading(_name(record), f"Golden {kind.replace('-', ' ')} {record['golden_id']}"):
+            if record["is_match"]:
                 link("Match page", path("matches", record["golden_id"]), "button")
             _link_to_rules(kind)
             if session.may("editor"):
                 if len(record["members"]) > 1:
                     button("Split", partial(_split, session, record), icon="call_split")
-                if kind in _NAMED_KINDS:
+                if entity_of(kind):
                     renaming = partial(rename, session, kind, record["golden_id"], _name(record))
                     button("Display name", renaming, icon="edit")
                 button("Merge", partial(_merge, session, record), icon="merge")
@@ -95,8 +94,8 @@ async def golden_record(session: Session, kind: str, golden_id: str) -> None:
 
     async def load() -> Any:
         record = await session.get(path("api", "golden", kind, golden_id))
-        if kind in _NAMED_KINDS:
-            record["name"] = (await session.get(path("api", f"{kind}s", golden_id)))["name"]
+        if entity := entity_of(kind):
+            record["name"] = (await session.get(path("api", f"{entity}s", golden_id)))["name"]
         return record
 
     await auto_refresh(load, draw)

@@ -5,6 +5,7 @@ from typing import Any
 
 from nicegui import ui
 
+from matchwire.feedtypes import FeedType
 from matchwire.golden.priority_model import FieldRule, PriorityRules
 from matchwire_api.studio.addresses import path
 from matchwire_api.studio.dialogs import actions, confirm, dialog
@@ -41,11 +42,9 @@ _WAITS = {
 
 @page("/golden/priority", "Priority rules")
 async def priority_rules(session: Session, feed_type: str = "match") -> None:
-    names = [
-        one["name"]
-        for one in await session.get("/api/feed-types")
-        if one["name"] == feed_type or one["definition"].keys() & {"conciliation", "warehouse"}
-    ]
+    kinds = {one["name"]: one["definition"] for one in await session.get("/api/feed-types")}
+    names = [n for n in kinds if n == feed_type or kinds[n].keys() & {"conciliation", "warehouse"}]
+    is_sport = feed_type in kinds and FeedType.model_validate(kinds[feed_type]).is_sport
 
     def go(name: str) -> None:
         ui.navigate.to(path("golden", "priority", feed_type=name))
@@ -53,7 +52,7 @@ async def priority_rules(session: Session, feed_type: str = "match") -> None:
     about = "Whose value wins where providers disagree. A change applies to stored records too."
     with heading("Priority rules", about):
         choice("Feed type", names, feed_type, on_change=lambda e: go(e.value)).classes("filter")
-    await _PriorityEditor(session, feed_type).load()
+    await _PriorityEditor(session, feed_type, is_sport=is_sport).load()
 
 
 def _seconds(typed: str) -> float:
@@ -64,9 +63,9 @@ def _seconds(typed: str) -> float:
 
 
 class _PriorityEditor:
-    def __init__(self, session: Session, feed_type: str) -> None:
+    def __init__(self, session: Session, feed_type: str, *, is_sport: bool) -> None:
         self._session, self._url = session, path("api", "feed-types", feed_type, "priority-rules")
-        self._waits = _WAITS if feed_type == "match" else {}
+        self._waits = _WAITS if is_sport else {}
         self._may_edit, self._area = session.may("editor"), box("columns")
 
     async def load(self) -> None:

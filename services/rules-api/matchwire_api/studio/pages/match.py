@@ -13,7 +13,7 @@ from matchwire_api.studio.match_tables import tables_of
 from matchwire_api.studio.override_dialogs import OverrideDialogs
 from matchwire_api.studio.override_list import draw_overrides
 from matchwire_api.studio.record_timeline import RecordTimeline, root_of
-from matchwire_api.studio.scoreboard import SIDES, Scoreboard, team_name
+from matchwire_api.studio.scoreboard import Scoreboard, title_of
 from matchwire_api.studio.session import Session
 from matchwire_api.studio.side_by_side import draw_side_by_side
 from matchwire_api.studio.widgets import (
@@ -37,7 +37,7 @@ async def match_page(session: Session, match_id: str) -> None:
     match = await session.get(path("api", "matches", match_id))
     facts = " · ".join(shown(match[name]) for name in _FACTS if match.get(name))
     record = path("golden", kind_of(match["feed_type"]), match["match_id"])
-    with heading(" v ".join(team_name(match, side) for side in SIDES), facts):
+    with heading(title_of(match), facts):
         link("Merge or split" if session.may("editor") else "Golden record", record, "button")
     with_viewers_zone(lambda zone: _MatchView(session, match, zone).build())
 

@@ -10,6 +10,8 @@ from zoneinfo import ZoneInfo
 from nicegui import ui
 
 from matchwire.exact_json import JsonObject
+from matchwire.feedtypes import FeedType, built_in_feed_types, root_table
+from matchwire.golden.matches import has_matches
 from matchwire_api.studio.addresses import BASE, path
 from matchwire_api.studio.frame import page, with_viewers_zone
 from matchwire_api.studio.paged_list import PagedList
@@ -34,21 +36,30 @@ _PAGE_SIZE, _LONGEST_SEARCH = 60, 400
 
 
 @page("/live", "Live", icon="sports_soccer", order=10)
-async def match_centre(session: Session, day: str = "", q: str = "", provider: str = "") -> None:
+async def match_centre(
+    session: Session, day: str = "", q: str = "", provider: str = "", sport: str = ""
+) -> None:
     feeds = await session.get("/api/feeds")
     names = sorted({provider, *(feed["provider"] for feed in feeds if feed["version"])} - {""})
+    kinds = [one for one in await session.get("/api/feed-types") if one["partitions"]]
+    roots = (root_table(FeedType.model_validate(one["definition"])) for one in kinds)
+    sports = [root.name for root in roots if has_matches(root)]
     with heading("Live", "One match from all its providers, as the news arrives."):
         link("Providers' records", path("live", "match"), "button")
-    with_viewers_zone(lambda zone: _MatchCentre(session, zone).build(day, q, provider, names))
+    with_viewers_zone(
+        lambda zone: _MatchCentre(session, zone, sports).build(day, q, provider, names, sport)
+    )
 
 
 class _MatchCentre:
-    def __init__(self, session: Session, zone: ZoneInfo) -> None:
-        self._session, self._zone = session, zone
+    def __init__(self, session: Session, zone: ZoneInfo, sports: list[str]) -> None:
+        self._session, self._zone, self._sports = session, zone, sports
         self._playing, self._others = (PagedList(session, _PAGE_SIZE, "cursor") for _ in range(2))
         self._lock = asyncio.Lock()
 
-    async def build(self, day: str, words: str, provider: str, providers: list[str]) -> None:
+    async def build(
+        self, day: str, words: str, provider: str, providers: list[str], sport: str
+    ) -> None:
         with box("line wrap filters"):
             with box("line") as self._days:
                 button("Earlier matches", partial(self._step, -1), icon="chevron_left", kind="bare")
@@ -58,7 +69,17 @@ class _MatchCentre:
             self._search = field("Team or competition", words).classes("grow")
             self._search.props(f"debounce=300 clearable maxlength={_LONGEST_SEARCH}")
             self._provider = choice("Provider", {"": "All"} | {n: n for n in providers}, provider)
-        for control in (self._day_field, self._search, self._provider.classes("filter")):
+            sports = {"": "All"} | {name: _sport_words(name) for name in self._sports}
+            self._sport = choice("Sport", sports, sport if sport in sports else "").classes(
+                "filter"
+            )
+            self._sport.set_visibility(len(self._sports) > 1)
+        for control in (
+            self._day_field,
+            self._search,
+            self._provider.classes("filter"),
+            self._sport,
+        ):
             control.on_value_change(self._filters_changed)
         with box("stack") as self._playing_area:
             self._playing_title = text("", "section-title", "h2")
@@ -86,16 +107,22 @@ class _MatchCentre:
         words = (self._search.value or "").strip()
         return {"q": words or None, "provider": self._provider.value or None}
 
+    @property
+    def _feed_types(self) -> list[str]:
+        return [self._sport.value] if self._sport.value else self._sports
+
     async def _filters_changed(self) -> None:
         day = None if self._day.isoformat() == self._today() else self._day
-        ui.navigate.history.replace(BASE + path("live", day=day, **self._filters))
+        ui.navigate.history.replace(
+            BASE + path("live", day=day, sport=self._sport.value or None, **self._filters)
+        )
         self._playing.reset()
         self._others.reset()
         await self._refresh()
 
     async def _refresh(self) -> None:
         async with self._lock:
-            filters, day = self._filters, self._day
+            filters, day = {**self._filters, "feed_type": self._feed_types}, self._day
             when = {"order": "desc"} if filters["q"] else {"date": day, "time_zone": self._zone}
             # Today's matches in play would bury those of another day.
             is_now = filters["q"] or day.isoformat() == self._today()
@@ -123,7 +150,12 @@ class _MatchCentre:
         wanted = {"from": edge} if direction > 0 else {"to": edge, "order": "desc"}
         provider = self._filters["provider"]
         found = await self._session.get(
-            _URL, **wanted, provider=provider, time_zone=self._zone, limit=1
+            _URL,
+            **wanted,
+            provider=provider,
+            feed_type=self._feed_types,
+            time_zone=self._zone,
+            limit=1,
         )
         return next((_day_of(match, self._zone) for match in found["items"]), None)
 
@@ -140,6 +172,12 @@ class _MatchCentre:
             self._day_field.value = min(days, key=lambda day: abs(day - self._day)).isoformat()
         else:
             toast("No other day has golden matches. They appear while conciliate is running.")
+
+
+def _sport_words(feed_type: str) -> str:
+    built_in = built_in_feed_types().get(feed_type)
+    name = built_in and built_in.roles and built_in.roles.sport
+    return (name or feed_type).replace("_", " ").capitalize()
 
 
 def _day_of(match: JsonObject, zone: ZoneInfo) -> date:

@@ -8,6 +8,7 @@ from nicegui import ui
 
 from matchwire.exact_json import JsonObject
 from matchwire.feedtypes import Table
+from matchwire.golden.matches import is_two_sided
 from matchwire_api.studio.addresses import path
 from matchwire_api.studio.displays import Cell, Grid
 from matchwire_api.studio.erasing import erase_button
@@ -52,17 +53,17 @@ async def latest_records(session: Session, feed_type: str, provider: str = "") -
         empty("sports_soccer", "Nothing here yet", "Records appear as providers send them."),
     ):
         link("Map a provider", "/mapping", "button primary")
-    show = _as_scoreboards() if feed_type == "match" else _as_rows(root)
+    show = _as_scoreboards(feed_type) if is_two_sided(root) else _as_rows(root)
     pages.more_button(refresh)
     await poll(1, refresh)
 
 
-def _as_scoreboards() -> _ShowRecords:
+def _as_scoreboards(feed_type: str) -> _ShowRecords:
     groups = ScoreboardGroups()
 
     def show(found: list[JsonObject]) -> None:
         matches = {
-            path("live", "match", one["provider"], key=one["key"]): one["document"]
+            path("live", feed_type, one["provider"], key=one["key"]): one["document"]
             | {"provider": one["provider"]}
             for one in found
         }
@@ -126,7 +127,7 @@ async def record(
         erase_button(session, provider, feed_type, key)
     with box("columns"):
         with box("stack"):
-            board = Scoreboard(provider) if root.name == "match" else None
+            board = Scoreboard(provider) if is_two_sided(root) else None
             with card("Timeline"):
                 timeline = RecordTimeline(session, root, provider, key)
         with box("stack"):

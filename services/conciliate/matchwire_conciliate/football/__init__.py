@@ -1,1 +1,0 @@
-"""Entity resolution and golden records of the built-in feed types."""

@@ -1,0 +1,1 @@
+"""Entity resolution and golden records of the feed types that declare roles."""

@@ -1,0 +1,149 @@
+provider: espn
+feed_type: american_football
+description: >-
+  ESPN's American football scoreboard, and the summary of one game. The uid of this sport starts with s:20. Team ids
+  repeat between leagues, so a team's id here is its league's and its own, as in 46:28.
+zone: UTC
+
+layouts:
+  - name: scoreboard
+    format: json
+    lenient: true
+    when: >-
+      !$.team && !($.events[0].uid && !match($.events[0].uid, 's:20~.*'))
+      && !($.leagues[0].uid && !match($.leagues[0].uid, 's:20~.*'))
+    each: events[*]
+    let: &let
+      match: competitions[0]
+      date: {first: [date, $match.date]}
+      state: {first: [$match.status, status]}
+      league:
+        first:
+          - {when: "search(@.uid, '~l:')", from: uid, steps: [extract: '~l:(\d+)']}
+          - league.id
+          - $.leagues[0].id
+      home: "$match.competitors[?lookup(@.homeAway, 'side') == 'home']"
+      away: "$match.competitors[?lookup(@.homeAway, 'side') == 'away']"
+      placeholder: {value: 'TB[AD]( .*)?|.*(Winner|Loser)( .*)?|.*[a-z]/[A-Z].*'}
+    fields:
+      <<: &match
+        match_id: id
+        competition_id: $league
+        season: season.year
+        stage: {from: season.type, steps: [lookup: stage]}
+        kickoff_date: $date
+        kickoff_time: {when: "$match.timeValid != false && @.timeValid != false", from: $date}
+        local_date:
+          note: ESPN names no venue's zone, and counts its days in Eastern time.
+          from: $date
+          steps: [local_date: {zone: America/New_York}]
+        status:
+          first:
+            - {when: "$state.type.state == 'pre' && search($state.type.name, 'DELAY')", value: scheduled}
+            - {from: $state.type.name, steps: [lookup: status]}
+        period: {when: "match($record.status, 'live|break|suspended') && $state.period > 0", from: $state.period}
+        seconds_left: {when: "$record.status == 'live'", from: $state.displayClock, steps: [null_if: "-", seconds]}
+        round: {first: [week.number, $.week.number, {when: "@.week > 0", from: week}]}
+        winner:
+          when: "match($record.status, 'finished|awarded')"
+          first:
+            - {when: "$home.winner == true", value: home}
+            - {when: "$away.winner == true", value: away}
+            - {when: "$record.home_score > $record.away_score", value: home}
+            - {when: "$record.home_score < $record.away_score", value: away}
+            - {when: "$record.status == 'finished' && $record.home_score >= 0", value: draw}
+        home_team_id: {when: "$record.home_team_name != null", key: [$league, $home.team.id]}
+        home_team_name: {when: "!match($home.team.displayName, $placeholder)", from: $home.team.displayName}
+        home_score:
+          note: A game that has not started stands at 0-0.
+          when: &started "!match($record.status, 'scheduled|postponed|cancelled')"
+          from: $home.score
+        away_team_id: {when: "$record.away_team_name != null", key: [$league, $away.team.id]}
+        away_team_name: {when: "!match($away.team.displayName, $placeholder)", from: $away.team.displayName}
+        away_score: {when: *started, from: $away.score}
+      competition_name:
+        stays_unless: $.leagues[?@.id == $record.competition_id]
+        from: $.leagues[?@.id == $record.competition_id].name
+      venue_name: {from: $match.venue.fullName, stays_unless: $match.venue}
+      attendance: {from: $match.attendance, stays_unless: $match.attendance && $match.attendance != 0}
+      down: {when: &has_down "$record.status == 'live' && $match.situation.down > 0", from: $match.situation.down}
+      distance: {when: *has_down, from: $match.situation.distance}
+    collections:
+      periods: &periods
+        each: $away.linescores[*]
+        where: &played "!match($parent.status, 'scheduled|postponed|cancelled')"
+        let:
+          place: "~"
+          other: $home.linescores[?~ == $place]
+        fields:
+          number: {sum: [$place, value: 1]}
+          home_score: {first: [$other.value, $other.displayValue], steps: [null_if: ["-", X]]}
+          away_score: {first: [value, displayValue], steps: [null_if: ["-", X]]}
+
+  - name: summary
+    format: json
+    lenient: true
+    when: "$.header.competitions && !($.header.uid && !match($.header.uid, 's:20~.*'))"
+    each: header
+    let: *let
+    fields:
+      <<: *match
+      competition_name: league.name
+      venue_name: {from: $.gameInfo.venue.fullName, stays_unless: $.gameInfo.venue}
+      attendance:
+        from: $.gameInfo.attendance
+        stays_unless: $.gameInfo.attendance && $.gameInfo.attendance != 0
+    collections:
+      periods: *periods
+      events:
+        each: $.scoringPlays[*]
+        fields:
+          event_id: id
+          type: {first: [scoringType.abbreviation, type.abbreviation], steps: [lookup: score]}
+          period: period.number
+          seconds_left: {from: clock.displayValue, steps: [seconds]}
+          team_id: {key: [$league, team.id]}
+          info: text
+      statistics:
+        each: $.boxscore.teams[*].statistics[*]
+        where: *played
+        fields:
+          team_id: {key: [$league, ^.team.id]}
+          name: {from: name, steps: [lookup: statistic]}
+          value: {from: displayValue, steps: [null_if: ["-", "--"]]}
+
+lookups:
+  side:
+    values: {home: home, away: away}
+  stage:
+    values: {1: preseason, 2: regular_season, 3: postseason, 4: null}
+  status:
+    values:
+      STATUS_SCHEDULED: scheduled
+      STATUS_TBD: scheduled
+      STATUS_PRE_GAME: scheduled
+      STATUS_IN_PROGRESS: live
+      STATUS_FIRST_HALF: live
+      STATUS_SECOND_HALF: live
+      STATUS_OVERTIME: live
+      STATUS_SHOOTOUT: live
+      STATUS_HALFTIME: break
+      STATUS_END_PERIOD: break
+      STATUS_END_OF_REGULATION: break
+      STATUS_FORFEIT: awarded
+      STATUS_UNCONTESTED: cancelled
+      STATUS_FINAL_OT: finished
+      STATUS_FINAL_SO: finished
+      STATUS_FINAL: finished
+      STATUS_POSTPONED: postponed
+      STATUS_DELAYED: suspended
+      STATUS_RAIN_DELAY: suspended
+      STATUS_SUSPENDED: suspended
+      STATUS_ABANDONED: abandoned
+      STATUS_CANCELED: cancelled
+  score:
+    values: {TD: touchdown, FG: field_goal, SF: safety, D2P: defensive_conversion}
+  statistic:
+    on_miss: drop
+    values: {firstDowns: first_downs, totalYards: total_yards, netPassingYards: passing_yards,
+             rushingYards: rushing_yards, turnovers: turnovers}
