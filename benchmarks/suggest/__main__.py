@@ -6,7 +6,7 @@ from collections import defaultdict
 from itertools import permutations
 
 from benchmarks.suggest import baselines, experiments
-from benchmarks.suggest.cases import CASES, CORPUS, Case
+from benchmarks.suggest.cases import CASES, CORPUS, SPORTS_CASES, Case
 from benchmarks.suggest.evaluation import FieldCounts, Output, core_fields, evaluate, run, truth
 from benchmarks.suggest.leave_one_out import evidence_without
 from matchwire.suggest import CannotSuggest, suggest
@@ -61,6 +61,26 @@ def accuracy(cases: list[Case], *, with_peers: bool, verbose: bool) -> None:
         row(name, baselines.score(cases, flats, matches))
 
 
+def other_sports(cases: list[Case], *, verbose: bool) -> None:
+    """A file counts if the id, the start, both sides and both scores are right, as it has them."""
+    files, sure = [], []
+    for case in cases:
+        try:
+            suggestion = suggest([case.data], case.feed_type, evidence_without(case))
+            ours, rules = run(suggestion.rule_set, case), suggestion.rules
+        except CannotSuggest:
+            ours, rules = Output({}), []
+        counts = evaluate(ours, truth(case))
+        failed = [name for name in core_fields(truth(case)) if name not in counts.right]
+        files.append(not failed)
+        marked = {rule.target for rule in rules if rule.sure}
+        sure += [name in counts.right for name in marked & {*counts.right, *counts.wrong}]
+        if verbose:
+            print(f"{case.file}: failed {failed}, sure but wrong {marked & set(counts.wrong)}")
+    share("Other sports' files with id, start, sides and score right", sum(files), len(files))
+    share("Their sure rules that are right", sum(sure), len(sure))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.suggest", description=__doc__)
     parser.add_argument("--quick", action="store_true", help="small files and no peers")
@@ -72,6 +92,8 @@ def main() -> None:
     quick = arguments.quick
     cases = [case for case in CASES if not quick or len(case.data) < QUICK_BYTES]
     accuracy(cases, with_peers=not quick, verbose=arguments.verbose)
+    cases = [case for case in SPORTS_CASES if not quick or len(case.data) < QUICK_BYTES]
+    other_sports(cases, verbose=arguments.verbose)
 
     pairs = list(permutations(experiments.SAME_SEASON, 2))
     if quick:
@@ -91,4 +113,5 @@ def main() -> None:
         )
 
 
-main()
+if __name__ == "__main__":
+    main()

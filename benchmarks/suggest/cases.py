@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from matchwire.feedtypes import FeedType, built_in_feed_types
+from tests.corpus import SPORTS_FILES
 
 CORPUS = Path(__file__).resolve().parents[3] / "shared" / "corpus"
 
@@ -12,6 +13,7 @@ CORPUS = Path(__file__).resolve().parents[3] / "shared" / "corpus"
 class Case:
     file: str
     kind: str = "match"
+    folder: str = "corpus"
 
     @property
     def provider(self) -> str:
@@ -23,7 +25,7 @@ class Case:
 
     @property
     def data(self) -> bytes:
-        return (CORPUS / self.file).read_bytes()
+        return (CORPUS.with_name(self.folder) / self.file).read_bytes()
 
 
 # One file of each shape that a pack maps.
@@ -55,4 +57,11 @@ CASES = [
     Case("sportmonks/v3_odds_handmade.json", "odds"),
     Case("statsbomb/wc2018_matches.json"),
     Case("the-odds-api/epl_2024-08_series/01_e046fcc.json", "odds"),
+]
+
+# Every file of a sport with two sides.
+SPORTS_CASES = [
+    Case(file, kind, "corpus-sports")
+    for file, kind in SPORTS_FILES.items()
+    if built_in_feed_types()[kind].roles.record == "two_sided"
 ]

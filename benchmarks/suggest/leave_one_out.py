@@ -10,8 +10,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 
-from benchmarks.suggest.cases import CASES, Case
+from benchmarks.suggest.cases import CASES, SPORTS_CASES, Case
 from matchwire.feedtypes import built_in_feed_types, root_table
+from matchwire.packs import pack
 from matchwire.suggest import Evidence, Ranker, pack_rule_sets
 from matchwire.suggest.lists import fill, find_root
 from matchwire.suggest.roles import name_fit
@@ -25,7 +26,7 @@ Pointer = tuple[str, frozenset[str]]
 
 
 def _cases(provider: str) -> list[Case]:
-    return [case for case in CASES if case.provider == provider]
+    return [case for case in CASES + SPORTS_CASES if case.provider == provider]
 
 
 @cache
@@ -64,7 +65,7 @@ def _spellings(texts: Iterable[str]) -> set[str]:
 def _used(provider: str) -> set[str]:
     """In a name, or in a code that the pack reads. A word in a team's name is no use of it."""
     names, values = _names_and_values(provider)
-    packs = [pack_rule_sets(case.kind)[provider].as_written() for case in _cases(provider)]
+    packs = [pack(provider, case.kind).rule_set.as_written() for case in _cases(provider)]
     quoted = set(map(fold, re.split("[\"'|]", json.dumps(packs, default=str))))
     return _spellings(names | {value for value in values if fold(value) in quoted})
 
@@ -89,7 +90,9 @@ def _pointers(provider: str) -> set[Pointer]:
     found, words = set(), built_in_vocabulary().words
     for case in _cases(provider):
         context = Evidence().context(case.feed_type, [read_sample(case.data)])
-        fill(root := find_root(context, root_table(case.feed_type)))
+        if not (root := find_root(context, root_table(case.feed_type))):
+            continue
+        fill(root)
         for draft in within(root):
             for name, choice in draft.choices.items():
                 role = draft.roles[name]
@@ -107,7 +110,8 @@ def _pointers(provider: str) -> set[Pointer]:
 
 @cache
 def vocabulary_without(provider: str) -> Vocabulary:
-    whole, others = built_in_vocabulary(), {case.provider for case in CASES} - {provider}
+    whole = built_in_vocabulary()
+    others = {case.provider for case in CASES + SPORTS_CASES} - {provider}
     names, values = _names_and_values(provider)
     spellings = _spellings(names | values).difference(_standard_words(), *map(_used, others))
     pointers = _pointers(provider).difference(*map(_pointers, others))
@@ -132,5 +136,6 @@ def vocabulary_without(provider: str) -> Vocabulary:
 
 def evidence_without(case: Case, **more) -> Evidence:
     vocabulary = vocabulary_without(case.provider)
-    others = [rules for name, rules in pack_rule_sets(case.kind).items() if name != case.provider]
+    packs = pack_rule_sets(case.feed_type).items()
+    others = [rules for (provider, _), rules in packs if provider != case.provider]
     return Evidence(Ranker(others, vocabulary=vocabulary), vocabulary=vocabulary, **more)

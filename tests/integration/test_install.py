@@ -52,6 +52,7 @@ def assert_the_match_day_landed(printed):
     assert "demo-json Alder Quay 2-1 Brindle Town finished 4" in lines
     assert "demo-xml Elsby Athletic FC 0-3 Farrow City FC finished 4" in lines
     assert "demo-csv Corve 1-1 Dunmere Utd finished 0" in lines
+    assert "demo-basketball Quay Town Gulls 104-101 Dune City Foxes finished 0" in lines
     assert "records came in" in printed
 
 

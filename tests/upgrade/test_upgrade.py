@@ -116,7 +116,13 @@ def test_the_topics_keep_their_records_and_gain_none_under_the_users_own_rules(b
 
 
 def test_rules_drafts_versions_and_journals_stay(before, after):
-    assert_kept(before.providers, after.providers, "name")
+    # A provider with packs has gained the feeds of other sports.
+    earlier = {feed_type for _, feed_type in before.feeds}
+    providers = [
+        each | {"feed_types": [name for name in each["feed_types"] if name in earlier]}
+        for each in after.providers
+    ]
+    assert_kept(before.providers, providers, "name")
     for (provider, feed_type), was in before.feeds.items():
         now = after.feeds[provider, feed_type]
         assert_kept(was.versions, now.versions, "version")

@@ -47,6 +47,7 @@ collections:
       name: {description: "What is counted, such as possession, shots or corners"}
 roles:
   sport: football
+  low_scoring: true
   events:
     families:
       goal: [own_goal, penalty_goal]

@@ -47,6 +47,8 @@ class Roles(Definition):
     sport: Name | None = None
     """What odds call this sport, besides the feed type's name."""
     sides: Literal["teams", "people"] = "teams"
+    low_scoring: bool = False
+    """A side seldom scores more than a few, so suggestions can tell scores by their values."""
     people: dict[Name, list[Name]] = {}
     """By collection: `player` for `player_id` and, if there is one, `player_name`."""
     opponents: list[Name] = []

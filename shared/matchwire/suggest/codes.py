@@ -33,9 +33,9 @@ def meaning(text: str, role: FieldRole, draft: Draft, *, whole: bool = False) ->
     allowed = role.field.values
     own = {fold(value): value for value in allowed or ()}
     table = context.vocabulary.codes.get(_TABLES.get(role.name, role.name), {})
-    found = [context.previous.code(role.target, text), own.get(folded)]
+    found = [context.previous.code(role.target, text, allowed), own.get(folded)]
     if not folded.isdigit():
-        found.append(context.ranker.code(role.target, text))
+        found.append(context.ranker.code(role.target, text, allowed))
     found += [table.get(folded), table.get(folded.removesuffix("s")), table.get(folded + "s")]
     found.append(_by_words(table).get(_key_words(text)) if role.kind == "statistic" else None)
     if not whole:

@@ -181,6 +181,9 @@ def _with_clock(column: Column, day: EvaluatedRule, draft: Draft) -> EvaluatedRu
         return apart + len(lacking) * 0.4 + 0.2 * (not {"time", "start"} & set(clock.words))
 
     clocks = [other for other in draft.columns if other is not column and distance(other) < 2.5]
+    if any(isinstance(value, datetime) for value in day.values):
+        # Midnight can be the true start, so only a column that says so may replace it.
+        clocks = [clock for clock in clocks if {"time", "start"} & set(clock.words)]
     for clock in sorted(clocks, key=distance):
         if share(clock.texts, re.compile(r"[0-9]{1,2}[:h.][0-9]{2}").match) >= 0.7 and (
             joined := _joined(column, day, clock)

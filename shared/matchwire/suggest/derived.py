@@ -3,33 +3,42 @@
 import re
 from dataclasses import replace
 from datetime import UTC, datetime
+from itertools import compress
 from typing import Any
 
+from matchwire.suggest.codes import flags, is_set
+from matchwire.suggest.counted_scores import count_scores
 from matchwire.suggest.drafts import Draft, add_condition, converted, long_rule, rule_for
 from matchwire.suggest.fallbacks import find_fallbacks
 from matchwire.suggest.relations import winners
 from matchwire.suggest.sides import SIDES
 from matchwire.suggest.statuses import complete_status
+from matchwire.suggest.team_names import complete_team_names
 from matchwire.suggest.trees import literal
 
-_KNOCKOUT = {"final", "?semi", "?quarter", "?knockout", "?playoff"}
+_KNOCKOUT = {"final", "?semi", "?knockout", "?playoff"}
 _SEASON_IN_NAME = r" (19|20)\d\d([/-]\d+)?$"
 HALVES = [(45, "first_half"), (90, "second_half")]
 EXTRA_HALVES = [(105, "first_half_extratime"), (135, "second_half_extratime")]
 
 
 def complete_match(draft: Draft) -> None:
-    """For the roots of `match` and `odds`."""
+    """For a root that is a match, or a match's odds."""
     for name in [name for name in draft.roles if name.startswith(("home_score", "home_team_id"))]:
         _drop_unless_paired(draft, name, name.replace("home", "away"))
     find_fallbacks(draft)
     _kickoff_date(draft)
+    _undecided_time(draft)
+    complete_team_names(draft)
     _team_ids(draft)
+    if "home_score" in draft.roles:
+        count_scores(draft)
     if "home_score" in draft.choices:
         _no_shootout(draft)
         _extra_time(draft)
         complete_status(draft)
-        _regular_score(draft)
+        if "home_score_regular" in draft.roles:
+            _regular_score(draft)
         _winner(draft)
     _clock(draft)
     _season(draft)
@@ -38,6 +47,12 @@ def complete_match(draft: Draft) -> None:
     _match_id(draft)
     for side in SIDES:
         draft.choices.pop(f"{side}_score_extratime", None)
+
+
+def complete_field(draft: Draft) -> None:
+    """For a root that is a race or a tournament."""
+    _kickoff_date(draft)
+    _competition(draft)
 
 
 def _drop_unless_paired(draft: Draft, *names: str) -> None:
@@ -59,6 +74,29 @@ def _kickoff_date(draft: Draft) -> None:
     if day and "join" in long_rule(time.reading.rule):
         rule = {"first": [rule, day.reading.rule]}
     draft.derive("kickoff_date", rule, values, "it is the day of the kick-off", "kickoff_time")
+
+
+def _undecided_time(draft: Draft) -> None:
+    """A flag about the time, which only a few unplayed matches have, marks an invented one."""
+    time = draft.choices.get("kickoff_time")
+    for column in draft.columns if time else ():
+        words = set(column.leaf)
+        if not time or "time" not in words or not (on := flags(column)):
+            continue
+        rare = "undecided" in words or on.count(True) < len(on) / 2
+        marked = [flag is rare for flag in on]
+        if "undecided" not in words:
+            scores = compress(draft.values("home_score"), marked)
+            if not any(marked) or any(scores) or {"halftime", "extratime", "added"} & words:
+                continue
+            time.doubt = time.doubt or f"{column.path} is taken to say whether the time is decided"
+        if day := draft.choices.get("kickoff_date"):
+            either = {"first": [day.reading.rule, time.reading.rule]}
+            day.reading = replace(day.reading, rule=either)
+        condition = f"!({is_set(column)})" if rare else is_set(column)
+        add_condition(draft, "kickoff_time", condition, [not mark for mark in marked])
+        time.reasons.append("an undecided time is left out")
+        return
 
 
 def _team_ids(draft: Draft) -> None:
@@ -169,6 +207,9 @@ def _winner(draft: Draft) -> None:
     over = [status in ("finished", "awarded") for status in draft.values("status")]
     is_over = "match($record.status, 'finished|awarded')"
     stated = draft.choices.get("winner")
+    scoring = draft.context.feed_type.guards.scoring
+    if not (scoring and scoring.winner):
+        return  # In this sport the score does not tell it.
     if stated and not stated.doubt and "draw" in stated.reading.values:
         if any(won and not o for won, o in zip(stated.reading.values, over, strict=True)):
             add_condition(draft, "winner", is_over, over)
@@ -193,7 +234,7 @@ def _clock(draft: Draft) -> None:
     """The period and the minute are for live matches."""
     live = [status == "live" for status in draft.values("status")]
     period = draft.choices.get("period")
-    if period and period.doubt and any(period.reading.values):
+    if period and period.doubt and any(period.reading.values) and period.reading.lookups:
         period.reading.lookups["period"]["on_miss"] = "default"
     for name in ("period", "minute"):
         if name in draft.choices and "status" in draft.choices:
@@ -203,6 +244,10 @@ def _clock(draft: Draft) -> None:
 
 
 def period_by_minute(draft: Draft, halves: list[tuple[int, str]]) -> None:
+    if "period" not in draft.roles or halves[0][1] not in (
+        draft.roles["period"].field.values or ()
+    ):
+        return
     rule = {"first": [{"when": f"$record.minute <= {end}", "value": name} for end, name in halves]}
     values = [
         None if minute is None else next((name for end, name in halves if minute <= end), None)
@@ -214,6 +259,9 @@ def period_by_minute(draft: Draft, halves: list[tuple[int, str]]) -> None:
 
 def _season(draft: Draft) -> None:
     """From the date, where the sample is one season that runs from summer to spring."""
+    rows = zip(draft.values("season"), draft.values("kickoff_date"), strict=True)
+    if any(season and day and season > day.year for season, day in rows):
+        draft.choices["season"].doubt = "it seems to be the year in which the season ends"
     days = [day for day in draft.values("kickoff_date") if day]
     starts = {day.year - (day.month < 7) for day in days}
     if "season" in draft.choices or len(starts) != 1 or len({day.year for day in days}) != 2:
@@ -279,7 +327,7 @@ def _match_id(draft: Draft) -> None:
             if more != "round":
                 doubt = "the key holds the date, so a match that is moved becomes a new one"
     rule: dict[str, Any] = {"key": [f"$record.{name}" for name in parts]}
-    if len(set(keys())) < meetings and draft.table.name == "match":
+    if len(set(keys())) < meetings and draft.part == "two_sided":
         rule["numbered"] = True
     reason = f"there is no id, so one is built from {', '.join(parts)}"
     draft.derive("match_id", rule, keys(), reason, *teams, doubt=doubt)

@@ -12,7 +12,7 @@ from matchwire.suggest.columns import Column, Flattener, as_text, is_empty, own_
 from matchwire.suggest.joins import Joiner
 from matchwire.suggest.ranker import Ranker
 from matchwire.suggest.results import WrittenRule
-from matchwire.suggest.roles import FieldRole, roles_of
+from matchwire.suggest.roles import FieldRole, part_of, roles_of
 from matchwire.suggest.sides import Axis, mark_sides
 from matchwire.suggest.trees import Trees, sample_evenly
 from matchwire.suggest.vocabulary import Vocabulary
@@ -73,6 +73,10 @@ class SuggestContext:
         self.joiner = Joiner(self.flattener)
         self._roles: dict[Table, dict[str, FieldRole]] = {}
 
+    @property
+    def is_low_scoring(self) -> bool:
+        return bool(self.feed_type.roles and self.feed_type.roles.low_scoring)
+
     def roles(self, table: Table) -> dict[str, FieldRole]:
         if table not in self._roles:
             self._roles[table] = roles_of(self.feed_type, table, self.vocabulary)
@@ -92,6 +96,7 @@ class Draft:
         self.context, self.table, self.each, self.parent = context, table, each, parent
         self.names = names
         """The names on the way to the list."""
+        self.part = part_of(context.feed_type, table)
         self.roles = context.roles(table)
         starts = parent.nodes if parent else context.trees.documents
         found = [
@@ -113,6 +118,8 @@ class Draft:
         self.children: dict[str, list[Draft]] = {}
         self.stored_rows: list[Mapping[str, Any] | None] = []
         """For each item, the same match as another provider delivered it."""
+        self.goal_counts: Mapping[int, tuple[int, int]] = {}
+        """By row: the score that the listed goals give."""
         self.reads_ancestors = True
         self.notes: list[str] = []
 
@@ -124,7 +131,7 @@ class Draft:
         columns = context.flattener.own([context.trees.plain(node) for node in self.nodes])
         columns += own_keys(self.nodes)
         has_sides = any(role.side for role in self.roles.values())
-        if context.feed_type.name in ("match", "odds", "competition"):
+        if self.part:
             columns += context.joiner.joined(self.nodes, columns)
         if has_sides:
             self.axes = mark_sides(columns, context.vocabulary)

@@ -30,12 +30,21 @@ _TYPES: list[tuple[set[str], str]] = [
 ]
 _FLAG_ORDER = ["own_goal", "penalty_missed", "penalty_goal", "red_card", "yellow_card"]
 _DETAIL_WORDS = frozenset({"type", "detail", "card", "comment", "code", "outcome", "name"})
+_REFINED = {"goal", "other", None}
 _NOT_A_GOAL = {"?kick", "?attempt", "figure", "?keeper", "?chance"}
 
 
-def event_type(words: Set[str]) -> str | None:
+def event_type(words: Set[str], draft: Draft) -> str | None:
+    """Only one that this sport has."""
+    allowed = draft.roles["type"].field.values
     found = next((name for needed, name in _TYPES if needed <= words), None)
-    return None if found == "goal" and words & _NOT_A_GOAL and "goal" in words else found
+    if found == "goal" and "goal" in words and words & _NOT_A_GOAL:
+        return None
+    return found if not allowed or found in allowed else None
+
+
+def unknown_codes(codes: list[str]) -> str:
+    return f"incidents with {listed(codes)} go to review until the lookup says what they are"
 
 
 def read_event_type(column: Column, role: FieldRole, draft: Draft) -> EvaluatedRule | None:
@@ -53,7 +62,6 @@ def read_event_type(column: Column, role: FieldRole, draft: Draft) -> EvaluatedR
             best = both
     known = sum(value is not None for value in best.values) / len(best.values)
     best.fit = -7 + 7 * min(1, known / 0.4) + 2.5 * known
-    best.values = [value or "other" for value in best.values]
     return with_flags(best, draft)
 
 
@@ -81,18 +89,16 @@ def _typed(columns: list[Column], role: FieldRole, draft: Draft) -> EvaluatedRul
         if "shootout" in of_list:
             words.add("shootout")
         named = meaning(text, role, draft, whole=True) if "shootout" not in words else None
-        return named or event_type(words) or (event_type(of_list) if words else None)
+        return named or event_type(words, draft) or (event_type(of_list, draft) if words else None)
 
     meant = {text: type_of(text) for text in dict.fromkeys(rows) if text}
     unknown = [text for text, value in meant.items() if value is None]
-    doubt = f'{listed(unknown)} is taken as "other"; check the lookup' if unknown else None
+    doubt = unknown_codes(unknown) if unknown else None
     step = {"lookup": "event_type"}
     rule = rule_for(columns[0], step)
     if columns[1:]:
         rule = {"join": [rule_for(column) for column in columns], "steps": [step]}
-    if "" in rows:
-        rule = {"first": [rule, {"value": "other"}]}
-    lookups = {"event_type": {"values": {text: value or "other" for text, value in meant.items()}}}
+    lookups = {"event_type": {"values": {text: value for text, value in meant.items() if value}}}
     why = f"known incidents such as {listed([text for text in meant if meant[text]])}"
     return EvaluatedRule(rule, [meant.get(text) for text in rows], 0, why, doubt, lookups)
 
@@ -100,22 +106,24 @@ def _typed(columns: list[Column], role: FieldRole, draft: Draft) -> EvaluatedRul
 def type_by_list(draft: Draft) -> EvaluatedRule | None:
     """For a list of one kind, such as `goals`, or one whose items have only flags."""
     vocabulary = draft.context.vocabulary
-    by_name = (event_type(set(vocabulary.words(name))) for name in reversed(draft.names[-2:]))
+    by_name = (
+        event_type(set(vocabulary.words(name)), draft) for name in reversed(draft.names[-2:])
+    )
     name = next(filter(None, by_name), None)
-    plain = EvaluatedRule({"value": name or "other"}, [name or "other"] * len(draft.nodes))
+    plain = EvaluatedRule({"value": name}, [name] * len(draft.nodes))
     reading = with_flags(plain, draft)
-    return reading if set(reading.values) != {"other"} else None
+    return reading if any(reading.values) else None
 
 
 def with_flags(reading: EvaluatedRule, draft: Draft) -> EvaluatedRule:
     marked = []
     for column in draft.columns:
         words = {word for word in column.leaf if not word.startswith(UNKNOWN)}
-        if (name := event_type(words)) in _FLAG_ORDER and OUTER not in column.words:
+        if (name := event_type(words, draft)) in _FLAG_ORDER and OUTER not in column.words:
             on = flags(column)
             hit = {old for old, flag in zip(reading.values, on or (), strict=False) if flag}
             # A penalty's flag also stands on one that was missed.
-            if on and hit <= {"goal", "other", name} and {"goal", "other"} & set(reading.values):
+            if on and hit <= {*_REFINED, name} and _REFINED & set(reading.values):
                 marked.append((_FLAG_ORDER.index(name), name, column, on))
     if not marked:
         return reading

@@ -1,4 +1,4 @@
-"""Finishes the rules for an item of a built-in collection: its key, its team and the like."""
+"""Finishes the rules for an item of a standard collection: its key, its team and the like."""
 
 from collections import Counter
 from dataclasses import replace
@@ -17,7 +17,7 @@ from matchwire.suggest.drafts import (
     long_rule,
     rule_for,
 )
-from matchwire.suggest.event_types import type_by_list
+from matchwire.suggest.event_types import type_by_list, unknown_codes
 from matchwire.suggest.readings import added_minutes, read_id
 from matchwire.suggest.shapes import looks_like_names, whole, whole_numbers
 from matchwire.suggest.sides import SIDES, side_of
@@ -68,11 +68,11 @@ def complete_event(draft: Draft) -> None:
 
 
 def _type_unknown(draft: Draft) -> None:
-    """Numbers for the kinds of incident: the lookup lists them for a person to fill in."""
+    """Numbers for the kinds of incident: each goes to review until a person names it."""
     for column in draft.columns:
         if set(column.words) - {"event", "id", "code"} == {"type"} and 0 < len(column.texts) <= 60:
-            reading = looked_up(column, "event_type", dict.fromkeys(column.texts, "other"), 0)
-            doubt = 'the codes are unknown, so all are "other"; fill in the lookup'
+            reading = looked_up(column, "event_type", {}, 0)
+            doubt = unknown_codes(column.texts)
             draft.choices["type"] = ScoredRule(reading, 0, ["its name means type"], column, doubt)
             return
 
@@ -122,6 +122,10 @@ def _team_by_filled_side(draft: Draft) -> None:
             for at, row in enumerate(rows)
         ]
         draft.derive("team_id", {"first": options}, values, "it is the side whose player is named")
+        if "player_name" not in draft.choices:
+            rule = {"first": [rule_for(column) for column in named.values()]}
+            players = [next(filter(None, row), None) for row in rows]
+            draft.derive("player_name", rule, players, "it is the one name that is given")
 
 
 def check_substitutions(events: Draft, lineups: list[Draft]) -> None:
@@ -226,6 +230,10 @@ def complete_lineup(draft: Draft) -> None:
     if starts is not None:
         reason = "it lists the starters" if starts else "it lists the bench"
         draft.derive("is_starter", {"value": starts}, [starts] * len(draft.nodes), reason)
+
+
+def complete_competitor(draft: Draft) -> None:
+    id_by_name(draft, "competitor")
 
 
 def complete_standing(draft: Draft) -> None:

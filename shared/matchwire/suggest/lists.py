@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Callable
 
 from matchwire.feedtypes import Table
-from matchwire.suggest import items
+from matchwire.suggest import goal_counts, items
 from matchwire.suggest.columns import OUTER
-from matchwire.suggest.derived import complete_match
+from matchwire.suggest.derived import complete_field, complete_match
 from matchwire.suggest.drafts import SURE, Draft, SuggestContext
+from matchwire.suggest.periods import find_periods
 from matchwire.suggest.prices import complete_price, prices_by_column
-from matchwire.suggest.roles import is_built_in
+from matchwire.suggest.roles import has_equal_name
 from matchwire.suggest.scoring import choose_fields
 from matchwire.suggest.statistics import statistics_by_side, statistics_in
 from matchwire.suggest.stored import align
@@ -22,10 +23,14 @@ _MAX_BLOCKS = 12
 _MATCH_CORE = {"home_team_name": 2, "away_team_name": 2, "match_id": 1, "kickoff_date": 1}
 _MATCH_CORE |= {"kickoff_time": 1, "home_score": 1}
 _COMPLETE: dict[str, Callable[[Draft], None]] = {
-    "match_events": items.complete_event,
-    "match_lineups": items.complete_lineup,
-    "competition_standings": items.complete_standing,
-    "odds_prices": complete_price,
+    "two_sided": complete_match,
+    "two_sided.events": items.complete_event,
+    "two_sided.lineups": items.complete_lineup,
+    "field": complete_field,
+    "field.competitors": items.complete_competitor,
+    "standings.standings": items.complete_standing,
+    "odds": complete_match,
+    "odds.prices": complete_price,
 }
 _HERE = SampleLocation("@", (), [], is_list=True)
 
@@ -35,7 +40,7 @@ def find_root(context: SuggestContext, table: Table) -> Draft | None:
     documents = [context.trees.plain(node) for node in context.trees.documents]
     found = [SampleLocation("@", (), documents, is_list=False), *places(documents)]
     weights = dict.fromkeys(table.definition.fields, 1)
-    if is_built_in(context.feed_type) and "home_team_name" in weights:
+    if table.roles and "home_team_name" in weights:
         weights = {name: worth for name, worth in _MATCH_CORE.items() if name in weights}
     best, most = None, 0.0
     found.sort(key=lambda place: not place.is_list and place.path != "@")
@@ -49,7 +54,7 @@ def find_root(context: SuggestContext, table: Table) -> Draft | None:
         worth = sum(
             weights[name] * (1 + min(c.score, 4.5) / 6) for name, c in trial.choices.items()
         )
-        if worth or (place.is_list and is_built_in(context.feed_type)):
+        if worth or (place.is_list and table.roles):
             worth += 0.3 * place.is_list + 0.6 * _holds_collections(place, table, context)
             worth += 0.01 * min(len(trial.nodes), 10) - 0.01 * len(place.names) + 0.1
         if worth > most:
@@ -66,7 +71,8 @@ def _each(place: SampleLocation, context: SuggestContext) -> str:
 def _holds_collections(place: SampleLocation, table: Table, context: SuggestContext) -> float:
     words = context.vocabulary.meanings
     inner = {name for one in places(sample_evenly(place.values, 5)) for name in one.names[:3]}
-    wanted = words(table.children) | ({"player"} if table.name == "match" else set())
+    is_sport = table.roles and table.roles.is_sport
+    wanted = words(table.children) | ({"player"} if is_sport else set())
     return bool(
         wanted & words(inner) - {"event"} or set(map(fold, table.children)) & set(map(fold, inner))
     )
@@ -75,35 +81,28 @@ def _holds_collections(place: SampleLocation, table: Table, context: SuggestCont
 def _hide_rows_own_fields(draft: Draft) -> None:
     """Where the root is one row of a league table or of prices, hides what is the row's own."""
     plain = {column.words for column in draft.columns}
-    if (
-        draft.table.name == "odds"
-        and ("match", "id") in plain
-        and any("market" in w for w in plain)
-    ):
+    if draft.part == "odds" and ("match", "id") in plain and any("market" in w for w in plain):
         draft.columns = [column for column in draft.columns if column.words != ("id",)]
-    if draft.table.name == "competition" and any(c.words == ("points",) for c in draft.columns):
+    if draft.part == "standings" and any(c.words == ("points",) for c in draft.columns):
         draft.columns = [c for c in draft.columns if len(c.texts) <= max(1, len(draft.nodes) // 6)]
 
 
 def fill(draft: Draft, *, deep: bool = True) -> None:
     """Chooses the rules of a block and of the collections in it."""
-    built_in = is_built_in(draft.context.feed_type)
-    if not draft.parent and built_in:
+    if not draft.parent and draft.part:
         _hide_rows_own_fields(draft)
         align(draft)
     choose_fields(draft)
-    if built_in and draft.table.name in ("match", "odds"):
-        complete_match(draft)
-    elif built_in and draft.table.name in _COMPLETE:
-        _COMPLETE[draft.table.name](draft)
+    if draft.part in _COMPLETE:
+        _COMPLETE[draft.part](draft)
     if not deep or not draft.table.children:
         return
     inner = places([draft.context.trees.plain(node) for node in draft.nodes])
     for name, table in draft.table.children.items():
-        find = _FINDERS.get(table.name, _best_list) if built_in else _best_list
+        find = _FINDERS.get(f"{draft.part}.{name}", _best_list)
         if found := find(inner, table, draft)[:_MAX_BLOCKS]:
             draft.children[name] = found
-    for events in draft.children.get("events", ()) if built_in else ():
+    for events in draft.children.get("events", ()) if draft.part == "two_sided" else ():
         items.check_substitutions(events, draft.children.get("lineups", []))
 
 
@@ -133,7 +132,7 @@ def _worth(draft: Draft) -> float:
 def _best_list(inner: list[SampleLocation], table: Table, parent: Draft) -> list[Draft]:
     context = parent.context
     wanted = table.definition.output or [table.path[-1]]
-    best, most = [], 1.0
+    best, most, is_named = [], 1.0, False
     for place in [*_lists(inner, context)[:_MAX_TRIED], _HERE]:
         draft = _filled(place, table, parent)
         is_equal = any(fold(name) == fold(wanted[-1]) for name in place.names[-2:])
@@ -142,8 +141,22 @@ def _best_list(inner: list[SampleLocation], table: Table, parent: Draft) -> list
         if place is _HERE:
             worth = worth - 1 if _has_repeated_key(parent) else 0
         if worth > most and draft.choices and (has_key(draft) or is_equal):
-            best, most = [draft], worth
+            best, most, is_named = [draft], worth, bool(is_equal or is_alike or place is _HERE)
+    for draft in best if not is_named else ():
+        _doubt_unless_names_agree(draft)
     return best
+
+
+def _doubt_unless_names_agree(draft: Draft) -> None:
+    """Any list has an id or a name, which does not make it the one that is wanted."""
+    if all(role.is_custom for role in draft.roles.values()):
+        equal = [
+            name
+            for name, choice in draft.choices.items()
+            if choice.column and has_equal_name(draft.roles[name], choice.column)
+        ]
+        for choice in draft.choices.values() if len(equal) < 0.75 * len(draft.roles) else ():
+            choice.doubt = choice.doubt or f"nothing says that this list is {draft.table.path[-1]}"
 
 
 def _has_repeated_key(draft: Draft) -> bool:
@@ -186,23 +199,35 @@ def _events(inner: list[SampleLocation], table: Table, parent: Draft) -> list[Dr
         if place.path.startswith(tuple(taken)):
             continue
         draft = _filled(place, table, parent)
-        clock = draft.choices["minute"].column if "minute" in draft.choices else None
-        if "type" in draft.choices and clock and clock.filled and OUTER not in clock.words:
+        if "type" in draft.choices and _is_timed(draft):
             drafts.append(draft)
 
     def variety(draft: Draft) -> tuple[int, float]:
-        return len(set(draft.values("type")) - {"other"}), _worth(draft)
+        return len(set(draft.values("type")) - {"other", None}), _worth(draft)
 
     chosen: list[Draft] = []
     seen: set[tuple[object, ...]] = set()
     for draft in sorted(drafts, key=variety, reverse=True):
         # A provider may list its goals both by themselves and among all incidents.
         rows = zip(draft.owners, *map(draft.values, ("type", "minute", "team_id")), strict=True)
-        known = {row for row in rows if row[1] != "other"}
-        if len(known & seen) <= len(known) / 2 and (known or not chosen):
-            chosen.append(draft)
-            seen |= known
+        known = {row for row in rows if row[1] not in ("other", None)}
+        if len(known & seen) > len(known) / 2 or (chosen and not known):
+            continue
+        repeats = chosen and not goal_counts.exceeds_score(parent, chosen)
+        if repeats and goal_counts.exceeds_score(parent, [*chosen, draft]):
+            continue
+        chosen.append(draft)
+        seen |= known
+    goal_counts.settle_teams(parent, chosen)
     return sorted(chosen, key=drafts.index)
+
+
+def _is_timed(draft: Draft) -> bool:
+    clock = draft.choices.get("minute" if "minute" in draft.roles else "period")
+    column = clock.column if clock else None
+    return bool(
+        column and column.filled and (OUTER not in column.words or "minute" not in draft.roles)
+    )
 
 
 def _may_hold_players(place: SampleLocation, context: SuggestContext) -> bool:
@@ -267,10 +292,11 @@ def _prices(inner: list[SampleLocation], table: Table, parent: Draft) -> list[Dr
 
 
 _FINDERS = {
-    "match_events": _events,
-    "match_lineups": _lineups,
-    "match_statistics": _statistics,
-    "match_player_statistics": _statistics,
-    "competition_standings": _standings,
-    "odds_prices": _prices,
+    "two_sided.periods": find_periods,
+    "two_sided.events": _events,
+    "two_sided.lineups": _lineups,
+    "two_sided.statistics": _statistics,
+    "two_sided.player_statistics": _statistics,
+    "standings.standings": _standings,
+    "odds.prices": _prices,
 }

@@ -78,7 +78,7 @@ def suggest_list(
     draft = _descend(
         samples, feed_type, target.split(".") if target else [], [*within, each], evidence
     )
-    if draft.parent and draft.table.name in ("match_statistics", "match_player_statistics"):
+    if draft.parent and draft.part in ("two_sided.statistics", "two_sided.player_statistics"):
         values = [draft.context.trees.plain(node) for node in draft.nodes]
         place = SampleLocation(each, draft.names, values, is_list=each.endswith("]"))
         draft = next(iter(statistics_in(place, draft.table, draft.parent, paired=True)), draft)

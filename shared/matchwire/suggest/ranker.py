@@ -7,10 +7,11 @@ the order of examples makes no difference.
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 
+from matchwire.feedtypes import FeedType, built_in_feed_types
 from matchwire.packs import pack, packed_feeds
 from matchwire.rules.model import Block, Rule, RuleSet, long_form
 from matchwire.rules.step_model import Step
@@ -81,10 +82,11 @@ class Ranker:
         exact = self._features(source)[0]
         return self._ignored[exact, target] > self._used.get(exact, Counter())[target]
 
-    def code(self, target: str, text: str) -> str | None:
+    def code(self, target: str, text: str, allowed: Collection[str] | None) -> str | None:
         """What confirmed lookups make of this value, if they agree."""
-        meant = self._codes.get((target, fold(text)))
-        return next(iter(meant)) if meant and len(meant) == 1 else None
+        known = self._codes.get((target, fold(text)), ())
+        meant = [value for value in known if not allowed or value in allowed]
+        return meant[0] if len(meant) == 1 else None
 
     def _learn(self, rule_set: RuleSet) -> None:
         # A provider counts once, however many layouts repeat its rule.
@@ -104,13 +106,27 @@ class Ranker:
             self._codes[target, old][new] += 1
 
 
-def pack_rule_sets(feed_type: str) -> dict[str, RuleSet]:
-    return {name: pack(name, kind).rule_set for name, kind in packed_feeds() if kind == feed_type}
+def pack_rule_sets(feed_type: FeedType) -> dict[tuple[str, str], RuleSet]:
+    """By provider and feed type: the packs that map the same kind of record."""
+    return _pack_rule_sets(feed_type.roles.record) if feed_type.roles else {}
+
+
+def pack_ranker(feed_type: FeedType) -> Ranker:
+    return _pack_ranker(feed_type.roles.record) if feed_type.roles else Ranker()
+
+
+def _pack_rule_sets(record: str) -> dict[tuple[str, str], RuleSet]:
+    alike = [
+        name
+        for name, built_in in built_in_feed_types().items()
+        if built_in.roles and built_in.roles.record == record
+    ]
+    return {feed: pack(*feed).rule_set for feed in packed_feeds() if feed[1] in alike}
 
 
 @cache
-def pack_ranker(feed_type: str) -> Ranker:
-    return Ranker(pack_rule_sets(feed_type).values())
+def _pack_ranker(record: str) -> Ranker:
+    return Ranker(_pack_rule_sets(record).values())
 
 
 def _table(target: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 from matchwire.formats import NumberText
@@ -27,8 +28,9 @@ from matchwire.suggest.sides import SIDES
 ColumnReader = Callable[[Column, FieldRole, Draft], EvaluatedRule | None]
 
 _DASH = "[-:x\u2013]"
-_SCORE = rf"^\D*?(\d{{1,2}}) ?{_DASH} ?(\d{{1,2}})(?:\D.*)?$"
-_IN_BRACKETS = rf"\((\d{{1,2}}) ?{_DASH} ?(\d{{1,2}})\)"
+_SCORE = rf"^\D*?(\d{{1,3}}) ?{_DASH} ?(\d{{1,3}})(?:\D.*)?$"
+_IN_BRACKETS = rf"\((\d{{1,3}}) ?{_DASH} ?(\d{{1,3}})\)"
+_WITH_MORE = re.compile(r"([0-9]{1,4})(?:$|/[0-9]{1,2}\b(?!/)| [(&])")
 _TRAILING_SCORE = rf",? \(?\d+ ?{_DASH} ?\d+\)?( \(\w+\))?$"
 _VERSUS = (" vs ", " vs. ", " v ", " - ", " \u2013 ", " x ", " gegen ", " at ", " @ ", ":", "-")
 _MINUTE = re.compile(r"([0-9]{1,3}) ?['\u2019]? ?(?:\+ ?([0-9]{1,2}) ?['\u2019]?)?")
@@ -83,7 +85,7 @@ def read_key(column: Column, role: FieldRole, draft: Draft) -> EvaluatedRule | N
     if len(set(zip(owners, reading.values, strict=True))) >= 0.97 * len(owners):
         reading.why = "different for each item"
         reading.fit += 0.5 if len(owners) > 1 else 0
-    elif draft.table.name != "odds" or not {"match", "event"} & set(column.words):
+    elif draft.part != "odds" or not {"match", "event"} & set(column.words):
         return None
     else:
         reading.fit += 0.5
@@ -173,28 +175,39 @@ def _both_teams(column: Column, role: FieldRole) -> EvaluatedRule | None:
     return None
 
 
-def _is_score(text: str) -> bool:
-    found = re.match(_SCORE, text)
-    return bool(found) and not re.search(r"\d\d:\d\d|^0\d|[-:]0\d|\d[-/.]\d+[-/.]\d", text)
+def _is_score(text: str, *, may_be_high: bool = False) -> bool:
+    """Two high scores, as in 23:21, could also be a time of day."""
+    is_clock = not may_be_high and re.search(r"\d\d:\d\d|\d{3}", text)
+    is_date = re.search(r"^0\d|[-:]0\d|\d[-/.]\d+[-/.]\d", text)
+    return bool(re.match(_SCORE, text)) and not is_clock and not is_date
+
+
+def _fit_as_goals(column: Column, numbers: list[int], role: FieldRole) -> float:
+    fit = 1.6 if looks_like_goals(column) else 1.2 if len(numbers) < 8 and max(numbers) < 8 else 0
+    fit -= 4 * (role.kind == "score" and len(numbers) > 3 and sum(numbers) > 4.5 * len(numbers))
+    return fit - 2 * (role.kind == "score" and min(numbers) > 7)
 
 
 def read_score(column: Column, role: FieldRole, draft: Draft) -> EvaluatedRule | None:
+    is_low = draft.context.is_low_scoring
     if numbers := whole_numbers(column):
-        is_unplayed = min(numbers) == -1
-        if min(numbers) < -1 or max(numbers) > 35 or isinstance(column.filled[0], bool):
+        most = 35 if is_low else 1500
+        if min(numbers) < -1 or max(numbers) > most or isinstance(column.filled[0], bool):
             return None
-        fit = (
-            1.6 if looks_like_goals(column) else 1.2 if len(numbers) < 8 and max(numbers) < 8 else 0
-        )
-        fit -= 4 * (role.kind == "score" and len(numbers) > 3 and sum(numbers) > 4.5 * len(numbers))
-        fit -= 2 * (role.kind == "score" and min(numbers) > 7)
+        fit = _fit_as_goals(column, numbers, role) if is_low else 1.2
         values = converted(column, lambda text: whole(text) if whole(text) >= 0 else None)
-        rule = rule_for(column, *([{"null_if": -1}] if is_unplayed else []))
-        return EvaluatedRule(
-            rule, values, fit + 0.3 * bool(column.counterpart), "small whole numbers"
-        )
+        rule: Any = rule_for(column, *([{"null_if": -1}] if min(numbers) == -1 else []))
+        fit -= 0.6 * ("statistic" in column.words)
+        why = "small whole numbers" if is_low else "whole numbers"
+        return EvaluatedRule(rule, values, fit + 0.3 * bool(column.counterpart), why)
     with_digits = [text for text in column.texts if re.search("[0-9]", text)]
-    if column.side or share(with_digits, _is_score) < 0.9:
+    if column.side and "score" in column.leaf and share(column.texts, _WITH_MORE.match) >= 0.9:
+        values = converted(column, lambda text: (found := _WITH_MORE.match(text)) and int(found[1]))
+        rule = rule_for(column, {"extract": "^[0-9]+"})
+        doubt = f"it takes the first number of {codes.listed(column.texts[:1])}"
+        return EvaluatedRule(rule, values, 1.6, "scores with more after them", doubt)
+    may_be_high = not is_low and not {"time", "start", "date", "minute"} & set(column.leaf)
+    if column.side or share(with_digits, partial(_is_score, may_be_high=may_be_high)) < 0.9:
         return None
     pattern = _SCORE
     if role.name.endswith("halftime") and "halftime" not in column.words:
@@ -203,7 +216,7 @@ def read_score(column: Column, role: FieldRole, draft: Draft) -> EvaluatedRule |
             return None
     at = 1 + SIDES.index(role.side or "home")
     values = converted(column, lambda text: (m := re.search(pattern, text)) and int(m[at]))
-    one = pattern.replace(r"(\d{1,2})", r"\d+", 1) if at == 2 else pattern
+    one = pattern.replace(r"(\d{1,3})", r"\d+", 1) if at == 2 else pattern
     rule = long_rule(rule_for(column, {"extract": one}))
     if any(not re.search(pattern, text) for text in column.texts):
         start = "[(]" if pattern is _IN_BRACKETS else ""
@@ -273,6 +286,8 @@ def read_minute(column: Column, role: FieldRole, draft: Draft) -> EvaluatedRule 
         is_text = isinstance(column.filled[0], str)
         rule = {"when": test if is_text else f"{column.operand} >= 0"} | long_rule(rule)
     fit = 2.5 if "match_minute" in steps else 0.6 if max(minutes.values()) > 15 else -0.6
+    # A clock shows 6:18 in the seventh minute, so a stated minute is better.
+    fit -= 0.9 * (":" in column.texts[0])
     return EvaluatedRule(rule, converted(column, minutes.get), fit, "match minutes")
 
 
@@ -348,7 +363,8 @@ def read_line(column: Column, role: FieldRole, draft: Draft) -> EvaluatedRule | 
 def read_outcome(column: Column, role: FieldRole, draft: Draft) -> EvaluatedRule | None:
     reading = codes.read_open_code(column, role, draft)
     sides = codes.sides_named(column, [draft.parent_values(f"{s}_team_name") for s in SIDES])
-    if reading and any(sides):
+    known = draft.parent.choices if draft.parent else {}
+    if reading and any(sides) and all(f"{side}_team_name" in known for side in SIDES):
         named = codes.by_side(
             lambda side: f"{column.operand} == $parent.{side}_team_name", lambda s: {"value": s}
         )
@@ -374,6 +390,7 @@ READERS: dict[str, ColumnReader] = {
     "added": _whole_within(0, 30, zero_is_null=True),
     "crowd": _whole_within(0, 250_000, zero_is_null=True),
     "jersey": _whole_within(0, 199, zero_is_null=True),
+    "ordinal": _whole_within(0, 999, zero_is_null=True),
     "count": _whole_within(-99, 999),
     "integer": _whole_within(-(2**63), 2**63),
     "decimal": read_decimal,

@@ -6,6 +6,7 @@ from matchwire.suggest.columns import Column
 from matchwire.suggest.drafts import Draft, EvaluatedRule, converted
 from matchwire.suggest.roles import FieldRole
 from matchwire.suggest.shapes import agreement, looks_like_goals, whole, whole_numbers
+from matchwire.suggest.sides import SIDES
 
 NOT_STARTED = ("scheduled", "postponed", "cancelled")
 
@@ -16,6 +17,8 @@ def relation_evidence(
     if role.is_custom or draft.parent:
         return 0, ""
     name = role.name.removeprefix(f"{role.side}_")
+    if name == "score" and _is_counted(reading, role, column, draft):
+        return 4, "the listed goals add up to it"
     if name == "score":
         return _as_final(reading, column, draft)
     if name == "score_halftime":
@@ -32,12 +35,27 @@ def relation_evidence(
     if name == "status":
         scores = zip(reading.values, draft.values("home_score"), strict=True)
         early = sum(status in NOT_STARTED and bool(goals) for status, goals in scores)
-        return (-5 if early > 0.1 * len(reading.values) else 0), ""
+        # One provider's coarser code calls a postponed match over.
+        finer = 0.6 * bool({"postponed", "cancelled", "abandoned"} & set(reading.values))
+        return (-5 if early > 0.1 * len(reading.values) else finer), ""
     if name == "winner":
         equal, count = agreement(reading.values, winners(draft))
         if count:
             return (1.5, "it agrees with the scores") if equal >= 0.85 else (-8, "")
     return 0, ""
+
+
+def _is_counted(reading: EvaluatedRule, role: FieldRole, column: Column, draft: Draft) -> bool:
+    """Both sides must agree, since one small number often does so by chance."""
+    at = SIDES.index(role.side or "home")
+    sides = {at: reading.values}
+    if column.counterpart and whole_numbers(column.counterpart):
+        sides[1 - at] = converted(column.counterpart, whole)
+    return bool(draft.goal_counts) and all(
+        values[row] == score[side]
+        for side, values in sides.items()
+        for row, score in draft.goal_counts.items()
+    )
 
 
 def winners(draft: Draft) -> list[str | None]:

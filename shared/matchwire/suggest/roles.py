@@ -1,11 +1,17 @@
 """What each target field is called and looks like, and how well a column's name fits it."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from rapidfuzz import fuzz
 
-from matchwire.feedtypes import FeedType, FieldDefinition, Table, built_in_feed_types
+from matchwire.feedtypes import (
+    FeedType,
+    FieldDefinition,
+    Table,
+    built_in_feed_types,
+    root_table,
+)
 from matchwire.suggest.columns import OUTER, Column
 from matchwire.suggest.sides import SIDES
 from matchwire.suggest.vocabulary import UNKNOWN, Vocabulary, fold
@@ -36,49 +42,68 @@ class FieldRole:
     is_custom: bool = False
 
 
-def is_built_in(feed_type: FeedType) -> bool:
-    """Also true of a built-in feed type to which users have added."""
-    standard = built_in_feed_types().get(feed_type.name)
-    return standard is not None and standard.fields.keys() <= feed_type.fields.keys()
+def part_of(feed_type: FeedType, table: Table) -> str:
+    """What a table holds, as in `two_sided.events`. Empty if the feed type declares no roles."""
+    return ".".join((feed_type.roles.record, *table.path)) if feed_type.roles else ""
 
 
 def roles_of(feed_type: FeedType, table: Table, vocabulary: Vocabulary) -> dict[str, FieldRole]:
-    fields = dict(table.definition.fields)
-    if is_built_in(feed_type):
-        profiles = vocabulary.roles.get(".".join((feed_type.name, *table.path)), {})
-        if "home_score" in fields:
-            fields |= dict.fromkeys(EXTRA_TIME, FieldDefinition(type="integer"))
-    else:
-        profiles = {}
+    fields, part = dict(table.definition.fields), part_of(feed_type, table)
+    profiles = vocabulary.roles.get(part, {})
+    if part and "home_score_regular" in fields:
+        fields |= dict.fromkeys(EXTRA_TIME, FieldDefinition(type="integer"))
     roles = {}
     for name, field in fields.items():
         side = next((side for side in SIDES if name.startswith(f"{side}_")), None)
-        profile = profiles.get(name.removeprefix(f"{side}_"))
-        if profile is None and _is_as_in_match(name, field) and not table.path:
-            profile = vocabulary.roles["match"][name.removeprefix(f"{side}_")]
+        short = name.removeprefix(f"{side}_")
+        profile = profiles.get(short)
+        if (part, name, field.type) not in _standard_fields() and name not in EXTRA_TIME:
+            profile = None
+        if not table.path and not profile and _is_as_in_a_match(name, field):
+            profile = vocabulary.roles["two_sided"].get(short)
         if profile is None:
             roles[name] = _custom_role(name, field, table, vocabulary)
             continue
+        allow = frozenset(profile.get("allow", "").split()) | {"match", "event"}
+        is_person = short.startswith("team_") and _sides_are_people(feed_type)
         roles[name] = FieldRole(
             name,
             table.field_path(name),
             field,
-            profile["kind"],
+            _kind(profile["kind"], field),
             tuple((frozenset(key.split()), worth) for key, worth in profile["names"].items()),
-            frozenset(profile.get("allow", "").split()) | {"match", "event"},
+            allow | {"player", "lineup"} if is_person else allow,
             side,
             profile.get("shares", False),
-            profile.get("fills", False),
+            profile.get("fills", is_person),
         )
-    if not is_built_in(feed_type):
+    if not part:
         roles = {name: replace(role, is_custom=True) for name, role in roles.items()}
     return roles
 
 
-def _is_as_in_match(name: str, field: FieldDefinition) -> bool:
-    standard = built_in_feed_types()["match"].fields.get(name)
-    same = standard and (standard.type, standard.values) == (field.type, field.values)
-    return bool(same) and name.startswith(("home_", "away_", "kickoff_", "venue_", "competition_"))
+def _sides_are_people(feed_type: FeedType) -> bool:
+    return feed_type.roles is not None and feed_type.roles.sides == "people"
+
+
+def _kind(kind: str, field: FieldDefinition) -> str:
+    """Football names its periods, and other sports count them."""
+    return "ordinal" if kind == "code" and field.type == "integer" else kind
+
+
+@cache
+def _standard_fields() -> set[tuple[str, str, str]]:
+    return {
+        (part_of(feed_type, table), name, field.type)
+        for feed_type in built_in_feed_types().values()
+        for table in root_table(feed_type).walk()
+        for name, field in table.definition.fields.items()
+    }
+
+
+def _is_as_in_a_match(name: str, field: FieldDefinition) -> bool:
+    is_telling = name.startswith(("home_", "away_", "kickoff_", "venue_", "competition_"))
+    return is_telling and not field.values and ("two_sided", name, field.type) in _standard_fields()
 
 
 def _custom_role(

@@ -1,9 +1,10 @@
-# How each standard field is recognised. A home_ or away_ field stands here without its side.
+# How each standard field is recognised, by the role of its feed type and its collection.
+# A home_ or away_ field stands here without its side.
 #   kind:  what its values look like, which also decides the steps
 #   names: sets of meanings from vocabulary.yaml, and how strongly each set points to the field
 #   allow: meanings that may stand beside them; any other counts against
 #   `outer` marks a value from outside the item, and `side` a home or away one.
-match: &match
+two_sided: &match
   match_id:
     kind: key
     names: {match id: 1.05, event id: 1, id: 1, match code: 0.8, code: 0.65, match number: 0.6,
@@ -87,7 +88,10 @@ match: &match
     kind: name
     names: {coach name: 1, coach: 0.95, team official name: 0.75}
     allow: team lineup full official player detail
-match.events:
+two_sided.periods:
+  number: {kind: ordinal, names: {number: 1, period: 1, order: 0.7}, allow: period number}
+  score: {kind: score, names: {score: 1, points: 1, goal: 1, "": 0.7}, allow: score points goal team value period}
+two_sided.events:
   event_id: {kind: key, names: {event id: 1.05, id: 0.95}, allow: goal card substitution}
   type: {kind: incident, names: {type: 1, event: 0.9, card: 0.9, code: 0.8, detail: 0.7, "": 0.5},
          allow: name detail code goal card type}
@@ -120,7 +124,7 @@ match.events:
     allow: player name full substitution 1
     fills: true
   info: {kind: text, names: {comment: 0.8, detail: 0.6}, allow: goal type, shares: true}
-match.lineups:
+two_sided.lineups:
   team_id: *team
   player_id: {kind: id, names: {player id: 1, id: 0.85, player: 0.7}}
   player_name: {kind: name, names: {player name: 1, name: 0.95, player: 0.9}, allow: full team}
@@ -129,23 +133,30 @@ match.lineups:
              fills: true}
   is_starter: {kind: starter, names: {starter: 1, start: 1, bench: 1, status: 0.6, type: 0.6, role: 0.6,
                "": 0.5}, allow: id}
-match.statistics: &figures
+two_sided.statistics: &figures
   team_id: *team
   name:
     kind: statistic
     names: {name: 0.9, type: 0.9, code: 0.8, type id: 0.6, statistic: 0.8, detail: 0.6}
     allow: statistic type full
   value: {kind: decimal, names: {value: 1, total: 0.8, "": 0.7}, allow: statistic full}
-match.player_statistics:
+two_sided.player_statistics:
   <<: *figures
   player_id: {kind: id, names: {player id: 1, player: 0.75, id outer: 0.7, player name: 0.6},
               allow: outer lineup starter bench team}
-competition:
+field:
+  <<: *match
+  name: {kind: title, names: {name: 1, match name: 1.05, event name: 1.05}, allow: full}
+field.competitors:
+  competitor_id: {kind: id, names: {player id: 1, team id: 0.8, id: 0.85}}
+  competitor_name: {kind: name, names: {player name: 1, player: 0.9, name: 0.9, team name: 0.7}, allow: full}
+  position: {kind: ordinal, names: {position: 1, rank: 1, order: 0.7}, allow: status final id}
+standings:
   competition_id: {<<: *competition_id, names: {competition id: 1, competition code: 0.75, id: 0.7}}
   season: *season
   name: {<<: *competition_name, names: {competition name: 1, competition: 0.95, name: 0.8}}
   country: {kind: name, names: {country: 0.95, country name: 1, category name: 0.7}, allow: competition outer}
-competition.standings:
+standings.standings:
   group_name: {kind: group, names: {group: 1, name outer: 0.4}, allow: outer name standings}
   team_id: {kind: id, names: {team id: 1, id: 0.8}}
   team_name: {kind: name, names: {team name: 1, team: 0.95, name: 0.9, "": 0.6}, allow: full}
@@ -160,6 +171,7 @@ competition.standings:
 odds:
   <<: *match
   competition_name: {<<: *competition_name, names: {competition name: 1, competition: 0.95, sport: 0.7}}
+  sport: {kind: code, names: {sport: 1}, allow: code name outer, shares: true}
 odds.prices:
   bookmaker:
     kind: text

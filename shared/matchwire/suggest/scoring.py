@@ -43,6 +43,8 @@ def candidates(role: FieldRole, draft: Draft) -> list[ScoredRule]:
             fit = max(fit, 0.75)
         if has_equal_name(role, column) and OUTER not in column.words:
             fit, confirmed = max(fit, 1 - column.path_penalty), True
+        if role.kind == "key" and _is_in_own_link(column, draft):
+            fit = max(fit, 1.2)
         if role.side and column.side != role.side and not confirmed:
             if column.side or role.kind not in ("team", "score", "kicks"):
                 fit = -1
@@ -60,6 +62,20 @@ def candidates(role: FieldRole, draft: Draft) -> list[ScoredRule]:
             found.append(choice)
     found.sort(key=lambda choice: -round(choice.score, 6))
     return [choice for choice in found if choice.score > _WORTH_SHOWING]
+
+
+def _is_in_own_link(column: Column, draft: Draft) -> bool:
+    """The id by which the provider itself refers to an item."""
+    if len(column.names) != 1 or len(column.filled) < len(column.values):
+        return False
+    links = (one for one in draft.columns if one.words == ("image",) and len(one.names) == 1)
+    return any(
+        all(
+            len(str(value)) > 3 and f"/{value}/" in f"{address}/" and str(value).isdigit()
+            for value, address in zip(column.values, link.values, strict=True)
+        )
+        for link in links
+    )
 
 
 def _is_confirmed(role: FieldRole, column: Column, draft: Draft) -> bool:
@@ -155,6 +171,9 @@ def _assign(draft: Draft, roles: list[FieldRole]) -> None:
         ):
             draft.choices[role.name] = replace(choice)
     for role in roles:
+        if role.side == "home":
+            _keep_sides_alike(draft, role.name, role.name.replace("home", "away", 1))
+    for role in roles:
         if chosen := draft.choices.get(role.name):
             alternatives = [
                 one for one in draft.alternatives[role.name] if one.reading is not chosen.reading
@@ -170,6 +189,23 @@ def _assign(draft: Draft, roles: list[FieldRole]) -> None:
             if role.kind == "name":
                 _prefer_known_name(chosen, draft)
             chosen.doubt = chosen.doubt or _close_alternative(chosen, free, role)
+
+
+def _keep_sides_alike(draft: Draft, home: str, away: str) -> None:
+    """Both sides are read from the same place."""
+    ours, theirs = draft.choices.get(home), draft.choices.get(away)
+    if not (ours and theirs and ours.column) or ours.column.counterpart is theirs.column:
+        return
+    pairs = [
+        (one, other)
+        for one in draft.alternatives[home]
+        for other in draft.alternatives[away]
+        if one.column and one.column.counterpart is other.column and one.score + other.score > 0
+        if one.column is ours.column or other.column is theirs.column
+    ]
+    if pairs:
+        best = max(pairs, key=lambda pair: pair[0].score + pair[1].score)
+        draft.choices[home], draft.choices[away] = (replace(choice) for choice in best)
 
 
 def _is_taken(choice: ScoredRule, role: FieldRole, draft: Draft) -> bool:

@@ -9,12 +9,11 @@ from matchwire.definitions import parse
 from matchwire.feedtypes import FeedType, Table, root_table
 from matchwire.formats import UnreadableDocumentError
 from matchwire.rules import RuleSet
-from matchwire.suggest import stored
+from matchwire.suggest import goal_counts, stored
 from matchwire.suggest.drafts import Draft, EvaluatedRule, ScoredRule, SuggestContext
 from matchwire.suggest.lists import fill, find_root
 from matchwire.suggest.ranker import Ranker, pack_ranker
 from matchwire.suggest.results import CannotSuggest, Suggestion
-from matchwire.suggest.roles import is_built_in
 from matchwire.suggest.samples import ParsedSample, read_sample
 from matchwire.suggest.trees import Trees, below
 from matchwire.suggest.validation import drop_failing_rules, problems_of
@@ -42,7 +41,7 @@ class Evidence:
             feed_type,
             Trees(samples),
             self.vocabulary or built_in_vocabulary(),
-            self.ranker or pack_ranker(feed_type.name),
+            self.ranker or pack_ranker(feed_type),
             Ranker([self.previous] if self.previous else [], vocabulary=self.vocabulary),
             self.stored,
         )
@@ -74,8 +73,7 @@ def suggest(
     """Rules for one provider's files, with a layout for each shape. Raises CannotSuggest."""
     read = read_samples(samples)
     roots, notes = _roots(read, feed_type, evidence)
-    for root, _ in roots:
-        fill(root)
+    roots = [(_filled(root), own) for root, own in roots]
     if not any(_is_a_record(root) for root, _ in roots):
         raise _nothing_found(feed_type)
     for root, _ in roots:
@@ -157,6 +155,22 @@ def _roots(
     ], notes
 
 
+def _filled(root: Draft) -> Draft:
+    """Where the goals give another score, a second try looks for that score in the columns."""
+    fill(root)
+    counts = goal_counts.counted(root, root.children.get("events", []))
+    if counts and (goal_counts.contradicted(root) or "home_score" not in root.choices):
+        again = Draft(root.context, root.table, root.each, None, root.names)
+        again.goal_counts = counts
+        fill(again)
+        if "home_score" in again.choices and not goal_counts.contradicted(again):
+            return again
+    if doubt := goal_counts.contradicted(root):
+        goal_counts.doubt_scoring(root, doubt)
+        root.notes.append(f"Check the score and the goals: {doubt}.")
+    return root
+
+
 def _nothing_found(feed_type: FeedType) -> CannotSuggest:
     return CannotSuggest(
         f"nothing in the samples looks like a record of the feed type {feed_type.name}\n"
@@ -167,7 +181,7 @@ def _nothing_found(feed_type: FeedType) -> CannotSuggest:
 def _is_a_record(root: Draft) -> bool:
     """A list of teams has ids too, so a match must have more than that."""
     needed = {"home_team_id", "home_team_name", "home_score"}
-    is_known = needed & root.choices.keys() or not is_built_in(root.context.feed_type)
+    is_known = needed & root.choices.keys() or root.part in ("", "field")
     return bool(root.children or (is_known and root.choices))
 
 
@@ -199,7 +213,7 @@ def _supply_keys(root: Draft) -> None:
                 draft.choices[name] = alternatives.pop(0)
                 draft.choices[name].doubt = doubt
             else:
-                by_position = draft.table.name != "competition" and draft.each != ["@"]
+                by_position = draft.part != "standings" and draft.each != ["@"]
                 rule: Any = {"key": [{"value": "row"}], "numbered": True}
                 if not by_position or definition.fields[name].type != "text":
                     rule = "~" if by_position else {"value": 0}

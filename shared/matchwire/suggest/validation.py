@@ -7,6 +7,7 @@ from matchwire.engine.documents import preview
 from matchwire.feedtypes import FeedType
 from matchwire.rules import Bundle, Mapper, Problem, RuleSet
 from matchwire.suggest.drafts import Draft
+from matchwire.suggest.goal_counts import doubt_scoring
 from matchwire.suggest.samples import ParsedSample
 from matchwire.suggest.writing import within
 
@@ -23,6 +24,8 @@ def drop_failing_rules(root: Draft, problems: list[Problem]) -> bool:
     counts = Counter(problem.field for problem in problems)
     first = {problem.field: problem for problem in reversed(problems)}
     removed = False
+    if failed := next((one for one in problems if one.cause == "contradiction"), None):
+        doubt_scoring(root, f"the samples fail a check: {failed.reason}")
     for draft in list(within(root)):
         for name in list(draft.choices):
             if not (count := counts[target := draft.table.field_path(name)]):

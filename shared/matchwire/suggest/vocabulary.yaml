@@ -92,9 +92,10 @@ names:
   updated: >-
     updated, update, modified, created, changed, generated, published, actualizado, atualizado,
     aggiornato, aktualisiert, birth, dob, end, ended, stop, expires, previous, next, original
+  undecided: tbd, tba, tbc
   status: status, state, estado, situacao, stato, statut, etat, zustand, progress
   finished: finished, completed, complete, finalizado, terminado, encerrado, termine, beendet, gespeeld
-  period: period, periodo, periode, abschnitt
+  period: period, quarter, inning, set, line score, periodo, periode, abschnitt, viertel, drittel
   minute: minute, min, elapsed, clock, timer, minuto, minuti, minuut, spielminute
   added: >-
     added, extra, injury, stoppage, plus, offset, additional, descuento, anadido, acrescimo, recupero,
@@ -116,7 +117,7 @@ names:
   formation: formation, system, tactic, formacion, esquema, modulo, schema, formatie
   coach: coach, coaches, manager, entrenador, tecnico, treinador, allenatore, entraineur, trainer
   player: >-
-    player, athlete, person, jugador, jugadores, jogador, jogadores, atleta, giocatore, giocatori, joueur,
+    player, athlete, driver, person, jugador, jugadores, jogador, jogadores, atleta, giocatore, giocatori, joueur,
     spieler, speler
   scorer: >-
     scorer, goal scorer, goal getter, goleador, goleadores, autor, artilheiro, marcatore, marcatori, buteur,
@@ -172,7 +173,7 @@ names:
   goal for: gf, bp, dv
   goal against: ga, gc, bc
   difference: difference, diff, gd, diferencia, saldo, differenz
-  points: points, point, pts, puntos, pontos, punti, punkte, pkt, punten
+  points: points, point, runs, pts, puntos, pontos, punti, punkte, pkt, punten
   bookmaker: bookmaker, bookie, sportsbook, book, operator, provider, casa de apuestas, buchmacher
   market: market, bet, wager, mercado, mercato, marche, markt, wette
   outcome: outcome, selection, runner, pick, choice, seleccion, esito
@@ -219,10 +220,23 @@ codes:
     first_half_extratime: extra first half, first half extra time, 1st extra, et1
     second_half_extratime: extra second half, second half extra time, 2nd extra, et2
     shootout: shootout, penalties, penalty shootout
+  type:
+    other: >-
+      kick off, half time, full time, period start, period end, period score, match started, match ended,
+      break start, injury, injury time, corner, corner kick, offside, foul, free kick, throw in,
+      goal kick, shot on target, shot off target, shot saved
   winner:
     home: home, h, home team, home win, local, casa, heim, domicile, thuis, mandante
     away: away, a, away team, away win, visitante, ospite, gast, exterieur, uit
     draw: draw, d, x, tie, empate, pareggio, nul, unentschieden, remis, gelijk
+  sport:
+    football: football, soccer, futbol, futebol, calcio, fussball, voetbal
+    american_football: american football
+    baseball: baseball
+    basketball: basketball
+    cricket: cricket
+    ice_hockey: ice hockey
+    tennis: tennis
   gender:
     male: male, men, m, masculino, maschile, hommes, herren, mannen
     female: female, women, w, f, femenino, feminino, femminile, femmes, frauen, vrouwen

@@ -9,7 +9,7 @@ import pytest
 from matchwire import formats
 from matchwire.packs import pack, packed_feeds
 from matchwire.rules import Mapper
-from tests.corpus import corpus
+from tests.corpus import corpus, sports_corpus
 from tests.unit.rules.plain_interpreter import interpret, outline
 from tests.unit.rules.random_rules import CANARY, FEED_TYPE, Dice
 from tests.unit.rules.support import mapper_of
@@ -72,4 +72,6 @@ WITHOUT_REAL_FILES = {
 
 @pytest.mark.parametrize(("provider", "feed_type"), sorted({*packed_feeds()} - WITHOUT_REAL_FILES))
 def test_on_each_packs_real_files(provider, feed_type):
-    assert compare_on_files(pack(provider, feed_type), corpus(provider))
+    is_football = feed_type in ("match", "competition", "odds") and corpus(provider).is_dir()
+    folder = corpus(provider) if is_football else sports_corpus(provider)
+    assert compare_on_files(pack(provider, feed_type), folder)

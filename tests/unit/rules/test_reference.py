@@ -76,7 +76,7 @@ def test_every_setting_is_documented():
 
 
 def test_the_built_in_feed_types_are_listed_as_they_are():
-    text = page("feed-types.md")
+    text = page("feed-types.md") + page("sports.md")
     for feed_type in built_in_feed_types().values():
         for table in root_table(feed_type).walk():
             fields, key = table.definition.fields, table.definition.key

@@ -9,7 +9,7 @@ from typing import Any
 from matchwire.definitions import advice
 from matchwire.feedtypes import FeedType
 from matchwire.postgres import database
-from matchwire.postgres.database import queries
+from matchwire.postgres.database import queries, quoted
 from matchwire.rules import RuleSet
 from matchwire.suggest import (
     CannotSuggest,
@@ -35,15 +35,17 @@ _AT_ONCE = asyncio.Semaphore(2)
 
 async def evidence_for(pool: database.Pool, feed_type: str, provider: str = "") -> Evidence:
     """The packs, every published rule set, every verdict, and the provider's own rules."""
+    definition = (await feed_types.get(pool, feed_type)).parsed()
     written = {
-        row["provider"]: row["rule_set"] for row in await pool.fetch(SQL["published"], feed_type)
+        (row["provider"], feed_type): row["rule_set"]
+        for row in await pool.fetch(SQL["published"], feed_type)
     }
     verdicts = [Verdict(**row) for row in await pool.fetch(SQL["verdicts"], feed_type)]
 
     def learn() -> Evidence:
-        published = {name: RuleSet.model_validate(rules) for name, rules in written.items()}
-        ranker = Ranker((pack_rule_sets(feed_type) | published).values(), verdicts)
-        return Evidence(ranker, previous=published.get(provider.lower()))
+        published = {feed: RuleSet.model_validate(rules) for feed, rules in written.items()}
+        ranker = Ranker((pack_rule_sets(definition) | published).values(), verdicts)
+        return Evidence(ranker, previous=published.get((provider.lower(), feed_type)))
 
     return await asyncio.to_thread(learn)
 
@@ -73,11 +75,17 @@ async def ignored_targets(
 async def _stored(
     pool: database.Pool, samples: Sequence[bytes], feed_type: FeedType, provider: str
 ) -> list[dict[str, Any]]:
-    if feed_type.name not in ("match", "odds"):
+    roles = feed_type.roles
+    if not roles or roles.record not in ("two_sided", "odds"):
+        return []
+    matches = roles.matches or feed_type.name
+    if not await pool.fetchval(SQL["has_table"], matches):
         return []
     days = await asyncio.to_thread(sample_days, samples, feed_type)
     near = sorted({day + timedelta(days=step) for day in days for step in (-1, 0, 1)})
-    rows = await pool.fetch(SQL["stored_matches"], provider.lower(), near, _MAX_STORED)
+    rows = await pool.fetch(
+        SQL["stored_matches"].format(table=quoted(matches)), provider.lower(), near, _MAX_STORED
+    )
     return [dict(row) for row in rows]
 
 

@@ -16,8 +16,11 @@ VALUES ($1, $2, $3, $4, $5)
 ON CONFLICT (feed_type, provider, target, source)
 DO UPDATE SET accepted = excluded.accepted, decided_at = now()
 
+-- name: has_table
+SELECT to_regclass(format('feed.%I', $1::text)) IS NOT NULL
+
 -- name: stored_matches
-SELECT * FROM feed.match
+SELECT * FROM feed.{table}
 WHERE provider <> $1 AND kickoff_date = ANY($2)
 ORDER BY kickoff_date DESC, provider, match_id
 LIMIT $3

@@ -28,6 +28,7 @@ collections:
       related_player_name: {description: "The first to assist, or the opponent in a hit, penalty or face-off"}
       penalty_minutes: {type: integer, description: The length of a penalty}
 roles:
+  low_scoring: true
   events:
     time: {period: 1000, seconds_played: 0.2}
   # Split squads meet at both teams' homes on one day.

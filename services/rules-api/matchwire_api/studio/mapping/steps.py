@@ -89,6 +89,9 @@ _WORDED = {
     "date_part": _choice(
         "Take part of a date", "its {}", "Which", {part: part for part in ("year", "month", "day")}
     ),
+    "local_date": StepKind(
+        "Take the day in a time zone", "its local day", {"zone": "UTC"}, "Zone", "yaml"
+    ),
     "decimal_mark": _choice(
         "Read a number", "read like {}", "Written like", {",": "1.234,5", ".": "1,234.5"}
     ),
