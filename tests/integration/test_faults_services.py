@@ -10,13 +10,16 @@ import time
 from pathlib import Path
 
 import httpx
+import jsonpatch
 import pytest
 from aiokafka import TopicPartition
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic, RecordsToDelete
 
+from matchwire.feedtypes import built_in_feed_types, root_table
 from matchwire_cli.local.postgres_install import postgres_programs
 from tests.catalog_proxy import CatalogProxy
 from tests.chaos import match_day
+from tests.corpus import sports_corpus
 from tests.made_up import RULES, game
 from tests.system import eventually, user_of
 from tests.unsupervised import compose_system, logged
@@ -184,6 +187,38 @@ async def test_without_rules_api_the_cache_serves_and_with_no_cache_transform_wa
     assert await scores(mw, provider, "history") == [1, 2, 3]
     assert await mw.review(provider) == []
     assert (await mw.ingest.post("/feeds/maybe-new/match", json=game())).status_code == 404
+
+
+async def baseball_rows(user, provider):
+    tables = root_table(built_in_feed_types()["baseball"]).walk()
+    return {
+        table.name: sorted(
+            repr([row[name] for name in table.columns])
+            for row in await user.rows(f"feed.{table.name}", provider)
+        )
+        for table in tables
+    }
+
+
+async def test_a_patch_applies_after_the_transform_has_lost_its_disk(mw, system):
+    full = sports_corpus("mlb-statsapi/gumbo_746139_041248.json").read_bytes()
+    patch = sports_corpus("mlb-statsapi/diffpatch_746139_041248_to_041302.json").read_bytes()
+    patched, whole = [await mw.provider("mlb-statsapi", "baseball") for _ in range(2)]
+    assert (await mw.push(patched, patch, "baseball"))["status"] == "held"
+    assert (await mw.get(f"/api/feeds/{patched}/baseball"))["needs_full_document"]
+    await mw.push(patched, full, "baseball")
+    assert not (await mw.get(f"/api/feeds/{patched}/baseball"))["needs_full_document"]
+    before = await baseball_rows(mw, patched)
+
+    transform = system.services["transform"]
+    transform.kill()
+    transform.lose_disk()
+    await transform.bring_up()
+    assert (await mw.push(patched, patch, "baseball"))["status"] == "applied"
+
+    expected = jsonpatch.apply_patch(json.loads(full), json.loads(patch)[0]["diff"])
+    await mw.push(whole, expected, "baseball")
+    assert await baseball_rows(mw, patched) == await baseball_rows(mw, whole) != before
 
 
 def peak_megabytes(service):

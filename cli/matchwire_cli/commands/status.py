@@ -24,9 +24,12 @@ def status() -> None:
     )
     say(f"\nOpen review items: {report['open_review_items']:,}")
     say(f"Running re-runs and replays: {report['running_jobs']:,}")
-    for feed in (feed for feed in api.get("/api/feeds") if feed["is_silent"]):
-        name, since = f"{feed['provider']}/{feed['feed_type']}", moment(feed["last_heard_at"])
-        say(f"Silent since {since} UTC: {name}")
+    for feed in api.get("/api/feeds"):
+        name = f"{feed['provider']}/{feed['feed_type']}"
+        if feed["is_silent"]:
+            say(f"Silent since {moment(feed['last_heard_at'])} UTC: {name}")
+        if feed["needs_full_document"]:
+            say(f"Needs a full document: {name}")
     raise typer.Exit(0 if all(services.values()) else 1)
 
 

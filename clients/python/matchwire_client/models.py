@@ -120,6 +120,7 @@ class Price(ClientModel):
     outcome: str
     price: Decimal | None = None
     is_suspended: bool | None = None
+    result: str | None = None
 
 
 class Odds(ClientModel):

@@ -12,7 +12,10 @@ import msgspec
 from aiokafka import AIOKafkaConsumer
 
 from matchwire.cdc.state import RootState
+from matchwire.cdc.suspension import STREAM
+from matchwire.engine.interruptions import next_deadline
 from matchwire.kafka.fence import RENEWAL_SECONDS
+from matchwire.messages.change_records import root_name
 from matchwire.messages.outcomes import Outcome, encode_outcome
 from matchwire.messages.publications import RulesPublished
 from matchwire.rules import Mapper
@@ -24,7 +27,7 @@ from matchwire_transform.batch_producer import PendingOffset
 from matchwire_transform.changelog import Changelog
 from matchwire_transform.cursor import CURSOR_NAME, Cursor
 from matchwire_transform.processing import RawRecord, process
-from matchwire_transform.state import PartitionState
+from matchwire_transform.state import FeedView, PartitionState
 from matchwire_transform.state_store import SqliteStateStore, StateEntry, StateTopic
 
 log = logging.getLogger(__name__)
@@ -51,6 +54,8 @@ class Partition:
     def __init__(self, store: SqliteStateStore, changelog: Changelog) -> None:
         self.cursor = Cursor()
         self.is_open = False
+        self.heartbeat_deadlines: dict[str, int] = {}
+        """By provider: the arrival time from which its stream counts as interrupted."""
         self._store, self._changelog = store, changelog
         self._state = PartitionState(store)
         self._batch = _Batch()
@@ -105,6 +110,8 @@ class Partition:
         if mapper:
             self.cursor.rules_versions[envelope.provider] = mapper.bundle.version
         processed = process(raw, envelope, mapper, self._state, self.cursor.epoch)
+        if mapper:
+            self.watch_heartbeats(envelope.provider, mapper)
         for root, key, version, value, _ in processed.changes:
             batch.changes.append(StateEntry(root, StateTopic.CHANGES, key, version, value))
             batch.size += len(value)
@@ -118,6 +125,14 @@ class Partition:
         batch.touched |= processed.touched
         batch.size += 500 * len(processed.touched)
         _count(processed.outcome, len(processed.changes))
+
+    def providers_with_heartbeats(self) -> list[str]:
+        providers = self.cursor.rules_versions
+        return [each for each in providers if any(self._store.entries(root_name(each, STREAM)))]
+
+    def watch_heartbeats(self, provider: str, mapper: Mapper) -> None:
+        if deadline := next_deadline(mapper, FeedView(self._state, provider, mapper.root)):
+            self.heartbeat_deadlines[provider] = deadline
 
     async def run_sender(self) -> None:
         while await self._has_live_changes.wait():

@@ -36,6 +36,7 @@ def _bytes_of(row: Row | None) -> int:
 
 def _size_of(root: RootState) -> int:
     size = _ROOT_BYTES + root.row_bytes + sum(kept.size for kept in root.transients.values())
+    size += len(exact_json.dumps(root.notes)) if root.notes else 0
     for group in root.groups.values():
         size += (
             _GROUP_BYTES + _RECORD_BYTES * len(group.records) + _MARK_BYTES * len(group.watermarks)

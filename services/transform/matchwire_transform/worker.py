@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable, Iterable
 from contextlib import AsyncExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -18,7 +19,7 @@ from matchwire.messages.raw_records import document_in
 from matchwire.service.retry import retry_forever
 from matchwire.service.runner import exit_on_error, exit_process
 from matchwire.service.settings import Settings
-from matchwire_transform import faust_app
+from matchwire_transform import faust_app, heartbeats
 from matchwire_transform.batch_producer import MAX_BATCH_BYTES
 from matchwire_transform.changelog import Changelog
 from matchwire_transform.partition import Partition
@@ -29,6 +30,7 @@ from matchwire_transform.state_store import SqliteStateStore
 log = logging.getLogger(__name__)
 
 _WATCH_SECONDS = 2
+_HEARTBEAT_SECONDS = 1
 _REBALANCE_SESSIONS = 6
 
 
@@ -95,10 +97,23 @@ class TransformWorker:
                     partition.run_sender,
                     partition.run_committer,
                     partition.run_fence_renewal,
+                    partial(self._watch_heartbeats, partition, number),
                 ):
                     self._resources.callback(asyncio.create_task(exit_on_error(work())).cancel)
         self._assigning, self.is_working = None, True
         log.info("working on %s, partitions %s", self._feed_type, sorted(partitions))
+
+    async def _watch_heartbeats(self, partition: Partition, number: int) -> None:
+        for provider in partition.providers_with_heartbeats():
+            if (
+                mapper := await self._rules.mapper(provider, self._feed_type, 0)
+            ) and partition.is_open:
+                partition.watch_heartbeats(provider, mapper)
+        raw = TopicPartition(self._topics.raw(self._feed_type), number)
+        while True:
+            await asyncio.sleep(_HEARTBEAT_SECONDS)
+            if providers := heartbeats.overdue(partition.heartbeat_deadlines):
+                await heartbeats.send_checks(self._settings, raw, providers)
 
     async def _claim(self, number: int) -> Changelog:
         producer = await self._resources.enter_async_context(

@@ -1,10 +1,11 @@
 """Compares a mapped document with what was last emitted, and brings the state up to date."""
 
-from collections.abc import Set
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from itertools import filterfalse
 from typing import Any
 
+from matchwire.cdc.bulk_updates import BulkUpdates
 from matchwire.cdc.clocks import AsOf, change_version
 from matchwire.cdc.difference import Change, Difference
 from matchwire.cdc.state import (
@@ -17,6 +18,7 @@ from matchwire.cdc.state import (
     Watermarks,
     advance,
 )
+from matchwire.cdc.suspension import interrupted_at, without_reopening
 from matchwire.feedtypes import Table
 from matchwire.rules import Mapper, Problem
 from matchwire.rules.checks import Failure
@@ -81,6 +83,8 @@ class _Differ:
         self.result = Difference()
         self.counts = self.result.counts
         self.as_of = AsOf(arrival.time, arrival.time)
+        self.has_own_time = True
+        self.suspension = mapper.bundle.feed_type.guards.suspension
         self.root = RootState()
         self.emitted_already = False
         """Inside a record that was applied before a crash: only watermarks are left to do."""
@@ -109,7 +113,7 @@ class _Differ:
         for record in roots.records:
             group = self._enter(record.key)
             stated = self.arrival.time if record.updated_at is None else record.updated_at
-            self.as_of = AsOf(stated, self.arrival.time)
+            self.as_of, self.has_own_time = AsOf(stated, self.arrival.time), record.has_own_time
             if record.holds_collections:
                 self._hold_all([record])
             elif superseded and not _exists(group, record.key):
@@ -219,6 +223,8 @@ class _Differ:
         stored = group.records.get(record.key)
         before = stored.row if stored else None
         values = self._not_overtaken(table, record.values, newer) if newer else record.values
+        if self.suspension and ".".join(table.path) == (self.suspension.collection or ""):
+            values = self._without_reopening(values, before, group.watermarks.get(record.key, {}))
         # After a crash, a document may meet the changes that it has made already.
         if self.emitted_already or (
             stored
@@ -251,6 +257,14 @@ class _Differ:
             self.counts.unchanged += 1
         return True
 
+    def _without_reopening(self, values: Row, before: Row | None, own: Watermarks) -> Row:
+        assert self.suspension
+        known = [interrupted_at(self.state)] if self.mapper.is_stream else []
+        if self.has_own_time and (self.mapper.is_stream or self.mapper.has_bulk_updates):
+            known += [watermark.stated for watermark in own.values()]
+        stated = self.as_of.stated if self.has_own_time else self.as_of.arrival
+        return without_reopening(self.suspension, values, before, stated, known)
+
     def _check(self, table: Table, after: Row, before: Row | None, record: Record) -> bool:
         """Reports what fails. False if that holds the whole record."""
         failures = self.mapper.checks.apply(table, after, before)
@@ -280,7 +294,10 @@ class _Differ:
             group = self.root.group(child.name, above)
             self.counts.held += items.unidentified + items.repeated
             records = self._maybe_changed(child, group, items)
-            for record in records:
+            expanded: Iterable[Record] = records
+            if self.mapper.has_bulk_updates and items.in_sequence:
+                expanded = BulkUpdates(child, self.root, above, self.as_of).expanded(records)
+            for record in expanded:
                 self._record(child, group, above, record, items.whole)
             if items.whole:
                 if not items.unidentified and _has_unlisted(group, items, records):

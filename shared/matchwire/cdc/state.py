@@ -89,6 +89,8 @@ class RootState:
     """Only in an entry of the index: the roots that have had its values."""
     listings: dict[str, Listings] = field(default_factory=dict)
     """By collection."""
+    notes: dict[str, Any] = field(default_factory=dict)
+    """Plain data, by the name that its user gives it, such as a stream's kept document."""
     transients: dict[type, Transient] = field(default_factory=dict)
     row_bytes: int = 0
     """The memory that its rows and keys take, where the state's owner counts that."""
@@ -109,7 +111,7 @@ class RootState:
         membership = self.membership and list(self.membership)
         parts: dict[str, object] = {"shapes": self.shapes, "seat": membership}
         parts |= {"held": self.held, "future_stamps": self.future_stamps}
-        parts |= {"alias_of": self.alias_of, "indexed": self.indexed}
+        parts |= {"alias_of": self.alias_of, "indexed": self.indexed, "notes": self.notes}
         parts["listings"] = {name: [*each.items()] for name, each in self.listings.items() if each}
         own = {name: part for name, part in parts.items() if part}
         return ([own] if own else []) + [
@@ -127,7 +129,7 @@ class RootState:
         for entry in plain:
             if isinstance(entry, dict):
                 self.shapes |= entry.get("shapes", {})
-                self.held = entry.get("held", {})
+                self.held, self.notes = entry.get("held", {}), entry.get("notes", {})
                 self.future_stamps = tuple(entry.get("future_stamps", ()))
                 self.alias_of = tuple(entry.get("alias_of", ())) or None
                 self.indexed = [*map(tuple, entry.get("indexed", ()))]

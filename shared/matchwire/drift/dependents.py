@@ -11,11 +11,11 @@ from matchwire import exact_json
 from matchwire.cdc.state import FeedState, Row
 from matchwire.feedtypes import Table
 from matchwire.rules.compile_layout import CompiledLayout
-from matchwire.rules.model import Rule
 from matchwire.rules.paths import CURRENT, DOCUMENT
 from matchwire.rules.reads import Binding, ListReads, Location, Unnamed, trace_list
 from matchwire.rules.records import Items, Key, ListRules, Mapped, Origin, Record, records_in
 from matchwire.rules.renames import MemberPath, holders_of
+from matchwire.rules.rule_model import Rule
 from matchwire.rules.tree import Address, Node, address_of, member
 
 _STARTS: dict[str, tuple[Unnamed, ...]] = {DOCUMENT: (), "header": (Unnamed.ITEM,)}

@@ -65,6 +65,8 @@ def renames_that_hide_a_layout(
 ) -> list[Problem]:
     """Empty unless, but for renames, the document is one of a layout before the one that fits."""
     own_names = mapper.layouts[fitting].names if fitting else frozenset()
+    for message in mapper.messages.layouts.values() if mapper.messages else ():
+        own_names |= message.names
     for name in takewhile(lambda name: name != fitting, mapper.layouts):
         compiled = mapper.layouts[name]
         if name not in feed.shapes:

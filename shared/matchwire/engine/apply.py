@@ -1,7 +1,8 @@
 """Applies one document to a feed's state. The stream, replays and dry runs all start here."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 
 from matchwire.cdc.differ import Arrival, apply_document
 from matchwire.cdc.difference import Difference
@@ -12,6 +13,7 @@ from matchwire.engine.applied_records import applied_records, note_applied
 from matchwire.engine.cache import CachedMapping
 from matchwire.engine.coverage import coverage_of
 from matchwire.engine.matching import Matched, match_stored
+from matchwire.engine.messages import apply_with_messages
 from matchwire.engine.shared_watermarks import SharingState
 from matchwire.guards import apply_guards
 from matchwire.rules import Mapper, Meta, Problem
@@ -36,24 +38,39 @@ def apply_bytes(
     """
     try:
         sharing = SharingState(_Storage(state), mapper.root.name, arrival)
-        try:
-            mapped, difference = _apply(mapper, data, meta, sharing, arrival, uses_cache)
-        except Exception as error:
-            # This depends on nothing but the document, so it would fail again on every restart.
-            mapped, difference = Mapped(None, Items(), []), Difference(problems=[_failure(error)])
+        apply_layouts = partial(_apply, mapper, meta, sharing, arrival, uses_cache)
+        mapped, difference = _or_failure(
+            apply_with_messages,
+            mapper,
+            data,
+            meta,
+            sharing,
+            arrival,
+            partial(_or_failure, apply_layouts),
+        )
         sharing.finish(difference)
     except _StorageFailure as failure:
         raise failure.error from None
     return mapped, difference
 
 
+def _or_failure(
+    apply: Callable[..., tuple[Mapped, Difference]], *arguments: object
+) -> tuple[Mapped, Difference]:
+    try:
+        return apply(*arguments)
+    except Exception as error:
+        # This depends on nothing but the document, so it would fail again on every restart.
+        return Mapped(None, Items(), []), Difference(problems=[_failure(error)])
+
+
 def _apply(
     mapper: Mapper,
-    data: bytes,
     meta: Meta | None,
     state: SharingState,
     arrival: Arrival,
     uses_cache: bool,
+    data: bytes,
 ) -> tuple[Mapped, Difference]:
     # 1. Map. The cache supplies the records of unchanged entries.
     mapping, drift = CachedMapping(mapper, state, data, meta, is_on=uses_cache), None

@@ -7,11 +7,13 @@ from typing import Any
 
 from matchwire.cdc.clocks import document_version
 from matchwire.cdc.differ import Arrival, apply_document
+from matchwire.cdc.difference import Difference
 from matchwire.cdc.state import MemoryState, RootState, Row
+from matchwire.engine.messages import apply_with_messages
 from matchwire.feedtypes import Table
 from matchwire.guards import apply_guards
 from matchwire.rules import Mapper, Meta, Problem
-from matchwire.rules.records import Key
+from matchwire.rules.records import Key, Mapped
 
 RowsUnder = Callable[[Table, Key], Iterable[tuple[Key, Row]]]
 """Gives a table's rows, each with its own key, under the parent that has this whole key."""
@@ -27,8 +29,13 @@ def preview(mapper: Mapper, data: bytes, meta: Meta | None = None) -> Preview:
     """What the pipeline would store for this document, were it the feed's first."""
     state = MemoryState()
     arrival = Arrival(time.time_ns() // 1000, document_version(0, 0, mapper.bundle.version))
-    guarded = apply_guards(mapper, mapper.map(data, meta), state, arrival)
-    guarded.add_to(difference := apply_document(mapper, guarded.mapped, state, arrival))
+
+    def apply_layouts(document: bytes) -> tuple[Mapped, Difference]:
+        guarded = apply_guards(mapper, mapper.map(document, meta), state, arrival)
+        guarded.add_to(difference := apply_document(mapper, guarded.mapped, state, arrival))
+        return guarded.mapped, difference
+
+    _, difference = apply_with_messages(mapper, data, meta, state, arrival, apply_layouts)
     return Preview(stored_documents(mapper, state), difference.problems)
 
 

@@ -11,6 +11,7 @@ from matchwire import exact_json
 from matchwire.cdc.differ import Arrival, delete_roots
 from matchwire.cdc.difference import Difference
 from matchwire.cdc.state import FEED, FeedState
+from matchwire.engine.kept_documents import KeptDocuments
 from matchwire.engine.shared_watermarks import SharingState
 from matchwire.feedtypes import Table
 from matchwire.rules import Mapper
@@ -51,6 +52,11 @@ def forget(root: Table, erased: ErasedRoots, state: FeedState) -> Difference:
     result, tables = Difference(), {table.name: table for table in root.walk()}
     for key in erased.root_keys():
         own = state.root(key)
+        if own.notes and not any(
+            row for group in own.groups.values() for _, row in group.records.values()
+        ):
+            KeptDocuments(state, 0, result).erase(key)
+            own.notes, result.roots[key] = {}, None
         for (name, above), group in own.groups.items():
             gone = [one for one, stored in group.records.items() if stored.row is None]
             result.forgotten += [(key, tables[name], above + one) for one in gone]

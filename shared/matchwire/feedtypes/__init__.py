@@ -26,7 +26,11 @@ _FROM_THE_START = ("match", "competition", "odds")
 
 @cache
 def on_demand_names() -> list[str]:
-    """The built-in sports that get their tables, topics and workers with their first use."""
+    """The built-in feed types that get their tables, topics and workers with their first use."""
+    return [*_sport_names(), "order_book"]
+
+
+def _sport_names() -> list[str]:
     return sorted(
         file.name.removesuffix(".yaml") for file in (files(__name__) / "sports").iterdir()
     )
@@ -34,8 +38,8 @@ def on_demand_names() -> list[str]:
 
 @cache
 def built_in_feed_types() -> dict[str, FeedType]:
-    paths = {name: f"{name}.yaml" for name in _FROM_THE_START}
-    paths |= {name: f"sports/{name}.yaml" for name in on_demand_names()}
+    paths = {name: f"{name}.yaml" for name in (*_FROM_THE_START, "order_book")}
+    paths |= {name: f"sports/{name}.yaml" for name in _sport_names()}
     return {
         name: parse(FeedType, load_yaml(files(__name__).joinpath(path).read_bytes()))
         for name, path in paths.items()

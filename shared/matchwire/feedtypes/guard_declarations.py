@@ -10,6 +10,7 @@ from matchwire.feedtypes.guard_model import (
     Scoring,
     SideFields,
     SubstitutionList,
+    Suspension,
 )
 from matchwire.feedtypes.record_model import FieldDefinition, FieldType, RecordDefinition
 
@@ -31,6 +32,9 @@ def check_guards(root: RecordDefinition, guards: Guards) -> None:
         place = "substitutions"
         if guards.substitutions:
             _check_substitutions(root, guards.substitutions)
+        place = "suspension"
+        if guards.suspension:
+            _check_suspension(root, guards.suspension)
     except ValueError as error:
         raise ValueError(f"guards.{place}: {error}") from None
 
@@ -90,6 +94,14 @@ def _check_substitutions(root: RecordDefinition, declared: SubstitutionList) -> 
     _field(players, lineup.team, _field(items, declared.team).type)
     _field(players, lineup.player, _field(items, declared.player_on[0]).type)
     _field(players, lineup.is_starter, "boolean")
+
+
+def _check_suspension(root: RecordDefinition, declared: Suspension) -> None:
+    record = _collection(root, declared.collection) if declared.collection else root
+    _field(record, declared.field, "boolean")
+    _check_changeable(record, [declared.field])
+    if declared.settled:
+        _field(record, declared.settled)
 
 
 def _check_scores(root: RecordDefinition, scores: Iterable[SideFields | None]) -> None:

@@ -91,9 +91,21 @@ class SubstitutionList(Definition):
     lineup: LineupFields
 
 
+class Suspension(Definition):
+    """What is suspended when a stream is interrupted."""
+
+    collection: Name | None = None
+    """One of the root's; by default, the root itself."""
+    field: Name
+    """A boolean that is true while a record is suspended."""
+    settled: Name | None = None
+    """A record with a value here is always suspended."""
+
+
 class Guards(Definition):
     lifecycle: Lifecycle | None = None
     scoring: Scoring | None = None
     goals: GoalList | None = None
     substitutions: SubstitutionList | None = None
+    suspension: Suspension | None = None
     switched_off: list[GuardName] = []

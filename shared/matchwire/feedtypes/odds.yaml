@@ -20,14 +20,17 @@ collections:
       outcome: {description: "home, draw, away, over, under, yes or no; otherwise the provider's name for it"}
       price:
         type: decimal
-        description: Decimal odds; empty only while suspended
+        description: Decimal odds; empty only while suspended or settled
         mandatory: true
-        unless: "@.is_suspended == true"
+        unless: "@.is_suspended == true || @.result != null"
       is_suspended: {type: boolean, description: Whether bets are stopped}
+      result: {description: "How a bet on it was settled", values: [won, lost, void, half_won, half_lost]}
+guards:
+  suspension: {collection: prices, field: is_suspended, settled: result}
 roles: {record: odds, matches: match}
 conciliation:
   groups:
-    offer: [prices.price, prices.is_suspended]
+    offer: [prices.price, prices.is_suspended, prices.result]
 warehouse:
   facts:
     price:

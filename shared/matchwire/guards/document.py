@@ -84,7 +84,8 @@ class _DocumentGuard:
             self._stamps[record.key] = max(stamp, earlier)
             return record
         last = max(clocks.last_trusted_stamp(root, time), earlier)
-        return replace(record, updated_at=last if stamp is None else min(stamp, last))
+        assumed = last if stamp is None else min(stamp, last)
+        return replace(record, updated_at=assumed, has_own_time=False)
 
     def _checked(self, record: Record, root: RootState, stamp: int | None) -> Record:
         """`stamp` is the provider's own, trusted or not."""

@@ -11,9 +11,10 @@ from matchwire.rules.compile_paths import PathCompiler, Scope
 from matchwire.rules.compile_values import ValueCompiler
 from matchwire.rules.containers import implied_container
 from matchwire.rules.inputs import paths_used, rules_within, source_paths
-from matchwire.rules.model import Layout, Rule
+from matchwire.rules.model import Layout
 from matchwire.rules.paths import CURRENT, DOCUMENT, Path, parse_condition, parse_path, paths_within
 from matchwire.rules.problems import DocumentRejectedError, DropRecord, InvalidValueError, shown
+from matchwire.rules.rule_model import Rule
 from matchwire.rules.source import Source
 from matchwire.rules.step_model import Lookup
 from matchwire.rules.steps import StepContext

@@ -16,7 +16,7 @@ from matchwire.definitions import (
 )
 from matchwire.feedtypes import FeedType
 from matchwire.rules import RuleSet
-from matchwire.rules.model import Rule
+from matchwire.rules.rule_model import Rule
 from matchwire.rules.step_model import Lookup, Scalar
 
 DAY = 86_400

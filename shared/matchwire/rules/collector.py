@@ -128,7 +128,7 @@ class Collector:
         """Adds a record to its list, unless it has no key to be known by."""
         names = origin.table.definition.key
         index = len(into.records) + into.unidentified
-        key = tuple([values[name] for name in names]) if names else (index,)
+        key = tuple([values.get(name) for name in names]) if names else (index,)
         self.position += 1
         self._numbered.clear()
         record = Record(key, values, node, origin, parent, index, self.position)
@@ -217,8 +217,10 @@ def listed(value: Any, item: Node) -> list[Node]:
 
 
 def action_of(value: Any) -> str:
-    if value not in ("create", "update", "delete", "read"):
-        raise expected("create, update, delete or read", None if value is MISSING else value)
+    if value not in ("create", "update", "replace", "delete", "read"):
+        raise expected(
+            "create, update, replace, delete or read", None if value is MISSING else value
+        )
     return str(value)
 
 

@@ -16,11 +16,12 @@ from matchwire.rules.compile_values import ValueCompiler
 from matchwire.rules.containers import implied_container, split_at_entries
 from matchwire.rules.dates import microseconds
 from matchwire.rules.inputs import lets_needed, source_paths
-from matchwire.rules.model import Block, Layout, Rule, long_form
+from matchwire.rules.model import Block, Layout
 from matchwire.rules.paths import CURRENT, DOCUMENT, Path, parse_path
 from matchwire.rules.plan import BlockPlan, Plan
 from matchwire.rules.problems import DropRecord, InvalidValueError
 from matchwire.rules.records import Items, ListRules, Origin
+from matchwire.rules.rule_model import Rule, long_form
 from matchwire.rules.source import Source, located
 from matchwire.rules.steps import StepContext
 from matchwire.rules.tree import MISSING, Node, header_nodes
@@ -252,6 +253,8 @@ class LayoutCompiler:
         arguments = f"{source.constant(origin)}, {values}, {scope.current}, {into}, {owner.record}"
         with source.block(f"if ({record} := collector.record({arguments})) is not None"):
             source.line(f"{record}.deletes = {deletes}")
+            if block.action is not None:
+                source.line(f"{record}.replaces = {action} == 'replace'")
             if block is self.layout:
                 source.line(f"{record}.updated_at = at")
                 if block.action is not None:
@@ -274,11 +277,14 @@ class LayoutCompiler:
             source.line(f"{into} = {slot} = {self._new_items(lists)}")
             for number, inner in enumerate(lists):
                 place = f"{origin.pointer}/{name}/{number}"
-                pointer = Origin(table, origin.layout, place, tuple(inner.scope))
+                condition = "" if inner.update_where is True else inner.update_where
+                pointer = Origin(table, origin.layout, place, tuple(inner.scope), condition)
                 with located(name if len(lists) == 1 else f"{name}[{number}]"):
                     compiled, there = self._list(inner, pointer, scope, into, owner)
                     rules.lists.append(compiled)
                     present.append(there)
+                    with located("update_where"):
+                        record_condition(condition or None, table)
                     with located("covers"):
                         covers = record_condition(inner.covers, table)
                     tests.append(covers)

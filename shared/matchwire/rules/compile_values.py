@@ -11,8 +11,9 @@ from matchwire.rules.casts import EXACT, exact, is_blank, to_decimal, to_text
 from matchwire.rules.collector import greatest
 from matchwire.rules.compile_paths import PathCompiler, Scope
 from matchwire.rules.inputs import settings_of
-from matchwire.rules.model import Layout, Rule, long_form
+from matchwire.rules.model import Layout
 from matchwire.rules.paths import parse_condition, parse_path
+from matchwire.rules.rule_model import Rule, long_form
 from matchwire.rules.steps import StepContext, build_step
 from matchwire.rules.tree import MISSING, Node
 

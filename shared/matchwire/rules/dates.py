@@ -94,3 +94,7 @@ def rfc3339(moment: datetime) -> str:
 
 def microseconds(moment: datetime) -> int:
     return (moment - EPOCH) // timedelta(microseconds=1)
+
+
+def iso_from_microseconds(time: int) -> str:
+    return (EPOCH + timedelta(microseconds=time)).isoformat()

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from matchwire.definitions import Definition
-from matchwire.rules.model import Rule, long_form
 from matchwire.rules.paths import Expression, Path, parse_condition, parse_path, paths_within
+from matchwire.rules.rule_model import Rule, long_form
 from matchwire.rules.step_model import Holds
 
 

@@ -7,8 +7,9 @@ from typing import Any
 from matchwire.feedtypes import can_stream
 from matchwire.rules.inputs import paths_used, rules_within
 from matchwire.rules.mapper import Mapper
-from matchwire.rules.model import Bundle, Rule, long_form
+from matchwire.rules.model import Bundle
 from matchwire.rules.records import ListRules
+from matchwire.rules.rule_model import Rule, long_form
 from matchwire.rules.step_model import Step
 
 

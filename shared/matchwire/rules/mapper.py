@@ -11,9 +11,11 @@ from matchwire.rules.checks import Checks
 from matchwire.rules.collector import Collector, merge_repeats
 from matchwire.rules.compile_layout import CompiledLayout, LayoutCompiler
 from matchwire.rules.dates import stated_zone
+from matchwire.rules.images import mark_images
 from matchwire.rules.matching_rules import MatchingRules
+from matchwire.rules.message_rules import message_bundle
 from matchwire.rules.model import Bundle
-from matchwire.rules.plan import Plan
+from matchwire.rules.plan import Plan, blocks_within
 from matchwire.rules.problems import DocumentRejectedError, InvalidValueError, Problem, shown
 from matchwire.rules.records import Items, Mapped
 from matchwire.rules.renames import parse_member_path, parse_renames
@@ -51,6 +53,13 @@ class Mapper:
             steps = StepContext(self.lookups, zone, is_table=layout.format == "table")
             with located(f"layout {layout.name}"):
                 self.layouts[layout.name] = LayoutCompiler(layout, self.plan, steps).compile()
+        blocks = [block for layout in rule_set.layouts for block in blocks_within(layout)]
+        self.has_bulk_updates = any(block.update_where for block in blocks)
+        self._has_actions = any(block.action for block in blocks)
+        self.is_stream = bool(rule_set.messages or rule_set.heartbeat_seconds)
+        with located("messages"):
+            of_messages = message_bundle(bundle)
+            self.messages = Mapper(of_messages) if of_messages else None
 
     def map(
         self,
@@ -73,6 +82,14 @@ class Mapper:
         except formats.UnreadableDocumentError as error:
             problem = _unreadable(error)
         return Mapped(None, Items(), [problem])
+
+    def map_with_each_layout(self, data: bytes, meta: Meta | None) -> Iterator[Mapped]:
+        """Of all that fit. What none of them can read gives nothing."""
+        with suppress(formats.UnreadableDocumentError):
+            for layout, tree in self._readings(formats.unpack(data), {}):
+                with suppress(InvalidValueError):
+                    if mapped := self.map_tree(layout, tree, meta):
+                        yield mapped
 
     def map_tree(
         self,
@@ -99,6 +116,8 @@ class Mapper:
                 None, Items(), [Problem("unreadable_document", reason, "too_large", hint)]
             )
         merge_repeats(roots, collector.problems)
+        if self._has_actions:
+            mark_images(roots)
         ragged = tree.ragged if isinstance(tree, formats.Rows) else ()
         roots.unidentified += len(ragged)
         collector.problems += [_unreadable(error, layout.name) for error in ragged]

@@ -7,7 +7,8 @@ from graphlib import CycleError, TopologicalSorter
 from matchwire.definitions import DefinitionError, advice
 from matchwire.feedtypes import Table
 from matchwire.rules.inputs import fields_used
-from matchwire.rules.model import Block, Bundle, Layout, Rule
+from matchwire.rules.model import Block, Bundle, Layout
+from matchwire.rules.rule_model import Rule
 from matchwire.rules.source import located
 
 
@@ -64,6 +65,14 @@ class Plan:
     def block(self, layout: Layout, table: Table, block: Block, parent: set[str]) -> BlockPlan:
         """`parent` is the fields that `$parent` has."""
         rules = dict(block.fields)
+        if block.update_where:
+            if layout.mode != "patch" or block.action or block.collections or block.complete:
+                raise DefinitionError(
+                    "update_where needs mode: patch, and no action, complete or collections"
+                )
+            ordered = {name: rules[name] for name in self._in_order(rules, table)}
+            off = {name for name in rules if table.field_path(name) in self.switched_off}
+            return BlockPlan(ordered, frozenset(off - set(table.definition.key)), frozenset())
         for name in table.definition.key:
             if name not in rules and table.definition.fields[name].default is not None:
                 rules[name] = Rule(value=None)

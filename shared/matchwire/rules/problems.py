@@ -21,6 +21,7 @@ Cause = Literal[
     "drift",
     "step_back",
     "contradiction",
+    "needs_full_document",
 ]
 GUARD_CAUSES = ("step_back", "contradiction")
 """Each is about one root, and Accept overrules the guard."""
@@ -65,7 +66,7 @@ class Problem:
             return (self.cause, self.lookup, self.value)
         if self.cause == "drift":
             return (self.cause, self.kind, self.source_path, self.renamed_to)
-        if self.cause in GUARD_CAUSES:
+        if self.cause in (*GUARD_CAUSES, "needs_full_document"):
             return (self.cause, self.kind, self.record)
         return (self.cause, self.field, self.kind)
 

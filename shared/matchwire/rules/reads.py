@@ -5,9 +5,10 @@ from enum import Enum
 from typing import NamedTuple
 
 from matchwire.rules.inputs import parsed, settings_of
-from matchwire.rules.model import Layout, Rule, long_form
+from matchwire.rules.model import Layout
 from matchwire.rules.paths import CURRENT, Expression, Filter, Operation, Parent, Path, Segment
 from matchwire.rules.records import ListRules
+from matchwire.rules.rule_model import Rule, long_form
 
 _MAX_LOCATIONS = 200
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from matchwire.feedtypes import Table
-from matchwire.rules.model import Block, Rule
+from matchwire.rules.model import Block
 from matchwire.rules.paths import Path
 from matchwire.rules.problems import Problem
+from matchwire.rules.rule_model import Rule
 from matchwire.rules.tree import Node
 
 Key = tuple[Any, ...]
@@ -22,6 +23,8 @@ class Origin:
     pointer: str
     """As in `fixtures/lineups/1`: the layout, then each collection and which of its lists."""
     scope: tuple[str, ...] = ()
+    update_where: str | None = None
+    """Of a list whose items update many records: their condition, or empty for none."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +65,10 @@ class Record:
     holds_collections: bool = False
     """Its action or its time was refused, so nothing in it can be applied."""
     deletes: bool = False
+    replaces: bool = False
+    """It is an image: its collections are whole."""
+    has_own_time: bool = True
+    """For a root: False where `updated_at` is assumed, since the provider's cannot be trusted."""
     is_read: bool = False
     """For a root: `updated_at` is when it was copied, so its last change may be older."""
     updated_at: int | None = None

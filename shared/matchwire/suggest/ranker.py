@@ -13,7 +13,8 @@ from functools import cache, lru_cache, partial
 
 from matchwire.feedtypes import FeedType, built_in_feed_types
 from matchwire.packs import pack, packed_feeds
-from matchwire.rules.model import Block, Rule, RuleSet, long_form
+from matchwire.rules.model import Block, RuleSet
+from matchwire.rules.rule_model import Rule, long_form
 from matchwire.rules.step_model import Step
 from matchwire.suggest.vocabulary import Vocabulary, built_in_vocabulary, fold
 

@@ -8,8 +8,8 @@ from typing import Any
 from matchwire.definitions import parse
 from matchwire.rules import Bundle, Mapper, RuleSet
 from matchwire.rules.inputs import source_paths
-from matchwire.rules.model import Rule
 from matchwire.rules.records import Items
+from matchwire.rules.rule_model import Rule
 from matchwire.suggest.drafts import long_rule
 from matchwire.suggest.results import SuggestedRule, Suggestion
 from matchwire.suggest.suggester import NO_EVIDENCE, Evidence, suggest

@@ -21,7 +21,9 @@ from matchwire.rules import Mapper
 def mapper(provider, feed_type):
     """Without guards, which would correct some of a pack's mistakes."""
     bundle = pack(provider, feed_type)
-    unguarded = bundle.feed_type.model_copy(update={"guards": Guards()})
+    unguarded = bundle.feed_type.model_copy(
+        update={"guards": Guards(suspension=bundle.feed_type.guards.suspension)}
+    )
     return Mapper(bundle.model_copy(update={"feed_type": unguarded}))
 
 

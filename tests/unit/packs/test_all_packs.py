@@ -37,7 +37,7 @@ LATIN_1 = "openligadb/rest_bl1_2023-24_md12_latin1.json"
 
 def test_twelve_providers_have_football_packs():
     football = {provider for provider, kind in packed_feeds() if kind in ("match", "odds")}
-    assert sorted(football - {"nflverse"}) == PROVIDERS
+    assert sorted(football - {"nflverse", "betfair", "sportradar"}) == PROVIDERS
 
 
 @pytest.mark.parametrize(("provider", "feed_type"), packed_feeds())

@@ -7,8 +7,8 @@ from matchwire.rules import paths
 from matchwire.rules.casts import exact, expected, field_cast, to_utc
 from matchwire.rules.dates import stated_zone
 from matchwire.rules.inputs import fields_used
-from matchwire.rules.model import Rule, long_form
 from matchwire.rules.problems import DocumentRejectedError, DropRecord, InvalidValueError
+from matchwire.rules.rule_model import Rule, long_form
 from matchwire.rules.steps import StepContext
 from matchwire.rules.tree import MISSING
 from tests.unit.rules.plain_paths import Place, children, is_nil, is_number, just, top
@@ -169,6 +169,8 @@ class Interpreter:
 
     def plan(self, block, definition, prefix, parent_fields):
         """The rule of each field, and the fields that are set to null."""
+        if block.update_where:
+            return block.fields, set()
         own = self.own_fields(prefix, self.rule_set.layouts)
         defaults = [name for name in definition.key if definition.fields[name].default is not None]
         rules = dict.fromkeys(defaults, Rule(value=None)) | block.fields
@@ -217,7 +219,8 @@ class Interpreter:
                 raise Inherited("inherited", "inherited")
             return [] if field(name) is MISSING else [Place(field(name))]
 
-        deletes = setting("action", block.action, is_delete) is True
+        action = setting("action", block.action, as_action)
+        deletes = action == "delete"
         updated_at = setting("updated_at", getattr(block, "updated_at", None), self.microseconds)
         pending = list(definition.key if deletes else rules.keys() - blank)
         while pending:
@@ -226,7 +229,7 @@ class Interpreter:
 
         for name, refusal in refused.items():
             self.report(prefix + name, refusal)
-        key = tuple(known[name] for name in definition.key)
+        key = tuple(known.get(name) for name in definition.key)
         if REFUSED in key:
             into["keyless"] += 1
             return
@@ -250,6 +253,8 @@ class Interpreter:
             stated = {inner.complete for inner in blocks}
             is_complete = False not in stated and (None not in stated or not items["ordered"])
             items["whole"] = any(there) and all(needed) and is_complete
+        if action == "replace":
+            make_whole([record], definition)
 
     def field(self, definition, prefix, name, rule, names):
         is_key = name in definition.key
@@ -308,7 +313,19 @@ def raising(refusal):
     return places
 
 
-def is_delete(action):
-    if action in ("create", "update", "delete", "read"):
-        return action == "delete"
-    raise expected("create, update, delete or read", None if action is MISSING else action)
+def as_action(action):
+    if action in ("create", "update", "replace", "delete", "read"):
+        return action
+    wanted = "create, update, replace, delete or read"
+    raise expected(wanted, None if action is MISSING else action)
+
+
+def make_whole(mentions, definition):
+    """In an image, the last mention of a record has all of its collections, and whole."""
+    for name, inner in definition.collections.items():
+        lists = [one["collections"][name] for one in mentions if name in one["collections"]]
+        last = mentions[-1]["collections"].setdefault(name, listing([], False, 0, True))
+        last["whole"] = not any(items["keyless"] for items in lists)
+        records = [record for items in lists for record in items["records"]]
+        for key in {record["key"] for record in records}:
+            make_whole([record for record in records if record["key"] == key], inner)

@@ -4,8 +4,8 @@ from collections import Counter
 from decimal import localcontext
 
 from matchwire.rules.casts import EXACT, exact, plain_number, to_decimal, to_text
-from matchwire.rules.model import long_form
 from matchwire.rules.paths import parse_condition, parse_path
+from matchwire.rules.rule_model import long_form
 from matchwire.rules.step_model import Step
 from matchwire.rules.steps import build_step
 from matchwire.rules.tree import MISSING

@@ -66,12 +66,14 @@ def test_on_each_packs_samples(provider, feed_type):
 WITHOUT_REAL_FILES = {
     ("api-football", "competition"),
     ("api-football", "odds"),
+    ("betfair", "odds"),  # Its layouts read what the merge of messages gives.
     ("openligadb", "competition"),
 }
 
 
 @pytest.mark.parametrize(("provider", "feed_type"), sorted({*packed_feeds()} - WITHOUT_REAL_FILES))
 def test_on_each_packs_real_files(provider, feed_type):
-    is_football = feed_type in ("match", "competition", "odds") and corpus(provider).is_dir()
+    feed_type_is_a_sport = feed_type not in ("match", "competition", "odds", "order_book")
+    is_football = not feed_type_is_a_sport and corpus(provider).is_dir()
     folder = corpus(provider) if is_football else sports_corpus(provider)
     assert compare_on_files(pack(provider, feed_type), folder)

@@ -72,7 +72,10 @@ def test_the_published_schema_is_current():
 def test_every_setting_is_documented():
     schema = rule_set_schema()
     names = {name for part in (schema, *schema["$defs"].values()) for name in part["properties"]}
-    assert names - set(re.findall(r"\w+", page("rules.md") + page("formats.md"))) == set()
+    assert (
+        names - set(re.findall(r"\w+", page("rules.md") + page("formats.md") + page("streams.md")))
+        == set()
+    )
 
 
 def test_the_built_in_feed_types_are_listed_as_they_are():

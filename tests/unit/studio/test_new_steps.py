@@ -2,8 +2,9 @@
 
 from typing import Annotated, Literal
 
-from matchwire.rules import RuleSet, model
-from matchwire.rules.model import Layout, Rule
+from matchwire.rules import RuleSet
+from matchwire.rules.model import Layout
+from matchwire.rules.rule_model import SOURCES, Rule
 from matchwire.rules.step_model import Holds, Replace, Step
 from matchwire.suggest.ranker import Ranker
 from matchwire_api.studio.mapping import steps, view, wording
@@ -34,7 +35,7 @@ def test_a_new_step_gets_words_and_a_form_that_writes_it(monkeypatch):
 
 
 def test_a_new_source_gets_words_and_lines_to_the_fields_that_it_reads(monkeypatch):
-    monkeypatch.setitem(model.SOURCES, "greatest", "greatest")
+    monkeypatch.setitem(SOURCES, "greatest", "greatest")
     for module in (wording, view):
         monkeypatch.setattr(module, "Rule", WiderRule)
     rule = {"greatest": ["full", "$record.away_score", "extra"], "steps": ["trim"]}
@@ -48,7 +49,7 @@ def test_a_new_source_gets_words_and_lines_to_the_fields_that_it_reads(monkeypat
 
 
 def test_suggest_learns_from_rules_that_use_a_new_step_or_source(monkeypatch):
-    monkeypatch.setitem(model.SOURCES, "greatest", "greatest")
+    monkeypatch.setitem(SOURCES, "greatest", "greatest")
     fields = {
         "match_id": WiderRule.model_validate({"from": "ref", "steps": [{"pad_left": 8}]}),
         "home_score": WiderRule.model_validate({"greatest": ["full", "extra"]}),

@@ -8,8 +8,9 @@ from pydantic import BaseModel
 
 from matchwire.rules import Mapper
 from matchwire.rules.inputs import source_paths
-from matchwire.rules.model import Block, Rule
+from matchwire.rules.model import Block
 from matchwire.rules.renames import parse_member_path
+from matchwire.rules.rule_model import Rule
 from matchwire.rules.tree import name_segment, within
 
 _VARIABLE = re.compile(r"\$(record\.)?([a-z][a-z0-9_]*)(.*)", re.DOTALL)

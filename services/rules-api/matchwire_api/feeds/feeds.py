@@ -36,6 +36,9 @@ class FeedSummary(BaseModel):
     is_silent: bool = False
     """It has sent nothing for much longer than it usually does."""
 
+    needs_full_document: bool = False
+    """Patches are held, since one had no document to apply to, or did not fit."""
+
     @property
     def name(self) -> str:
         return feed_name(self.provider, self.feed_type)

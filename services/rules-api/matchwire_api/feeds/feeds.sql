@@ -1,7 +1,11 @@
 -- name: feeds
 SELECT provider, feed_type, version, revision, draft IS NOT NULL AS has_draft, draft_author,
     partitions, own_topic, last_heard_at,
-    coalesce(now() > last_heard_at + make_interval(secs => silence_limit), false) AS is_silent
+    coalesce(now() > last_heard_at + make_interval(secs => silence_limit), false) AS is_silent,
+    EXISTS (
+        SELECT FROM matchwire.review_item item
+        WHERE (item.provider, item.feed_type) = (feed.provider, feed.feed_type)
+            AND status = 'open' AND cause = 'needs_full_document') AS needs_full_document
 FROM matchwire.feed LEFT JOIN matchwire.feed_activity USING (provider, feed_type)
 WHERE provider || '/' || feed_type > $1
 ORDER BY provider || '/' || feed_type LIMIT $2
@@ -11,7 +15,11 @@ SELECT feed.*, draft IS NOT NULL AS has_draft, (
     SELECT rule_set FROM matchwire.bundle
     WHERE (provider, feed_type, version) = (feed.provider, feed.feed_type, feed.version)),
     last_heard_at,
-    coalesce(now() > last_heard_at + make_interval(secs => silence_limit), false) AS is_silent
+    coalesce(now() > last_heard_at + make_interval(secs => silence_limit), false) AS is_silent,
+    EXISTS (
+        SELECT FROM matchwire.review_item item
+        WHERE (item.provider, item.feed_type) = (feed.provider, feed.feed_type)
+            AND status = 'open' AND cause = 'needs_full_document') AS needs_full_document
 FROM matchwire.feed LEFT JOIN matchwire.feed_activity USING (provider, feed_type)
 WHERE provider = $1 AND feed_type = $2
 

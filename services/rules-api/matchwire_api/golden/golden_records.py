@@ -41,6 +41,8 @@ class ProviderId(BaseModel):
 
 class GoldenMember(ProviderId):
     name: str | None
+    has_only_odds: bool = False
+    """It is linked to a match by its odds, and delivers nothing else of it."""
 
 
 class GoldenEntity(BaseModel):
@@ -127,6 +129,8 @@ async def _add_values(connection: Connection, record: GoldenRecord, root: Table)
         return
     found = await read_trees(connection, root, [each.member for each in record.members])
     trees = [found.get(each.member, {}) for each in record.members]
+    for member, tree in zip(record.members, trees, strict=True):
+        member.has_only_odds = not tree
     for name in root.columns:
         values = [tree[root.name][0][name] if tree else None for tree in trees]
         winner = golden["_sources"].get(name)

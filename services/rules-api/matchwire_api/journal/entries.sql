@@ -33,7 +33,8 @@ FROM matchwire.outcome,
         FROM (
             SELECT count, CASE
                 WHEN cause = 'duplicate_key' THEN 'repeated'
-                WHEN cause IN ('unreadable_document', 'no_layout', 'mass_deletion')
+                WHEN cause IN ('unreadable_document', 'no_layout', 'mass_deletion',
+                    'needs_full_document')
                     OR kind IN ('required', 'empty key', 'vanished', 'renamed') THEN 'missing'
                 ELSE 'wrong' END AS fault
             FROM json_to_recordset(findings) AS (cause text, kind text, count bigint, holds boolean)

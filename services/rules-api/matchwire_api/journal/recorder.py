@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 from aiokafka import ConsumerRecord
 
+from matchwire.engine.interruptions import HEARTBEAT_CHECK
 from matchwire.golden import deliveries
 from matchwire.messages.outcomes import Outcome, decode_outcome
 from matchwire.postgres import database
@@ -59,11 +60,11 @@ class Journal:
 
 
 async def _note_heard(connection: database.Connection, outcomes: list[Outcome]) -> None:
-    """What an Accept or a re-run sends again is no sign of life."""
+    """What an Accept or a re-run sends again, or the transform itself, is no sign of life."""
     if heard := [
         (each.envelope.provider, each.feed_type, EPOCH + timedelta(milliseconds=each.sent_at))
         for each in outcomes
-        if not each.envelope.attempt
+        if not each.envelope.attempt and HEARTBEAT_CHECK not in each.envelope.meta
     ]:
         await connection.execute(SQL["note_heard"], *zip(*heard, strict=True))
 

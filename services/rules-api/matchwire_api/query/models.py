@@ -68,6 +68,41 @@ MatchPage = create_model(
 Standings = _model("Standings", _ROOTS["competition"], position=StreamPosition)
 
 
+class PriceMove(BaseModel):
+    at: datetime
+    price: float | None = Field(description="Null while it was suspended")
+
+
+class BookmakerPrice(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
+    bookmaker: str
+    price: float | None
+    is_suspended: bool | None
+    result: str | None
+    is_stale: bool = Field(description="It is open, but its provider has fallen silent")
+    is_best: bool = Field(description="No open price of this outcome is higher")
+    movement: list[PriceMove] = Field(description="The oldest first")
+
+
+class MarketOutcome(BaseModel):
+    outcome: str
+    prices: list[BookmakerPrice]
+
+
+class Market(BaseModel):
+    market: str
+    line: str
+    phase: str
+    outcomes: list[MarketOutcome]
+
+
+class MatchMarkets(BaseModel):
+    match_id: str
+    markets: list[Market]
+    position: StreamPosition
+
+
 class ProviderReference(BaseModel):
     provider: str
     provider_id: str

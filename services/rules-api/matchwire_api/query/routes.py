@@ -11,7 +11,7 @@ from matchwire import exact_json
 from matchwire.exact_json import JsonObject
 from matchwire_api.common.auth import Viewer
 from matchwire_api.common.context import Api
-from matchwire_api.query import entities, matches, models
+from matchwire_api.query import entities, matches, models, odds
 from matchwire_api.query.entities import EntityKind
 from matchwire_api.query.parameters import ListQuery, MatchQuery, Season
 from matchwire_api.query.snapshot import GoldenSnapshot, golden_snapshot
@@ -61,6 +61,12 @@ async def read_match(
 ) -> Response:
     """One golden match with its collections and odds. A retired id gives its survivor."""
     return await respond(lambda snapshot: matches.get(snapshot, match_id, as_of))
+
+
+@router.get("/matches/{match_id}/odds", response_model=models.MatchMarkets)
+async def read_odds(respond: Respond, match_id: str) -> Response:
+    """A golden match's prices by market and outcome, with the best and their movement."""
+    return await respond(lambda snapshot: odds.of_match(snapshot, match_id))
 
 
 @router.get("/competitions/{golden_id}/standings", response_model=models.Standings)

@@ -15,9 +15,9 @@ from matchwire.feedtypes import Table
 from matchwire.postgres.database import Pool, quoted
 from matchwire.rules import Mapper, Problem
 from matchwire.rules.inputs import source_paths
-from matchwire.rules.model import Rule
 from matchwire.rules.records import Key, records_in
 from matchwire.rules.renames import parse_member_path
+from matchwire.rules.rule_model import Rule
 from matchwire.suggest import Candidate, CannotSuggest, Evidence, Suggestion, suggest
 from matchwire_api.common.context import Context
 from matchwire_api.data.stored import Arguments, key_texts

@@ -60,6 +60,8 @@ async def publish(edit: Edit, feed: Feed, rule_set: RuleSet, options: PublishOpt
     elif not _is_as_shipped(bundle):
         await asyncio.to_thread(Mapper, bundle)
     check_mandatory_fields(bundle, old)
+    if rule_set.heartbeat_seconds and len(feed.partitions or ()) > 1:
+        raise Conflict(f"{feed.name} is sharded, so a heartbeat would reach only a part of it")
     if options.moves_all:
         rekeyed = [table.name for table in root_table(bundle.feed_type).walk()]
     if rekeyed and await _has_records(connection, feed):

@@ -72,3 +72,36 @@ class Chart:
             {"name": name, "data": data} | style for name, data in series.items()
         ]
         self._chart.update()
+
+
+class PriceChart:
+    """A price holds until the next, and a suspension is a gap."""
+
+    def __init__(self, label: str) -> None:
+        words = {"color": _TEXT, "fontFamily": "Roboto", "hideOverlap": True}
+        options = {
+            "animation": False,
+            "color": _COLOURS,
+            "grid": {"left": 44, "right": 16, "top": 34, "bottom": 24},
+            "legend": {"top": 0, "right": 0, "textStyle": words, "type": "scroll"},
+            # Names come from providers, and only this mode does not read them as HTML.
+            "tooltip": {"trigger": "axis", "renderMode": "richText"},
+            "xAxis": {"type": "time", "axisLabel": words},
+            "yAxis": {
+                "scale": True,
+                "axisLabel": words,
+                "splitLine": {"lineStyle": {"color": _RULE}},
+            },
+            "series": [],
+        }
+        self._chart = ui.echart(options).classes("chart").props("role=img")
+        self._chart.props["aria-label"] = label
+
+    def show(self, points: dict[str, list[list[Any]]]) -> None:
+        series = [
+            {"name": name, "data": data, "type": "line", "step": "end"}
+            for name, data in points.items()
+        ]
+        if series != self._chart.options["series"]:
+            self._chart.options["series"] = series
+            self._chart.update()

@@ -66,7 +66,6 @@ def summary_of(item: JsonObject, names: NamesById) -> str:
 def tables_of(match: JsonObject) -> dict[str, HeaderAndRows]:
     """By title, of a match as the query API gives it. Empty collections are left out."""
     lists = {name: items for name, items in match.items() if isinstance(items, list) and items}
-    lists |= {"odds": prices} if (prices := (match.get("odds") or {}).get("prices")) else {}
     names = names_in_match(match)
     home = match.get("home_team_id")
     if lineups := lists.get("lineups"):

@@ -15,7 +15,7 @@ _STEPS = {
     "Choose a layout": ("no_rules", "no_layout"),
     "Map the fields": ("unknown_lookup_value", "bad_value", "drift"),
     "Check": ("failed_check", "duplicate_key", "step_back", "contradiction"),
-    "Compare": ("mass_deletion",),
+    "Compare": ("mass_deletion", "needs_full_document"),
 }
 
 

@@ -23,7 +23,10 @@ _OTHER_SIDE = {"home": "away", "away": "home"}
 def draw_side_by_side(record: JsonObject) -> None:
     if not record["fields"]:
         return
-    providers = [member["provider"] for member in record["members"]]
+    providers = [
+        member["provider"] + " (odds only)" * bool(member.get("has_only_odds"))
+        for member in record["members"]
+    ]
     sport = feed_type_of(record["kind"])
     ids = {name: kind_of(sport, of) for name, of in _ENTITIES.items() if record["is_match"]}
     values = _oriented_values(record)

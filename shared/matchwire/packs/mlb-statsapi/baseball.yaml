@@ -1,10 +1,25 @@
 provider: mlb-statsapi
 feed_type: baseball
 description: >-
-  MLB's Stats API: the schedule, with or without line scores, and a game's live feed (GUMBO). A start that is
+  MLB's Stats API: the schedule, with or without line scores, and a game's live feed (GUMBO) with its diffPatch. A start that is
   undecided has an invented time, which is left out. The status is codedGameState, since a postponed game's
   abstract state is Final.
 zone: UTC
+
+messages:
+  - name: live_feed
+    kind: full_document
+    format: json
+    when: $.gameData && $.liveData
+    id: gamePk
+    updated_at: {from: metaData.timeStamp, steps: [date: {format: "%Y%m%d_%H%M%S"}]}
+  - name: diff_patch
+    kind: json_patch
+    format: json
+    when: $[0].diff
+    each: $[*].diff
+    id: {first: [$meta.query.gamePk, $meta.key]}
+  - {name: no_change, kind: heartbeat, format: json, when: "length($) == 0"}
 
 layouts:
   - name: schedule

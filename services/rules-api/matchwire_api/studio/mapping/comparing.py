@@ -35,6 +35,8 @@ _SETTINGS = {
     "let": "Shared values",
     "updated_at": "The provider's time of change",
     "checks": "Checks",
+    "messages": "Heartbeats and patches",
+    "heartbeat_seconds": "Seconds of silence before suspending",
 }
 
 

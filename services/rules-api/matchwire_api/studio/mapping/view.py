@@ -9,8 +9,8 @@ from matchwire.definitions import DefinitionError
 from matchwire.feedtypes import FieldDefinition, Table
 from matchwire.rules import GlobalRules
 from matchwire.rules.inputs import fields_used, source_paths
-from matchwire.rules.model import Rule
 from matchwire.rules.paths import CURRENT, DOCUMENT, OwnKey, Parent, Segment, Wildcard, parse_path
+from matchwire.rules.rule_model import Rule
 from matchwire.suggest.results import WrittenRule
 from matchwire_api.studio.mapping.source import INSIDE, SourceField, SourceTree
 from matchwire_api.studio.session import UserError
@@ -137,6 +137,8 @@ class View:
         return target.field in self.table(target.pointer).definition.key
 
     def is_needed(self, target: Target) -> bool:
+        if (self.block(target.pointer) or {}).get("update_where"):
+            return False  # It only updates records that are stored.
         definition = self.definition(target)
         return definition.mandatory or (self.is_key(target) and definition.default is None)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from matchwire.definitions import DefinitionError
 from matchwire.rules import paths
-from matchwire.rules.model import Rule
+from matchwire.rules.rule_model import Rule
 from matchwire.suggest.results import WrittenRule
 from matchwire_api.studio.mapping.source import INSIDE, as_text
 from matchwire_api.studio.mapping.steps import step_words

@@ -105,6 +105,8 @@ def _lag_words(status: JsonObject | None, feed_type: str) -> str:
 
 def _last_heard(feed: JsonObject) -> object:
     when = ago(feed.get("last_heard_at"))
+    if feed.get("needs_full_document"):
+        return Cell(f"needs a full document: {when}", tone="bad")
     return Cell(f"silent: {when}", tone="bad") if feed.get("is_silent") else when
 
 

@@ -9,6 +9,7 @@ from matchwire.golden.members import kind_of
 from matchwire_api.studio.addresses import path
 from matchwire_api.studio.displays import Grid
 from matchwire_api.studio.frame import page, with_viewers_zone
+from matchwire_api.studio.match_odds import MatchOdds
 from matchwire_api.studio.match_tables import tables_of
 from matchwire_api.studio.override_dialogs import OverrideDialogs
 from matchwire_api.studio.override_list import draw_overrides
@@ -63,6 +64,7 @@ class _MatchView:
                         button("Add an event", lambda: self._dialogs().add_event(), icon="add")
             self._refresh_overrides = await draw_overrides(self._session, self._id)
         self._tables = box("columns wide-columns")
+        self._odds = MatchOdds(self._session, self._id)
         self._sides = box("stack")
         with card():
             with box("line wrap"):
@@ -82,6 +84,7 @@ class _MatchView:
             "No provider has delivered this match for much longer than usual. It may have moved on."
         )
         self._show_tables(match)
+        await self._odds.refresh()
         record = await self._session.get(path("api", "golden", kind_of(self._feed_type), self._id))
         if record != self._record:
             has_new_members = record["members"] != self._record.get("members")
@@ -89,9 +92,11 @@ class _MatchView:
             with self._sides.clear():
                 draw_side_by_side(record)
             if has_new_members:
-                self._member.set_options(dict(enumerate(m["provider"] for m in record["members"])))
+                members = enumerate(record["members"])
+                options = {at: m["provider"] for at, m in members if not m["has_only_odds"]}
+                self._member.set_options(options)
                 self._member.value = None
-                self._member.value = 0
+                self._member.value = next(iter(options), None)
         if self._timeline:
             await self._timeline.refresh()
 

@@ -39,6 +39,7 @@ CAUSES = {
     "bad_value": "A value that does not fit",
     "duplicate_key": "Two records with one key",
     "failed_check": "Failed check",
+    "needs_full_document": "A patch needs a full document",
     "mass_deletion": "Most records would be deleted",
     "step_back": "An old state has come back",
     "contradiction": "A record contradicts itself",
