@@ -12,7 +12,8 @@ import psutil
 
 from benchmarks.measure import listener
 from matchwire.kafka.clients import admin
-from matchwire.kafka.topics import TopicAdmin
+from matchwire.kafka.topic_admin import TopicAdmin
+from matchwire.kafka.topic_specs import TopicSpec
 from matchwire.service.settings import Settings
 from matchwire_cli.local.kafka import LocalKafka
 from matchwire_cli.local.postgres import LocalPostgres
@@ -80,4 +81,4 @@ async def until(database: asyncpg.Pool | asyncpg.Connection, condition: str) -> 
 async def create_topic(kafka: str, name: str) -> None:
     settings = Settings(kafka=kafka, kafka_replicas=1)
     async with admin(settings) as client:
-        await TopicAdmin(client, settings).create({name: {}}, 1)
+        await TopicAdmin(client, settings).create([TopicSpec(name, 1, {})])

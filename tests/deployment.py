@@ -38,7 +38,7 @@ class Container:
 
 
 def workload(name):
-    kind = {"transform": "StatefulSet", "migrate": "Job"}.get(name, "Deployment")
+    kind = "StatefulSet" if name == "transform" else "Deployment"
     return RESOURCES[kind, f"matchwire-{name}"]["spec"]
 
 

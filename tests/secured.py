@@ -8,12 +8,15 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from aiokafka.client import AIOKafkaClient
+from aiokafka.protocol.admin import CreateAclsRequest
 
 from matchwire_cli.local.kafka import LocalKafka
 from matchwire_cli.local.ports import LOOPBACK, reserve_port
 from matchwire_cli.local.postgres import LocalPostgres
 
 _LOGIN = "org.apache.kafka.common.security"
+READ, WRITE, CREATE, ALTER, DESCRIBE_CONFIGS, ALTER_CONFIGS = 3, 4, 5, 7, 10, 11
 
 
 def certificate(folder, name):
@@ -24,6 +27,22 @@ def certificate(folder, name):
     files = ["-out", public, "-keyout", private]
     subprocess.run([*command.split(), *subject, *files], check=True, capture_output=True)
     return public, private
+
+
+async def allow(broker, user, prefix, *on_topics, on_cluster=()):
+    """Also what the docs list for groups and transactions."""
+    topic, group, cluster, transactional_id = 2, 3, 4, 5
+    literal, prefixed, allowed = 3, 4, 3
+    client = AIOKafkaClient(bootstrap_servers=broker.own_listener)
+    await client.bootstrap()
+    grants = {topic: on_topics, group: [READ], transactional_id: [WRITE], cluster: on_cluster}
+    for kind, operations in grants.items():
+        resource = ("kafka-cluster", literal) if kind == cluster else (prefix, prefixed)
+        for operation in operations:
+            acl = (kind, *resource, f"User:{user}", "*", operation, allowed)
+            answer = await client.send(client.get_random_node(), CreateAclsRequest(*acl))
+            assert answer.creation_responses[0][0] == 0
+    await client.close()
 
 
 class SecuredKafka(LocalKafka):

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import asyncpg
 
+from matchwire.kafka.topic_admin import KafkaSetupError
 from matchwire.postgres.database import NewerDatabaseError
 from matchwire.service.retry import TRANSIENT_ERRORS, unavailable_dependencies
 from matchwire.service.settings import Settings
@@ -34,5 +35,5 @@ def with_servers(settings: Settings, work: Callable[[Context], Awaitable[T]]) ->
         return asyncio.run(run())
     except RequestError as error:
         fail(error.detail)
-    except (*TRANSIENT_ERRORS, asyncpg.PostgresError, NewerDatabaseError) as error:
+    except (*TRANSIENT_ERRORS, asyncpg.PostgresError, NewerDatabaseError, KafkaSetupError) as error:
         fail(str(error) or type(error).__name__)

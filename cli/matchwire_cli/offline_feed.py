@@ -19,19 +19,27 @@ FeedTypeOption = Annotated[
 ]
 ProviderOption = Annotated[str | None, typer.Option(help="Use this provider's ready pack.")]
 RulesOption = Annotated[Path | None, typer.Option(help="Use this rule set.", **FILE)]
+ConfigOption = Annotated[
+    Path | None,
+    typer.Option(
+        help="Use this folder's rules, feed types and global rules.", exists=True, file_okay=False
+    ),
+]
 
 
-def mapper_for(feed_type: str, provider: str | None, rules: Path | None) -> Mapper:
+def mapper_for(
+    feed_type: str, provider: str | None, rules: Path | None, config: Path | None
+) -> Mapper:
     if (provider is None) == (rules is None):
         fail("give either --provider or --rules")
     try:
-        bundle = load_bundle(feed_type, provider, rules)
+        bundle = load_bundle(feed_type, provider, rules, config)
     except DefinitionError as error:
         fail(str(error))
     try:
         return Mapper(bundle)
     except DefinitionError as error:
-        fail(f"{rules}: {error}")
+        fail(f"{rules or provider}: {error}")
 
 
 def print_json_lines(values: Iterable[object]) -> None:

@@ -12,6 +12,7 @@ from matchwire import exact_json
 from matchwire.cdc.clocks import document_version
 from matchwire.cdc.differ import Arrival
 from matchwire.cdc.state import MemoryState
+from matchwire.configuration.folder import Folder
 from matchwire.definitions import DefinitionError, load_yaml, parse
 from matchwire.drift.guesses import guess_renames
 from matchwire.engine.apply import apply_bytes
@@ -120,13 +121,14 @@ def transform(
     feed_type: FilePath,
     provider: str | None = None,
     rules: FilePath | None = None,
+    config: FilePath | None = None,
 ) -> Preview:
     """Maps one document, as if it were the feed's first, with a provider's pack or a rules file.
 
     Faults in the document are returned as problems. Raises DefinitionError for unusable rules.
     """
     [arrived] = with_arrival_times([document])
-    mapper = Mapper(load_bundle(feed_type, provider, rules))
+    mapper = Mapper(load_bundle(feed_type, provider, rules, config))
     return preview(mapper, arrived.content, arrived.meta)
 
 
@@ -136,6 +138,7 @@ def replay(
     feed_type: FilePath,
     provider: str | None = None,
     rules: FilePath | None = None,
+    config: FilePath | None = None,
 ) -> Replay:
     """Applies the documents in order to an empty state, with a provider's pack or a rules file.
 
@@ -143,7 +146,7 @@ def replay(
     """
     if isinstance(documents, str | bytes | dict | PathLike):
         raise TypeError("replay takes a list of documents, or read_recording(path)")
-    feed = OfflineFeed(Mapper(load_bundle(feed_type, provider, rules)))
+    feed = OfflineFeed(Mapper(load_bundle(feed_type, provider, rules, config)))
     steps = [feed.apply(document) for document in with_arrival_times(documents)]
     return Replay(steps, feed.documents())
 
@@ -168,13 +171,28 @@ def with_arrival_times(documents: Iterable[DocumentInput]) -> Iterator[RecordedD
             yield RecordedDocument(at, exact_json.dumps(document))
 
 
-def load_bundle(feed_type: FilePath, provider: str | None, rules: FilePath | None) -> Bundle:
-    """The provider's pack, or the rule set in a file. Raises DefinitionError."""
-    if provider is not None and rules is None:
-        return pack(provider, str(feed_type))
-    if provider is not None or rules is None:
+def load_bundle(
+    feed_type: FilePath,
+    provider: str | None,
+    rules: FilePath | None,
+    config: FilePath | None = None,
+) -> Bundle:
+    """The provider's rules, or those in a file, within `config`. Raises DefinitionError.
+
+    A file that lies in a configuration folder has that as its `config`.
+    """
+    if (provider is None) == (rules is None):
         raise DefinitionError("give either a provider or rules")
-    definition, path = load_feed_type(feed_type), Path(rules)
+    path, name = Path(rules or ""), str(feed_type)
+    is_in_folder = (
+        bool(rules) and path.absolute().parent.parent.name == "rules" and path.stem == name
+    )
+    directory = config or (path.absolute().parents[2] if is_in_folder else None)
+    folder = Folder.read(Path(directory)) if directory else Folder({})
+    if provider is not None:
+        return folder.bundle(provider.lower(), name) if directory else pack(provider, name)
+    is_known = name in folder.under("feed-types")
+    definition = folder.feed_type(name) if is_known else load_feed_type(feed_type)
     try:
         rule_set = parse(RuleSet, load_yaml(path.read_bytes()))
         if rule_set.feed_type not in (None, definition.name):
@@ -183,7 +201,12 @@ def load_bundle(feed_type: FilePath, provider: str | None, rules: FilePath | Non
             )
     except DefinitionError as error:
         raise DefinitionError(f"{path}: {error}") from None
-    return Bundle(provider=rule_set.provider or path.stem, rule_set=rule_set, feed_type=definition)
+    return Bundle(
+        provider=rule_set.provider or (path.absolute().parent.name if is_in_folder else path.stem),
+        rule_set=rule_set,
+        global_rules=folder.global_rules(definition.name),
+        feed_type=definition,
+    )
 
 
 def load_feed_type(name_or_file: FilePath) -> FeedType:

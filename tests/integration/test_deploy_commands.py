@@ -5,25 +5,33 @@ test_faults_services.py runs those of the Compose file.
 
 import asyncio
 import ssl
-import subprocess
 from contextlib import ExitStack
 from types import SimpleNamespace
 
 import asyncpg
 import pytest
 from aiokafka import AIOKafkaProducer
-from aiokafka.client import AIOKafkaClient
 from aiokafka.errors import KafkaConnectionError, KafkaError
-from aiokafka.protocol.admin import CreateAclsRequest
 
-from matchwire.kafka.clients import connection_options
+from matchwire.kafka.security import connection_options
 from matchwire.service.settings import Settings
 from matchwire_cli.local.server import wait_until_ready
 from tests.deployment import SERVICES, production_container, production_settings
 from tests.made_up import RULES, game
-from tests.secured import SecuredKafka, SecuredPostgres, certificate
+from tests.secured import (
+    ALTER,
+    ALTER_CONFIGS,
+    CREATE,
+    DESCRIBE_CONFIGS,
+    READ,
+    WRITE,
+    SecuredKafka,
+    SecuredPostgres,
+    allow,
+    certificate,
+)
 from tests.system import eventually, user_of
-from tests.unsupervised import KEYS, replaced, replicas, started
+from tests.unsupervised import KEYS, replicas, started
 
 pytestmark = pytest.mark.chaos
 
@@ -31,23 +39,6 @@ pytestmark = pytest.mark.chaos
 async def assert_a_goal_arrives(mw, provider, goals):
     await mw.push(provider, game(home_goals=goals))
     assert [row["home_score"] for row in await mw.rows("feed.match", provider)] == [goals]
-
-
-async def allow_as_documented(broker):
-    topic, group, transactional_id, prefixed, allow = 2, 3, 5, 4, 3
-    read, write, create, alter = 3, 4, 5, 7
-    client = AIOKafkaClient(bootstrap_servers=broker.own_listener)
-    await client.bootstrap()
-    for kind, operations in {
-        topic: (read, write, create, alter),
-        group: (read,),
-        transactional_id: (write,),
-    }.items():
-        for operation in operations:
-            acl = (kind, "matchwire.", prefixed, "User:matchwire", "*", operation, allow)
-            answer = await client.send(client.get_random_node(), CreateAclsRequest(*acl))
-            assert answer.creation_responses[0][0] == 0
-    await client.close()
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +52,19 @@ def servers(tmp_path_factory):
             server.launch()
         stack.callback(kafka.kill)
         wait_until_ready([kafka, postgres])
-        asyncio.run(allow_as_documented(kafka))
+        asyncio.run(
+            allow(
+                kafka,
+                "matchwire",
+                "matchwire.",
+                READ,
+                WRITE,
+                CREATE,
+                ALTER,
+                DESCRIBE_CONFIGS,
+                ALTER_CONFIGS,
+            )
+        )
         yield SimpleNamespace(kafka=kafka, postgres=postgres, ca=folder)
 
 
@@ -79,13 +82,9 @@ def production(servers, tmp_path_factory):
         production_settings()["MATCHWIRE_KAFKA"]: servers.kafka.bootstrap_servers,
         "/etc/matchwire/ca": str(servers.ca),
     }
-    job, *containers = (production_container(name, given) for name in ("migrate", *SERVICES))
-    for container in (job, *containers):
+    containers = [production_container(name, given) for name in SERVICES]
+    for container in containers:
         container.environment["MATCHWIRE_KAFKA_REPLICAS"] = "1"  # Here there is one broker.
-    done = subprocess.run(
-        job.command, env=replaced(job.environment, addresses), capture_output=True
-    )
-    assert done.returncode == 0, done.stderr.decode()
     folder = tmp_path_factory.mktemp("production")
     with started(replicas(containers, folder, addresses, "matchwire-{}".format)) as system:
         yield system

@@ -16,7 +16,8 @@ from aiokafka.errors import ProducerFenced
 
 from matchwire.kafka import clients
 from matchwire.kafka.fence import Fence, FencedError
-from matchwire.kafka.topics import TopicAdmin
+from matchwire.kafka.topic_admin import TopicAdmin
+from matchwire.kafka.topic_specs import TopicSpec
 from matchwire.postgres import database
 from matchwire.postgres.topic_reader import TopicReader
 from matchwire.service import retry
@@ -35,7 +36,7 @@ def settings(kafka, postgres):
 @pytest.fixture
 async def place(settings):
     async with clients.admin(settings) as admin:
-        await TopicAdmin(admin, settings).create({settings.prefix: {}}, 1)
+        await TopicAdmin(admin, settings).create([TopicSpec(settings.prefix, 1, {})])
     return TopicPartition(settings.prefix, 0)
 
 

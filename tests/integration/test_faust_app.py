@@ -6,7 +6,9 @@ from aiokafka import TopicPartition
 
 from matchwire.kafka import clients
 from matchwire.kafka.fence import Fence
-from matchwire.kafka.topics import TopicAdmin, Topics
+from matchwire.kafka.topic_admin import TopicAdmin
+from matchwire.kafka.topic_specs import TopicSpec
+from matchwire.kafka.topics import Topics
 from matchwire.service.settings import Settings
 from matchwire_transform import faust_app
 from tests.mock_providers import until
@@ -41,7 +43,9 @@ async def test_a_backlog_follows_the_restore_with_no_recovery_or_pause_by_faust(
     topics, owner, full = Topics(settings.prefix), SlowOwner(), []
     raw, changelog = topics.raw("match"), topics.normalized("match")
     async with clients.admin(settings) as admin:
-        await TopicAdmin(admin, settings).create({raw: {}, changelog: {}}, 1)
+        await TopicAdmin(admin, settings).create(
+            [TopicSpec(name, 1, {}) for name in (raw, changelog)]
+        )
     async with clients.producer(settings) as producer:
         # Faust's own recovery would fail on this record, or wait for the marker after it.
         fence = Fence(producer, changelog, [TopicPartition(changelog, 0)])

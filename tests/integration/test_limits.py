@@ -6,7 +6,8 @@ from aiokafka import TopicPartition
 from prometheus_client.parser import text_string_to_metric_families
 
 from matchwire.kafka import clients
-from matchwire.kafka.topics import TopicAdmin
+from matchwire.kafka.topic_admin import TopicAdmin
+from matchwire.kafka.topic_specs import TopicSpec
 from matchwire.service.settings import Settings
 from matchwire_api.journal.retention import sweep
 from tests.made_up import RULES, game
@@ -66,7 +67,7 @@ async def test_metrics_show_a_stalled_sink_against_its_window_and_the_review_que
 async def test_the_offsets_of_many_topics_take_one_look_at_the_metadata(kafka, monkeypatch):
     settings, names = Settings(kafka=kafka), [unique("many") for _ in range(12)]
     async with clients.admin(settings) as admin, clients.producer(settings) as producer:
-        await TopicAdmin(admin, settings).for_feeds(names)
+        await TopicAdmin(admin, settings).create([TopicSpec(name, 1, {}) for name in names])
         for name in names:
             await producer.send_and_wait(name, b"x")
     partitions = [TopicPartition(name, 0) for name in names]

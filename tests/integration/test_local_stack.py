@@ -1,5 +1,6 @@
 """The local servers and the stack that supervises them, on the real programs."""
 
+import hashlib
 import http.server
 import io
 import json
@@ -179,17 +180,21 @@ class Repository(http.server.BaseHTTPRequestHandler):
         self.wfile.write(body or b"")
 
 
-def test_a_cut_download_is_repeated_and_a_whole_one_is_not(tmp_path, monkeypatch, capsys):
+def test_a_download_counts_only_with_its_pinned_hash(tmp_path, monkeypatch, capsys):
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         archive.writestr("Main.class", "code")
     whole = content.getvalue()
     monkeypatch.setattr(kafka_jars, "cache_dir", lambda: tmp_path)
+    pins = tmp_path / "pins"
+    names = (line.split()[1] for line in kafka_jars._PINS.read_text().splitlines())
+    pins.write_text("".join(f"{hashlib.sha256(whole).hexdigest()}  {name}\n" for name in names))
+    monkeypatch.setattr(kafka_jars, "_PINS", pins)
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Repository) as mirror:
         threading.Thread(target=mirror.serve_forever, daemon=True).start()
         monkeypatch.setenv("MATCHWIRE_MAVEN_REPOSITORY", f"http://127.0.0.1:{mirror.server_port}")
-        mirror.jar = whole[:40]
-        with pytest.raises(LocalStackError, match="could not download Apache Kafka"):
+        mirror.jar = whole.replace(b"code", b"evil")
+        with pytest.raises(LocalStackError, match="pinned SHA-256"):
             kafka_jars.kafka_jars()
         mirror.jar = whole
         jars = kafka_jars.kafka_jars()

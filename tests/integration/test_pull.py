@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import time
+from importlib.resources import files
 
 import psutil
 import pytest
@@ -47,6 +49,10 @@ async def matchwire(*arguments, env):
     return result.stdout
 
 
+def ready_text(name, kind):
+    return files("matchwire.plans.ready").joinpath(name, f"{kind}.yaml").read_text()
+
+
 async def landed(mw, plan, run):
     steps = (await mw.get(f"/api/plans/{plan}/runs/{run['id']}"))["steps"]
     return [await mw.outcome(step["document_id"]) for step in steps if step["document_id"]]
@@ -83,14 +89,17 @@ async def test_the_api_football_plan_feeds_postgresql(mw, mock_provider):
     def answer(request):
         if request.headers.get("x-apisports-key") != API_FOOTBALL_KEY:
             return refusal(token="Missing key")
+        if request.path == "/leagues":
+            seasons = [{"year": year, "current": year == 2031} for year in (2030, 2031, 2032)]
+            return {"errors": [], "response": [{"league": {"id": 39}, "seasons": seasons}]}
         return answers.pop(0) if answers else season
 
     mock = await mock_provider(answer)
     own = await mw.provider("api-football")
     await start_ready_plan(mw, "api-football", mock.url, own)
     first, last = runs = (await ended_runs(mw, "api-football", 2))[:2]
-    listing = "/fixtures?league=39&season=2024"
-    assert mock.paths()[:5] == [
+    listing = "/fixtures?league=39&season=2031"
+    assert [path for path in mock.paths() if path != "/leagues?id=39"][:5] == [
         listing,
         listing,
         f"{listing}&page=2",
@@ -114,6 +123,31 @@ async def test_the_api_football_plan_feeds_postgresql(mw, mock_provider):
     assert listed.count(" complete ") >= 2
     steps = await matchwire("plans", "timeline", "api-football", first["id"], env=mw.stack.env)
     assert "Too many requests" in steps
+
+
+async def test_the_api_football_plan_explains_a_free_key_and_fetches_corrections(mw, mock_provider):
+    fixtures = json.loads(corpus("api-football/epl_2024-25_fixtures.json").read_bytes())
+    fixtures["response"] = fixtures["response"][:2]
+    for fixture, hours in zip(fixtures["response"], (24.2, 12), strict=True):
+        fixture["fixture"]["timestamp"] = int(time.time() - hours * 3600)
+    refusal = {"errors": {"plan": "Free plans do not have access to this season"}, "response": []}
+    details = corpus("api-football/fixture_1208021.json").read_bytes()
+    last_of_the_day = web.Response(body=details, headers={"x-ratelimit-requests-remaining": "0"})
+    answers = [refusal, fixtures, last_of_the_day]
+    mock, name = await mock_provider(lambda _: answers.pop(0)), unique("free")
+    source, plan = (load_yaml(ready_text("api-football", kind)) for kind in ("source", "plan"))
+    own = {"name": name, "url": mock.url, "provider": await mw.provider("api-football")}
+    await put(mw, "sources", source | own)
+    await mw.call("PUT", f"/api/plans/{name}", definition=plan | {"name": name})
+
+    async def run():
+        answer = await mw.cli("plans", "run", name, "season=2024")
+        return answer.out + answer.err
+
+    assert "A free key has only some past seasons" in await run()
+    await run()
+    assert "has asked for a pause" in await run()
+    assert mock.paths() == [*["/fixtures?league=39&season=2024"] * 2, "/fixtures?id=1208021"]
 
 
 async def test_the_football_data_plan_follows_a_live_match_into_postgresql(mw, mock_provider):

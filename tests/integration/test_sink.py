@@ -7,7 +7,8 @@ from contextlib import asynccontextmanager
 import pytest
 
 from matchwire.kafka import clients
-from matchwire.kafka.topics import TopicAdmin
+from matchwire.kafka.topic_admin import TopicAdmin
+from matchwire.kafka.topic_specs import TopicSpec
 from matchwire.messages.change_records import change_messages
 from matchwire.postgres import database
 from matchwire.postgres.table_schema import migrate_tables
@@ -32,7 +33,7 @@ class Rig:
     async def new_topic(self):
         self.topic = unique("changes")
         async with clients.admin(self.settings) as admin:
-            await TopicAdmin(admin, self.settings).create({self.topic: {}}, 1)
+            await TopicAdmin(admin, self.settings).create([TopicSpec(self.topic, 1, {})])
 
     def transaction(self, id_, *minutes, **values):
         """Of a game that has a goal in each of these minutes."""

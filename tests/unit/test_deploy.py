@@ -34,6 +34,7 @@ from tests.deployment import (
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 MONITORING = ROOT / "deploy" / "monitoring"
 ALERTS = yaml.safe_load((MONITORING / "alerts.yml").read_text())["groups"][0]["rules"]
+GATEWAY_KINDS = ("Gateway", "HTTPRoute")  # Their schemas are not part of Kubernetes.
 SECRET = re.compile(r"(PASSWORD|KEY|DATABASE_URL)$")
 
 
@@ -88,9 +89,20 @@ def test_every_service_of_the_local_stack_is_deployed():
 
 
 @pytest.mark.parametrize("version", ["1.30", "1.37"])
-@pytest.mark.parametrize("key", RESOURCES, ids="/".join)
+@pytest.mark.parametrize("key", [k for k in RESOURCES if k[0] not in GATEWAY_KINDS], ids="/".join)
 def test_a_manifest_fits_its_schema(key, version):
     assert kubernetes_validate.validate(RESOURCES[key], version, strict=True) == version
+
+
+def test_the_gateway_routes_lead_to_services_and_keep_the_studio_on_one_replica():
+    rules = [
+        r for (kind, _), of in RESOURCES.items() if kind == "HTTPRoute" for r in of["spec"]["rules"]
+    ]
+    for backend in (backend for rule in rules for backend in rule["backendRefs"]):
+        ports = RESOURCES["Service", backend["name"]]["spec"]["ports"]
+        assert backend["port"] in [port["port"] for port in ports]
+    sticky = [rule["matches"][0]["path"]["value"] for rule in rules if "sessionPersistence" in rule]
+    assert sticky == ["/studio"]
 
 
 def test_the_kubernetes_schema_notices_a_typo():
@@ -154,7 +166,7 @@ def test_just_the_pods_with_a_database_url_may_reach_the_database():
     ]
     assert set(selected["values"]) == {
         f"matchwire-{name}"
-        for name in (*SERVICES, "migrate")
+        for name in SERVICES
         for variable in workload(name)["template"]["spec"]["containers"][0]["env"]
         if variable["name"] == "MATCHWIRE_DATABASE_URL"
     }

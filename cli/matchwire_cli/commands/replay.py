@@ -10,6 +10,7 @@ from matchwire.recordings import RecordingError, read_recording
 from matchwire_cli.failure import fail
 from matchwire_cli.files import FILE
 from matchwire_cli.offline_feed import (
+    ConfigOption,
     FeedTypeOption,
     ProviderOption,
     RulesOption,
@@ -24,6 +25,7 @@ def replay(
     feed_type: FeedTypeOption,
     provider: ProviderOption = None,
     rules: RulesOption = None,
+    config: ConfigOption = None,
     recording: Annotated[
         bool, typer.Option("--recording", help="The file is a recording, gzipped or not.")
     ] = False,
@@ -32,7 +34,7 @@ def replay(
     ] = False,
 ) -> None:
     """Apply files in order to an empty state, and print the change records. Needs no server."""
-    mapper = mapper_for(feed_type, provider, rules)
+    mapper = mapper_for(feed_type, provider, rules, config)
     feed, has_held = OfflineFeed(mapper), False
     if recording:
         documents = (document for file in files for document in read_recording(file))

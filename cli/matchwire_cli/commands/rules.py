@@ -27,6 +27,10 @@ RerunOption = Annotated[
 Rebuild = Annotated[
     bool, typer.Option("--rebuild", help="Confirm that records move to their changed keys.")
 ]
+DiscardAccepted = Annotated[
+    bool,
+    typer.Option("--discard-accepted", help="Drop what was accepted in review since the export."),
+]
 Since = Annotated[str | None, typer.Option(help="Re-run only what arrived from this ISO time on.")]
 Until = Annotated[str | None, typer.Option(help="Re-run only what arrived before this ISO time.")]
 
@@ -76,6 +80,7 @@ def import_rules(
     replace_draft: Annotated[
         bool, typer.Option("--replace-draft", help="Overwrite someone else's draft.")
     ] = False,
+    discard_accepted: DiscardAccepted = False,
     and_publish: Annotated[bool, typer.Option("--publish", help="Publish it too.")] = False,
     note: Note = "",
     rerun: RerunOption = False,
@@ -92,6 +97,11 @@ def import_rules(
     feed_type = feed_type or written.get("feed_type") or "match"
     place = _place(provider, feed_type, shared)
     stored = api.get(place) if shared else _feed(api, str(provider), feed_type)
+    text = file.read_text(json.detect_encoding(file.read_bytes()))
+    imported = api.send("POST", f"{place}/import", text=text, discard_accepted=discard_accepted)
+    written = imported["rules"]
+    for kept in imported["kept"]:
+        say(f"Note: {kept}")
     member, author = "rules" if shared else "rule_set", stored["draft_author"]
     is_free = replace_draft or author in (None, api.get("/api/me")["name"])
     if _substance(written) == _substance(stored[member] or {}) and not rerun:

@@ -11,10 +11,13 @@ def status() -> None:
     settings = find_settings("api_url", "api_key")
     api = Client(settings=settings)
     report = api.get("/api/status")
-    services = report["services"]
+    services, stalled = report["services"], report["stalled"]
+    states = {name: _state(replicas) for name, replicas in services.items()}
+    if stalled and services["transform"]:
+        states["transform"] = f"STALLED on {', '.join(stalled)}"
     table(
         ("SERVICE", "STATE"),
-        [("rules-api", "working"), *((s, _state(n)) for s, n in services.items())],
+        [("rules-api", "working"), *states.items()],
     )
     say("\nRecords waiting for")
     stages = ("ingest", "transform", "sink", "conciliate", "notify")
@@ -30,7 +33,7 @@ def status() -> None:
             say(f"Silent since {moment(feed['last_heard_at'])} UTC: {name}")
         if feed["needs_full_document"]:
             say(f"Needs a full document: {name}")
-    raise typer.Exit(0 if all(services.values()) else 1)
+    raise typer.Exit(0 if all(services.values()) and not stalled else 1)
 
 
 def _state(replicas: int) -> str:

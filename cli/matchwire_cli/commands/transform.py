@@ -8,6 +8,7 @@ import typer
 from matchwire.engine.documents import preview
 from matchwire_cli.files import FILE, read_document
 from matchwire_cli.offline_feed import (
+    ConfigOption,
     FeedTypeOption,
     ProviderOption,
     RulesOption,
@@ -21,9 +22,10 @@ def transform(
     feed_type: FeedTypeOption,
     provider: ProviderOption = None,
     rules: RulesOption = None,
+    config: ConfigOption = None,
 ) -> None:
     """Map a file and print one standard document a line. Needs no server."""
-    mapper = mapper_for(feed_type, provider, rules)
+    mapper = mapper_for(feed_type, provider, rules, config)
     result = preview(mapper, read_document(file), {"filename": file.name})
     print_json_lines(result.documents)
     for problem in result.problems:

@@ -1,8 +1,8 @@
 """Apache Kafka's own jars, downloaded once into the user's cache."""
 
+import hashlib
 import os
 import shutil
-import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -14,6 +14,8 @@ from matchwire_cli.local.files import locked, private_dir
 from matchwire_cli.local.paths import cache_dir
 
 KAFKA_VERSION = "4.3.2"
+# For another version, write it again with `sha256sum *.jar`.
+_PINS = Path(__file__).with_suffix(".sha256")
 
 _ARTIFACTS = (
     f"org.apache.kafka:kafka_2.13:{KAFKA_VERSION}",
@@ -38,17 +40,17 @@ def _install(jars: Path) -> None:
     # jgo trusts any file it finds, so what an interrupted download left has to go.
     scratch = cache_dir() / "download"
     shutil.rmtree(scratch, ignore_errors=True)
+    pinned = {name: digest for digest, name in map(str.split, _PINS.read_text().splitlines())}
     complete = private_dir(scratch / "jars")
     try:
         for jar in _download(scratch / "repository"):
-            with zipfile.ZipFile(jar) as archive:
-                if archive.testzip() is not None:
-                    raise zipfile.BadZipFile(f"{jar.name} is damaged")
+            if hashlib.sha256(jar.read_bytes()).hexdigest() != pinned.get(jar.name):
+                raise ValueError(f"{jar.name} does not have its pinned SHA-256")
             jar.rename(complete / jar.name)
         complete.rename(jars)
     except ImportError as error:
         raise MissingExtra("Kafka", "MATCHWIRE_KAFKA") from error
-    except (OSError, RuntimeError, SyntaxError, ValueError, zipfile.BadZipFile) as error:
+    except (OSError, RuntimeError, SyntaxError, ValueError) as error:
         raise LocalStackError(
             f"could not download Apache Kafka {KAFKA_VERSION}: {error}\n"
             "  hint: the first start needs Maven Central, or a mirror of it named in "

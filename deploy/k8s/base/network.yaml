@@ -15,7 +15,7 @@ spec:
   egress:
     - ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP}]
     # Kafka.
-    - ports: [{port: 9092, endPort: 9096}]
+    - ports: [{port: 9092, endPort: 9098}]
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
@@ -26,11 +26,11 @@ spec:
     matchExpressions:
       - key: app.kubernetes.io/name
         operator: In
-        values: [matchwire-rules-api, matchwire-sink, matchwire-conciliate, matchwire-notify,
-                 matchwire-migrate]
+        values: [matchwire-rules-api, matchwire-sink, matchwire-conciliate, matchwire-notify]
   policyTypes: [Egress]
   egress:
-    - ports: [{port: 5432}]
+    # PostgreSQL, and PgBouncer.
+    - ports: [{port: 5432}, {port: 6432}]
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
@@ -92,3 +92,23 @@ spec:
             cidr: 0.0.0.0/0
             except: [10.0.0.0/8, 100.64.0.0/10, 169.254.0.0/16, 172.16.0.0/12, 192.168.0.0/16]
       ports: [{port: 443}, {port: 80}]
+    # MATCHWIRE_SOURCE_PROXY. For one outside the cluster, add its address here.
+    - to:
+        - namespaceSelector:
+            matchLabels: {matchwire/source-proxy: "true"}
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: matchwire-identity
+spec:
+  podSelector:
+    matchLabels: {app.kubernetes.io/part-of: matchwire}
+  policyTypes: [Egress]
+  egress:
+    # Single sign-on, and Kafka's OAuth tokens. For a private provider, add its address here.
+    - to:
+        - ipBlock:
+            cidr: 0.0.0.0/0
+            except: [10.0.0.0/8, 100.64.0.0/10, 169.254.0.0/16, 172.16.0.0/12, 192.168.0.0/16]
+      ports: [{port: 443}]

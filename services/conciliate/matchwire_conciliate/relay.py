@@ -13,7 +13,8 @@ from matchwire import exact_json
 from matchwire.golden.position import position_text, timestamp_ms
 from matchwire.kafka import clients
 from matchwire.kafka.fence import RENEWAL_SECONDS, Fence
-from matchwire.kafka.topics import TopicAdmin, Topics
+from matchwire.kafka.topic_admin import TopicAdmin
+from matchwire.kafka.topics import Topics
 from matchwire.messages.change_records import VERSION_HEADER, change_headers, tombstone_headers
 from matchwire.postgres import database
 from matchwire.service.retry import retry_forever
@@ -28,8 +29,7 @@ _POLL_SECONDS = 0.1
 async def make_topics(settings: Settings, partitions: dict[str, int]) -> None:
     async with clients.admin(settings) as admin:
         maker = TopicAdmin(admin, settings)
-        for feed_type, count in partitions.items():
-            await maker.create({Topics(settings.prefix).golden(feed_type): maker.compacted}, count)
+        await maker.ensure([maker.specs.golden(*each) for each in partitions.items()])
 
 
 class OutboxRelay:

@@ -4,7 +4,9 @@ import asyncio
 import logging
 import time
 import uuid
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
+from tempfile import SpooledTemporaryFile
+from typing import IO
 
 import httpx
 from aiokafka.errors import KafkaError
@@ -17,6 +19,7 @@ from matchwire.messages.envelope import Envelope
 from matchwire.service import metrics
 from matchwire.service.catalog import Catalog, CatalogFeed, CatalogFollower, feed_name
 from matchwire.service.keys import key_hash
+from matchwire.service.message_limits import too_large
 from matchwire.service.parameters import FREE_PARAMETERS
 from matchwire.service.settings import Settings
 from matchwire.service.web import BearerKey, unauthorized, unavailable
@@ -28,7 +31,7 @@ log = logging.getLogger(__name__)
 _DELIVERY_SECONDS = 10
 _UPLOAD_SECONDS = 120
 _REFRESH_SECONDS = 0.1
-_TOO_LARGE = f"a document can have at most {formats.MAX_DOCUMENT_BYTES // 2**20} MiB"
+_UPLOAD_MEMORY_BYTES = 2**18
 
 
 class Accepted(BaseModel):
@@ -121,33 +124,31 @@ class PushProducer:
         return True
 
 
-def _size(request: Request) -> int:
-    """The most that the body can have."""
-    size = int(request.headers.get("content-length", formats.MAX_DOCUMENT_BYTES))
-    if size > formats.MAX_DOCUMENT_BYTES:
-        raise HTTPException(413, _TOO_LARGE)
-    return size
-
-
-async def _document(request: Request) -> bytes:
+async def _receive(request: Request, into: IO[bytes], limit: int) -> None:
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise HTTPException(413, too_large(limit))
     if request.headers.get("content-encoding", "gzip").lower() not in ("gzip", "identity"):
         raise HTTPException(415, "a document can be compressed with gzip only")
-    parts, size = [], 0
     try:
         async with asyncio.timeout(_UPLOAD_SECONDS):
             async for part in request.stream():
-                parts.append(part)
-                if (size := size + len(part)) > formats.MAX_DOCUMENT_BYTES:
-                    raise HTTPException(413, _TOO_LARGE)
+                if into.tell() + len(part) > limit:
+                    raise HTTPException(413, too_large(limit))
+                into.write(part)
     except (TimeoutError, ClientDisconnect):
         raise HTTPException(
             408, f"the whole document must come within {_UPLOAD_SECONDS} s"
         ) from None
-    document = b"".join(parts)
+
+
+def _document(upload: IO[bytes]) -> bytes:
+    upload.seek(0)
+    document = upload.read()
     try:
         formats.unpack(document)
     except formats.DocumentTooLarge:
-        raise HTTPException(413, f"{_TOO_LARGE}, once unpacked too") from None
+        reason = f"{too_large(formats.MAX_DOCUMENT_BYTES)}, once unpacked too"
+        raise HTTPException(413, reason) from None
     except formats.UnreadableDocumentError:
         pass  # It goes to review, like any other unreadable document.
     return document
@@ -176,8 +177,12 @@ def push_routes(follower: CatalogFollower, raw: RawTopics, settings: Settings) -
             raise HTTPException(422, "this feed is sharded, so each document needs ?message_key=")
         limit.take(feed.provider)
         stated = {"filename": filename, "key": message_key}
-        async with semaphore.acquire(feed.provider, _size(request)):
-            document = await _document(request)
+        async with AsyncExitStack() as held:
+            # An upload waits on disk and counts once it is whole, so a stalled one blocks none.
+            upload = held.enter_context(SpooledTemporaryFile(_UPLOAD_MEMORY_BYTES))  # noqa: SIM115
+            await _receive(request, upload, follower.max_document_bytes)
+            await held.enter_async_context(semaphore.acquire(feed.provider, upload.tell()))
+            document = _document(upload)
             envelope = Envelope(
                 provider=feed.provider,
                 document_id=str(uuid.uuid4()),

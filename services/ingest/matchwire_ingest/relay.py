@@ -11,7 +11,6 @@ from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
 from aiokafka.errors import KafkaError
 from msgspec.structs import astuple
 
-from matchwire import formats
 from matchwire.kafka import clients
 from matchwire.kafka.topic_ids import topic_ids
 from matchwire.kafka.topics import Topics
@@ -134,11 +133,11 @@ class Relay:
         if record.key is not None:
             envelope.meta["key"] = record.key.decode(errors="replace")[:MAX_META_TEXT]
         document = record.value
-        if len(document) > formats.MAX_DOCUMENT_BYTES:
+        if len(document) > (limit := self._follower.max_document_bytes):
             document = b""
             envelope.refusal = (
                 f"the record at offset {record.offset} of {record.topic}[{record.partition}] has "
-                f"{len(record.value):,} bytes; the limit is {formats.MAX_DOCUMENT_BYTES:,}"
+                f"{len(record.value):,} bytes; the limit is {limit:,}"
             )
         metrics.DOCUMENTS_RECEIVED.labels(feed.provider, feed.feed_type, "kafka").inc()
         return await self._raw.send(feed, envelope, document, record.key)

@@ -8,7 +8,7 @@ from typing import NoReturn
 
 from matchwire.feedtypes.notification_model import NotificationRoles
 from matchwire.kafka import clients
-from matchwire.kafka.topics import TopicAdmin
+from matchwire.kafka.topic_admin import TopicAdmin
 from matchwire.postgres import database
 from matchwire.service.keys import configured_key_guard
 from matchwire.service.retry import isolate_sql_errors, retry_forever
@@ -63,7 +63,8 @@ class NotifyService:
     async def _make_topics(self, partitions: dict[str, int]) -> None:
         async with clients.admin(self._settings) as admin:
             for feed_type, count in partitions.items():
-                await TopicAdmin(admin, self._settings).for_notifications(feed_type, count)
+                topics = TopicAdmin(admin, self._settings)
+                await topics.ensure(topics.specs.of_notifications(feed_type, count))
 
     async def _announce(self, feed_type: str) -> None:
         announcer = Announcer(

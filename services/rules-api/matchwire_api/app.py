@@ -9,12 +9,14 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from matchwire.definitions import DefinitionError
 from matchwire.formats import MAX_DOCUMENT_BYTES
+from matchwire.kafka.topic_admin import KafkaSetupError
 from matchwire.service.retry import TRANSIENT_ERRORS
 from matchwire.service.settings import Settings
 from matchwire.service.web import problem, service_app
 from matchwire_api.access import routes as access_routes
 from matchwire_api.common.auth import at_least
 from matchwire_api.common.errors import TooLarge
+from matchwire_api.configuration import routes as configuration_routes
 from matchwire_api.data import consumer_routes
 from matchwire_api.data import routes as data_routes
 from matchwire_api.erasure import routes as erasure_routes
@@ -46,6 +48,7 @@ _MAX_BODY_BYTES = MAX_DOCUMENT_BYTES + 2**20
 _STALL_SECONDS = 60
 _ROUTES = (
     access_routes,
+    configuration_routes,
     consumer_routes,
     data_routes,
     erasure_routes,
@@ -81,7 +84,13 @@ def build_app(settings: Settings) -> FastAPI:
         app.include_router(module.router)
     app.add_middleware(_LimitBody)
     app.add_middleware(_DropStalledClient)
-    for kind in (DefinitionError, UnicodeError, asyncpg.PostgresError, *TRANSIENT_ERRORS):
+    for kind in (
+        DefinitionError,
+        KafkaSetupError,
+        UnicodeError,
+        asyncpg.PostgresError,
+        *TRANSIENT_ERRORS,
+    ):
         app.add_exception_handler(kind, _answer)
     return app
 
@@ -91,6 +100,8 @@ async def _answer(_: Request, error: Exception) -> Response:
         return problem(422, str(error))
     if isinstance(error, asyncpg.DataError | asyncpg.ProgramLimitExceededError | UnicodeError):
         return problem(422, "a text or number in the request is not one that can be stored")
+    if isinstance(error, KafkaSetupError):
+        return problem(409, str(error))
     if isinstance(error, asyncpg.UniqueViolationError):
         return problem(409, f"this is in use already: {error.detail}")
     if not isinstance(error, TRANSIENT_ERRORS):

@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import Any, Protocol
 
 import faust
+from faust.auth import OAuthCredentials
 from faust.contrib.asgi import faust_app_running
 from faust.transport.drivers import aiokafka as driver
 from faust.types import TP
 
 from matchwire.kafka import clients
+from matchwire.kafka.security import connection_options
 from matchwire.kafka.topics import Topics
 from matchwire.service.runner import exit_process
 from matchwire.service.settings import Settings
@@ -71,7 +73,9 @@ class _StateTable(faust.Table[Any, Any]):
 
 
 def _credentials(settings: Settings) -> Any:
-    options = clients.connection_options(settings)
+    options = connection_options(settings)
+    if tokens := options.get("sasl_oauth_token_provider"):
+        return OAuthCredentials(oauth_cb=tokens, ssl_context=options.get("ssl_context"))
     if "sasl_mechanism" in options:
         return faust.SASLCredentials(
             username=options["sasl_plain_username"],

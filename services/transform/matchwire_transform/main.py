@@ -4,8 +4,10 @@ import asyncio
 from pathlib import Path
 from typing import NoReturn
 
+from matchwire.kafka.fence import prove_fencing
 from matchwire.service.keys import configured_key_guard
-from matchwire.service.runner import run_for_each_new_name, run_service
+from matchwire.service.retry import retry_forever
+from matchwire.service.runner import exit_on_error, run_for_each_new_name, run_service
 from matchwire.service.settings import Settings
 from matchwire.service.web import service_app
 from matchwire_transform import state
@@ -23,9 +25,14 @@ def main(settings: Settings) -> NoReturn:
         workers.append(TransformWorker(settings, feed_type, rules))
         await workers[-1].run()
 
+    async def check_broker() -> None:
+        await rules.follower.when(lambda _: True)  # The topics exist by then.
+        await retry_forever(lambda: prove_fencing(settings), "Kafka", affects_readiness=False)
+
     async def work() -> None:
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(rules.follower.follow())
+            tasks.create_task(exit_on_error(check_broker()))
             await run_for_each_new_name(rules.follower.feed_types_beyond, run_worker)
 
     app = service_app(

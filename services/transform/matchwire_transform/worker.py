@@ -116,8 +116,9 @@ class TransformWorker:
                 await heartbeats.send_checks(self._settings, raw, providers)
 
     async def _claim(self, number: int) -> Changelog:
+        batch_bytes = min(MAX_BATCH_BYTES, self._rules.follower.max_document_bytes)
         producer = await self._resources.enter_async_context(
-            clients.producer(self._settings, max_batch_bytes=MAX_BATCH_BYTES)
+            clients.producer(self._settings, max_batch_bytes=batch_bytes)
         )
         changelog = Changelog(producer, self._topics, self._feed_type, number)
         await changelog.fence.claim()

@@ -8,20 +8,26 @@ from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any, TypeVar
 
+import aiokafka.admin.client
+import aiokafka.client
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, ConsumerRecord, TopicPartition
 from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.errors import KafkaError, KafkaTimeoutError
-from aiokafka.helpers import create_ssl_context
+from aiokafka.protocol.metadata import MetadataRequest
 
+from matchwire.kafka.security import connection_options
 from matchwire.service import metrics
+from matchwire.service.message_limits import MAX_MESSAGE_BYTES
 from matchwire.service.retry import retry_forever
 from matchwire.service.runner import exit_process
 from matchwire.service.settings import Settings
 
 log = logging.getLogger(__name__)
 
-# A document of 16 MiB, with room for what travels beside it.
-MAX_MESSAGE_BYTES = 20 * 2**20
+# A topic that a broker makes by itself has the wrong settings, and aiokafka has no option for this.
+aiokafka.client.MetadataRequest = aiokafka.admin.client.MetadataRequest = partial(
+    MetadataRequest, allow_auto_topic_creation=False
+)
 
 # A partition whose records wait to be read is left out of the next fetch, for up to this long.
 FETCH_WAIT_MS = 200
@@ -29,20 +35,6 @@ _STOP_SECONDS = 3
 
 Headers = list[tuple[str, bytes]]
 ClientT = TypeVar("ClientT", AIOKafkaProducer, AIOKafkaConsumer, AIOKafkaAdminClient)
-
-
-def connection_options(settings: Settings) -> dict[str, Any]:
-    options: dict[str, Any] = {
-        "bootstrap_servers": settings.need("kafka"),
-        "security_protocol": settings.kafka_protocol,
-    }
-    if settings.kafka_protocol.endswith("SSL"):
-        options["ssl_context"] = create_ssl_context(cafile=settings.kafka_ca_file)
-    if settings.kafka_protocol.startswith("SASL"):
-        options["sasl_mechanism"] = settings.kafka_mechanism
-        options["sasl_plain_username"] = settings.need("kafka_username")
-        options["sasl_plain_password"] = settings.need("kafka_password")
-    return options
 
 
 async def _stop_consumer(client: AIOKafkaConsumer) -> None:

@@ -7,6 +7,7 @@ they cost no more than before, and no consumer has to read committed.
 """
 
 import asyncio
+import secrets
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,9 +17,11 @@ from aiokafka.errors import (
     ConcurrentTransactions,
     CoordinatorLoadInProgressError,
     CoordinatorNotAvailableError,
+    InvalidProducerEpoch,
     KafkaError,
     NotCoordinatorError,
     OperationNotAttempted,
+    ProducerFenced,
     UnknownTopicOrPartitionError,
     for_code,
 )
@@ -29,7 +32,11 @@ from aiokafka.protocol.transaction import (
     InitProducerIdRequest,
 )
 
+from matchwire.kafka import clients
+from matchwire.kafka.topic_admin import KafkaSetupError
+from matchwire.kafka.topics import Topics
 from matchwire.service.retry import retry_forever
+from matchwire.service.settings import Settings
 
 # By default a broker forgets a producer that has been silent in a partition for a day.
 RENEWAL_SECONDS = 3600
@@ -105,3 +112,23 @@ def _check(answer: Any) -> None:
     # The one partition that is at fault makes the others "not attempted".
     for code in sorted(codes - {0}, key=lambda code: code == OperationNotAttempted.errno):
         raise for_code(code)()
+
+
+async def prove_fencing(settings: Settings) -> None:
+    """Raises KafkaSetupError unless this broker refuses a producer whose claim was overtaken."""
+    topics = Topics(settings.prefix)
+    name, at = topics.group("fence-check", secrets.token_hex(4)), TopicPartition(topics.outcomes, 0)
+    async with clients.producer(settings) as former, clients.producer(settings) as later:
+        try:
+            for producer in (former, later):
+                await Fence(producer, name, [at]).claim()
+        except FencedError as error:
+            raise KafkaSetupError(f"transactions are not available: {error}") from None
+        try:
+            await (await clients.send(former, at.topic, b"fence check", partition=at.partition))
+        except (InvalidProducerEpoch, ProducerFenced):
+            return
+    raise KafkaSetupError(
+        "this broker takes records from a stale producer epoch, so a frozen transform could "
+        "overwrite newer data; use Apache Kafka"
+    )

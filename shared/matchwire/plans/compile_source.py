@@ -45,6 +45,8 @@ class CompiledSource:
         compiler = ExpressionCompiler(_RESPONSE_VARIABLES)
         with located("checks"):
             self.checks = [compiler.condition(check) for check in source.checks]
+        with located("refusals"):
+            self._refusals = [(compiler.condition(r.when), r.message) for r in source.refusals]
         with located("pauses"):
             self._pauses = [
                 (compiler.condition(p.when), compiler.value(p.seconds) if p.seconds else None, p)
@@ -54,6 +56,11 @@ class CompiledSource:
         for operation, offer in source.offers.items():
             with located(f"offer {operation}"):
                 self.offers[operation] = CompiledOffer(self, operation, offer)
+
+    def raise_refusal(self, variables: Variables, tree: Any, body: bytes) -> None:
+        for applies, message in self._refusals:
+            if applies(variables, node(tree)):
+                raise TaskError(f"{message}. It answered: {body_excerpt(body)}")
 
     def pause(self, variables: Variables, tree: Any) -> float:
         """For how many seconds this response asks for no further requests."""

@@ -93,6 +93,13 @@ class PauseRule(Definition):
     """Where the answer says how long. `for` serves when it does not."""
 
 
+class Refusal(Definition):
+    """An error that a provider documents, and what a person can do about it."""
+
+    when: str
+    message: Annotated[str, StringConstraints(max_length=500)]
+
+
 class BreakerSettings(Definition):
     failures: int = Field(5, ge=1, le=1000)
     rest: Wait = 30
@@ -185,6 +192,7 @@ class HttpSource(Definition):
     breaker: BreakerSettings = BreakerSettings()
     checks: Conditions = []
     """What every answer of this source must meet."""
+    refusals: list[Refusal] = Field([], max_length=10)
     offers: dict[Name, Offer] = Field(min_length=1, max_length=50)
     """By operation."""
 

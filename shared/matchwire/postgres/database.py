@@ -4,7 +4,7 @@ import asyncio
 import logging
 import re
 from collections.abc import AsyncIterator, Coroutine
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, nullcontext, suppress
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 from weakref import WeakSet
@@ -12,6 +12,7 @@ from weakref import WeakSet
 import asyncpg
 import orjson
 
+from matchwire.postgres.urls import read_url
 from matchwire.service.retry import TRANSIENT_ERRORS, retry_forever, unavailable_dependencies
 from matchwire.service.settings import Settings
 
@@ -20,6 +21,9 @@ T = TypeVar("T")
 
 _MIGRATIONS = files(__package__).joinpath("migrations")
 _MIGRATION_SECONDS = 3600
+_SET_ALL = (
+    "SELECT set_config(name, value, false) FROM unnest($1::text[], $2::text[]) s (name, value)"
+)
 
 ROW_ERRORS = (
     asyncpg.DataError,
@@ -52,28 +56,34 @@ async def _keep_session(_: Connection) -> None:
 
 @asynccontextmanager
 async def pool(settings: Settings, size: int = 10) -> AsyncIterator[Pool]:
-    url, opened = settings.need("database_url"), WeakSet[Connection]()
+    address, opened = read_url(settings.need("database_url")), WeakSet[Connection]()
+    # A frozen process must not hold its locks against its successor.
+    session = address.session_settings | {
+        "idle_in_transaction_session_timeout": "20s",
+        "jit": "off",
+    }
+    for name in address.unenforced:
+        log.warning("the database URL's %s is not enforced; rely on sslmode=verify-full", name)
 
     async def prepare(connection: Connection) -> None:
         opened.add(connection)
         await _prepare(connection)
+        await connection.execute(_SET_ALL, list(session), list(session.values()))
 
     async def connect() -> Pool:
         return await asyncpg.create_pool(
-            url,
+            address.url,
             min_size=1,
             max_size=size,
             init=prepare,
             reset=_keep_session,
-            timeout=10,
+            timeout=address.connect_seconds,
             command_timeout=60,
-            # A frozen process must not hold its locks against its successor.
-            server_settings={"idle_in_transaction_session_timeout": "20s", "jit": "off"},
         )
 
     connections = await retry_forever(connect, "PostgreSQL")
     monitor = asyncio.create_task(
-        _monitor_server(url, connections, opened, settings.session_timeout_seconds)
+        _monitor_server(address.url, connections, opened, settings.session_timeout_seconds)
     )
     try:
         yield connections
@@ -130,8 +140,10 @@ async def _with_timeout(call: Coroutine[Any, Any, T], timeout_seconds: float) ->
 
 
 @asynccontextmanager
-async def transaction(connections: Pool) -> AsyncIterator[Connection]:
-    async with connections.acquire() as connection, connection.transaction():
+async def transaction(db: Pool | Connection) -> AsyncIterator[Connection]:
+    """Within a connection's transaction, it is a savepoint."""
+    taken = db.acquire() if isinstance(db, asyncpg.Pool) else nullcontext(db)
+    async with taken as connection, connection.transaction():
         yield connection
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import httpx
 import msgspec
 
+from matchwire.service.message_limits import MAX_MESSAGE_BYTES, document_limit
 from matchwire.service.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -41,6 +42,7 @@ class Catalog(msgspec.Struct):
     """By `feed_name`."""
     push_keys: dict[str, str | None]
     """For each key's hash, its provider; None if it may push for all."""
+    max_message_bytes: int = MAX_MESSAGE_BYTES
     on_demand: list[str] = []
     """The feed types that stream once a feed of theirs is opened."""
 
@@ -74,6 +76,11 @@ class CatalogFollower:
         self._prepare = prepare
         self._changed = asyncio.Condition()
         self._adopting = asyncio.Lock()
+
+    @property
+    def max_document_bytes(self) -> int:
+        """As the cluster allows."""
+        return document_limit(self.current.max_message_bytes if self.current else MAX_MESSAGE_BYTES)
 
     async def follow(self) -> None:
         try:

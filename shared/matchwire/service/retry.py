@@ -48,6 +48,9 @@ _RESTART_SECONDS = 5
 unavailable_dependencies: dict[object, str] = {}
 """What this process is waiting for now, which is what keeps it from being ready."""
 
+last_errors: dict[str, str] = {}
+"""For each thing that was waited for: why the last attempt failed."""
+
 
 def is_behind(arrival_ms: int) -> bool:
     """Whether a record of this age is part of a backlog."""
@@ -65,9 +68,10 @@ async def retry_forever(
     token = object()
 
     def report(state: RetryCallState) -> None:
+        error = state.outcome and state.outcome.exception()
+        last_errors[what] = f"{type(error).__name__}: {error}"
         if state.attempt_number == 1 or state.upcoming_sleep >= _LONGEST_WAIT_SECONDS:
-            error = state.outcome and state.outcome.exception()
-            log.warning("waiting for %s: %s: %s", what, type(error).__name__, error)
+            log.warning("waiting for %s: %s", what, last_errors[what])
         if affects_readiness:
             unavailable_dependencies[token] = what
 

@@ -19,6 +19,8 @@ from matchwire.service.web import refusing_when_cut_short
 log = logging.getLogger(__name__)
 
 _DRAIN_SECONDS = 10
+# Longer than proxies keep an idle connection, or they would send on one that is being closed.
+_KEEP_ALIVE_SECONDS = 3700
 
 stopping = asyncio.Event()
 """Set once a signal has come, so that long polls and event streams can end at once."""
@@ -41,6 +43,7 @@ def run_service(app: FastAPI, work: Work, settings: Settings, default_port: int)
         log_config=None,
         access_log=False,
         server_header=False,
+        timeout_keep_alive=_KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=_DRAIN_SECONDS // 2,
     )
     tune_gc()

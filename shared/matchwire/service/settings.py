@@ -24,16 +24,35 @@ class Settings(BaseSettings):
 
     kafka: str | None = None
     kafka_protocol: Literal["PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL"] = "PLAINTEXT"
-    kafka_mechanism: Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"] = "SCRAM-SHA-512"
+    kafka_mechanism: Literal[
+        "PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512", "OAUTHBEARER", "AWS_MSK_IAM"
+    ] = "SCRAM-SHA-512"
     kafka_username: str | None = None
     kafka_password: SecretStr | None = None
     kafka_ca_file: Path | None = None
+    kafka_cert_file: Path | None = None
+    kafka_key_file: Path | None = None
+    kafka_key_password: SecretStr | None = None
+    kafka_token_url: str | None = None
+    kafka_token_scope: str | None = None
+    kafka_aws_region: str | None = None
+    kafka_max_message_bytes: int = Field(20 * 2**20, ge=8 * 10**6, le=20 * 2**20)
     kafka_replicas: int | None = Field(None, ge=1)
     database_url: SecretStr | None = None
     api_url: str | None = None
     ingest_url: str | None = None
     api_key: SecretStr | None = Field(None, min_length=20)
     service_key: SecretStr | None = Field(None, min_length=20)
+    oidc_issuer: str | None = None
+    oidc_client_id: str | None = None
+    oidc_client_secret: SecretStr | None = None
+    oidc_scope: str = "openid profile email"
+    oidc_role_claim: str = "roles"
+    oidc_roles: dict[str, Literal["admin", "editor", "viewer"]] = {
+        "matchwire-admin": "admin",
+        "matchwire-editor": "editor",
+        "matchwire-viewer": "viewer",
+    }
 
     host: str = "127.0.0.1"
     port: int | None = None

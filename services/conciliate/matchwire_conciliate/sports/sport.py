@@ -59,7 +59,7 @@ class Sports:
         by_role = {kind.record_role: kind for kind in kinds if kind.name in streaming}
         self._dependents = [by_role[role].name for role in ("odds", "standings") if role in by_role]
         self._odds_type = by_role.get("odds")
-        self.odds = self._odds_type and root_table(self._odds_type)
+        self.odds = root_table(self._odds_type) if self._odds_type else None
         self._by_name = {
             kind.name: Sport(
                 kind.name,

@@ -17,7 +17,8 @@ from aiokafka import TopicPartition
 from aiokafka.errors import KafkaError
 
 from matchwire.kafka import clients
-from matchwire.kafka.topics import TopicAdmin
+from matchwire.kafka.topic_admin import TopicAdmin
+from matchwire.kafka.topic_specs import TopicSpec
 from matchwire.plans.expressions import TaskError
 from matchwire.plans.model import DAY
 from matchwire.service.retry import retry_forever
@@ -33,6 +34,10 @@ _TOPIC_SETTINGS = {
     "min.compaction.lag.ms": str((DAY + 3600) * 1000),
     "segment.ms": str(3600 * 1000),
 }
+
+
+def coordination_topic(settings: Settings) -> TopicSpec:
+    return TopicSpec(f"{settings.prefix}.pull", 1, _TOPIC_SETTINGS)
 
 
 class LogEntry(msgspec.Struct):
@@ -96,7 +101,7 @@ class CoordinationLog(SourceRateLimiter):
         super().__init__()
         self.runs: dict[str, LastRun] = defaultdict(LastRun)
         self.caught_up = asyncio.Event()
-        self._settings, self._topic = settings, f"{settings.prefix}.pull"
+        self._settings, self._topic = settings, coordination_topic(settings).name
         self._producer: Any = None
         self._results: dict[bytes, asyncio.Future[Any]] = {}
 
@@ -104,7 +109,7 @@ class CoordinationLog(SourceRateLimiter):
         settings, partition = self._settings, TopicPartition(self._topic, 0)
         async with clients.admin(settings) as admin:
             topics = TopicAdmin(admin, settings)
-            await retry_forever(lambda: topics.create({self._topic: _TOPIC_SETTINGS}, 1), "Kafka")
+            await retry_forever(lambda: topics.ensure([coordination_topic(settings)]), "Kafka")
         async with (
             clients.producer(settings) as self._producer,
             clients.consumer(settings) as consumer,

@@ -8,11 +8,11 @@ from typing import Any
 import httpx
 from aiokafka.errors import KafkaError
 
-from matchwire import formats
 from matchwire.messages.envelope import Envelope
 from matchwire.plans.expressions import TaskError
 from matchwire.service import metrics
 from matchwire.service.catalog import CatalogFeed, CatalogFollower, feed_name
+from matchwire.service.message_limits import too_large
 from matchwire_ingest.pull.run import PulledDocument
 from matchwire_ingest.raw import MAX_META_TEXT, RawTopics
 
@@ -24,10 +24,8 @@ class DocumentPublisher:
         self._follower, self._raw = follower, raw
 
     async def deliver(self, plan: str, pulled: PulledDocument) -> str:
-        if len(pulled.document) > formats.MAX_DOCUMENT_BYTES:
-            raise TaskError(
-                f"a document can have at most {formats.MAX_DOCUMENT_BYTES // 2**20} MiB"
-            )
+        if len(pulled.document) > (limit := self._follower.max_document_bytes):
+            raise TaskError(too_large(limit))
         feed = await self._feed(feed_name(pulled.provider, pulled.feed_type))
         if len(feed.partitions) > 1 and not pulled.key:
             raise TaskError("this feed is sharded, so deliver needs a key")

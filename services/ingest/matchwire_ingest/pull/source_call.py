@@ -212,6 +212,7 @@ class SourceCall:
         try:
             if unreadable:
                 raise unreadable
+            offer.source.raise_refusal(variables, tree, response.body)
             check(offer.source.checks, variables, tree, response.body)
         except TaskError as failure:
             raise (ThrottledError if pause else PermanentSourceError)(str(failure)) from None

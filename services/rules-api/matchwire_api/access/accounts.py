@@ -2,8 +2,9 @@
 
 import asyncio
 import secrets
+import time
+from collections import deque
 from datetime import datetime
-from functools import cache
 from typing import Literal
 
 from argon2 import PasswordHasher
@@ -31,6 +32,8 @@ _RESERVED_NAMES = (auth.MATCHWIRE.name, "matchwire_api_key", "matchwire_service_
 _hasher = PasswordHasher()
 # Each hash takes 64 MiB.
 _hashing = asyncio.Semaphore(2)
+_waiting = asyncio.Semaphore(2)
+_check_seconds = deque([0.3], maxlen=10)
 
 
 class ApiKey(BaseModel):
@@ -157,8 +160,7 @@ async def _check_an_admin_remains(
 async def log_in(context: Context, name: str, password: str) -> Login:
     name = name.strip().lower()
     row = await context.pool.fetchrow(SQL["attempt_login"], name)
-    async with _hashing:
-        matches = await asyncio.to_thread(_verify, row["password_hash"] if row else None, password)
+    matches = await _verify(row["password_hash"] if row else None, password)
     if not (row and matches):
         raise unauthorized("wrong name or password; after ten wrong tries, wait half a minute")
     key = new_key()
@@ -166,6 +168,18 @@ async def log_in(context: Context, name: str, password: str) -> Login:
         expires_at = await connection.fetchval(SQL["start_login"], key_hash(key), name)
         await audit.record(connection, Caller(name, row["role"]), "log in", name)
     return Login(key=key, role=row["role"], expires_at=expires_at)
+
+
+async def log_in_as(context: Context, name: str, role: PersonRole) -> Login:
+    """For a person whom an identity provider vouches for. They have no account here."""
+    _check_name(name)
+    key = new_key()
+    async with database.transaction(context.pool) as connection:
+        expires_at = await connection.fetchval(
+            SQL["start_vouched_login"], key_hash(key), name, role
+        )
+        await audit.record(connection, Caller(name, role), "log in", name, "by single sign-on")
+    return Login(key=key, role=role, expires_at=expires_at)
 
 
 async def create_link(context: Context, caller: Caller, key: str) -> LoginLink:
@@ -197,14 +211,17 @@ async def _hash(password: str) -> str:
         return await asyncio.to_thread(_hasher.hash, password)
 
 
-@cache
-def _decoy() -> str:
-    """Checked for an unknown name, which then takes as long as a known one."""
-    return _hasher.hash(new_key())
-
-
-def _verify(digest: str | None, password: str) -> bool:
-    try:
-        return _hasher.verify(digest or _decoy(), password)
-    except VerificationError:
+async def _verify(digest: str | None, password: str) -> bool:
+    """An unknown name takes as long as a known one, but no CPU, and waits in a queue of its own."""
+    if digest is None:
+        async with _waiting:
+            await asyncio.sleep(secrets.choice(_check_seconds))
         return False
+    async with _hashing:
+        started = time.monotonic()
+        try:
+            return await asyncio.to_thread(_hasher.verify, digest, password)
+        except VerificationError:
+            return False
+        finally:
+            _check_seconds.append(time.monotonic() - started)

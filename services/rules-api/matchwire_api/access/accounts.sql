@@ -65,3 +65,7 @@ RETURNING expires_at
 
 -- name: end_login
 DELETE FROM matchwire.api_key WHERE hash = $1 AND expires_at IS NOT NULL
+
+-- name: start_vouched_login
+INSERT INTO matchwire.api_key (hash, name, role, expires_at)
+VALUES ($1, $2, $3, now() + interval '12 hours') RETURNING expires_at

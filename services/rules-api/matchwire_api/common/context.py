@@ -13,6 +13,7 @@ from fastapi import Depends, Request
 from matchwire.kafka import clients
 from matchwire.kafka.topics import Topics
 from matchwire.postgres import database
+from matchwire.service.message_limits import MAX_MESSAGE_BYTES
 from matchwire.service.settings import Settings
 from matchwire.service.web import unavailable
 
@@ -45,6 +46,8 @@ class Context:
     """For the gauges alone, so that they never wait for a re-run."""
     offset_reader: AIOKafkaConsumer
     """For `clients.offset_ranges`."""
+    max_message_bytes: int = MAX_MESSAGE_BYTES
+    """As the topics allow. It is known once they are set up."""
     reading: asyncio.Lock = field(default_factory=asyncio.Lock)
     catalog_changed: Signal = field(default_factory=Signal)
     jobs_changed: Signal = field(default_factory=Signal)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from aiokafka import TopicPartition
 
-from matchwire.kafka.topics import TopicAdmin
+from matchwire.kafka.topic_admin import TopicAdmin
 from matchwire.messages.publications import RulesPublished, send_publication
 from matchwire.postgres import database
 from matchwire.postgres.database import queries
@@ -32,6 +32,8 @@ class Edit:
     """New feed types whose golden and notification topics a reader may ask for at once."""
     publications: list[tuple[TopicPartition, RulesPublished]] = field(default_factory=list)
     """To announce on the raw topics, once the edit is committed."""
+    to_republish: set[str] | None = None
+    """If set, it collects the feed types whose feeds the caller must publish again."""
 
     async def record(self, action: str, subject: str, detail: str = "") -> None:
         await audit.record(self.connection, self.caller, action, subject, detail)
@@ -79,10 +81,11 @@ async def _make_topics(
     context: Context, connection: database.Connection, announced: list[str]
 ) -> None:
     maker = TopicAdmin(context.admin, context.settings)
-    await maker.for_outcomes()
+    await maker.ensure([maker.specs.outcomes()])
     for name, partitions in await connection.fetch(SQL["streaming_feed_types"]):
         await maker.for_feed_type(name, partitions)
         if name in announced:
-            await maker.for_notifications(name, partitions)
+            await maker.ensure(maker.specs.of_notifications(name, partitions))
     feeds = await connection.fetch(SQL["feeds_with_usual_topic"])
-    await maker.for_feeds([context.topics.incoming(*feed) for feed in feeds])
+    await maker.ensure([maker.specs.incoming(*feed) for feed in feeds])
+    context.max_message_bytes = await maker.message_limit()

@@ -93,7 +93,7 @@ async def open_feed(edit: Edit, provider: str, feed_type: str, *, sharded: bool 
 
 
 async def place(connection: Connection, provider: str, feed_type: str, *, sharded: bool) -> None:
-    """Gives the feed the partition that has the fewest feeds, or all of them."""
+    """Gives the feed its former partition, or the one with the fewest feeds, or all of them."""
     await connection.execute(SQL["place"], provider, feed_type, None if sharded else 1)
 
 

@@ -34,7 +34,10 @@ UPDATE matchwire.feed SET partitions = (
     SELECT array_agg(number ORDER BY number) FROM (
         SELECT number FROM matchwire.feed_type kind, generate_series(0, kind.partitions - 1) number
         WHERE kind.name = $2
-        ORDER BY (
+        -- A feed that a restore has lost goes back to where its state is.
+        ORDER BY number = (
+            SELECT raw_partition FROM matchwire.outcome
+            WHERE (provider, feed_type) = ($1, $2) ORDER BY id DESC LIMIT 1) DESC, (
             SELECT count(*) FROM matchwire.feed other
             WHERE other.feed_type = $2 AND number = ANY(other.partitions)), number
         LIMIT $3) chosen)

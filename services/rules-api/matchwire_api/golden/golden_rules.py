@@ -8,7 +8,6 @@ from matchwire.postgres import database
 from matchwire.postgres.database import Connection, Pool, queries
 from matchwire_api.common import audit
 from matchwire_api.common.auth import Caller
-from matchwire_api.common.context import Context
 from matchwire_api.common.errors import Conflict, Invalid
 from matchwire_api.rules import feed_types
 
@@ -35,10 +34,10 @@ async def get(db: Connection | Pool, feed_type: str) -> StoredPriorityRules:
 
 
 async def save(
-    context: Context, caller: Caller, feed_type: str, rules: PriorityRules, revision: int
+    db: Connection | Pool, caller: Caller, feed_type: str, rules: PriorityRules, revision: int
 ) -> StoredPriorityRules:
     """They take effect at once, and the stored golden records are composed again."""
-    async with database.transaction(context.pool) as connection:
+    async with database.transaction(db) as connection:
         await rulings.lock(connection)
         stored = await get(connection, feed_type)
         if revision != stored.revision:

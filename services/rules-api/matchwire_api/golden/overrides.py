@@ -82,7 +82,7 @@ async def get(db: Connection | Pool, override_id: int) -> StoredOverride:
     raise NotFound(f"there is no override {override_id}")
 
 
-async def create(pool: Pool, caller: Caller, request: NewOverride) -> StoredOverride:
+async def create(pool: Connection | Pool, caller: Caller, request: NewOverride) -> StoredOverride:
     """It replaces an earlier one of the same field."""
     async with database.transaction(pool) as connection:
         await rulings.lock(connection)
@@ -145,12 +145,19 @@ async def _check_against_the_record(
         place = new.table.field_path(name)
         if row and to_stored(row[name]) == value:
             raise Conflict(f"{place} has this value already")
-        entity = next((of for end, of in _ENTITY_BY_FIELD.items() if name.endswith(end)), None)
-        if not (root.roles and entity) or value is None:
-            continue
-        kind = kind_of(root.roles.matches or root.name, entity)
-        if not await connection.fetchval(SQL["is_entity"], kind, value):
-            raise Invalid(f'{place}: there is no golden {entity} "{value}"')
+        kind = entity_kind(root, name)
+        if (
+            kind
+            and value is not None
+            and not await connection.fetchval(SQL["is_entity"], kind, value)
+        ):
+            raise Invalid(f'{place}: there is no golden {entity_of(kind)} "{value}"')
+
+
+def entity_kind(root: Table, field: str) -> str | None:
+    """Of the golden ids that the field holds, if it holds any."""
+    entity = next((of for end, of in _ENTITY_BY_FIELD.items() if field.endswith(end)), None)
+    return kind_of(root.roles.matches or root.name, entity) if root.roles and entity else None
 
 
 async def display_names(db: Connection | Pool, after: str, limit: int) -> list[DisplayName]:
@@ -158,7 +165,7 @@ async def display_names(db: Connection | Pool, after: str, limit: int) -> list[D
 
 
 async def set_display_name(
-    pool: Pool, caller: Caller, kind: str, golden_id: str, name: str | None
+    pool: Connection | Pool, caller: Caller, kind: str, golden_id: str, name: str | None
 ) -> str:
     """None returns to the providers' name. Returns the golden id, which may be a survivor's."""
     if not entity_of(kind):

@@ -104,7 +104,7 @@ async def adopt(context: Context, caller: Caller, shown: list[str] | None) -> St
     stored = await golden_rules.get(context.pool, "match")
     priority = list(dict.fromkeys([*ranked, *stored.rules.priority]))
     rules = parse(PriorityRules, stored.rules.as_written() | {"priority": priority})
-    return await golden_rules.save(context, caller, "match", rules, stored.revision)
+    return await golden_rules.save(context.pool, caller, "match", rules, stored.revision)
 
 
 def _terms(own: _Measures, errors: ErrorCount | None, valuation: Valuation) -> list[CostTerm]:

@@ -79,4 +79,4 @@ async def save_priority_rules(
 ) -> StoredPriorityRules:
     """They take effect at once, also on the stored golden records."""
     rules = definition(PriorityRules, body.rules)
-    return await golden_rules.save(api, caller, feed_type, rules, body.revision)
+    return await golden_rules.save(api.pool, caller, feed_type, rules, body.revision)

@@ -28,6 +28,12 @@ class Rollback(Publication):
     version: int = Field(ge=0, lt=2**31)
 
 
+class RulesFile(Body):
+    text: str
+    discard_accepted: bool = False
+    """Drops what was accepted in review since the file was exported."""
+
+
 class LookupEdit(Body):
     revision: Revision
     lookup: dict[str, Any]

@@ -39,6 +39,7 @@ async def catalog_beyond(context: Context, known: int | None, *, wait: bool) -> 
             feed_types=[name for name, _ in await connection.fetch(SQL["streaming_feed_types"])],
             feeds={feed_name(feed.provider, feed.feed_type): feed for feed in feeds},
             push_keys={k["hash"]: k["provider"] for k in await connection.fetch(SQL["push_keys"])},
+            max_message_bytes=context.max_message_bytes,
             on_demand=[name for (name,) in await connection.fetch(SQL["on_demand_feed_types"])],
         )
 

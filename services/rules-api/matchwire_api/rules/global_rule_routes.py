@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends
 from fastapi.responses import PlainTextResponse
 
+from matchwire.configuration.folder import global_rules_path
 from matchwire.definitions import dump_yaml, parse
 from matchwire.rules import GlobalRules
 from matchwire_api.common import params
@@ -14,7 +15,8 @@ from matchwire_api.common.editing import editing
 from matchwire_api.common.paging import Page, Paged
 from matchwire_api.common.params import AS_YAML, JsonOrYaml, Revision, Yaml
 from matchwire_api.feeds import feeds
-from matchwire_api.rules import bodies, bundles, global_rules
+from matchwire_api.rules import bodies, bundles, global_rules, written_files
+from matchwire_api.rules.accepted_fixes import ImportedRules
 from matchwire_api.rules.bundles import Version
 from matchwire_api.rules.dry_run import DryRun, dry_run
 from matchwire_api.rules.global_rules import StoredGlobalRules
@@ -111,10 +113,20 @@ async def list_global_versions(api: Api, stored: NamedGlobalRules, window: Paged
 async def export_global_rules(
     api: Api, stored: NamedGlobalRules, version: OptionalVersion = None, draft: bool = False
 ) -> Yaml:
-    if draft:
-        return Yaml(dump_yaml(stored.latest_rules()))
-    wanted = stored.version if version is None else version
-    return Yaml(dump_yaml(await global_rules.of_version(api.pool, stored.feed_type, wanted)))
+    name, rules = stored.feed_type, stored.latest_rules() if draft else stored.rules
+    if version is not None and not draft:
+        return Yaml(dump_yaml(await global_rules.of_version(api.pool, name, version)))
+    return Yaml(await written_files.as_text(api.pool, global_rules_path(name), GlobalRules, rules))
+
+
+@router.post("/import")
+async def import_global_rules(
+    api: Api, _: Editor, stored: NamedGlobalRules, body: bodies.RulesFile
+) -> ImportedRules:
+    """Keeps the file's comments. Answers with its rules, to save as the draft."""
+    rules = params.definition(GlobalRules, body.text)
+    await written_files.keep(api.pool, global_rules_path(stored.feed_type), body.text)
+    return ImportedRules(rules=rules.as_written())
 
 
 @router.get("/diff", response_class=PlainTextResponse)

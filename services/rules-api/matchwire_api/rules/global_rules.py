@@ -76,7 +76,7 @@ async def publish_draft(
     await _put_draft(edit.connection, feed_type, revision, None, edit.caller.name)
     if stored.draft is None:
         raise Conflict(f"the global rules of {feed_type} have no draft to publish")
-    return await _publish(edit, stored, stored.draft, options)
+    return await publish(edit, stored, stored.draft, options)
 
 
 async def roll_back(
@@ -90,7 +90,7 @@ async def roll_back(
         draft, notice = rolled_back(GlobalRules, stored.draft, stored.rules, rules)
         author = stored.draft_author or edit.caller.name
         await _put_draft(edit.connection, feed_type, stored.revision, draft, author)
-    published = await _publish(edit, stored, rules, replace(options, note=note))
+    published = await publish(edit, stored, rules, replace(options, note=note))
     return [each.model_copy(update={"notice": notice}) for each in published]
 
 
@@ -120,7 +120,7 @@ async def _put_draft(
         )
 
 
-async def _publish(
+async def publish(
     edit: Edit, stored: StoredGlobalRules, rules: dict[str, Any], options: PublishOptions
 ) -> list[Published]:
     name, version = stored.feed_type, stored.version + 1

@@ -150,6 +150,9 @@ async def feeds_of_type(edit: Edit, feed_type: str) -> list[Feed]:
 
 async def republish_all(edit: Edit, feed_type: str, options: PublishOptions) -> list[Published]:
     """After a change to the feed type or its global rules."""
+    if edit.to_republish is not None:
+        edit.to_republish.add(feed_type)
+        return []
     published = []
     for feed in await feeds_of_type(edit, feed_type):
         if feed.rule_set:

@@ -17,7 +17,7 @@ from matchwire_api.common.params import AS_YAML, JsonOrYaml, Revision, VersionNu
 from matchwire_api.feeds import feeds
 from matchwire_api.feeds.feeds import Feed
 from matchwire_api.feeds.routes import FEED, NamedFeed
-from matchwire_api.rules import bodies, bundles, global_rules, publishing
+from matchwire_api.rules import accepted_fixes, bodies, bundles, global_rules, publishing
 from matchwire_api.rules.bundles import Version
 from matchwire_api.rules.dry_run import DryRun, dry_run
 from matchwire_api.rules.publishing import Published
@@ -123,7 +123,20 @@ async def export_rules(
     else:
         written = (await bundles.published(api.pool, feed, version)).bundle.rule_set.as_written()
     names = {"provider": feed.provider, "feed_type": feed.feed_type}
-    return Yaml(dump_yaml(names | written | names))
+    rules = parse(RuleSet, written | names).as_written()
+    if version is None:
+        return Yaml(await accepted_fixes.exported(api.pool, feed, rules))
+    return Yaml(dump_yaml(rules))
+
+
+@router.post("/import")
+async def import_rules(
+    api: Api, _: Editor, feed: NamedFeed, body: bodies.RulesFile
+) -> accepted_fixes.ImportedRules:
+    """Keeps the file's comments. Answers with its rules and later Accepts, to save as the draft."""
+    return await accepted_fixes.imported(
+        api.pool, feed, body.text, discard_accepted=body.discard_accepted
+    )
 
 
 @router.get("/diff", response_class=PlainTextResponse)

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from matchwire.definitions import ProviderName
 from matchwire.suggest import SuggestedRule, Unmapped, Verdict, as_yaml
-from matchwire_api.common.auth import Editor
+from matchwire_api.common.auth import Editor, Viewer
 from matchwire_api.common.context import Api
 from matchwire_api.common.params import Body
 from matchwire_api.rules import suggestions
@@ -39,7 +39,7 @@ class DecidedRule(Body):
 @router.post("/api/suggest")
 async def suggest(
     api: Api,
-    _: Editor,
+    _: Viewer,
     samples: list[UploadFile],
     feed_type: Annotated[str, Form()] = "match",
     provider: Annotated[

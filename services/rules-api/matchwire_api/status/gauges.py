@@ -8,7 +8,7 @@ from contextlib import aclosing
 from aiokafka import AIOKafkaConsumer, TopicPartition
 
 from matchwire.kafka import clients
-from matchwire.kafka.topics import OUTCOME_DAYS
+from matchwire.kafka.topic_specs import OUTCOME_DAYS
 from matchwire.postgres.database import queries
 from matchwire.service import metrics
 from matchwire_api.common import editing

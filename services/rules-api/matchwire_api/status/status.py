@@ -1,6 +1,7 @@
 """How far each stage lags behind the one before it."""
 
 import asyncio
+from datetime import UTC, datetime, timedelta
 
 from aiokafka import TopicPartition
 from pydantic import BaseModel
@@ -13,6 +14,7 @@ from matchwire_api.rules import feed_types
 SQL = queries(__package__, "status.sql")
 
 _KAFKA_SECONDS = 10
+_STALLED_AFTER = timedelta(seconds=30)
 _SERVICES = ("ingest", "transform", "sink", "conciliate", "notify")
 
 
@@ -33,6 +35,8 @@ class Lag(BaseModel):
 class PipelineStatus(BaseModel):
     services: dict[str, int]
     """How many replicas of each are in its Kafka group. A dead one counts for some seconds."""
+    stalled: list[str] = []
+    """The feed types whose documents have waited half a minute, with none finished meanwhile."""
     lags: list[Lag]
     open_review_items: int
     running_jobs: int
@@ -77,6 +81,13 @@ async def status(context: Context) -> PipelineStatus:
             streams.append((kind, stages))
         partitions = {at for _, stages in streams for own in stages.values() for at in own}
         held = await clients.offset_ranges(context.offset_reader, partitions)
+        waiting = {
+            kind.name: {at: n for at, n in stages["transform"].items() if unread(held[at], n)}
+            for kind, stages in streams
+        }
+        stalled = [
+            name for name, own in waiting.items() if own and await _is_stalled(context, name, own)
+        ]
     lags = []
     for kind, stages in streams:
         behind = {
@@ -87,7 +98,21 @@ async def status(context: Context) -> PipelineStatus:
         behind["notify"] = unannounced.get(kind.name, 0) if kind.parsed().notifications else 0
         lags.append(Lag(feed_type=kind.name, **behind))
     [(items, jobs)] = await pool.fetch(SQL["waiting"])
-    return PipelineStatus(services=services, lags=lags, open_review_items=items, running_jobs=jobs)
+    return PipelineStatus(
+        services=services, stalled=stalled, lags=lags, open_review_items=items, running_jobs=jobs
+    )
+
+
+async def _is_stalled(
+    context: Context, feed_type: str, positions: dict[TopicPartition, int]
+) -> bool:
+    """A transform whose event loop is blocked stays in its group, since a thread does that."""
+    since = datetime.now(UTC) - _STALLED_AFTER
+    if await context.pool.fetchval(SQL["has_finished_since"], feed_type, since):
+        return False
+    times = dict.fromkeys(positions, int(since.timestamp() * 1000))
+    recent = await context.offset_reader.offsets_for_times(times)
+    return any(first is None or positions[at] < first.offset for at, first in recent.items())
 
 
 def unread(held: range, position: int) -> range:

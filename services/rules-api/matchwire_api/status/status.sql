@@ -45,3 +45,6 @@ SELECT provider, feed_type, sum(items)::bigint AS open_items,
     coalesce(max(documents), 0) AS held_documents,
     json_object_agg(cause, occurrences) AS occurrences
 FROM causes LEFT JOIN held USING (provider, feed_type) GROUP BY 1, 2 ORDER BY 1, 2
+
+-- name: has_finished_since
+SELECT EXISTS (SELECT FROM matchwire.outcome WHERE feed_type = $1 AND finished_at > $2)

@@ -62,7 +62,7 @@ class LoginMiddleware:
             return None
         if request.method != "GET" and _is_cross_site(request):
             return problem(403, "the studio takes no request from another site")
-        if path == LOGIN:
+        if path == LOGIN or path.startswith(f"{LOGIN}/oidc"):
             return None
         if could_be_key(key := request.cookies.get(LOGIN_COOKIE, "")):
             request.state.session = Session(self._api, key)

@@ -92,8 +92,12 @@ async def lock(connection: Connection, webhook_id: int) -> StoredWebhook:
 
 async def create(context: Context, caller: Caller, new: NewWebhook) -> WebhookWithSecret:
     await check_url(new.url, context.settings.webhook_networks)
+    return await add(context.pool, caller, new)
+
+
+async def add(db: Connection | Pool, caller: Caller, new: NewWebhook) -> WebhookWithSecret:
     filters, secret = (new.types, new.feed_types, new.competitions, new.teams), new_secret()
-    async with transaction(context.pool) as connection:
+    async with transaction(db) as connection:
         id_ = await connection.fetchval(SQL["add"], str(new.url), new.description, *filters, secret)
         webhook = await get(connection, id_)
         await _check_filters(connection, webhook)
@@ -108,9 +112,15 @@ async def change(
     """A new address, or enabling it, has the pending deliveries tried at once."""
     if wanted.url:
         await check_url(wanted.url, context.settings.webhook_networks)
+    return await update(context.pool, caller, webhook_id, wanted)
+
+
+async def update(
+    db: Connection | Pool, caller: Caller, webhook_id: int, wanted: WebhookChange
+) -> StoredWebhook:
     url = str(wanted.url) if wanted.url else None
     filters = wanted.types, wanted.feed_types, wanted.competitions, wanted.teams
-    async with transaction(context.pool) as connection:
+    async with transaction(db) as connection:
         old = await lock(connection, webhook_id)
         await connection.execute(
             SQL["change"], webhook_id, url, wanted.description, *filters, wanted.is_enabled

@@ -14,8 +14,19 @@ pauses:
 
 # A refusal comes with status 200 and an empty `response`, which would read as "no matches".
 checks: length($.errors) == 0
+refusals:
+  - when: $.errors.plan
+    message: >-
+      this key's subscription does not cover the request. A free key has only some past seasons,
+      so set the plan's input `season` to one of them, or use a paid key
+  - when: $.errors.token
+    message: the key is missing or wrong; check MATCHWIRE_SOURCE_SECRET_API_FOOTBALL
 
 offers:
+  api_football_league:
+    path: /leagues
+    query: {id: "{league}"}
+    checks: $.response[0].seasons
   api_football_fixtures:
     path: /fixtures
     query: {league: "{league}", season: "{season}"}

@@ -1,0 +1,1 @@
+"""What `matchwire test` runs."""

@@ -1,0 +1,1 @@
+"""Exporting and applying the configuration as files."""

@@ -1,0 +1,1 @@
+"""Configuration as a folder of files."""
