@@ -13,7 +13,8 @@ from tests.deployment import SERVICES
 
 pytestmark = [pytest.mark.chaos, pytest.mark.timeout(7200)]
 
-SEED = os.environ.get("CHAOS_SEED", "1")
+SEEDS = os.environ.get("CHAOS_SEED", "1 2").split()
+SEED = SEEDS[0]
 FAULTS = int(os.environ.get("CHAOS_FAULTS", 200))
 
 ROUND = [
@@ -29,9 +30,9 @@ ROUND = [
 ]
 
 
-def plan(count):
+def plan(seed, count):
     """Round after round, shuffled. The two slowest faults come twice in all."""
-    rng = random.Random(SEED)
+    rng = random.Random(seed)
     faults = [
         fault for _ in range(count // len(ROUND) + 1) for fault in rng.sample(ROUND, len(ROUND))
     ]
@@ -41,14 +42,15 @@ def plan(count):
     return faults[:count]
 
 
-async def test_a_match_day_survives_every_fault(tmp_path):
+@pytest.mark.parametrize("seed", SEEDS)
+async def test_a_match_day_survives_every_fault(tmp_path, seed):
     with three_brokers(tmp_path) as brokers, LocalPostgres(tmp_path / "postgres") as server:
         kafka = ",".join(broker.bootstrap_servers for broker in brokers)
         replicas = dict.fromkeys(SERVICES, 2)
         async with system_under_test(
-            SEED, kafka, server.url, tmp_path, replicas, brokers=brokers, server=server
+            seed, kafka, server.url, tmp_path, replicas, brokers=brokers, server=server
         ) as system:
-            assert await run_with_faults(system, plan(FAULTS), at_once=6) == []
+            assert await run_with_faults(system, plan(seed, FAULTS), at_once=6) == []
 
 
 @pytest.mark.parametrize(

@@ -5,16 +5,25 @@ from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime
 from typing import Literal, NamedTuple
 
+from asyncpg import Record
+
 from matchwire.postgres.database import Connection
 from matchwire_conciliate import sql
 
 SQL = sql.named("backlog")
 
-# Batches are small, since a goal may be waiting behind it.
 MAX_ROOTS = 200
 _MAX_RECORDS = 2500
+# While matches are on, a goal may be waiting behind the batch.
+_MAX_RECORDS_BESIDE_LIVE = 200
+# Few, so that there is some left for other replicas.
+_MAX_KNOWN_ROOTS = 16
 
 ChangeCause = Literal["document", "override", "rerun", "link", "rules", "timer"]
+
+
+class NeedsResolutionError(Exception):
+    """A batch under the shared lock would change identities. Roll it back."""
 
 
 class Trigger(NamedTuple):
@@ -42,6 +51,8 @@ class WorkBatch(NamedTuple):
     """Members to resolve again even if their provider has changed nothing."""
     timers: set[str]
     """The golden ids whose timers are due."""
+    claimed: frozenset[str] | None = None
+    """Under the shared lock: the golden ids that it alone may write. It may change no identity."""
 
     @property
     def members(self) -> set[str]:
@@ -64,9 +75,27 @@ async def follow_up(connection: Connection, feed_types: list[str], names: Collec
         await connection.execute(SQL["follow_up"], feed_types, sorted(names))
 
 
-async def take(connection: Connection, feed_type: str, most: int) -> WorkBatch:
-    rows = await connection.fetch(SQL["take"], feed_type, most, _MAX_RECORDS)
+async def take(
+    connection: Connection, feed_type: str, most: int, *, is_beside_live: bool = False
+) -> WorkBatch:
+    records = _MAX_RECORDS_BESIDE_LIVE if is_beside_live else _MAX_RECORDS
+    rows = await connection.fetch(SQL["take"], feed_type, most, records)
     due = await connection.fetch(SQL["take_timers"], feed_type, 0 if rows and most == 1 else most)
+    return _batch(rows, due)
+
+
+async def claim(connection: Connection, feed_type: str) -> WorkBatch:
+    """Takes the work on golden records that no other replica has. Raises NeedsResolutionError."""
+    found = await connection.fetch(SQL["claim"], feed_type, _MAX_KNOWN_ROOTS, MAX_ROOTS)
+    ids = [golden_id for (golden_id,) in found]
+    if None in ids:
+        raise NeedsResolutionError
+    rows = await connection.fetch(SQL["take_claimed"], feed_type, ids)
+    due = await connection.fetch(SQL["take_claimed_timers"], feed_type, ids)
+    return _batch(rows, due)._replace(claimed=frozenset(ids))
+
+
+def _batch(rows: list[Record], due: list[Record]) -> WorkBatch:
     triggers = defaultdict(list)
     for member, _, *trigger in rows:
         triggers[member].append(Trigger(*trigger))

@@ -12,7 +12,7 @@ from matchwire.golden.priority_model import PriorityRules
 from matchwire.golden.sources import Tree, read_trees
 from matchwire.postgres.database import Connection
 from matchwire_conciliate import backlog, causes, history, sql
-from matchwire_conciliate.backlog import SQL, WorkBatch
+from matchwire_conciliate.backlog import SQL, NeedsResolutionError, WorkBatch
 from matchwire_conciliate.causes import ComposedRoot
 from matchwire_conciliate.golden_tables import GoldenTables
 from matchwire_conciliate.overrides import batch as override_batch
@@ -40,6 +40,8 @@ class Composer:
     """Serves a user's feed type. Those of `sports` override `resolve_ids` and `compose`."""
 
     untiered_groups: Collection[str] = ()
+    is_shared_by_replicas = False
+    """It has `unchanged_ids`."""
     derived_columns: Mapping[str, str] = MappingProxyType({})
     """The SQL types of the golden root's columns that no provider supplies."""
 
@@ -57,7 +59,12 @@ class Composer:
         name = self.root.name
         # 1. Give the changed roots their golden ids.
         trees = await read_trees(connection, self.root, sorted(batch.members))
-        ids = await self.resolve_ids(connection, batch, trees) if batch.members else {}
+        if not batch.members:
+            ids = {}
+        elif batch.claimed is None:
+            ids = await self.resolve_ids(connection, batch, trees)
+        else:
+            ids = await self.unchanged_ids(connection, batch, trees)
         placed = ([*batch.members, *ids], list(ids), list(ids.values()))
         former = await connection.fetch(SQL["place_roots"], name, *placed)
         golden_ids = sorted({*ids.values(), *batch.timers, *(each for (each,) in former)})
@@ -88,8 +95,15 @@ class Composer:
                 connection, overrides, self.survivorship, policy, wanted, members
             )
             triggers |= {each: causes.with_user(triggers[each], users[each]) for each in users}
-        await self.tables.write(connection, stored, wanted, triggers)
-        await self._star.update(connection, self.survivorship, wanted, members)
+        # Versions must rise in commit order, and matches share the warehouse's dimensions.
+        await connection.execute(SQL["lock_writing"])
+        changes = await self.tables.write(connection, stored, wanted, triggers)
+        if concerned := {
+            each: tree
+            for each, tree in wanted.items()
+            if batch.claimed is None or self._star.is_changed_by(changes[each])
+        }:
+            await self._star.update(connection, self.survivorship, concerned, members)
         # 4. Note what has been composed, from which the next change's cause is told.
         now = {
             member: ComposedRoot(golden_id, causes.latest_version(trees[member]))
@@ -112,6 +126,12 @@ class Composer:
         found, moved = await FieldMatching(self.feed_type).resolve_ids(connection, batch, rows)
         await backlog.follow_up(connection, [self.root.name], moved - batch.members)
         return {name: member.golden_id for name, member in found.items() if member.golden_id}
+
+    async def unchanged_ids(
+        self, connection: Connection, batch: WorkBatch, trees: dict[str, Tree]
+    ) -> dict[str, str]:
+        """As `resolve_ids`, where that would change nothing. Else raises NeedsResolutionError."""
+        raise NeedsResolutionError
 
     async def compose(self, connection: Connection, given: ComposeInput) -> dict[str, Tree]:
         """The golden trees; an empty one where no member is left, and none for those deferred."""

@@ -66,11 +66,11 @@ class GoldenTables:
         stored: Mapping[str, Tree],
         wanted: Mapping[str, Tree],
         triggers: Mapping[str, Trigger],
-    ) -> None:
+    ) -> dict[str, list[RowChange]]:
         """Writes what differs, as one transaction for each record. An empty tree deletes one."""
         changes = {each: list(self._changes(each, stored[each], wanted[each])) for each in wanted}
         if not (count := sum(map(len, changes.values()))):
-            return
+            return changes
         versions = itertools.count(await outbox.reserve(connection, count))
         entries = [
             entry
@@ -84,6 +84,7 @@ class GoldenTables:
             )
             await rows.put(connection, (after for _, _, after in own if after))
         await outbox.add(connection, self._root.name, entries)
+        return changes
 
     def _transaction(
         self, changes: list[RowChange], tree: Tree, trigger: Trigger, versions: Iterator[int]
@@ -123,7 +124,7 @@ class GoldenTables:
             for row in wanted.get(table.name, ()):
                 row[GOLDEN_ID] = golden_id
                 before = old.pop(rows.key_of(row), None)
-                if not before or any(before[name] != value for name, value in row.items()):
+                if not before or not row.items() <= before.items():
                     yield RowChange(table, before, row)
             deletions += [RowChange(table, row, None) for row in old.values()]
         yield from reversed(deletions)

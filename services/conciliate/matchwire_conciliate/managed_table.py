@@ -6,7 +6,7 @@ from typing import Any
 import orjson
 
 from matchwire.feedtypes.golden_model import GOLDEN_ID
-from matchwire.golden.sources import TableRow
+from matchwire.golden.sources import TableRow, values_of
 from matchwire.postgres.database import Connection, quoted
 from matchwire_conciliate import sql
 
@@ -21,9 +21,7 @@ class ManagedTable:
     def __init__(self, schema: str, name: str, types: dict[str, str], key: Sequence[str]) -> None:
         self.name, self.types, self.key = f"{schema}.{quoted(name)}", types, tuple(key)
         self._as_json = [column for column, kind in types.items() if kind == "json"]
-
-    def key_of(self, row: TableRow) -> PrimaryKey:
-        return tuple(row[name] for name in self.key)
+        self.key_of = values_of(self.key)
 
     async def migrate(
         self, connection: Connection, constraints: Mapping[str, str] = {}

@@ -12,7 +12,7 @@ PROVIDER = "golden"
 
 
 async def reserve(connection: Connection, count: int) -> int:
-    """The first of `count` versions. Hold the golden lock, so that they rise in commit order."""
+    """The first of `count` versions. Hold the writing lock, so that they rise in commit order."""
     first: int = await connection.fetchval(SQL["reserve"], count)
     return first
 

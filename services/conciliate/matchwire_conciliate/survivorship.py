@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from matchwire.feedtypes import FeedType, Table
 from matchwire.golden.members import provider_of
 from matchwire.golden.priority_model import PriorityRules, Strategy
-from matchwire.golden.sources import TableRow, Tree
+from matchwire.golden.sources import TableRow, Tree, values_of
 
 SOURCES = "_sources"
 """In a golden row: the provider of each field that has a value."""
@@ -151,22 +151,25 @@ class Survivorship:
     ) -> list[TableRow]:
         """Items with one key are one item."""
         key, path = self.own_key(table), ".".join(table.path)
-        candidates = [
-            SourceRow(member, row, tiers.get(member, 0))
-            for member, tree in trees.items()
-            for row in tree[table.name]
-        ]
-        items = _grouped(candidates, key)
+        rows = {member: tree[table.name] for member, tree in trees.items()}
+        items = _grouped(rows, tiers, key)
         if len(trees) > 1 and (scope := self._declared.whole_lists.get(path)) is not None:
             ranking = FieldGroup(path, (), *self._rules.rule_for(path))
-            listed: set[tuple[Any, ...]] = set()
-            for rivals in _grouped(
-                candidates, (*key[: -len(table.definition.key)], *scope)
-            ).values():
-                lister = min(rivals, key=lambda each: (each.tier, ranking.rank(each.member))).member
-                listed.update(_grouped((each for each in rivals if each.member == lister), key))
+            scope_of = values_of((*key[: -len(table.definition.key)], *scope))
+            key_of, listers, listed = values_of(key), dict[object, str](), set[object]()
+            for member in sorted(rows, key=lambda m: (tiers.get(m, 0), ranking.rank(m))):
+                own = (r for r in rows[member] if listers.setdefault(scope_of(r), member) == member)
+                listed.update(map(key_of, own))
             items = {at: each for at, each in items.items() if at in listed}
-        return [self.record(table, each) for each in items.values()]
+        groups = self._groups[table.name]
+        if len(trees) == 1 or any(group.strategy != "priority" for group in groups):
+            return [self.record(table, each) for each in items.values()]
+        ranks = [
+            (group.fields, sorted(rows, key=lambda m: (tiers.get(m, 0), group.rank(m))))
+            for group in groups
+        ]
+        providers = {member: provider_of(member) for member in rows}
+        return [_by_priority(table, each, ranks, providers) for each in items.values()]
 
     def tree(
         self, trees: Mapping[str, Tree], tiers: Mapping[str, int], merged: Tree | None = None
@@ -180,16 +183,14 @@ class Survivorship:
             tree[root.name] = [self.record(root, candidates)]
         root_key = [tree[root.name][0][name] for name in root.key]
         for parent in root.walk():
-            known = {tuple(row[n] for n in self.own_key(parent)) for row in tree[parent.name]}
             for table in parent.children.values():
+                known = set(map(values_of(self.own_key(parent)), tree[parent.name]))
                 rows = (
                     tree[table.name] if table.name in tree else self.collection(table, trees, tiers)
                 )
-                above = table.parent_key[len(root.key) :]
+                parent_of = values_of(table.parent_key[len(root.key) :])
                 inherited = dict(zip(table.key, root_key, strict=False))
-                tree[table.name] = [
-                    r | inherited for r in rows if tuple(r[n] for n in above) in known
-                ]
+                tree[table.name] = [r | inherited for r in rows if parent_of(r) in known]
         return tree
 
 
@@ -197,10 +198,34 @@ def _position(name: str, order: Sequence[str]) -> int:
     return order.index(name) if name in order else len(order)
 
 
+def _by_priority(
+    table: Table,
+    candidates: list[SourceRow],
+    ranks: list[tuple[tuple[str, ...], list[str]]],
+    providers: Mapping[str, str],
+) -> TableRow:
+    """`Survivorship.record`, with the members put in order once for a whole collection."""
+    rows = {each.member: each.row for each in reversed(candidates)}
+    row, sources = {name: candidates[0].row[name] for name in table.columns}, {}
+    for fields, members in ranks:
+        for member in members:
+            own = rows.get(member)
+            if own and (stated := [name for name in fields if own[name] is not None]):
+                for name in fields:
+                    row[name] = own[name]
+                for name in stated:
+                    sources[name] = providers[member]
+                break
+    row[SOURCES] = sources
+    return row
+
+
 def _grouped(
-    candidates: Iterable[SourceRow], by: Sequence[str]
+    rows: Mapping[str, list[TableRow]], tiers: Mapping[str, int], by: Sequence[str]
 ) -> dict[tuple[Any, ...], list[SourceRow]]:
-    groups = defaultdict(list)
-    for candidate in candidates:
-        groups[tuple(candidate.row[name] for name in by)].append(candidate)
+    groups, key_of = defaultdict(list), values_of(by)
+    for member, own in rows.items():
+        tier = tiers.get(member, 0)
+        for row in own:
+            groups[key_of(row)].append(SourceRow(member, row, tier))
     return groups

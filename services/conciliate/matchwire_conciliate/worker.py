@@ -1,7 +1,11 @@
-"""Processes the backlog in batches. Each is one transaction, under a lock that replicas share."""
+"""Processes the backlog in batches, each in one transaction.
+
+Replicas compose known matches side by side. What changes identities has the golden lock alone.
+"""
 
 import asyncio
 import logging
+import math
 import time
 from collections import defaultdict
 
@@ -25,6 +29,7 @@ from matchwire_conciliate.sports.sport import Sports
 log = logging.getLogger(__name__)
 
 _IDLE_SECONDS = 0.25
+_LIVE_SECONDS = 10
 
 
 class BacklogWorker:
@@ -36,6 +41,7 @@ class BacklogWorker:
         self._composers_built_from: object = None
         self._served_at: dict[str, float] = defaultdict(float)
         self._max_roots = backlog.MAX_ROOTS
+        self._shared_at = -math.inf
 
     async def run(self) -> None:
         while True:
@@ -46,32 +52,66 @@ class BacklogWorker:
                 await wait_at_most(self.has_work, _IDLE_SECONDS)
 
     async def process_batch(self) -> bool:
-        """Returns True once a batch has committed, and False if idle or locked out.
+        """Returns True once a batch has committed, and False if there is nothing for it.
 
         A root that fails goes to review. Raises only if PostgreSQL is unavailable.
         """
         pending = await self._pool.fetch(SQL["pending_work"])
         if any(row["awaits_upgrade"] for row in pending) or not any(map(_needs_work, pending)):
             return False
+        name = self._next_in(pending)
+        if name and self._can_share(pending, name):
+            try:
+                return await self._process_shared(name)
+            except Exception as error:
+                # Any other failure comes again below, where its root is found.
+                if isinstance(error, TRANSIENT_ERRORS):
+                    raise
+        await self._process_alone()
+        return True
+
+    def _next_in(self, pending: list[Record]) -> str | None:
+        waiting = {row["name"]: row["urgency"] for row in pending if row["urgency"] is not None}
+        return min(waiting, key=lambda name: (waiting[name], self._served_at[name]), default=None)
+
+    def _can_share(self, pending: list[Record], name: str) -> bool:
+        return (
+            _definitions(pending) == self._composers_built_from
+            and _is_migrated(pending)
+            and not pending[0]["has_decisions"]
+            and self._max_roots == backlog.MAX_ROOTS
+            and any(row["name"] == name and row["urgency"] == 0 for row in pending)
+            and self._composers[name].is_shared_by_replicas
+        )
+
+    async def _process_shared(self, name: str) -> bool:
         async with database.transaction(self._pool) as connection:
-            if not await connection.fetchval(SQL["try_lock"]):
-                return False
+            await connection.execute(SQL["lock"], True)
+            if not self._can_share(await connection.fetch(SQL["pending_work"]), name):
+                return True
+            batch = await backlog.claim(connection, name)
+            if batch.claimed:
+                await self._composers[name].conciliate(connection, batch)
+                await questions.keep(connection, questions.FAILURE, name, batch.members, [])
+        self._served_at[name] = self._shared_at = time.monotonic()
+        return bool(batch.claimed)
+
+    async def _process_alone(self) -> None:
+        async with database.transaction(self._pool) as connection:
+            await connection.execute(SQL["lock"], False)
             pending = await connection.fetch(SQL["pending_work"])
-            state = [tuple(row)[:4] for row in pending]
-            is_migrated = all(row["version"] == row["migrated_version"] for row in pending)
+            state = _definitions(pending)
+            is_migrated = _is_migrated(pending)
             if state != self._composers_built_from or not is_migrated:
                 self._composers, self._sports = await schema.load_composers(connection)
                 self._composers_built_from = state
             if not is_migrated:
-                return True  # Commit now, to release the migration's table locks.
+                return  # Commit now, to release the migration's table locks.
             if pending[0]["has_decisions"]:
                 await self._apply_decisions(connection)
-            waiting = {row["name"]: row["urgency"] for row in pending if row["urgency"] is not None}
-            if waiting:
-                name = min(waiting, key=lambda name: (waiting[name], self._served_at[name]))
+            if name := self._next_in(pending):
                 self._served_at[name] = time.monotonic()
                 await self._conciliate(connection, name)
-        return True
 
     async def _apply_decisions(self, connection: Connection) -> None:
         await act_on_decisions(connection)
@@ -90,7 +130,8 @@ class BacklogWorker:
     async def _conciliate(self, connection: Connection, feed_type: str) -> None:
         """Bisects a failing batch until the root at fault can go to review alone."""
         await connection.execute("SAVEPOINT before_batch")
-        batch = await backlog.take(connection, feed_type, self._max_roots)
+        is_live = time.monotonic() < self._shared_at + _LIVE_SECONDS
+        batch = await backlog.take(connection, feed_type, self._max_roots, is_beside_live=is_live)
         try:
             await self._composers[feed_type].conciliate(connection, batch)
             await connection.execute("SET CONSTRAINTS ALL IMMEDIATE")
@@ -109,6 +150,14 @@ class BacklogWorker:
         else:
             await questions.keep(connection, questions.FAILURE, feed_type, batch.members, [])
             self._max_roots = min(2 * self._max_roots, backlog.MAX_ROOTS)
+
+
+def _definitions(pending: list[Record]) -> object:
+    return [tuple(row)[:4] for row in pending]
+
+
+def _is_migrated(pending: list[Record]) -> bool:
+    return all(row["version"] == row["migrated_version"] for row in pending)
 
 
 def _needs_work(row: Record) -> bool:

@@ -48,7 +48,10 @@ class Loader:
                 await retry_forever(self._apply_decisions, "PostgreSQL")
 
     async def _load(self, records: list[ConsumerRecord]) -> None:
-        changes = list(filter(None, map(read_change, records)))
+        changes: list[ChangeValue] = []
+        for start in range(0, len(records), _SMALL_BATCH):
+            changes += filter(None, map(read_change, records[start : start + _SMALL_BATCH]))
+            await asyncio.sleep(0)  # Other feed types' changes pass a large batch.
         await self._wait_for_schema(max((c.source.schema_version for c in changes), default=0))
         await retry_forever(lambda: self._commit(records, changes), "PostgreSQL")
         delay = metrics.DELAY.labels(self._feed_type)

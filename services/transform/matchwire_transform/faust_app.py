@@ -32,9 +32,9 @@ class PartitionOwner(Protocol):
         """Returns once all that was applied is committed, and no partition is owned."""
 
     async def handle(self, message: Any, ack: Callable[[], object]) -> None:
-        """Applies one raw record. Call in offset order; `ack` runs once its changes are durable.
+        """Queues one raw record. Call in offset order; `ack` runs once its changes are durable.
 
-        It may wait for rules. An exception ends the process, with the offset uncommitted.
+        It may wait for room. An exception ends the process, with the offset uncommitted.
         """
 
 

@@ -3,8 +3,9 @@
 import asyncio
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import groupby
 from operator import attrgetter
 
@@ -25,6 +26,7 @@ from matchwire.service.runner import exit_process
 from matchwire_transform import watermarks
 from matchwire_transform.batch_producer import PendingOffset
 from matchwire_transform.changelog import Changelog
+from matchwire_transform.crash_note import CrashNote
 from matchwire_transform.cursor import CURSOR_NAME, Cursor
 from matchwire_transform.processing import RawRecord, process
 from matchwire_transform.state import FeedView, PartitionState
@@ -34,6 +36,7 @@ log = logging.getLogger(__name__)
 
 _BATCH_BYTES = 2**24
 _BATCH_DOCUMENTS = 500
+_LARGE_BYTES = 2**18
 # Live changes do not wait for a commit, so fewer commits cost consumers nothing.
 _BETWEEN_COMMITS_SECONDS = 0.05
 
@@ -51,12 +54,12 @@ class _Batch:
 
 
 class Partition:
-    def __init__(self, store: SqliteStateStore, changelog: Changelog) -> None:
+    def __init__(self, store: SqliteStateStore, changelog: Changelog, note: CrashNote) -> None:
         self.cursor = Cursor()
         self.is_open = False
         self.heartbeat_deadlines: dict[str, int] = {}
         """By provider: the arrival time from which its stream counts as interrupted."""
-        self._store, self._changelog = store, changelog
+        self._store, self._changelog, self._note = store, changelog, note
         self._state = PartitionState(store)
         self._batch = _Batch()
         self._is_behind = False
@@ -75,7 +78,8 @@ class Partition:
 
         Does nothing once the partition is closed. A failure ends the process.
         """
-        async with self._filling:
+        # A commit reads the state, so it must not run beside the thread.
+        async with self._committing if _may_take_long(raw) else nullcontext(), self._filling:
             if not self.is_open:
                 return
             batch = self._batch
@@ -109,7 +113,9 @@ class Partition:
             return
         if mapper:
             self.cursor.rules_versions[envelope.provider] = mapper.bundle.version
-        processed = process(raw, envelope, mapper, self._state, self.cursor.epoch)
+        with self._note.in_hand(raw.offset, raw.timestamp) as is_fatal:
+            work = partial(process, raw, envelope, mapper, self._state, self.cursor.epoch, is_fatal)
+            processed = await asyncio.to_thread(work) if _may_take_long(raw) else work()
         if mapper:
             self.watch_heartbeats(envelope.provider, mapper)
         for root, key, version, value, _ in processed.changes:
@@ -210,6 +216,17 @@ class Partition:
             self.is_open = False
             self._state.forget()
             self._store.close()
+            self._note.close()
+
+
+def _may_take_long(raw: RawRecord) -> bool:
+    """Such a one gets a thread, so that other feeds and the health checks go on."""
+    is_packed = raw.document.startswith((b"\x1f\x8b", b"PK"))
+    return (
+        len(raw.document) > _LARGE_BYTES
+        or is_packed
+        or bool(raw.envelope and raw.envelope.step == "commit")
+    )
 
 
 @contextmanager

@@ -37,9 +37,14 @@ class Processed:
 
 
 def process(
-    raw: RawRecord, envelope: Envelope, mapper: Mapper | None, state: PartitionState, epoch: int
+    raw: RawRecord,
+    envelope: Envelope,
+    mapper: Mapper | None,
+    state: PartitionState,
+    epoch: int,
+    is_fatal: bool = False,
 ) -> Processed:
-    mapped = _refused(envelope, mapper)
+    mapped = _refused(envelope, mapper, is_fatal)
     difference = Difference(problems=mapped.problems)
     changes: list[ChangeMessage] = []
     touched: dict[bytes, RootState] = {}
@@ -118,11 +123,15 @@ def _apply(
     return result
 
 
-def _refused(envelope: Envelope, mapper: Mapper | None) -> Mapped:
+def _refused(envelope: Envelope, mapper: Mapper | None, is_fatal: bool) -> Mapped:
     """No records, and the problems that keep the document from being mapped at all."""
     problems = []
     if envelope.refusal:
         problems.append(Problem("unreadable_document", envelope.refusal, "too_large"))
+    elif is_fatal and envelope.is_document:
+        reason = "the transform has died twice while it worked on this document"
+        hint = "give it more memory and Accept this, or send smaller documents"
+        problems.append(Problem("unreadable_document", reason, "failure", hint))
     elif not mapper and envelope.is_document:
         hint = "publish rules for it, then Accept this to apply the documents that have come"
         problems.append(Problem("no_rules", "this feed has no published rules yet", hint=hint))

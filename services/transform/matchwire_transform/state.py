@@ -4,6 +4,7 @@ from collections import OrderedDict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from sys import getsizeof
+from threading import RLock
 from weakref import WeakSet
 
 from matchwire import exact_json
@@ -21,6 +22,8 @@ bytes_in_memory = 240 * 10**6
 _ROOT_BYTES, _GROUP_BYTES, _RECORD_BYTES, _MARK_BYTES = 1000, 700, 180, 400
 
 _partitions: "WeakSet[PartitionState]" = WeakSet()
+_evicting = RLock()
+"""One partition's thread evicts the roots of others."""
 
 
 def weigh(root: RootState, key: Key, before: Row | None, after: Row | None) -> None:
@@ -63,26 +66,30 @@ class PartitionState:
         self._used: dict[tuple[str, Key], _Cached] = {}
         self._size = 0
         self._on_disk = 0
-        _partitions.add(self)
+        with _evicting:
+            _partitions.add(self)
 
     def root(self, provider: str, key: Key, table: Table) -> RootState:
         name = (provider, key)
-        if cached := self._cached.get(name):
-            self._cached.move_to_end(name)
-        else:
-            cached = _Cached(self._load(root_name(provider, key), table))
+        with _evicting:
+            if cached := self._cached.get(name):
+                self._cached.move_to_end(name)
+                cached.batch = self.batch
+        if not cached:
+            cached = _Cached(self._load(root_name(provider, key), table), self.batch)
             if cached.state.groups:  # Small documents can call up large roots.
                 self._measure(cached)
                 _evict_excess()
-            self._cached[name] = cached
-        cached.batch = self.batch
+            with _evicting:
+                self._cached[name] = cached
         self._used[name] = cached
         return cached.state
 
     def root_keys(self, provider: str) -> Iterable[Key]:
         stored = self._store.roots(root_name(provider, ())[:-1] + b",")
         keys = {tuple(exact_json.loads(name)[1:]) for name in stored}
-        keys |= {key for owner, key in self._cached if owner == provider}
+        with _evicting:
+            keys |= {key for owner, key in self._cached if owner == provider}
         return sorted(filter(is_root, keys))
 
     def trim(self, on_disk: int) -> None:
@@ -95,7 +102,8 @@ class PartitionState:
 
     def _measure(self, cached: _Cached) -> None:
         size = _size_of(cached.state)
-        self._size += size - cached.size
+        with _evicting:
+            self._size += size - cached.size
         cached.size = size
 
     def _evict(self, wanted: int) -> int:
@@ -108,9 +116,10 @@ class PartitionState:
     def forget(self) -> None:
         """Every batch must be on the disk."""
         self.reruns.clear()
-        self._cached.clear()
         self._used.clear()
-        self._size = 0
+        with _evicting:
+            self._cached.clear()
+            self._size = 0
 
     def _load(self, name: bytes, root: Table) -> RootState:
         state = RootState()
@@ -135,10 +144,11 @@ class PartitionState:
 
 
 def _evict_excess() -> None:
-    excess = sum(state._size for state in _partitions) - bytes_in_memory
-    if excess > 0:
-        for state in sorted(_partitions, key=lambda state: -state._size):
-            excess -= state._evict(excess)
+    with _evicting:
+        excess = sum(state._size for state in _partitions) - bytes_in_memory
+        if excess > 0:
+            for state in sorted(_partitions, key=lambda state: -state._size):
+                excess -= state._evict(excess)
 
 
 @dataclass(frozen=True, slots=True)

@@ -58,7 +58,7 @@ class SqliteStateStore:
             self.erase()
 
     def _open(self) -> None:
-        self._database = sqlite3.connect(self._path)
+        self._database = sqlite3.connect(self._path, check_same_thread=False)
         self._database.executescript(_SCHEMA)
         stored = dict(self._database.execute("SELECT log, next_offset FROM position"))
         self.positions: dict[StateTopic, int] = {each: stored.get(each, 0) for each in StateTopic}

@@ -22,7 +22,9 @@ from matchwire.service.settings import Settings
 from matchwire_transform import faust_app, heartbeats
 from matchwire_transform.batch_producer import MAX_BATCH_BYTES
 from matchwire_transform.changelog import Changelog
+from matchwire_transform.crash_note import CrashNote
 from matchwire_transform.partition import Partition
+from matchwire_transform.partition_queue import PartitionQueue
 from matchwire_transform.processing import RawRecord
 from matchwire_transform.rules import RulesCache
 from matchwire_transform.state_store import SqliteStateStore
@@ -46,7 +48,8 @@ class TransformWorker:
         self._is_stopping = self._is_restoring = False
         self._last_fetched: dict[int, int] = {}
         self._changing = asyncio.Lock()
-        self._applying = asyncio.Lock()
+        self._queues: dict[int, PartitionQueue] = {}
+        self._queue_tasks: list[asyncio.Task[None]] = []
         self._reader: AIOKafkaConsumer
 
     async def run(self) -> None:
@@ -87,7 +90,8 @@ class TransformWorker:
             folder = Path(self._settings.need("state_dir")) / self._topics.prefix
             for number, changelog in claimed.items():
                 store = SqliteStateStore(folder / f"{self._feed_type}-{number}.sqlite")
-                partition = self._partitions[number] = Partition(store, changelog.result())
+                note = CrashNote(folder / f"{self._feed_type}-{number}.in-hand")
+                partition = self._partitions[number] = Partition(store, changelog.result(), note)
                 self._is_restoring = True
                 try:
                     await partition.open(self._reader)
@@ -104,11 +108,11 @@ class TransformWorker:
         log.info("working on %s, partitions %s", self._feed_type, sorted(partitions))
 
     async def _watch_heartbeats(self, partition: Partition, number: int) -> None:
-        for provider in partition.providers_with_heartbeats():
-            if (
-                mapper := await self._rules.mapper(provider, self._feed_type, 0)
-            ) and partition.is_open:
-                partition.watch_heartbeats(provider, mapper)
+        async with self._queue(number).applying:
+            for provider in partition.providers_with_heartbeats() if partition.is_open else ():
+                mapper = await self._rules.mapper(provider, self._feed_type, 0)
+                if mapper and partition.is_open:
+                    partition.watch_heartbeats(provider, mapper)
         raw = TopicPartition(self._topics.raw(self._feed_type), number)
         while True:
             await asyncio.sleep(_HEARTBEAT_SECONDS)
@@ -141,16 +145,25 @@ class TransformWorker:
             self._last_fetched.clear()
 
     async def handle(self, message: Any, ack: Callable[[], object]) -> None:
+        work = partial(self._handle_in_turn, message, ack)
+        await self._queue(message.partition).put(work, len(message.value or b""))
+
+    def _queue(self, number: int) -> PartitionQueue:
+        if number not in self._queues:
+            queue = self._queues[number] = PartitionQueue()
+            self._queue_tasks.append(asyncio.create_task(exit_on_error(queue.run())))
+        return self._queues[number]
+
+    async def _handle_in_turn(self, message: Any, ack: Callable[[], object]) -> None:
         number = message.partition
-        async with self._applying:
-            while (partition := self._partitions.get(number)) and partition.is_open:
-                self._last_fetched[number] = message.offset
-                if message.offset > partition.cursor.offset + 1:
-                    await self._fill_gap(partition, number, message.offset)
-                # Faust gives seconds.
-                await self._apply(partition, message, round(message.timestamp * 1000), ack)
-                if partition.is_open:
-                    return
+        while (partition := self._partitions.get(number)) and partition.is_open:
+            self._last_fetched[number] = message.offset
+            if message.offset > partition.cursor.offset + 1:
+                await self._fill_gap(partition, number, message.offset)
+            # Faust gives seconds.
+            await self._apply(partition, message, round(message.timestamp * 1000), ack)
+            if partition.is_open:
+                return
 
     async def _apply(
         self, partition: Partition, record: Any, timestamp: int, ack: Callable[[], object] | None
@@ -200,8 +213,9 @@ class TransformWorker:
                 partition = owned[number]
                 offset = partition.cursor.offset
                 if partition.is_open and self.is_working and offset + 1 < end:
-                    if before.get(partition) == offset and not self._applying.locked():
-                        async with self._applying:
+                    applying = self._queue(number).applying
+                    if before.get(partition) == offset and not applying.locked():
+                        async with applying:
                             await self._fill_gap(partition, number, end)
                     behind[partition] = partition.cursor.offset
 

@@ -80,6 +80,8 @@ def _apply(
     # 3. Hold what a change of shape would spoil.
     if mapped.layout and is_familiar(mapper, mapped, mapping.unseen_tree, state):
         mapping.save()
+    elif any(problem.kind == "too_large" for problem in mapped.problems):
+        pass
     elif renames := renames_that_hide_a_layout(mapper, data, mapped.layout, state.root(FEED)):
         mapped, state.confirmed = Mapped(None, Items(), renames), {}
     elif mapped.layout:

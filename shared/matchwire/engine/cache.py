@@ -12,7 +12,7 @@ from matchwire.engine.cache_keys import EntryKey, KeyMaker, reads_of
 from matchwire.engine.cache_table import CacheTable
 from matchwire.engine.json_lists import JsonListReader, SeenEntry
 from matchwire.rules import Mapper, Meta
-from matchwire.rules.collector import Collector, Entries
+from matchwire.rules.collector import MAX_RECORDS, Collector, Entries
 from matchwire.rules.problems import InvalidValueError
 from matchwire.rules.records import Items, ListRules, Record
 from matchwire.rules.tree import Node, address_of
@@ -148,6 +148,8 @@ class _CachingCollector(Collector):
         """Where the list's entries are cached, if they are."""
         is_patch = self._mapper.layouts[rules.origin.layout].layout.mode == "patch"
         if is_patch or not rules.origin.table.definition.key or not any(entries):
+            return None
+        if sum(map(len, entries)) > MAX_RECORDS:
             return None
         if root is None:
             return self._state.root(FEED) if sum(map(len, entries)) >= MIN_ROOTS else None

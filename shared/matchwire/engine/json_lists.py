@@ -12,6 +12,7 @@ import msgspec
 from matchwire import formats
 from matchwire.cdc.state import RootState
 from matchwire.engine.cache_table import CacheTable
+from matchwire.formats.limits import check_value_count
 from matchwire.rules import Mapper
 from matchwire.rules.mapper import reading_key
 from matchwire.rules.records import ListRules, Mapped
@@ -74,6 +75,7 @@ class JsonListReader:
             formats.UnreadableDocumentError, ValueError, LookupError, TypeError, RecursionError
         ):
             data = formats.unpack(data)
+            check_value_count(data, b",")
             # This builds no values, and so takes a tenth of the time of a parse.
             lists = [list(map(bytes, raw)) for raw in _lists_at(_decoder(path).decode(data), path)]
             known = [

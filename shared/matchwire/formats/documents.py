@@ -11,7 +11,7 @@ from matchwire.formats.delimited import read_delimited
 from matchwire.formats.errors import UnreadableDocumentError, not_text
 from matchwire.formats.fixed_width import read_fixed_width
 from matchwire.formats.json_reader import read_json_values
-from matchwire.formats.limits import MAX_DOCUMENT_BYTES, check_size
+from matchwire.formats.limits import MAX_DOCUMENT_BYTES, check_size, check_value_count
 from matchwire.formats.options import ReadOptions
 from matchwire.formats.text import TABLE_ENCODING, decode
 from matchwire.formats.workbook import read_workbook
@@ -94,6 +94,9 @@ def read(
     """
     check_size(len(data))
     _opening(data)
+    if format in ("json", "jsonl", "xml"):
+        for separator in (b",", b"{", b"[", b"<"):
+            check_value_count(data, separator)
     match format:
         case "json":
             values = read_json_values(data, options.encoding)

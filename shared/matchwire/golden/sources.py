@@ -1,7 +1,8 @@
 """Reads providers' roots, with all their records, from `feed` and `history`."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
+from operator import itemgetter
 from typing import Any
 
 from matchwire.feedtypes import Table
@@ -15,6 +16,12 @@ Tree = dict[str, list[TableRow]]
 
 VERSION = "_version"
 """In the rows of `read_trees`: the version of the change that wrote the row."""
+
+
+def values_of(columns: Sequence[str]) -> Callable[[TableRow], tuple[Any, ...]]:
+    if len(columns) > 1:
+        return itemgetter(*columns)
+    return lambda row: (row[columns[0]],) if columns else ()
 
 
 async def read_rows(

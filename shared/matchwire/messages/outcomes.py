@@ -12,7 +12,7 @@ from matchwire.rules.problems import Problem, printable
 
 Status = Literal["applied", "unchanged", "late", "held"]
 
-# The rest show when these are settled and the document is replayed.
+# One more stands for the rest, which show when these are settled and the document is replayed.
 _MAX_CAUSES = 100
 _MAX_VALUE = 1000
 _MAX_TEXT = 2000
@@ -75,12 +75,23 @@ def findings_of(difference: Difference) -> list[Finding]:
 
 def _grouped(problems: list[Problem], *, holds: bool) -> list[Finding]:
     found: dict[tuple[str | None, ...], Finding] = {}
+    rest: dict[tuple[str | None, ...], Problem] = {}
     for problem in problems:
         if known := found.get(problem.signature()):
             known.count += 1
         elif len(found) < _MAX_CAUSES:
             found[problem.signature()] = Finding(problem.digest(), storable(problem), holds=holds)
-    return list(found.values())
+        else:
+            rest.setdefault(problem.signature(), problem)
+    summary = [_summary(list(rest.values()))] if rest and holds else []
+    return [*found.values(), *(Finding(one.digest(), one, len(rest)) for one in summary)]
+
+
+def _summary(problems: list[Problem]) -> Problem:
+    named = "; ".join(problem.value or problem.reason for problem in problems[:_MAX_TEXT])
+    reason = f"{len(problems):,} more causes are not listed one by one: {named}"
+    hint = "Accept the others, and the next ones are listed. Ignoring this drops them all"
+    return storable(Problem(problems[0].cause, reason, "more causes", hint))
 
 
 def storable(problem: Problem) -> Problem:

@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import msgspec
 
@@ -13,12 +14,24 @@ from matchwire.rules.problems import GUARD_CAUSES
 
 SQL = queries(__package__, "holds.sql")
 
+_MAX_NEW_FIELD_ITEMS = 50
+
 
 async def update(connection: Connection, outcomes: list[tuple[Outcome, bytes]]) -> None:
     """Files the findings of outcomes that are new to the journal, and releases what they supersede.
 
     Each comes with its document if it has findings. Call it in the transaction that stores them.
     """
+    snapshots = [
+        (outcome.coverage, outcome.envelope.provider, outcome.feed_type, outcome.envelope.arrival)
+        for outcome, _ in outcomes
+        if outcome.coverage
+    ]
+    # Good documents must not wait for the lock, which an Accept holds while it compiles.
+    is_good = not any(o.findings or o.resolved or o.envelope.attempt for o, _ in outcomes)
+    columns = list(zip(*snapshots, strict=True))
+    if is_good and not (columns and await connection.fetchval(SQL["would_supersede"], *columns)):
+        return
     await items.lock(connection)
     releasable: set[str] = set()
     for outcome, document in outcomes:
@@ -37,12 +50,8 @@ async def update(connection: Connection, outcomes: list[tuple[Outcome, bytes]]) 
             await _hold(connection, outcome, document, ignored)
         if outcome.findings or envelope.attempt:
             releasable.add(envelope.document_id)
-    if snapshots := [
-        (outcome.coverage, outcome.envelope.provider, outcome.feed_type, outcome.envelope.arrival)
-        for outcome, _ in outcomes
-        if outcome.coverage
-    ]:
-        superseded = await connection.fetch(SQL["supersede"], *zip(*snapshots, strict=True))
+    if columns:
+        superseded = await connection.fetch(SQL["supersede"], *columns)
         releasable.update(document_id for (document_id,) in superseded)
     await release(connection, releasable)
     attempts = Counter(o.envelope.attempt for o, _ in outcomes if o.envelope.is_document)
@@ -82,6 +91,14 @@ async def _hold(
 async def _file(connection: Connection, outcome: Outcome, finding: Finding, digest: str) -> None:
     envelope, problem = outcome.envelope, finding.problem
     cause = envelope.provider, outcome.feed_type, finding.signature
+    if (
+        problem.kind == "new_field"
+        and await connection.fetchval(SQL["new_fields"], *cause[:2]) >= _MAX_NEW_FIELD_ITEMS
+    ):
+        reason = f"ever more fields are new, such as {problem.source_path}"
+        hint = "nothing is held up; if these names are data, map them with `each` and `~`"
+        problem = replace(problem, reason=reason, hint=hint, source_path=None)
+        finding = Finding(problem.digest(), problem, holds=False)
     # The document was on its way while a person accepted the fix that it needs.
     if job_id := await connection.fetchval(SQL["later_fix"], *cause, outcome.rules_version):
         if not finding.holds:

@@ -88,3 +88,14 @@ WHERE (provider, feed_type) = ($1, $2) AND signature = ANY($3) AND status = 'ope
 
 -- name: signatures_of_job
 SELECT signature FROM matchwire.review_item WHERE job_id = $1 AND cause = ANY($2)
+
+-- name: would_supersede
+SELECT EXISTS (
+    SELECT FROM matchwire.hold JOIN matchwire.held_document held USING (document_id)
+    JOIN unnest($1::text[], $2::text[], $3::text[], $4::bigint[])
+        AS newer (coverage, provider, feed_type, arrival) USING (coverage, provider, feed_type)
+    WHERE held.arrival < newer.arrival)
+
+-- name: new_fields
+SELECT count(*) FROM matchwire.review_item
+WHERE provider = $1 AND feed_type = $2 AND status = 'open' AND problem ->> 'kind' = 'new_field'

@@ -1,5 +1,6 @@
 """What a compiled layout calls to gather its records and problems."""
 
+import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -8,6 +9,7 @@ from typing import Any
 from matchwire.rules.casts import expected, plain_number, to_text
 from matchwire.rules.problems import (
     Cause,
+    DocumentRejectedError,
     DropRecord,
     HeldDependencyError,
     InvalidValueError,
@@ -19,6 +21,12 @@ from matchwire.rules.tree import HELD, MISSING, Node, is_null, items, location, 
 
 Entries = Sequence[Sequence[Node]]
 """For each path in a list's `each`, the entries of the provider's list that hold its items."""
+
+MAX_RECORDS = 150_000
+"""A worker holds all of a document's changes at once, and needs up to 12 KB for each."""
+MAX_PROBLEMS = 200_000
+MAX_CPU_SECONDS = 60
+_CHECK_EVERY = 64
 
 
 @dataclass(frozen=True)
@@ -53,6 +61,21 @@ class Collector:
         self._refused: list[tuple[Site, InvalidValueError]] = []
         self._numbered: list[tuple[dict[str, int], str]] = []
         self.position = 0
+        self._deadline = time.thread_time() + MAX_CPU_SECONDS
+
+    def check_budget(self) -> None:
+        """Raises DocumentRejectedError."""
+        if self.position > MAX_RECORDS:
+            reason = f"the document gives more than {MAX_RECORDS:,} records"
+        elif len(self.problems) > MAX_PROBLEMS:
+            reason = f"the document has more than {MAX_PROBLEMS:,} faults, such as: "
+            reason += self.problems[0].reason
+        elif time.thread_time() > self._deadline:
+            reason = f"mapping the document takes more than {MAX_CPU_SECONDS} s"
+        else:
+            return
+        hint = "send it as several smaller documents"
+        raise DocumentRejectedError(Problem("unreadable_document", reason, "too_large", hint))
 
     def groups(
         self,
@@ -91,6 +114,7 @@ class Collector:
         self, site: Site, refusal: InvalidValueError, node: Node, into: Items, parent: Record | None
     ) -> None:
         into.unidentified += 1
+        self.check_budget()
         self._report(
             site,
             refusal,
@@ -130,6 +154,8 @@ class Collector:
         index = len(into.records) + into.unidentified
         key = tuple([values.get(name) for name in names]) if names else (index,)
         self.position += 1
+        if not self.position % _CHECK_EVERY:
+            self.check_budget()
         self._numbered.clear()
         record = Record(key, values, node, origin, parent, index, self.position)
         if self._refused:

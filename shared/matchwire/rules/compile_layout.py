@@ -83,8 +83,9 @@ class LayoutCompiler:
 
     def compile(self) -> CompiledLayout:
         source, layout = self.source, self.layout
-        scope = Scope("document", {"meta": "(meta,)"})
+        scope = Scope("document", {"meta": "(meta,)"}, indexes="indexes")
         with source.block("def map_document(document, meta, collector)"):
+            source.line("indexes = {}")
             if layout.format == "table":
                 source.line(f"header = {source.call(header_nodes, 'document')}")
                 scope = scope.with_variables(header="header")

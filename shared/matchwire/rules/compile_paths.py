@@ -1,13 +1,13 @@
 """Compiles paths and conditions to Python expressions."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import takewhile
 from typing import Any
 
 from matchwire.definitions import DefinitionError
-from matchwire.rules import conditions, tree
+from matchwire.rules import conditions, joins, tree
 from matchwire.rules.casts import plain_number
 from matchwire.rules.paths import (
     CURRENT,
@@ -42,6 +42,8 @@ class Scope:
     """Each holds a list of nodes."""
     records: Mapping[str, tuple[str, frozenset[str]]] = field(default_factory=dict)
     """`$record` and `$parent`: a dictionary of mapped values, and the fields that it has."""
+    indexes: str | None = None
+    """A dictionary that lasts for one document, in which joins keep their indexes."""
 
     def with_variables(self, **variables: str) -> "Scope":
         return replace(self, variables={**self.variables, **variables})
@@ -98,7 +100,46 @@ class PathCompiler:
             if not (loops or rest.segments or self.xml):
                 return found
             loops.append(f"for {node} in {found}")
-        for segment in rest.segments:
+        segments = rest.segments
+        is_shared = levels or path.start not in (CURRENT, "item", "previous")
+        if scope.indexes and is_shared and (join := _join_in(segments)):
+            found, node = self._joined(segments, *join, node, scope), source.variable("node")
+            loops.append(f"for {node} in {found}")
+            segments = segments[join[0] + 1 :]
+        return self._followed(segments, node, loops, scope, ends=True)
+
+    def _joined(
+        self,
+        segments: Sequence[Segment | Parent | OwnKey],
+        place: int,
+        condition: Expression,
+        equality: tuple[Expression, Expression],
+        start: str,
+        scope: Scope,
+    ) -> str:
+        """What the segments find up to the filter at `place`."""
+        source, item = self.source, self.source.variable("node")
+        inner = replace(scope, current=item)
+        items = self._followed([*segments[:place], Segment((Wildcard(False),))], start, [], scope)
+        key, wanted = (self._operand(each, inner) for each in equality)
+        found = source.call(
+            joins.candidates,
+            *(str(scope.indexes), source.constant(item), start),
+            *(f"lambda: {items}", f"lambda {item}: {key}", f"lambda: {wanted}"),
+        )
+        return f"[{item} for {item} in {found} if {self.condition(condition, inner)}]"
+
+    def _followed(
+        self,
+        segments: Sequence[Segment | Parent | OwnKey],
+        node: str,
+        loops: list[str],
+        scope: Scope,
+        *,
+        ends: bool = False,
+    ) -> str:
+        source = self.source
+        for segment in segments:
             if isinstance(segment, Segment) and segment.descends:
                 below = source.variable("node")
                 loops.append(f"for {below} in {source.call(tree.descendants, node)}")
@@ -106,7 +147,7 @@ class PathCompiler:
             found, node = self._segment(segment, node, scope), source.variable("node")
             loops.append(f"for {node} in {found}")
         code = f"[{' '.join([node, *loops])}]"
-        return source.call(tree.elements, code) if self.xml else code
+        return source.call(tree.elements, code) if self.xml and ends else code
 
     def value(self, path: Path, scope: Scope) -> str:
         """An expression for the one value that a path finds, or MISSING."""
@@ -253,6 +294,29 @@ def _split_after_parents(path: Path) -> tuple[int, Path]:
     """How many `^` a path begins with, and the path without them."""
     levels = len(list(takewhile(lambda segment: segment == Parent(), path.segments)))
     return levels, replace(path, segments=path.segments[levels:])
+
+
+def _join_in(
+    segments: Sequence[Segment | Parent | OwnKey],
+) -> tuple[int, Expression, tuple[Expression, Expression]] | None:
+    """The first filter, if it compares a member of its items with a variable.
+
+    With its place and its condition come those two.
+    """
+    for place, segment in enumerate(segments):
+        match segment:
+            case Segment((Filter(condition),), False):
+                is_chain = isinstance(condition, Operation) and condition.name == "&&"
+                for part in condition.operands if is_chain else (condition,):  # type: ignore[union-attr]
+                    match part:
+                        case Operation("==", (Path() as left, Path() as right)):
+                            own, other = (left, right) if left.start == CURRENT else (right, left)
+                            if own.start == CURRENT != other.start and own.names() is not None:
+                                return place, condition, (own, other)
+                return None
+            case Segment(selectors) if any(isinstance(each, Filter) for each in selectors):
+                return None
+    return None
 
 
 def _check_pattern(pattern: Expression) -> None:

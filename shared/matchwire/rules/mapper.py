@@ -27,9 +27,6 @@ from matchwire.rules.tree import document_node
 Meta = Mapping[str, Any]
 """What `$meta` holds: `filename`, `headers`, `query` and `key`, where the document has them."""
 
-MAX_RECORDS = 150_000
-"""A worker holds all of a document's changes at once, and needs up to 12 KB for each."""
-
 
 class Mapper:
     def __init__(self, bundle: Bundle) -> None:
@@ -105,16 +102,11 @@ class Mapper:
             return None
         try:
             roots = compiled.map(document_node(tree), (dict(meta or {}), None, None), collector)
+            collector.check_budget()
         except DocumentRejectedError as refused:
             return Mapped(None, Items(), [refused.problem])
         if roots is None:
             return None
-        if collector.position > MAX_RECORDS:
-            reason = f"the document gives more than {MAX_RECORDS:,} records"
-            hint = "send it as several smaller documents"
-            return Mapped(
-                None, Items(), [Problem("unreadable_document", reason, "too_large", hint)]
-            )
         merge_repeats(roots, collector.problems)
         if self._has_actions:
             mark_images(roots)

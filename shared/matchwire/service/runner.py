@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 import signal
+import sys
 from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, NoReturn
@@ -19,6 +20,8 @@ from matchwire.service.web import refusing_when_cut_short
 log = logging.getLogger(__name__)
 
 _DRAIN_SECONDS = 10
+# Beside a busy thread, the event loop waits this long after each system call.
+_SWITCH_SECONDS = 0.0005
 # Longer than proxies keep an idle connection, or they would send on one that is being closed.
 _KEEP_ALIVE_SECONDS = 3700
 
@@ -47,6 +50,7 @@ def run_service(app: FastAPI, work: Work, settings: Settings, default_port: int)
         timeout_graceful_shutdown=_DRAIN_SECONDS // 2,
     )
     tune_gc()
+    sys.setswitchinterval(_SWITCH_SECONDS)
     uvloop.run(_run(_HttpServer(config), work))
     raise AssertionError("unreachable")
 

@@ -30,6 +30,9 @@ class Member:
         named = f'"{self.label}" ' if self.label and self.label != own else ""
         return f"{provider}'s {named}({own})" if named else f'{provider}\'s "{own}"'
 
+    def says_the_same(self, other: "Member") -> bool:
+        return (self.source, self.label, self.profile) == (other.source, other.label, other.profile)
+
     @property
     def provider(self) -> str:
         return provider_of(self.name)

@@ -79,8 +79,7 @@ class MemberStore:
         changed = [
             member
             for member in members
-            if not (old := stored.get(member.name))
-            or (old.source, old.label, old.profile) != (member.source, member.label, member.profile)
+            if not (old := stored.get(member.name)) or not old.says_the_same(member)
         ]
         rows = ((m.name, m.source, m.label, orjson.dumps(m.profile).decode()) for m in changed)
         await sql.for_rows(self.connection, SQL["put"], rows, self.kind)

@@ -1,13 +1,13 @@
 """The teams, players and competitions that each match or table names."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from datetime import date
 from typing import Any, NamedTuple
 
 import orjson
 
 from matchwire.golden.members import provider_of
-from matchwire.golden.sources import TableRow, Tree
+from matchwire.golden.sources import TableRow, Tree, values_of
 from matchwire.postgres.database import Connection
 from matchwire_conciliate import sql
 from matchwire_conciliate.sports.features import (
@@ -72,6 +72,21 @@ class Squads:
         return player_of(self._provider, team, row[f"{column}_id"], name)
 
 
+def who_of(rows: list[TableRow], people: Iterable[str]) -> Callable[[TableRow], object]:
+    """Equal for the rows that `Squads` resolves alike, such as all of one player's figures."""
+    names = ["team_id", "type", *(f"{c}_{part}" for c in people for part in ("id", "name"))]
+    return values_of([name for name in names if rows and name in rows[0]])
+
+
+def mentions(sport: Sport, tree: Tree) -> Iterator[tuple[TableRow, str]]:
+    """Each row and column that names a person, without repeats within a table."""
+    for table, columns in sport.people.items():
+        who, first = who_of(tree[table], columns), dict[object, TableRow]()
+        for row in tree[table]:
+            first.setdefault(who(row), row)
+        yield from ((row, column) for row in first.values() for column in columns)
+
+
 def in_match(
     sport: Sport, name: str, features: MatchFeatures, tree: Tree | None
 ) -> set[Appearance]:
@@ -83,12 +98,11 @@ def in_match(
     if not tree:
         return found
     squads, players = Squads(sport, provider_of(name), features, tree), dict[str, Appearance]()
-    for table, columns in sport.people.items():
-        for row, column in ((row, column) for row in tree[table] for column in columns):
-            if (player := squads.player(row, column)) and player not in players:
-                label, shirt = squads.name(row, column), _json(row.get("jersey_number"))
-                label, team = label and label[:MAX_NAME_LENGTH], squads.team(row, column)
-                players[player] = Appearance("player", player, day, label, team, shirt)
+    for row, column in mentions(sport, tree):
+        if (player := squads.player(row, column)) and player not in players:
+            label, shirt = squads.name(row, column), _json(row.get("jersey_number"))
+            label, team = label and label[:MAX_NAME_LENGTH], squads.team(row, column)
+            players[player] = Appearance("player", player, day, label, team, shirt)
     return found.union(players.values())
 
 

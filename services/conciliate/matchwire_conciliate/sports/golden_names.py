@@ -1,7 +1,8 @@
 """The one name of each golden team, player and competition."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from matchwire.golden.members import entity_of
@@ -22,10 +23,11 @@ class MemberLabel(NamedTuple):
     """Of a team: when it last played."""
 
 
-def choose(kind: str, labels: Collection[MemberLabel]) -> str:
+@lru_cache(maxsize=20_000)
+def choose(kind: str, labels: tuple[MemberLabel, ...]) -> str:
     """The most trusted provider's name, and of several the fullest that is still in use."""
     best = min(each.position for each in labels)
-    labels = [each for each in labels if each.position == best]
+    labels = tuple(each for each in labels if each.position == best)
     since = max(each.last_day or 0 for each in labels) - _CURRENT_DAYS
     current = {each.name for each in labels if (each.last_day or 0) >= since}
     spellings = {e.name for e in labels if any(names.are_alike(e.name, name) for name in current)}
@@ -58,7 +60,7 @@ async def update(
         stored[golden_id] = golden_name
         labels[golden_id].append(MemberLabel(position(member), name, last_day))
     chosen = {
-        golden_id: choose(kind, each) if len(each) > 1 else each[0].name
+        golden_id: choose(kind, tuple(each)) if len(each) > 1 else each[0].name
         for golden_id, each in labels.items()
     } | displayed
     changed = {each: name for each, name in chosen.items() if name != stored[each]}

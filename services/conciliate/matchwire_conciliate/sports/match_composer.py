@@ -12,7 +12,7 @@ from matchwire.golden.overrides import Override
 from matchwire.golden.sources import Tree, read_rows
 from matchwire.postgres.database import Connection
 from matchwire_conciliate import backlog, history, questions, sql
-from matchwire_conciliate.backlog import WorkBatch
+from matchwire_conciliate.backlog import NeedsResolutionError, WorkBatch
 from matchwire_conciliate.composer import ComposeInput, TreesByGoldenId
 from matchwire_conciliate.overrides import batch as override_batch
 from matchwire_conciliate.overrides.correction import OverridePolicy
@@ -36,6 +36,7 @@ from matchwire_conciliate.survivorship import SOURCES, FieldGroup
 
 class MatchComposer(SportComposer):
     untiered_groups = UNTIERED_GROUPS
+    is_shared_by_replicas = True
     derived_columns = MappingProxyType({IS_STALE: "boolean"})
 
     @property
@@ -62,6 +63,16 @@ class MatchComposer(SportComposer):
             attached = await connection.fetch(SQL["odds_of"], odds.name, ids)
             await backlog.follow_up(connection, [odds.name], [name for (name,) in attached])
         return {name: member.golden_id for name, member in after.items() if member.golden_id}
+
+    async def unchanged_ids(
+        self, connection: Connection, batch: WorkBatch, trees: dict[str, Tree]
+    ) -> dict[str, str]:
+        if batch.forced or batch.members - trees.keys():
+            raise NeedsResolutionError
+        ids = await MatchResolver(connection, self.sport).unchanged_ids(trees)
+        if ids.keys() != trees.keys() or not set(ids.values()) <= (batch.claimed or set()):
+            raise NeedsResolutionError
+        return ids
 
     async def compose(self, connection: Connection, given: ComposeInput) -> dict[str, Tree]:
         # 1. Put the providers' matches in golden terms, and apply survivorship to each match.

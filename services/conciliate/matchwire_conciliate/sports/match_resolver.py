@@ -67,6 +67,17 @@ class MatchResolver(Resolver):
         self._outdated |= (await self.matches.recluster()).new_id
         return thorough
 
+    async def unchanged_ids(self, trees: dict[str, Tree]) -> dict[str, str]:
+        """The golden ids of the matches that say just what they did of who plays, and when."""
+        sport, ids = self.sport, {}
+        stored = await appearances.read(self.connection, sport, trees)
+        for name, old in (await self.matches.get(trees)).items():
+            seen = match_features(provider_of(name), trees[name][sport.name][0], sport.team_names)
+            is_same = old.says_the_same(as_member(name, seen, is_odds=False))
+            if is_same and stored[name] == appearances.in_match(sport, name, seen, trees[name]):
+                ids[name] = old.golden_id or ""
+        return ids
+
     async def resolve_standings(self, wanted: Mapping[str, set[Appearance]]) -> None:
         stored = await appearances.read(self.connection, self.sport, wanted)
         differing = await appearances.replace(self.connection, self.sport, stored, wanted)

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
+from itertools import product
 
 from matchwire.feedtypes import Table
 from matchwire.golden.members import provider_of
@@ -11,7 +12,7 @@ from matchwire.golden.sources import TableRow, Tree
 from matchwire_conciliate.resolution.clustering import Member
 from matchwire_conciliate.resolution.member_store import MemberStore
 from matchwire_conciliate.sports import evidence, golden_names
-from matchwire_conciliate.sports.appearances import Squads
+from matchwire_conciliate.sports.appearances import Squads, mentions, who_of
 from matchwire_conciliate.sports.features import SIDES, MatchFeatures, stored_features
 from matchwire_conciliate.sports.resolver import Resolver
 from matchwire_conciliate.sports.sport import Sport
@@ -112,8 +113,7 @@ def match_root(
 
 
 def players_in(sport: Sport, squads: Squads, tree: Tree) -> Iterable[str | None]:
-    for table, columns in sport.people.items():
-        yield from (squads.player(row, column) for row in tree[table] for column in columns)
+    return (squads.player(row, column) for row, column in mentions(sport, tree))
 
 
 def match_items(
@@ -121,15 +121,20 @@ def match_items(
 ) -> Tree:
     """`sides` has the golden ids of the provider's home and away teams."""
 
-    def translated(table: str, row: TableRow) -> TableRow:
+    def golden_ids(table: str, row: TableRow) -> TableRow:
         ids = {f"{c}_id": players[squads.player(row, c)] for c in sport.people.get(table, ())}
         ids["team_id"] = None if (place := squads.place(row)) is None else sides[place]
         # An id that belongs to nothing known is kept, under its provider's name.
-        return row | {n: v or (row[n] and f"{provider_of(name)}/{row[n]}") for n, v in ids.items()}
+        return {n: v or (row[n] and f"{provider_of(name)}/{row[n]}") for n, v in ids.items()}
+
+    def translated(table: str) -> list[TableRow]:
+        who = who_of(rows := tree[table], sport.people.get(table, ()))
+        ids = {key: golden_ids(table, row) for key, row in {who(r): r for r in rows}.items()}
+        return [row | ids[who(row)] for row in rows]
 
     assert sport.root
     tables = (t.name for t in sport.root.children.values() if "team_id" in t.definition.fields)
-    return tree | {table: [translated(table, row) for row in tree[table]] for table in tables}
+    return tree | {table: translated(table) for table in tables}
 
 
 def swap_item_sides(root: Table, tree: Tree) -> Tree:
@@ -143,6 +148,7 @@ def swap_item_sides(root: Table, tree: Tree) -> Tree:
 def name_players(sport: Sport, tree: Tree, players: GoldenIds) -> None:
     """Gives a golden match's players their golden names."""
     for table, columns in sport.people.items():
-        for row, column in ((row, column) for row in tree[table] for column in columns):
-            if f"{column}_name" in row and (name := players.name(row[f"{column}_id"])):
+        named = [c for c in columns if tree[table] and f"{c}_name" in tree[table][0]]
+        for row, column in product(tree[table], named):
+            if name := players.name(row[f"{column}_id"]):
                 row[f"{column}_name"] = name

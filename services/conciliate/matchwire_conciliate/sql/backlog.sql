@@ -1,7 +1,10 @@
 -- name: add
+-- Many new roots at once are a backfill, which gives way to live changes.
 INSERT INTO matchwire.golden_queue (
     feed_type, is_follow_up, member, records, cause, document_id, version)
-SELECT $1, false, * FROM unnest($2::text[], $3::integer[], $4::text[], $5::text[], $6::text[])
+SELECT $1, cardinality($2::text[]) > 50 AND NOT EXISTS (
+    SELECT FROM matchwire.golden_root WHERE (member, feed_type) = (new.member, $1)), new.*
+FROM unnest($2::text[], $3::integer[], $4::text[], $5::text[], $6::text[]) AS new (member)
 
 -- name: follow_up
 INSERT INTO matchwire.golden_queue (feed_type, member, is_follow_up, records, cause)
@@ -20,6 +23,30 @@ DELETE FROM matchwire.golden_queue WHERE member = ANY(ARRAY(
     -- Written so that the index on member is used.
     AND feed_type || '' = $1
 RETURNING member, is_follow_up, cause, document_id, version
+
+-- name: claim
+-- Locks the golden records that have waited longest. A root that has none yet gives null.
+SELECT golden_id FROM (
+    SELECT golden_id FROM (
+        (SELECT root.golden_id, id FROM (
+            SELECT id, member FROM matchwire.golden_queue
+            WHERE feed_type = $1 AND NOT is_follow_up ORDER BY is_follow_up, id LIMIT $3) queued
+        LEFT JOIN matchwire.golden_root root ON (root.member, feed_type) = (queued.member, $1))
+        UNION ALL
+        (SELECT golden_id, 0 FROM matchwire.golden_timer
+        WHERE feed_type = $1 AND due_at <= now() LIMIT $2::integer / 2)) waiting
+    GROUP BY golden_id ORDER BY min(id) OFFSET 0) oldest
+WHERE golden_id IS NULL OR pg_try_advisory_xact_lock(hashtext('matchwire.golden'), hashtext(golden_id))
+LIMIT $2
+
+-- name: take_claimed
+DELETE FROM matchwire.golden_queue WHERE feed_type || '' = $1 AND member = ANY(ARRAY(
+    SELECT member FROM matchwire.golden_root WHERE golden_id = ANY($2) AND feed_type = $1))
+RETURNING member, is_follow_up, cause, document_id, version
+
+-- name: take_claimed_timers
+DELETE FROM matchwire.golden_timer WHERE golden_id = ANY($2) AND feed_type = $1 AND due_at <= now()
+RETURNING golden_id
 
 -- name: queued_cause
 SELECT cause FROM matchwire.golden_queue
@@ -56,11 +83,15 @@ LEFT JOIN matchwire.golden_layout layout ON layout.feed_type = name
 LEFT JOIN matchwire.priority_rules rules ON rules.feed_type = name
 WHERE kind.partitions IS NOT NULL ORDER BY name
 
--- name: try_lock
+-- name: lock
 -- Every statement of a batch uses an index, however stale the planner's statistics are.
-SELECT pg_try_advisory_xact_lock(hashtext('matchwire.golden')),
+SELECT CASE WHEN $1 THEN pg_advisory_xact_lock_shared(hashtext('matchwire.golden'))
+    ELSE pg_advisory_xact_lock(hashtext('matchwire.golden')) END,
     set_config('enable_seqscan', 'off', true), set_config('enable_hashjoin', 'off', true),
     set_config('enable_mergejoin', 'off', true), set_config('enable_bitmapscan', 'off', true)
+
+-- name: lock_writing
+SELECT pg_advisory_xact_lock(hashtext('matchwire.golden_writing'))
 
 -- name: take_ruled
 DELETE FROM matchwire.ruled_member RETURNING kind, member

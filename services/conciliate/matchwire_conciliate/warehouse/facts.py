@@ -33,7 +33,7 @@ class FactTable:
         self, feed_type: FeedType, name: str, declared: Fact, dimensions: dict[str, DimensionTable]
     ) -> None:
         """Adds to `dimensions` those that it refers to and nobody declares."""
-        self._root, self._declared = root_table(feed_type), declared
+        self._root, self.declared = root_table(feed_type), declared
         table = next(t for t in self._root.walk() if ".".join(t.path) == declared.collection)
         key = (GOLDEN_ID, *table.key[len(self._root.key) :])
         reach = fields_in_reach(feed_type, declared.collection)
@@ -72,9 +72,9 @@ class FactTable:
         """Writes the rows that differ. Returns the keys that they no longer point at."""
         rows, days = [], {}
         for golden_id, tree in trees.items():
-            for item in items_of(self._root, tree, self._declared.collection):
+            for item in items_of(self._root, tree, self.declared.collection):
                 row = {name: item[name] for name in self._copied}
-                row |= {GOLDEN_ID: golden_id, _TIME: moment(item, self._declared.time)}
+                row |= {GOLDEN_ID: golden_id, _TIME: moment(item, self.declared.time)}
                 row |= {f"{role}_ref": name_of(item[by]) for role, (_, by) in self._roles.items()}
                 for role, by in self._dates.items():
                     at = moment(item, [by])

@@ -11,6 +11,7 @@ from matchwire.feedtypes.golden_model import Dimension
 from matchwire.golden.sources import TableRow, Tree, read_rows
 from matchwire.postgres.database import Connection
 from matchwire_conciliate import backlog, history
+from matchwire_conciliate.golden_tables import RowChange
 from matchwire_conciliate.survivorship import Survivorship
 from matchwire_conciliate.warehouse.dimensions import DimensionTable, EntityObservation, name_of
 from matchwire_conciliate.warehouse.facts import FactTable, items_of
@@ -20,6 +21,26 @@ from matchwire_conciliate.warehouse.timeline import BEGINNING, moment
 class Star:
     def __init__(self, dimensions: list[DimensionTable], facts: list[FactTable]) -> None:
         self.dimensions, self.facts = dimensions, facts
+        self._read: dict[str, set[str]] = defaultdict(set)
+        """By collection, the names of the fields that it reads there or above."""
+        self._reads_history = False
+        for fact in (each.declared for each in facts):
+            by = (reference.by for reference in fact.references().values())
+            self._read[fact.collection] |= {*fact.fields, *fact.time, *by}
+        for declared in (each.declared for each in dimensions if each.declared):
+            self._reads_history |= not declared.sources
+            for source in declared.sources:
+                names = {source.id, *source.attributes.values(), *declared.effective}
+                self._read[source.collection] |= names
+
+    def is_changed_by(self, changes: Iterable[RowChange]) -> bool:
+        """Most live changes are of the clock and the statistics, which it does not read."""
+        return self._reads_history or any(
+            not (before and after) or any(before.get(name) != after.get(name) for name in names)
+            for table, before, after in changes
+            for collection, names in self._read.items()
+            if f"{collection}.".startswith("".join(f"{step}." for step in table.path))
+        )
 
     async def update(
         self,

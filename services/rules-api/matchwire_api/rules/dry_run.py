@@ -15,6 +15,7 @@ from matchwire.rules import Bundle, Mapper, Problem
 from matchwire.rules.key_changes import key_changes
 from matchwire.rules.records import Key
 from matchwire_api.common.context import Context
+from matchwire_api.common.heavy_work import heavy_work
 from matchwire_api.feeds import retained
 from matchwire_api.feeds.feeds import FeedSummary
 from matchwire_api.rules import bundles
@@ -67,8 +68,9 @@ async def dry_run(context: Context, feed: FeedSummary, proposed: Bundle) -> DryR
     """Raises DefinitionError for rules that do not compile."""
     new = await asyncio.to_thread(Mapper, proposed)
     old = await bundles.published(context.pool, feed) if feed.version else None
-    documents = await retained.latest(context, feed, _DOCUMENTS)
-    return await asyncio.to_thread(_compare, old, new, documents)
+    async with heavy_work():
+        documents = await retained.latest(context, feed, _DOCUMENTS)
+        return await asyncio.to_thread(_compare, old, new, documents)
 
 
 def _compare(old: Mapper | None, new: Mapper, documents: list[retained.RetainedDocument]) -> DryRun:

@@ -13,6 +13,7 @@ from matchwire_api.common.auth import Editor, Viewer
 from matchwire_api.common.context import Api
 from matchwire_api.common.editing import editing
 from matchwire_api.common.errors import Invalid
+from matchwire_api.common.heavy_work import heavy_work
 from matchwire_api.common.params import AS_YAML, JsonOrYaml, Revision, Yaml
 from matchwire_api.rules import feed_types, on_demand
 from matchwire_api.rules.feed_types import StoredFeedType
@@ -46,7 +47,8 @@ async def create_from_example(
     api: Api, caller: Editor, name: Annotated[Name, Form()], example: UploadFile
 ) -> StoredFeedType:
     """From a JSON document of the wanted shape. It previews at once, and streams given keys."""
-    feed_type = await asyncio.to_thread(feed_type_from_example, name, await example.read())
+    async with heavy_work():
+        feed_type = await asyncio.to_thread(feed_type_from_example, name, await example.read())
     async with editing(api, caller) as edit:
         return await feed_types.create(edit, feed_type)
 

@@ -24,13 +24,12 @@ from matchwire.suggest import (
 from matchwire_api.common import audit
 from matchwire_api.common.auth import Caller
 from matchwire_api.common.errors import Invalid
+from matchwire_api.common.heavy_work import heavy_work
 from matchwire_api.rules import feed_types
 
 SQL = queries(__package__, "suggestions.sql")
 
 _MAX_STORED = 20_000
-# Suggesting holds the interpreter, so more at once would only starve other requests.
-_AT_ONCE = asyncio.Semaphore(2)
 
 
 async def evidence_for(pool: database.Pool, feed_type: str, provider: str = "") -> Evidence:
@@ -55,7 +54,7 @@ async def suggestion_for(
 ) -> Suggestion:
     """Also uses the matches that other providers have delivered for the samples' days."""
     definition = (await feed_types.get(pool, feed_type)).parsed()
-    async with _AT_ONCE:
+    async with heavy_work():
         evidence = await evidence_for(pool, feed_type, provider)
         try:
             evidence = replace(evidence, stored=await _stored(pool, samples, definition, provider))

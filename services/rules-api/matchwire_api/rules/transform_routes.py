@@ -16,6 +16,7 @@ from matchwire.rules import Mapper, RuleSet
 from matchwire_api.common.auth import Viewer
 from matchwire_api.common.context import Api
 from matchwire_api.common.errors import TooLarge
+from matchwire_api.common.heavy_work import heavy_work
 from matchwire_api.feeds import feeds
 from matchwire_api.rules import bundles
 
@@ -46,13 +47,18 @@ async def transform(
         mapper = await asyncio.to_thread(Mapper, bundle)
     else:
         mapper = await bundles.published(api.pool, feed)
-    if len(content := await input_json.read()) > MAX_DOCUMENT_BYTES:
+    if (input_json.size or 0) > MAX_DOCUMENT_BYTES:
         raise TooLarge(f"a document can have at most {MAX_DOCUMENT_BYTES // 2**20} MiB")
-    result = await asyncio.to_thread(preview, mapper, content, {"filename": input_json.filename})
-    version = 0 if draft else feed.version
-    problems = [
-        asdict(problem) | {"message": problem.describe(feed.provider, version)}
-        for problem in map(storable, result.problems[:_MAX_PROBLEMS])
-    ]
-    answer = exact_json.dumps({"documents": result.documents, "problems": problems})
+
+    def mapped() -> bytes:
+        result = preview(mapper, input_json.file.read(), {"filename": input_json.filename})
+        version = 0 if draft else feed.version
+        problems = [
+            asdict(problem) | {"message": problem.describe(feed.provider, version)}
+            for problem in map(storable, result.problems[:_MAX_PROBLEMS])
+        ]
+        return exact_json.dumps({"documents": result.documents, "problems": problems})
+
+    async with heavy_work():
+        answer = await asyncio.to_thread(mapped)
     return Response(answer, media_type="application/json")

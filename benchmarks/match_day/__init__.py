@@ -1,0 +1,1 @@
+"""A match day, from push to golden data."""
