@@ -44,5 +44,7 @@ $(BIN)/pip:
 	@touch $@
 
 .venv/.dev: $(PROJECTS) constraints.txt | $(BIN)/pip
-	$(PIP_INSTALL) --constraint constraints.txt --editable '.[local,dev]' --editable clients/python
+	$(PIP_INSTALL) --quiet --constraint constraints.txt uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt \
+		--editable '.[local,dev]' --editable clients/python
 	@touch $@ .venv/.local

@@ -1,5 +1,9 @@
 import pytest
 
+pytest.register_assert_rewrite("tests.system")
+
+from tests.system import RUNNING_SYSTEM  # noqa: E402
+
 pytest_plugins = ["tests.servers", "tests.system", "tests.conciliation"]
 
 
@@ -20,6 +24,14 @@ def pytest_collection_modifyitems(items):
     for item in items:
         item.add_marker(pytest.mark.xdist_group(stacks.get(item.path, item.path.stem)))
     items.sort(key=lambda item: ["system", None, "golden_system"].index(stacks.get(item.path)))
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_runtest_teardown(item, nextitem):
+    """The first shared stack stops once its group is through."""
+    groups = [each and each.get_closest_marker("xdist_group").args for each in (item, nextitem)]
+    if groups[0] == ("system",) != groups[1] and RUNNING_SYSTEM in item.config.stash:
+        item.config.stash[RUNNING_SYSTEM].close()
 
 
 def pytest_make_parametrize_id(val, argname):

@@ -7,7 +7,7 @@ import secrets
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import ExitStack, asynccontextmanager, contextmanager
 from decimal import Decimal
 from types import SimpleNamespace
 from urllib.parse import urlsplit
@@ -22,6 +22,7 @@ from matchwire_cli.local.stack import Stack
 
 PIPELINE = ("rules-api", "ingest", "transform", "sink")
 PATIENCE_SECONDS = 90
+RUNNING_SYSTEM = pytest.StashKey()
 
 
 def unique(stem):
@@ -74,10 +75,11 @@ def running_system(
 
 
 @pytest.fixture(scope="session")
-def system(kafka, postgres, tmp_path_factory):
+def system(kafka, postgres, tmp_path_factory, pytestconfig):
     """Shared by all tests, so each uses providers of its own. It runs no conciliation."""
-    with running_system(kafka, postgres, tmp_path_factory.mktemp("system")) as stack:
-        yield stack
+    with pytestconfig.stash.setdefault(RUNNING_SYSTEM, ExitStack()) as running:
+        folder = tmp_path_factory.mktemp("system")
+        yield running.enter_context(running_system(kafka, postgres, folder))
 
 
 @pytest.fixture

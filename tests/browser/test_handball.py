@@ -20,7 +20,7 @@ GOALS = [(2, "Ivo Marr", 0), (3, "Otto Pell", 1), (14, "Nils Orr", 0), (15, "Ivo
 
 
 def north(start, goals):
-    teams = [{"id": "n41", "name": "HSG Wenlow"}, {"id": "n57", "name": "HC Tarvin"}]
+    teams = [{"id": "n41", "name": "HSG Ostrey"}, {"id": "n57", "name": "HC Kilmory"}]
     incidents = [
         {"id": 700 + at, "type": "Goal", "minute": at, "teamId": teams[side]["id"], "player": name}
         for at, name, side in goals
@@ -42,7 +42,7 @@ def north(start, goals):
 def south(start):
     return f"""<spiele>
       <spiel id="S-3301" anpfiff="{start:%Y-%m-%dT%H:%M}:00+00:00" status="laufend">
-        <liga>Fen League</liga><heim>Wenlow</heim><gast>Tarvin Handball</gast>
+        <liga>Fen League</liga><heim>Ostrey</heim><gast>Kilmory Handball</gast>
         <ergebnis>2:1</ergebnis><zuschauer>2150</zuschauer>
       </spiel></spiele>"""
 
@@ -86,8 +86,8 @@ async def test_from_two_files_to_a_golden_match_a_notification_and_the_match_cen
 
     async with visitor(browser, gold) as page:
         await visit(page, "/live")
-        await page.get_by_label("Team or competition").fill("wenlow fen league")
-        board = page.locator(".scoreboard", has_text="HSG Wenlow")
+        await page.get_by_label("Team or competition").fill("ostrey fen league")
+        board = page.locator(".scoreboard", has_text="HSG Ostrey")
         await expect(board).to_contain_text(re.compile(r"3.*1", re.S))
         await board.click()
         events = page.get_by_role("group", name="Events").locator("tbody tr")

@@ -26,7 +26,7 @@ POLICY = {
     "rules-api": [
         *EVERY_SERVICE,
         (r"GET /|POST /api/login", ANYONE),
-        (r"\w+ /studio/(login|static|_nicegui_ws/?|_nicegui/[\d.]+/.*)", ANYONE),
+        (r"\w+ /studio/(login(/oidc(/return)?)?|static|_nicegui_ws/?|_nicegui/[\d.]+/.*)", ANYONE),
         (r"\w+ /studio/.*", LOGIN),
         (r"GET /metrics", VIEWERS | {"service"}),
         (r"\w+ /api/catalog.*", ADMINS | {"service"}),

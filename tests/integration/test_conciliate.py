@@ -39,7 +39,8 @@ async def test_the_premier_league_from_three_providers_and_its_odds(gold):
             await gold.push("the-odds-api", file.read_bytes(), "odds")
     await caught_up(gold)
     attached = """SELECT count(DISTINCT match_id), bool_and(round = '1') FROM golden.odds
-        JOIN warehouse.fact_match USING (match_id) JOIN warehouse.fact_price USING (match_id)"""
+        JOIN warehouse.fact_match USING (match_id) JOIN warehouse.fact_price USING (match_id)
+        WHERE match_id IN (SELECT golden_id FROM golden.xref WHERE provider = 'the-odds-api')"""
     assert await tuples(gold.db, attached) == [(10, True)]
     assert await gold.review("the-odds-api") == []
 

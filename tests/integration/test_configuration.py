@@ -1,8 +1,12 @@
 """`export` and `apply`: one stack's configuration is promoted to a fresh one."""
 
+import pytest
+
 from tests.conciliation import SERVICES
 from tests.made_up import RULES, game
 from tests.system import eventually, running_system, user_of
+
+pytestmark = pytest.mark.chaos
 
 COMMENTED = "# Agreed with the provider.\n" + RULES.replace("ground", "ground  # Not the town.")
 SHARED = "lookups:\n  surface:  # For all providers.\n    values: {g: grass}\n"
@@ -92,6 +96,7 @@ async def test_an_export_makes_a_fresh_stack_the_same(kafka, postgres, tmp_path)
             await decide(mw)
             await run(mw, "export", first, "--decisions")
     assert texts(first)["rules/north/match.yaml"].endswith(COMMENTED)
+    assert "rules/espn/match.yaml" not in texts(first)
     assert texts(first)["global-rules/match.yaml"] == SHARED
     assert not [path for path, text in texts(first).items() if secret in text or "hush" in text]
 

@@ -25,13 +25,14 @@ def check_folder(
     ] = False,
 ) -> None:
     """Check a folder's definitions, and run its samples. Needs no server."""
-    results = list(_results(directory, read_folder(directory), update))
+    folder = read_folder(directory)
+    results = list(_results(directory, folder, update))
     for name, faults in results:
         say(f"{'FAIL' if faults else 'ok  '} {name}")
         for fault in faults:
             say(indent(fault, " " * 5))
-    if not results:
-        fail(f"{directory} has no samples; put them in tests/<provider>/<feed type>/")
+    if not results and not folder.files:
+        fail(f"{directory} holds no configuration; `matchwire export` shows its form")
     failed = sum(bool(result.faults) for result in results)
     say(f"{len(results) - failed} passed, {failed} failed")
     raise typer.Exit(1 if failed else 0)
@@ -56,7 +57,7 @@ def _results(directory: Path, folder: Folder, update: bool) -> Iterator[Result]:
         except DefinitionError as error:
             yield Result(feed, [str(error)])
         if not (tests / feed).is_dir():
-            say(f"note {feed} has no samples")
+            say(f"note {feed} has no samples in tests/{feed}/")
 
 
 def _check(folder: Folder, path: str) -> None:

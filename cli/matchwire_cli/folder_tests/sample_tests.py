@@ -40,6 +40,10 @@ def run_feed(directory: Path, folder: Folder, feed: str, *, update: bool) -> Ite
         try:
             documents = read_recording(sample) if is_recording else with_arrival_times([sample])
             replay = _replayed(mapper, documents, trees)
+            if update:
+                name += (
+                    f": wrote {len(replay.documents)} documents, {len(replay.open_problems)} held"
+                )
             yield Result(name, _compared(sample, replay, provider, update=update))
         except (RecordingError, DefinitionError) as error:
             yield Result(name, [str(error)])
@@ -86,13 +90,15 @@ def _unsampled(mapper: Mapper, trees: dict[str, list[object]], optional: set[str
     shipped: set[Steps] = set()
     if name in packed_feeds():
         of_pack = Mapper(pack(*name))
-        shipped = shipped.union(*(mapped_paths(of_pack, layout) for layout in of_pack.layouts))
+        shipped = shipped.union(
+            *(rule for n in of_pack.layouts for rule in mapped_paths(of_pack, n))
+        )
     for layout, samples in trees.items():
-        paths = mapped_paths(mapper, layout) - shipped
-        if paths and not samples:
+        paths = mapped_paths(mapper, layout)
+        if not samples and any(rule - shipped for rule in paths):
             yield f"no sample has the layout {layout}"
             continue
-        for path, nearest in absent_paths(paths, samples).items():
+        for path, nearest in absent_paths(paths, samples, shipped).items():
             if path not in optional:
                 hint = f"did you mean {nearest}? If not, add" if nearest else "add"
                 yield f"no sample has {path}; {hint} a sample, or list it in {_OPTIONAL}"

@@ -86,3 +86,31 @@ def test_a_change_leaves_comments_and_all_other_values(other):
     result = rewritten(text, load_yaml(text), now)
     assert load_yaml(result) == now
     assert ("# Top" in result, "# Norway" in result) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("layout", "sample", "hint"),
+    [
+        ("format: table, each: '$[*]'", "id,home,away\n1,Alder,Brindle\n", "$[*].away?"),
+        ("format: xml, each: game", '<game id="1" home="A"><away>B</away></game>', "$.game.away?"),
+    ],
+    ids=["table", "xml"],
+)
+def test_a_typo_is_found_in_other_formats_too(tmp_path, layout, sample, hint):
+    fields = "{match_id: id, home_team_name: home, away_team_name: away, venue_name: awya}"
+    for path, text in {
+        "rules/north/match.yaml": f"layouts: [{{name: a, {layout}, fields: {fields}}}]",
+        "tests/north/match/sample": sample,
+    }.items():
+        (tmp_path / path).parent.mkdir(parents=True)
+        (tmp_path / path).write_text(text)
+    printed = matchwire("test", tmp_path, "--update").stdout
+    assert (printed.count("no sample has"), hint in printed) == (1, True), printed
+
+
+def test_a_path_through_a_parent_counts_where_it_leads(folder):
+    rules = OWN.replace("minute: minute", "minute: minute\n          player_name: ^.town")
+    (folder / "rules/north/match.yaml").write_text(rules)
+    assert matchwire("test", folder, "--update").exit_code == 0
+    (folder / "rules/north/match.yaml").write_text(rules.replace("town", "twon"))
+    assert "did you mean $.town?" in matchwire("test", folder, "--update").stdout

@@ -1,7 +1,10 @@
 -- name: feeds
+-- A change of the global rules gives a feed a version too, with the same rule set.
 SELECT provider, feed_type, coalesce(cardinality(partitions), 0) > 1 AS sharded, own_topic, EXISTS (
-    SELECT FROM matchwire.bundle
-    WHERE (provider, feed_type) = (feed.provider, feed.feed_type) AND author <> $1) AS is_edited
+    SELECT FROM (
+        SELECT author, rule_set::text, lag(rule_set::text) OVER (ORDER BY version) AS former
+        FROM matchwire.bundle WHERE (provider, feed_type) = (feed.provider, feed.feed_type)) own
+    WHERE author <> $1 AND rule_set IS DISTINCT FROM former) AS is_edited
 FROM matchwire.feed ORDER BY provider COLLATE "C", feed_type COLLATE "C"
 
 -- name: rulings
