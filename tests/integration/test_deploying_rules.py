@@ -2,6 +2,7 @@
 
 import pytest
 
+from matchwire_api.feeds import feeds
 from tests.made_up import RULES, game
 from tests.system import unique
 
@@ -72,3 +73,18 @@ async def test_a_folder_that_fails_a_check_changes_nothing(mw, path, text, reaso
     answer = await apply(mw, {f"rules/{provider}/match.yaml": RULES, path: text})
     assert (answer.status_code, reason in answer.json()["detail"]) == (422, True), answer.text
     assert (await mw.api.get(f"/api/providers/{provider}")).status_code == 404
+
+
+async def test_a_feed_that_a_restore_has_lost_finds_its_partition_again(mw):
+    await mw.push(provider := await mw.provider(RULES), game())
+    own = "WHERE provider = $1 AND feed_type = 'match'"
+    async with mw.db.acquire() as connection:
+        await connection.execute("BEGIN")
+        former = await connection.fetchval(f"SELECT partitions FROM matchwire.feed {own}", provider)
+        # Its partition is now the fullest, which a new feed would not get.
+        await connection.execute("UPDATE matchwire.feed SET partitions = $1", former)
+        await connection.execute(f"UPDATE matchwire.feed SET partitions = NULL {own}", provider)
+        await feeds.place(connection, provider, "match", sharded=False)
+        found = await connection.fetchval(f"SELECT partitions FROM matchwire.feed {own}", provider)
+        await connection.execute("ROLLBACK")
+    assert found == former

@@ -24,6 +24,8 @@ from matchwire.service import retry
 from matchwire.service.settings import Settings
 from matchwire.service.web import refusing_when_cut_short
 from matchwire_cli.local.ports import LOOPBACK
+from matchwire_notify.derive import DerivedNotification
+from matchwire_notify.publisher import PartitionPublisher
 from tests.chaos.proxy import Proxy
 from tests.system import eventually, new_database, unique
 
@@ -151,3 +153,21 @@ async def test_a_request_that_outlasts_the_drain_is_told_to_come_again():
         async with httpx.AsyncClient(trust_env=False, timeout=60) as client:
             answer, _ = await asyncio.gather(client.post(url), server.serve([listener]))
     assert (answer.status_code, answer.headers["retry-after"]) == (503, "5")
+
+
+async def test_two_publishers_that_claim_at_once_write_each_notification_once(kafka):
+    settings = Settings(kafka=kafka, prefix=unique("mw"))
+    at = TopicPartition(f"{settings.prefix}.notifications.match", 0)
+    async with clients.admin(settings) as admin:
+        await TopicAdmin(admin, settings).create([TopicSpec(at.topic, 1, {})])
+    made = [
+        DerivedNotification(n, n, "match.started", "match", n, None, [], n.encode()) for n in "abc"
+    ]
+    rivals = [PartitionPublisher(settings, "match", 0) for _ in range(2)]
+    for count in (1, 2, 3):
+        await asyncio.gather(*(rival.publish(made[:count]) for rival in rivals))
+    for rival in rivals:
+        await rival._clients.aclose()
+    async with clients.consumer(settings) as reader:
+        batches = clients.read_range(reader, at, 0, await clients.end_offset(reader, at))
+        assert [record.value async for batch in batches for record in batch] == [b"a", b"b", b"c"]

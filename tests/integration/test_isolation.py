@@ -2,11 +2,13 @@
 
 import asyncio
 import json
+from unittest.mock import Mock
 
 import pytest
 
 from matchwire.postgres import database
 from matchwire.review import items
+from matchwire_api.access import accounts
 from matchwire_api.common.errors import TooMany
 from matchwire_api.common.heavy_work import MAX_WAITING, heavy_work
 from tests.made_up import RULES, game
@@ -29,6 +31,28 @@ async def test_a_goal_passes_another_feeds_large_document_and_that_feed_keeps_it
     assert [(await mw.outcome(each))["status"] for each in sent] == ["applied", "held", "applied"]
     query = "SELECT document_id FROM matchwire.outcome WHERE document_id = ANY($1) ORDER BY id"
     assert [row[0] for row in await mw.db.fetch(query, sent)] == sent
+
+
+async def test_stalled_uploads_do_not_block_their_providers_pushes(mw):
+    provider, url = await mw.provider(RULES), mw.ingest.base_url
+    start = (
+        f"POST /feeds/{provider}/match HTTP/1.1\r\nHost: {url.host}\r\nContent-Length: {2**24}\r\n"
+        f"Authorization: {mw.ingest.headers['Authorization']}\r\n\r\n["
+    )
+    stalled = [(await asyncio.open_connection(url.host, url.port))[1] for _ in range(6)]
+    for upload in stalled:
+        upload.write(start.encode())
+        await upload.drain()
+    for goals in (1, 2):
+        assert (await mw.push(provider, game(home_goals=goals)))["status"] == "applied"
+    for upload in stalled:
+        upload.close()
+
+
+async def test_a_login_with_an_unknown_name_computes_no_hash(monkeypatch):
+    monkeypatch.setattr(accounts, "_hasher", hasher := Mock())
+    assert await accounts._verify(None, "a guess") is False
+    assert hasher.mock_calls == []
 
 
 async def test_good_documents_are_journalled_while_the_review_lock_is_held(mw):

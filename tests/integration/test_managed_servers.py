@@ -15,7 +15,8 @@ from aiokafka.errors import KafkaError
 
 from matchwire.kafka import clients
 from matchwire.kafka.security import connection_options
-from matchwire.kafka.topic_admin import TopicAdmin
+from matchwire.kafka.topic_admin import KafkaSetupError, TopicAdmin
+from matchwire.kafka.topic_specs import TopicSpec
 from matchwire.service.settings import Settings
 from matchwire_cli.local.server import wait_until_ready
 from tests import secured
@@ -157,3 +158,10 @@ def test_the_doctor_notices_a_pooler_in_transaction_mode(kafka, postgres):
     with pgbouncer(new_database(postgres), "transaction") as url:
         found = matchwire("doctor", kafka=kafka, database_url=url, prefix=unique("mw"))
     assert (found.returncode, "pool_mode to session" in found.stdout) == (1, True), found
+
+
+async def test_a_configuration_that_the_cluster_refuses_is_a_final_error(kafka):
+    settings = Settings(kafka=kafka)
+    async with clients.admin(settings) as admin:
+        with pytest.raises(KafkaSetupError, match=r"InvalidConfiguration.*doctor --topics"):
+            await TopicAdmin(admin, settings).ensure([TopicSpec(unique("t"), 1, {"no.such": "1"})])

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from contextlib import AsyncExitStack
 
 from aiokafka import AIOKafkaProducer, TopicPartition
+from aiokafka.errors import ProducerFenced
 
 from matchwire.kafka import clients
-from matchwire.kafka.fence import RENEWAL_SECONDS, Fence
+from matchwire.kafka.fence import RENEWAL_SECONDS, Fence, FencedError
 from matchwire.kafka.topics import Topics
 from matchwire.messages.change_records import VERSION_HEADER
 from matchwire.service.retry import retry_forever
@@ -42,6 +43,10 @@ class PartitionPublisher:
                 await self._claim()
             new = [each for each in notifications if each.sequence > self._last_sequence]
             await asyncio.gather(*[await self._send(each) for each in new])
+        except FencedError as error:
+            # Two replicas claim at once during a rebalance, and either may go on.
+            self._claimed_until = 0
+            raise ProducerFenced(str(error)) from error
         except Exception:
             self._claimed_until = 0
             raise

@@ -16,7 +16,7 @@ from matchwire.rules.records import Key
 from matchwire_transform import watermarks
 from matchwire_transform.state_store import SqliteStateStore, StateTopic
 
-bytes_in_memory = 240 * 10**6
+bytes_in_memory = 500 * 10**6
 """For all of a process's partitions. The service sets it from its settings."""
 # What each takes beside the rows and keys.
 _ROOT_BYTES, _GROUP_BYTES, _RECORD_BYTES, _MARK_BYTES = 1000, 700, 180, 400

@@ -63,7 +63,7 @@ class Settings(BaseSettings):
     journal_retention_days: float = Field(30, gt=0)
     review_retention_days: float = Field(90, gt=0)
     compaction_lag_days: float = Field(7, ge=0)
-    state_memory_mb: int = Field(240, ge=1)
+    state_memory_mb: int = Field(500, ge=1)
     session_timeout_seconds: float = Field(10, ge=1)
     push_rate: PositiveFloat = 1000
     push_rates: dict[str, PositiveFloat] = {}
