@@ -5,23 +5,20 @@ A trigger tells of each commit. Pushes keep to their timetable, and the delay co
 
 import asyncio
 import os
-import subprocess
-import sys
 import time
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from random import Random
 from statistics import median, quantiles
 
 import aiohttp
 import asyncpg
 
-from benchmarks import peers, servers
+from benchmarks import servers
+from benchmarks.delay.bare import bare_relay
 from benchmarks.measure import arguments_of, print_table
 from benchmarks.servers import kafka_server, postgres_server, running
 from benchmarks.streams import Streams
-from matchwire_cli.local.ports import reserve_port
 from tests.system import User
 
 QUICK = arguments_of(__doc__).quick
@@ -32,23 +29,6 @@ _TRIGGERS = """
     BEGIN PERFORM pg_notify(TG_TABLE_NAME, NEW.match_id || ':' || NEW.minute); RETURN NULL; END $$;
     CREATE TRIGGER tell AFTER INSERT OR UPDATE ON relayed FOR EACH ROW EXECUTE FUNCTION tell();
     CREATE TRIGGER tell AFTER INSERT ON history.match FOR EACH ROW EXECUTE FUNCTION tell()"""
-
-
-@contextmanager
-def bare_relay(user: User) -> Iterator[str]:
-    port = reserve_port()
-    database = user.stack.env["MATCHWIRE_DATABASE_URL"]
-    with ExitStack() as stack:
-        stack.callback(port.release)
-        for hop, address in (("receive", port.number), ("forward", ""), ("store", database)):
-            command = ["-m", f"{__package__}.relay", hop, user.kafka, user.prefix, str(address)]
-            process = subprocess.Popen(
-                [sys.executable, *command], cwd=peers.ROOT, stdout=subprocess.PIPE
-            )
-            stack.enter_context(process)
-            stack.callback(process.terminate)
-            assert process.stdout.readline() == b"ready\n"
-        yield f"http://127.0.0.1:{port.number}/"
 
 
 class Sender:

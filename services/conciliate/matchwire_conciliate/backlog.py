@@ -17,13 +17,14 @@ _MAX_RECORDS = 2500
 # While matches are on, a goal may be waiting behind the batch.
 _MAX_RECORDS_BESIDE_LIVE = 200
 # Few, so that there is some left for other replicas.
-_MAX_KNOWN_ROOTS = 16
+_MAX_KNOWN_ROOTS = 8
+_MAX_FOR_WAREHOUSE = 8
 
 ChangeCause = Literal["document", "override", "rerun", "link", "rules", "timer"]
 
 
 class NeedsResolutionError(Exception):
-    """A batch under the shared lock would change identities. Roll it back."""
+    """A batch under the shared lock would change identities, or lacks slices. Roll it back."""
 
 
 class Trigger(NamedTuple):
@@ -93,6 +94,14 @@ async def claim(connection: Connection, feed_type: str) -> WorkBatch:
     rows = await connection.fetch(SQL["take_claimed"], feed_type, ids)
     due = await connection.fetch(SQL["take_claimed_timers"], feed_type, ids)
     return _batch(rows, due)._replace(claimed=frozenset(ids))
+
+
+async def take_for_warehouse(connection: Connection, feed_type: str) -> list[str]:
+    """Golden ids. None while another replica writes the warehouse, whose dimensions all share."""
+    if not await connection.fetchval(SQL["try_lock_warehouse"]):
+        return []
+    rows = await connection.fetch(SQL["take_for_warehouse"], feed_type, _MAX_FOR_WAREHOUSE)
+    return [golden_id for (golden_id,) in rows]
 
 
 def _batch(rows: list[Record], due: list[Record]) -> WorkBatch:

@@ -4,9 +4,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
+import orjson
+
 from matchwire.feedtypes import Table
-from matchwire.golden.sources import VERSION, Tree, read_document_id
+from matchwire.golden.sources import VERSION, SliceCounts, Tree, read_document_id
 from matchwire.postgres.database import Connection
+from matchwire_conciliate import sql
 from matchwire_conciliate.backlog import SQL, ChangeCause, Trigger, WorkBatch
 
 # Where several coincide, the first names the transaction, so that no live change is hidden.
@@ -20,6 +23,30 @@ class ComposedRoot(NamedTuple):
     """None if it has not been, or was deleted then."""
     version: str | None
     """None also if a release that kept no version composed it."""
+    counts: SliceCounts | None = None
+    """None unless the next change may be composed in slices."""
+
+    def after(
+        self, golden_id: str, tree: Tree | None, counts: SliceCounts | None
+    ) -> "ComposedRoot":
+        """A tree of some slices may lack the root's latest row."""
+        if tree is None:
+            return ComposedRoot(None, None)
+        return ComposedRoot(golden_id, max(latest_version(tree), self.version or ""), counts)
+
+
+async def note_composed(
+    connection: Connection,
+    feed_type: str,
+    before: Mapping[str, ComposedRoot],
+    now: Mapping[str, ComposedRoot],
+) -> None:
+    rows = (
+        (member, each.golden_id, each.version, each.counts and orjson.dumps(each.counts).decode())
+        for member, each in now.items()
+        if each != before[member]
+    )
+    await sql.for_rows(connection, SQL["note_composed"], rows, feed_type)
 
 
 def latest_version(tree: Tree) -> str:

@@ -9,9 +9,9 @@ from matchwire import exact_json
 from matchwire.feedtypes import Table
 from matchwire.feedtypes.golden_model import GOLDEN_ID
 from matchwire.golden.matches import create_indexes
-from matchwire.golden.sources import VERSION, TableRow, Tree
+from matchwire.golden.sources import VERSION, Slices, TableRow, Tree, in_slices, slices_argument
 from matchwire.messages.transactions import transaction_members
-from matchwire.postgres.database import Connection
+from matchwire.postgres.database import Connection, quoted
 from matchwire.postgres.table_schema import SQL_TYPES
 from matchwire_conciliate import outbox
 from matchwire_conciliate.backlog import Trigger
@@ -53,12 +53,29 @@ class GoldenTables:
         for rows in self._tables.values():
             await rows.drop(connection)
 
-    async def read(self, connection: Connection, golden_ids: Collection[str]) -> dict[str, Tree]:
-        trees: dict[str, Tree] = {each: {t.name: [] for t in self._tables} for each in golden_ids}
-        for table, rows in self._tables.items():
-            for row in await rows.read(connection, golden_ids):
-                trees[row[GOLDEN_ID]][table.name].append(row)
-        return trees
+    async def read(
+        self,
+        connection: Connection,
+        golden_ids: Collection[str],
+        slices: Mapping[str, Slices] = {},
+        by_name: Collection[str] = (),
+    ) -> dict[str, Tree]:
+        """In one statement, so that it sees another replica's commit whole or not at all."""
+        arrays = (
+            f"""ARRAY(SELECT ROW({", ".join(map(quoted, rows.types))}) FROM {rows.name} stored
+                WHERE stored.{GOLDEN_ID} = wanted._id AND {in_slices(table, by_name)})"""
+            for table, rows in self._tables.items()
+        )
+        query = f"""SELECT wanted._id, {", ".join(arrays)}
+            FROM unnest($1::text[], $2::text[]::jsonb[]) AS wanted (_id, _slices)"""
+        wanted = [slices_argument(slices.get(each)) for each in golden_ids]
+        return {
+            golden_id: {
+                table.name: [dict(zip(rows.types, row, strict=True)) for row in own]
+                for (table, rows), own in zip(self._tables.items(), found, strict=True)
+            }
+            for golden_id, *found in await connection.fetch(query, list(golden_ids), wanted)
+        }
 
     async def write(
         self,

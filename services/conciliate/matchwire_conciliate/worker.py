@@ -30,6 +30,7 @@ log = logging.getLogger(__name__)
 
 _IDLE_SECONDS = 0.25
 _LIVE_SECONDS = 10
+_WAREHOUSE_SECONDS = 2
 
 
 class BacklogWorker:
@@ -41,7 +42,7 @@ class BacklogWorker:
         self._composers_built_from: object = None
         self._served_at: dict[str, float] = defaultdict(float)
         self._max_roots = backlog.MAX_ROOTS
-        self._shared_at = -math.inf
+        self._shared_at = self._warehouse_at = -math.inf
 
     async def run(self) -> None:
         while True:
@@ -59,8 +60,7 @@ class BacklogWorker:
         pending = await self._pool.fetch(SQL["pending_work"])
         if any(row["awaits_upgrade"] for row in pending) or not any(map(_needs_work, pending)):
             return False
-        name = self._next_in(pending)
-        if name and self._can_share(pending, name):
+        if (name := self._next_in(pending)) and self._can_share(pending, name):
             try:
                 return await self._process_shared(name)
             except Exception as error:
@@ -80,21 +80,36 @@ class BacklogWorker:
             and _is_migrated(pending)
             and not pending[0]["has_decisions"]
             and self._max_roots == backlog.MAX_ROOTS
-            and any(row["name"] == name and row["urgency"] == 0 for row in pending)
+            and any(
+                row["name"] == name and (row["urgency"] == 0 or row["has_warehouse_work"])
+                for row in pending
+            )
             and self._composers[name].is_shared_by_replicas
         )
 
     async def _process_shared(self, name: str) -> bool:
         async with database.transaction(self._pool) as connection:
             await connection.execute(SQL["lock"], True)
-            if not self._can_share(await connection.fetch(SQL["pending_work"]), name):
+            pending = await connection.fetch(SQL["pending_work"])
+            if not self._can_share(pending, name):
                 return True
+            self._served_at[name] = self._shared_at = time.monotonic()
+            if self._is_warehouse_next(pending, name):
+                self._warehouse_at = time.monotonic()
+                if golden_ids := await backlog.take_for_warehouse(connection, name):
+                    await self._composers[name].update_warehouse(connection, golden_ids)
+                    return True
             batch = await backlog.claim(connection, name)
             if batch.claimed:
-                await self._composers[name].conciliate(connection, batch)
                 await questions.keep(connection, questions.FAILURE, name, batch.members, [])
-        self._served_at[name] = self._shared_at = time.monotonic()
+                await self._composers[name].conciliate(connection, batch)
         return bool(batch.claimed)
+
+    def _is_warehouse_next(self, pending: list[Record], name: str) -> bool:
+        """It gives way to live changes, but must not starve."""
+        [row] = (each for each in pending if each["name"] == name)
+        is_due = row["urgency"] != 0 or time.monotonic() > self._warehouse_at + _WAREHOUSE_SECONDS
+        return bool(row["has_warehouse_work"] and is_due)
 
     async def _process_alone(self) -> None:
         async with database.transaction(self._pool) as connection:

@@ -1,6 +1,7 @@
 """All that a partition's owner writes: its state, in two compacted topics, and outcomes."""
 
 import logging
+import zlib
 
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, ConsumerRecord, TopicPartition
 
@@ -17,10 +18,17 @@ log = logging.getLogger(__name__)
 
 class Changelog:
     def __init__(
-        self, producer: AIOKafkaProducer, topics: Topics, feed_type: str, partition: int
+        self,
+        producer: AIOKafkaProducer,
+        topics: Topics,
+        feed_type: str,
+        partition: int,
+        outcome_partitions: int,
     ) -> None:
         """`producer` is this partition's alone."""
-        outcomes = TopicPartition(topics.outcomes, 0)
+        # All of a raw partition's outcomes go to one partition, which keeps them in order.
+        number = (zlib.crc32(feed_type.encode()) + partition) % outcome_partitions
+        outcomes = TopicPartition(topics.outcomes, number)
         self.partitions = {
             StateTopic.CHECKPOINTS: TopicPartition(topics.checkpoints(feed_type), partition),
             StateTopic.CHANGES: TopicPartition(topics.normalized(feed_type), partition),

@@ -11,7 +11,6 @@ from faust.contrib.asgi import faust_app_running
 from faust.transport.drivers import aiokafka as driver
 from faust.types import TP
 
-from matchwire.kafka import clients
 from matchwire.kafka.security import connection_options
 from matchwire.kafka.topics import Topics
 from matchwire.service.runner import exit_process
@@ -38,18 +37,7 @@ class PartitionOwner(Protocol):
         """
 
 
-class _ConsumerThread(driver.AIOKafkaConsumerThread):
-    def _create_worker_consumer(self, transport: Any) -> Any:
-        consumer = super()._create_worker_consumer(transport)
-        # Faust fixes this at 1.5 s, for which a backlog stalls behind the idle partitions.
-        consumer._fetch_max_wait_ms = clients.FETCH_WAIT_MS
-        return consumer
-
-
 class _Consumer(driver.Consumer):
-    def _new_consumer_thread(self) -> Any:
-        return _ConsumerThread(self, loop=self.loop, beacon=self.beacon)
-
     def on_buffer_full(self, tp: TP) -> None:
         """Faust would sleep a whole second. The full queue holds the fetcher back well enough."""
 

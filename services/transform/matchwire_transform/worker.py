@@ -124,7 +124,8 @@ class TransformWorker:
         producer = await self._resources.enter_async_context(
             clients.producer(self._settings, max_batch_bytes=batch_bytes)
         )
-        changelog = Changelog(producer, self._topics, self._feed_type, number)
+        found = await retry_forever(lambda: producer.partitions_for(self._topics.outcomes), "Kafka")
+        changelog = Changelog(producer, self._topics, self._feed_type, number, len(found))
         await changelog.fence.claim()
         return changelog
 

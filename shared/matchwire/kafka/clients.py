@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import math
+import time
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Collection
 from contextlib import asynccontextmanager
 from functools import partial
@@ -10,8 +11,10 @@ from typing import Any, TypeVar
 
 import aiokafka.admin.client
 import aiokafka.client
+import aiokafka.consumer.consumer
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, ConsumerRecord, TopicPartition
 from aiokafka.admin import AIOKafkaAdminClient
+from aiokafka.consumer.fetcher import Fetcher
 from aiokafka.errors import KafkaError, KafkaTimeoutError
 from aiokafka.protocol.metadata import MetadataRequest
 
@@ -29,12 +32,32 @@ aiokafka.client.MetadataRequest = aiokafka.admin.client.MetadataRequest = partia
     MetadataRequest, allow_auto_topic_creation=False
 )
 
-# A partition whose records wait to be read is left out of the next fetch, for up to this long.
-FETCH_WAIT_MS = 200
+_BUSY_FETCH_WAIT_MS, _IDLE_FETCH_WAIT_MS, _IDLE_AFTER_SECONDS = 200, 1000, 3
 _STOP_SECONDS = 3
 
 Headers = list[tuple[str, bytes]]
 ClientT = TypeVar("ClientT", AIOKafkaProducer, AIOKafkaConsumer, AIOKafkaAdminClient)
+
+
+class _AdaptiveFetcher(Fetcher):  # type: ignore[misc]
+    """A partition whose records wait to be read is left out of the next fetch, and so stalls until
+    that returns. So fetches are short while records flow, and long, which costs less, when none do.
+    """
+
+    _assignment: object = None
+    _busy_until = 0.0
+
+    def _get_actions_per_node(self, assignment: object) -> Any:
+        now = time.monotonic()
+        if self._records or assignment is not self._assignment:
+            self._assignment, self._busy_until = assignment, now + _IDLE_AFTER_SECONDS
+        is_busy = now < self._busy_until
+        self._fetch_max_wait_ms = _BUSY_FETCH_WAIT_MS if is_busy else _IDLE_FETCH_WAIT_MS
+        return super()._get_actions_per_node(assignment)
+
+
+# Also for Faust's consumers, whose wait it fixes at 1.5 s.
+aiokafka.consumer.consumer.Fetcher = _AdaptiveFetcher
 
 
 async def _stop_consumer(client: AIOKafkaConsumer) -> None:
@@ -106,7 +129,6 @@ async def consumer(settings: Settings, group: str | None = None) -> AsyncIterato
         heartbeat_interval_ms=min(1000, timeout_ms // 3),
         metadata_max_age_ms=5000,
         fetch_max_bytes=2**23,
-        fetch_max_wait_ms=FETCH_WAIT_MS,
     ) as client:
         yield client
 

@@ -37,11 +37,12 @@ def _kept_for(days: float) -> Config:
 class TopicSpecs:
     def __init__(self, settings: Settings) -> None:
         self._names, self._kept = Topics(settings.prefix), _kept_for(settings.raw_retention_days)
+        self._partitions = settings.partitions
         lag = str(int(settings.compaction_lag_days * _DAY_MS))
         self._compacted = {POLICY: "compact", "min.compaction.lag.ms": lag}
 
     def outcomes(self) -> TopicSpec:
-        return TopicSpec(self._names.outcomes, 1, _kept_for(OUTCOME_DAYS))
+        return TopicSpec(self._names.outcomes, self._partitions, _kept_for(OUTCOME_DAYS))
 
     def of_feed_type(self, name: str, partitions: int) -> list[TopicSpec]:
         """The raw topic comes last, since its partitions are what sets the workers off."""

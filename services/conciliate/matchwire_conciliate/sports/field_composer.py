@@ -1,9 +1,10 @@
 """Golden races and tournaments. Their status and silence are composed as a match's are."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 
 from matchwire.golden.members import provider_of
-from matchwire.golden.sources import Tree
+from matchwire.golden.sources import Slices, Tree
 from matchwire.postgres.database import Connection
 from matchwire_conciliate.backlog import WorkBatch
 from matchwire_conciliate.composer import TreesByGoldenId
@@ -14,6 +15,8 @@ from matchwire_conciliate.sports.translation import GoldenIds, NotResolvedError
 
 
 class FieldComposer(MatchComposer):
+    is_shared_by_replicas = False
+
     async def resolve_ids(
         self, connection: Connection, batch: WorkBatch, trees: dict[str, Tree]
     ) -> dict[str, str]:
@@ -23,7 +26,7 @@ class FieldComposer(MatchComposer):
         return {name: member.golden_id for name, member in after.items() if member.golden_id}
 
     async def translate(
-        self, connection: Connection, groups: TreesByGoldenId
+        self, connection: Connection, groups: TreesByGoldenId, slices: Mapping[str, Slices]
     ) -> tuple[TreesByGoldenId, set[str], GoldenIds]:
         sport, resolver = self.sport, FieldResolver(connection, self.sport)
         trees = {name: tree for each in groups.values() for name, tree in each.items()}

@@ -91,9 +91,17 @@ class GoldenMatch:
         rule = self._score_rule
         return rule.strategy != "priority" or provider_of(member) in rule.order
 
-    def tree(self, errors: Mapping[str, ErrorCount], ruled: str | None = None) -> Tree:
-        """`errors` is by provider, and `ruled` is the member whose final score a person chose."""
-        tiers = self._tiers | ({ruled: -1} if ruled else {})
+    def note_tiers(self, ruled: str | None) -> bool:
+        """`ruled` is the member whose final score a person chose. True if a tier has changed."""
+        self._tiers |= {ruled: -1} if ruled else {}
+        before = [log.tier for log in self._logs.values()]
+        for name, log in self._logs.items():
+            log.tier = self._tiers.get(name, 0)
+        return before != [log.tier for log in self._logs.values()]
+
+    def tree(self, errors: Mapping[str, ErrorCount]) -> Tree:
+        """`errors` is by provider."""
+        tiers = self._tiers
         root = self._root(tiers, errors)
         merged = {self._survivorship.root.name: [root]}
         if self._events:

@@ -9,13 +9,14 @@ from matchwire.golden.accuracy import ErrorCount, error_counts
 from matchwire.golden.matches import IS_STALE
 from matchwire.golden.members import provider_of
 from matchwire.golden.overrides import Override
-from matchwire.golden.sources import Tree, read_rows
+from matchwire.golden.sources import Slices, Tree, read_rows
 from matchwire.postgres.database import Connection
 from matchwire_conciliate import backlog, history, questions, sql
 from matchwire_conciliate.backlog import NeedsResolutionError, WorkBatch
 from matchwire_conciliate.composer import ComposeInput, TreesByGoldenId
 from matchwire_conciliate.overrides import batch as override_batch
 from matchwire_conciliate.overrides.correction import OverridePolicy
+from matchwire_conciliate.slices import ChangedParts
 from matchwire_conciliate.sports import final_score, translation
 from matchwire_conciliate.sports.appearances import SQL, Squads
 from matchwire_conciliate.sports.features import match_features
@@ -64,19 +65,16 @@ class MatchComposer(SportComposer):
             await backlog.follow_up(connection, [odds.name], [name for (name,) in attached])
         return {name: member.golden_id for name, member in after.items() if member.golden_id}
 
-    async def unchanged_ids(
-        self, connection: Connection, batch: WorkBatch, trees: dict[str, Tree]
-    ) -> dict[str, str]:
-        if batch.forced or batch.members - trees.keys():
-            raise NeedsResolutionError
-        ids = await MatchResolver(connection, self.sport).unchanged_ids(trees)
-        if ids.keys() != trees.keys() or not set(ids.values()) <= (batch.claimed or set()):
-            raise NeedsResolutionError
-        return ids
+    async def keeps_identities(
+        self, connection: Connection, ids: Mapping[str, str], parts: ChangedParts
+    ) -> bool:
+        trees = {name: parts.trees[name] for name in ids}
+        in_part = {name for name, golden_id in ids.items() if golden_id in parts.slices}
+        return ids == await MatchResolver(connection, self.sport).unchanged_ids(trees, in_part)
 
     async def compose(self, connection: Connection, given: ComposeInput) -> dict[str, Tree]:
         # 1. Put the providers' matches in golden terms, and apply survivorship to each match.
-        groups, swapped, players = await self.translate(connection, given.groups)
+        groups, swapped, players = await self.translate(connection, given.groups, given.slices)
         present = {name for members in groups.values() for name in members}
         gone = given.deleted
         now: datetime = await connection.fetchval("SELECT clock_timestamp()")
@@ -89,7 +87,8 @@ class MatchComposer(SportComposer):
                 state.logs[name].orient(is_swapped=name in swapped)
                 members[name] = MatchMember(tree, state.logs[name], state.activity[name])
             stored = given.stored[golden_id]
-            matches[golden_id] = GoldenMatch(self.survivorship, self.rules, members, stored, now)
+            match = GoldenMatch(self.survivorship, self.rules, members, stored, now)
+            matches[golden_id] = match
         # 2. Settle the final scores that differ.
         disputed = {i: each for i, each in matches.items() if final_score.is_disputed(each.rows)}
         errors = await error_counts(connection, self.root.name) if disputed else {}
@@ -97,7 +96,10 @@ class MatchComposer(SportComposer):
         composed: dict[str, Tree] = {golden_id: {} for golden_id in groups}
         checks: dict[str, bool | None] = {}
         for golden_id, match in matches.items():
-            composed[golden_id] = match.tree(errors, ruled.get(golden_id))
+            # The slices that are left out would have other providers now.
+            if match.note_tiers(ruled.get(golden_id)) and golden_id in given.slices:
+                raise NeedsResolutionError
+            composed[golden_id] = match.tree(errors)
             translation.name_players(self.sport, composed[golden_id], players)
             checks |= final_score.errors(match.rows, ruled.get(golden_id))
         # 3. Store what the next batch needs.
@@ -120,7 +122,7 @@ class MatchComposer(SportComposer):
         return await SportOverridePolicy.of(connection, self.sport, overrides)
 
     async def translate(
-        self, connection: Connection, groups: TreesByGoldenId
+        self, connection: Connection, groups: TreesByGoldenId, slices: Mapping[str, Slices]
     ) -> tuple[TreesByGoldenId, set[str], GoldenIds]:
         """The groups that are resolved, the members with their sides swapped, and the players."""
         trees = {name: tree for each in groups.values() for name, tree in each.items()}
@@ -130,6 +132,9 @@ class MatchComposer(SportComposer):
             for name, tree in trees.items()
         }
         squads = {name: Squads(sport, provider_of(name), seen[name], trees[name]) for name in trees}
+        for golden_id, own in slices.items():
+            unchanged: Tree = {table: [] for table, names in own.items() if not names}
+            trees |= {name: trees[name] | unchanged for name in groups[golden_id]}
         named = (side.team for each in seen.values() for side in each.sides)
         teams = await GoldenIds.of(sport, resolver.teams, named)
         leagues = (each.competition for each in seen.values())
@@ -140,20 +145,20 @@ class MatchComposer(SportComposer):
         translated = {}
         for golden_id, members in groups.items():
             with suppress(NotResolvedError):
-                roots, own = {}, {}
+                roots, in_golden_terms = {}, {}
                 for name, tree in members.items():
                     root = translation.match_root(
                         golden_id, tree[sport.name][0], seen[name], teams, competitions
                     )
                     roots[name] = translation.swap_sides(root) if name in swapped else root
                 golden_sides = team_ids(self.survivorship, roots)
-                for name, tree in members.items():
-                    sides = golden_sides[::-1] if name in swapped else golden_sides
+                for name in members:
+                    sides, tree = golden_sides[:: -1 if name in swapped else 1], trees[name]
                     items = translation.match_items(sport, name, tree, squads[name], sides, players)
                     if name in swapped:
                         items = translation.swap_item_sides(self.root, items)
-                    own[name] = items | {sport.name: [roots[name]]}
-                translated[golden_id] = own
+                    in_golden_terms[name] = items | {sport.name: [roots[name]]}
+                translated[golden_id] = in_golden_terms
         return translated, swapped, players
 
     @property

@@ -67,15 +67,21 @@ class MatchResolver(Resolver):
         self._outdated |= (await self.matches.recluster()).new_id
         return thorough
 
-    async def unchanged_ids(self, trees: dict[str, Tree]) -> dict[str, str]:
-        """The golden ids of the matches that say just what they did of who plays, and when."""
+    async def unchanged_ids(
+        self, trees: dict[str, Tree], in_part: Collection[str]
+    ) -> dict[str, str | None]:
+        """The golden ids of the matches that say just what they did of who plays, and when.
+
+        The trees of those `in_part` lack some slices, and so may name fewer players.
+        """
         sport, ids = self.sport, {}
         stored = await appearances.read(self.connection, sport, trees)
         for name, old in (await self.matches.get(trees)).items():
             seen = match_features(provider_of(name), trees[name][sport.name][0], sport.team_names)
-            is_same = old.says_the_same(as_member(name, seen, is_odds=False))
-            if is_same and stored[name] == appearances.in_match(sport, name, seen, trees[name]):
-                ids[name] = old.golden_id or ""
+            named = appearances.in_match(sport, name, seen, trees[name])
+            is_same = named <= stored[name] if name in in_part else named == stored[name]
+            if is_same and old.says_the_same(as_member(name, seen, is_odds=False)):
+                ids[name] = old.golden_id
         return ids
 
     async def resolve_standings(self, wanted: Mapping[str, set[Appearance]]) -> None:

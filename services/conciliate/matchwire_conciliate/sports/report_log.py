@@ -68,6 +68,8 @@ class ReportLog(msgspec.Struct):
     is_swapped: bool = False
     states: list[StateReport] = []
     events: list[ReportedEvent] = []
+    tier: int = 0
+    """In survivorship, when its match was last composed."""
 
     def orient(self, *, is_swapped: bool) -> None:
         """Follows the golden match, whose home side can change with its providers."""

@@ -42,7 +42,24 @@ LIMIT $2
 -- name: take_claimed
 DELETE FROM matchwire.golden_queue WHERE feed_type || '' = $1 AND member = ANY(ARRAY(
     SELECT member FROM matchwire.golden_root WHERE golden_id = ANY($2) AND feed_type = $1))
+    AND NOT is_for_warehouse
 RETURNING member, is_follow_up, cause, document_id, version
+
+-- name: add_for_warehouse
+-- If `take` finds it first, it is a follow-up like any other, with the cause that says least.
+INSERT INTO matchwire.golden_queue (feed_type, member, is_follow_up, is_for_warehouse, cause)
+SELECT $1, unnest($2::text[]), true, true, 'timer'
+
+-- name: take_for_warehouse
+WITH taken AS (
+    DELETE FROM matchwire.golden_queue WHERE id = ANY(ARRAY(
+        SELECT id FROM matchwire.golden_queue WHERE feed_type = $1 AND is_for_warehouse
+        ORDER BY id LIMIT $2)) AND feed_type = $1 AND is_for_warehouse
+    RETURNING member)
+SELECT DISTINCT golden_id FROM taken JOIN matchwire.golden_root USING (member) WHERE feed_type = $1
+
+-- name: try_lock_warehouse
+SELECT pg_try_advisory_xact_lock(hashtext('matchwire.warehouse'))
 
 -- name: take_claimed_timers
 DELETE FROM matchwire.golden_timer WHERE golden_id = ANY($2) AND feed_type = $1 AND due_at <= now()
@@ -77,7 +94,9 @@ SELECT name, kind.version, layout.version AS migrated_version, coalesce(revision
         SELECT FROM matchwire.question JOIN matchwire.review_item ON id = item_id
         WHERE NOT is_answered AND status <> 'open') AS has_decisions,
     -- After an upgrade, rules-api gives the built-in ones their roles.
-    built_in_digest IS NOT NULL AND record_role IS NULL AS awaits_upgrade
+    built_in_digest IS NOT NULL AND record_role IS NULL AS awaits_upgrade,
+    EXISTS (SELECT FROM matchwire.golden_queue WHERE feed_type = name AND is_for_warehouse)
+        AS has_warehouse_work
 FROM matchwire.feed_type kind
 LEFT JOIN matchwire.golden_layout layout ON layout.feed_type = name
 LEFT JOIN matchwire.priority_rules rules ON rules.feed_type = name
@@ -88,7 +107,9 @@ WHERE kind.partitions IS NOT NULL ORDER BY name
 SELECT CASE WHEN $1 THEN pg_advisory_xact_lock_shared(hashtext('matchwire.golden'))
     ELSE pg_advisory_xact_lock(hashtext('matchwire.golden')) END,
     set_config('enable_seqscan', 'off', true), set_config('enable_hashjoin', 'off', true),
-    set_config('enable_mergejoin', 'off', true), set_config('enable_bitmapscan', 'off', true)
+    set_config('enable_mergejoin', 'off', true), set_config('enable_bitmapscan', 'off', true),
+    -- Planning would take as long as running a live batch's statements.
+    set_config('plan_cache_mode', CASE WHEN $1 THEN 'force_generic_plan' ELSE 'auto' END, true)
 
 -- name: lock_writing
 SELECT pg_advisory_xact_lock(hashtext('matchwire.golden_writing'))
@@ -106,12 +127,14 @@ WITH placed AS (
 SELECT golden_id FROM matchwire.golden_root WHERE member = ANY($2) AND feed_type = $1
 
 -- name: roots
-SELECT member, golden_id, composed_id, composed_version FROM matchwire.golden_root
-WHERE golden_id = ANY($2) AND feed_type = $1 ORDER BY member
+SELECT member, golden_id, composed_id, composed_version, composed_counts
+FROM matchwire.golden_root WHERE golden_id = ANY($2) AND feed_type = $1 ORDER BY member
 
 -- name: note_composed
-UPDATE matchwire.golden_root root SET composed_id = new.golden_id, composed_version = new.version
-FROM unnest($2::text[], $3::text[], $4::text[]) AS new (member, golden_id, version)
+UPDATE matchwire.golden_root root
+SET composed_id = new.golden_id, composed_version = new.version, composed_counts = new.counts
+FROM unnest($2::text[], $3::text[], $4::text[], $5::text[]::json[])
+    AS new (member, golden_id, version, counts)
 WHERE root.member = new.member AND root.member = ANY($2) AND feed_type = $1
 
 -- name: retired

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
 
 from matchwire import exact_json
-from matchwire.feedtypes import FeedType, Table
+from matchwire.feedtypes import FeedType, Table, root_table
 from matchwire.feedtypes.declarations import attribute_types
 from matchwire.feedtypes.golden_model import Dimension
 from matchwire.golden.sources import TableRow, Tree, read_rows
@@ -19,27 +19,37 @@ from matchwire_conciliate.warehouse.timeline import BEGINNING, moment
 
 
 class Star:
-    def __init__(self, dimensions: list[DimensionTable], facts: list[FactTable]) -> None:
+    def __init__(
+        self, root: Table, dimensions: list[DimensionTable], facts: list[FactTable]
+    ) -> None:
         self.dimensions, self.facts = dimensions, facts
-        self._read: dict[str, set[str]] = defaultdict(set)
-        """By collection, the names of the fields that it reads there or above."""
+        self._read: dict[str, set[str]] = {}
+        """By table, the fields that it reads."""
         self._reads_history = False
         for fact in (each.declared for each in facts):
             by = (reference.by for reference in fact.references().values())
-            self._read[fact.collection] |= {*fact.fields, *fact.time, *by}
+            self._note_read(root, fact.collection, {*fact.fields, *fact.time, *by})
         for declared in (each.declared for each in dimensions if each.declared):
             self._reads_history |= not declared.sources
             for source in declared.sources:
                 names = {source.id, *source.attributes.values(), *declared.effective}
-                self._read[source.collection] |= names
+                self._note_read(root, source.collection, names)
+
+    def _note_read(self, root: Table, collection: str, names: set[str]) -> None:
+        """A name means the collection's own field, or else that of the nearest record above."""
+        tables = [root]
+        for step in filter(None, collection.split(".")):
+            tables.append(tables[-1].children[step])
+        for table in reversed(tables):
+            self._read.setdefault(table.name, set()).update(names.intersection(table.columns))
+            names = names.difference(table.columns)
 
     def is_changed_by(self, changes: Iterable[RowChange]) -> bool:
         """Most live changes are of the clock and the statistics, which it does not read."""
         return self._reads_history or any(
-            not (before and after) or any(before.get(name) != after.get(name) for name in names)
+            not (before and after) or any(before[n] != after[n] for n in self._read[table.name])
             for table, before, after in changes
-            for collection, names in self._read.items()
-            if f"{collection}.".startswith("".join(f"{step}." for step in table.path))
+            if table.name in self._read
         )
 
     async def update(
@@ -85,6 +95,7 @@ def stars_of(feed_types: Iterable[FeedType]) -> tuple[dict[str, Star], list[Dime
     }
     stars = {
         kind.name: Star(
+            root_table(kind),
             [dimensions[name] for name in kind.warehouse.dimensions],
             [
                 FactTable(kind, name, fact, dimensions)

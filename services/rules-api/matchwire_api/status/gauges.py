@@ -68,7 +68,9 @@ async def _age(reader: AIOKafkaConsumer, at: TopicPartition, start: int, end: in
 async def _stages(context: Context) -> AsyncIterator[tuple[str, str, Positions, float]]:
     """Each with its feed type, where it stands, and the days for which its records last."""
     topics, settings = context.topics, context.settings
-    yield "journal", "all", await _stored(context, "journal", topics.outcomes, 1), OUTCOME_DAYS
+    [outcomes] = await context.admin.describe_topics([topics.outcomes])
+    positions = await _stored(context, "journal", topics.outcomes, len(outcomes["partitions"]))
+    yield "journal", "all", positions, OUTCOME_DAYS
     feeds = await context.pool.fetch(editing.SQL["streaming_feeds"])
     for kind in await feed_types.listed(context.pool):
         if not kind.partitions:
