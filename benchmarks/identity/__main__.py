@@ -37,7 +37,9 @@ async def run(postgres: str, arguments: argparse.Namespace) -> None:
         await link_the_corpus(postgres, quick=arguments.quick, verbose=arguments.verbose)
     if arguments.only != "links":
         async with new_rig(postgres) as rig:
-            await cost.measure(rig, listener(postgres), *((4, 3) if arguments.quick else (20, 40)))
+            await cost.measure(
+                rig, listener(postgres), *((4, 3, 1) if arguments.quick else (10, 40, 5))
+            )
 
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks.identity", description=__doc__)

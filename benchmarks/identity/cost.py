@@ -1,6 +1,7 @@
 """What one change costs, with few and with many matches stored."""
 
 import json
+from statistics import median
 from typing import Any
 
 import psutil
@@ -22,7 +23,9 @@ async def _send(rig: Rig, provider: str, matches: list[dict[str, Any]]) -> None:
     await rig.settle()
 
 
-async def measure(rig: Rig, postgres: psutil.Process, teams: int, repeats: int) -> None:
+async def measure(
+    rig: Rig, postgres: psutil.Process, teams: int, repeats: int, seasons: int
+) -> None:
     """The same teams play every season, so their own pasts grow tenfold too."""
 
     async def cost_of_each(provider: str, year: int) -> float:
@@ -32,11 +35,15 @@ async def measure(rig: Rig, postgres: psutil.Process, teams: int, repeats: int) 
             await _send(rig, provider, [match])
         return 1000 * sum(meter.cpu().values()) / repeats
 
-    rows = []
-    for years, coming in ((range(2010, 2011), 2020), (range(2011, 2020), 2021)):
-        for year in years:
-            for provider in _SUFFIXES:
-                await _send(rig, provider, _season(year, teams, provider))
+    async def cost_of_season(year: int) -> float:
+        meter = Meter({"Python": psutil.Process(), "PostgreSQL": postgres})
+        for provider in _SUFFIXES:
+            await _send(rig, provider, _season(year, teams, provider))
+        return 1000 * sum(meter.cpu().values()) / (teams * (teams - 1))
+
+    rows, split = [], 1970 + seasons
+    for years, coming in ((range(1970, split), 2020), (range(split, 1970 + 10 * seasons), 2021)):
+        loading = median([await cost_of_season(year) for year in years][-3:])
         # One provider alone, since a dispute would add a review item.
         await _send(rig, "one", _season(coming, teams, "one")[:repeats])
         # Or autovacuum's work on the bulk load would be counted.
@@ -44,9 +51,16 @@ async def measure(rig: Rig, postgres: psutil.Process, teams: int, repeats: int) 
         before = set(map(tuple, await rig.pool.fetch(_FACT_VERSIONS)))
         score = await cost_of_each("one", coming)
         written = set(map(tuple, await rig.pool.fetch(_FACT_VERSIONS))) - before
-        rows.append((len(before), score, len(written) / repeats, await cost_of_each("two", coming)))
+        joining = await cost_of_each("two", coming)
+        rows.append((len(before), loading, score, len(written) / repeats, joining))
     print_table(
         "One change, from document to warehouse: CPU ms of Python and PostgreSQL",
-        ("golden matches", "changed score", "its fact rows", "second provider joins"),
+        (
+            "golden matches",
+            "a season's match",
+            "changed score",
+            "its fact rows",
+            "second provider joins",
+        ),
         rows,
     )

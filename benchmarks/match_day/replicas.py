@@ -58,7 +58,8 @@ async def compare(user: User, fill: Callable[[], Awaitable[None]], runs: int) ->
     second.settings = first.settings
     with second:
         both = [listener(first.url), listener(second.url)]
-        two = median([await _seconds(user, both, fill) for _ in range(runs)])
+        # The first runs fill the new replica's caches of names, as the day has the other's.
+        two = median([await _seconds(user, both, fill) for _ in range(2 * runs + 1)][-runs:])
     print_table(
         "Seconds to compose a change of every match, with each replica held to half a core",
         ["", "one", "two", "ratio"],

@@ -20,7 +20,7 @@ ROWS = {
     "identity": (r"Matchwire\D*", lambda true, right, wrong, *_: true >= right > wrong == 0),
     "incremental": ("Matchwire's full reload", lambda cpu: cpu > 0),
     "mapping": ("one match", lambda records, microseconds, *_: records >= 600 and microseconds > 0),
-    "match_day": ("golden", lambda median, p99: 0 < median <= p99),
+    "match_day": ("golden", lambda median, p99, _: 0 < median <= p99),
     "pipeline": ("Matchwire", lambda *costs: costs[-1] > 0),
     "pull": ("a list and 50 details", lambda chain, median, *_: 0 < chain <= median),
     "query": ("One match, whole", lambda few, many, _: min(few, many) > 0),

@@ -1,6 +1,9 @@
-"""Replicas share the matches, and a backfill gives way to them."""
+"""Replicas share the matches, a backfill gives way to them, and stored ones cost nothing."""
 
-from matchwire_conciliate import backlog
+import pytest
+
+from matchwire.postgres import database
+from matchwire_conciliate import backlog, sql
 from tests.conciliation import match
 
 SCORES = "SELECT home_team_name, home_score FROM golden.match WHERE status = 'live' ORDER BY 1"
@@ -37,3 +40,21 @@ async def test_a_goal_passes_a_backfill(harness):
     assert await harness.rows("SELECT home_score FROM golden.match") == [(1,)]
     await harness.settle()
     assert await harness.rows("SELECT count(*) FROM golden.match") == [(81,)]
+
+
+@pytest.mark.parametrize("area", ["sports", "resolution", "match", "questions", "warehouse"])
+async def test_no_statement_of_a_batch_has_to_read_a_whole_table(harness, area):
+    async with database.transaction(harness.db) as connection:
+        await connection.execute(backlog.SQL["lock"], False)
+        await connection.execute(
+            """CREATE FUNCTION plan_of(statement text) RETURNS SETOF text LANGUAGE plpgsql AS $$
+            BEGIN RETURN QUERY EXECUTE 'EXPLAIN (GENERIC_PLAN) ' || statement; END $$"""
+        )
+        scanning = [
+            name
+            for name, statement in sql.named(area).items()
+            if "{fact}" not in statement
+            for (line,) in await connection.fetch("SELECT plan_of($1)", statement)
+            if "Seq Scan" in line
+        ]
+    assert scanning == []

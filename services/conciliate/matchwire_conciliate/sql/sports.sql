@@ -29,7 +29,10 @@ WHERE kind LIKE '%player' AND kind || '' = $1 AND within = ANY($2) AND day BETWE
 GROUP BY 1, 2, 3, 4
 
 -- name: drop_pairings
-DELETE FROM matchwire.team_pairing WHERE sport = $1 AND (match = ANY($2) OR other_match = ANY($2))
+-- With OR, only a bitmap scan could use both indexes, and a batch has those switched off.
+DELETE FROM matchwire.team_pairing WHERE sport = $1 AND ctid = ANY(ARRAY(
+    SELECT ctid FROM matchwire.team_pairing WHERE match = ANY($2)
+    UNION SELECT ctid FROM matchwire.team_pairing WHERE other_match = ANY($2)))
 RETURNING match, team, competition
 
 -- name: add_pairings
@@ -43,7 +46,10 @@ SELECT $1, * FROM unnest(
 
 -- name: rank_pairings
 UPDATE matchwire.team_pairing own SET is_best = NOT is_best
-WHERE sport = $1 AND (match = ANY($2) OR other_match = ANY($2)) AND is_best = (
+WHERE sport = $1 AND ctid = ANY(ARRAY(
+    SELECT ctid FROM matchwire.team_pairing WHERE match = ANY($2)
+    UNION SELECT ctid FROM matchwire.team_pairing WHERE other_match = ANY($2))
+) AND is_best = (
     EXISTS (
         SELECT FROM matchwire.team_pairing
         WHERE match = own.match AND sport = $1
