@@ -11,9 +11,7 @@ from pathlib import Path
 import psutil
 import pytest
 from aiokafka import AIOKafkaProducer
-from aiokafka.admin import NewTopic
 
-from matchwire.kafka.clients import admin as kafka_admin
 from matchwire.postgres import database
 from matchwire.service.settings import Settings
 from matchwire_api.common.paging import Window
@@ -201,8 +199,6 @@ async def test_a_page_of_100_000_review_items_reads_little_of_them(mw):
 async def test_a_stalled_stream_fills_no_memory_and_a_shutdown_ends_streams_cleanly(mw):
     """The backlog lies on the golden topic, which no service of this system reads."""
     topic, service = f"{mw.prefix}.golden.match", mw.stack.services["rules-api"]
-    async with kafka_admin(Settings(kafka=mw.kafka)) as admin:
-        await admin.create_topics([NewTopic(topic, 1, 1)])
     key = b'{"provider": "golden", "table": "match"}'
     async with AIOKafkaProducer(bootstrap_servers=mw.kafka, max_batch_size=2**19) as producer:
         for number in range(4000):
@@ -213,7 +209,7 @@ async def test_a_stalled_stream_fills_no_memory_and_a_shutdown_ends_streams_clea
     async with aclosing(events(mw.api, golden=True, from_start=True)) as stalled:
         await anext(stalled)
         reading = events(mw.api, golden=True, from_start=True)
-        while (await anext(reading))["id"] != "golden.match:4000":
+        while not (await anext(reading))["data"].startswith("[3999,"):
             pass
         assert psutil.Process(pid).memory_info().rss - before < 50e6, "half of the backlog"
         assert [json.loads((await anext(stalled))["data"])[0] for _ in range(500)] == [*range(500)]
