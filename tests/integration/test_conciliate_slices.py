@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from matchwire.golden import rulings
-from matchwire_conciliate import survivorship, worker
+from matchwire_conciliate import slices, survivorship, worker
 from matchwire_conciliate.sports.match_resolver import MatchResolver
 from tests.conciliation import goal, let_time_pass, live
 
@@ -70,6 +70,34 @@ async def test_unchanged_slices_follow_when_their_provider_falls_silent(harness)
     await let_time_pass(harness.db, 3600)
     await harness.send("b", snapshot(all_figures(100), 60))
     assert await harness.rows(FIGURES) == [(name, 400) for name in NAMES]
+
+
+async def test_a_document_that_is_stored_while_the_slices_are_found_shows_whole(
+    harness, monkeypatch
+):
+    await start(harness)
+    read_slices = slices.read_slices
+
+    async def overtaken(*arguments):
+        monkeypatch.undo()
+        found = await read_slices(*arguments)
+        await harness.store("a", snapshot(all_figures(2), 4))
+        return found
+
+    monkeypatch.setattr(slices, "read_slices", overtaken)
+    await harness.store("a", snapshot(all_figures(1), 3))
+    await harness.rig.worker.process_batch()
+    assert await harness.rows("SELECT minute FROM golden.match") == [(4,)]
+    assert await harness.rows(FIGURES) == [(name, 8) for name in NAMES]
+
+
+async def test_a_stale_match_costs_nothing_while_it_stays_silent(harness):
+    await start(harness)
+    await let_time_pass(harness.db, 3600)
+    await harness.settle()
+    assert await harness.rows("SELECT is_stale FROM golden.match") == [(True,)]
+    await let_time_pass(harness.db, 86_400)
+    assert not await harness.rig.worker.process_batch()
 
 
 async def test_a_goal_reaches_the_golden_match_before_the_warehouse(harness, monkeypatch):

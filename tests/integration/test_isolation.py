@@ -6,6 +6,7 @@ from unittest.mock import Mock
 
 import pytest
 
+from matchwire.messages.outcomes import decode_outcome
 from matchwire.postgres import database
 from matchwire.review import items
 from matchwire_api.access import accounts
@@ -29,8 +30,22 @@ async def test_a_goal_passes_another_feeds_large_document_and_that_feed_keeps_it
     sent = [await mw.send(slow, too_many), await mw.send(slow, game())]
     sent.insert(0, await mw.send(live, game(home_goals=1)))
     assert [(await mw.outcome(each))["status"] for each in sent] == ["applied", "held", "applied"]
-    query = "SELECT document_id FROM matchwire.outcome WHERE document_id = ANY($1) ORDER BY id"
+    query = """SELECT document_id FROM matchwire.outcome WHERE document_id = ANY($1)
+        ORDER BY finished_at, id"""
     assert [row[0] for row in await mw.db.fetch(query, sent)] == sent
+
+
+async def test_feeds_in_different_partitions_have_their_outcomes_in_different_ones(mw):
+    providers = list(await providers_apart(mw))
+    for provider in providers * 2:
+        await mw.push(provider, game())
+    places = [
+        (outcome.envelope.provider, record.partition)
+        for record in await mw.records(f"{mw.prefix}.outcomes")
+        if (outcome := decode_outcome(record.value)[0]).envelope.provider in providers
+    ]
+    assert len(places) == 4
+    assert len(set(places)) == len({partition for _, partition in places}) == 2
 
 
 async def test_stalled_uploads_do_not_block_their_providers_pushes(mw):
