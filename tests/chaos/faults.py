@@ -95,6 +95,23 @@ class Faults:
         """Its successor takes over and moves on, under newer rules, before it wakes."""
         replica = await self._choose_replica(service, rng)
         replica.freeze()
+        await self._wake_late(replica, service, rng)
+
+    async def freeze_before_sending(self, service, rng):
+        """Only for an unguarded transform, which freezes itself with changes in hand."""
+        replicas = self.fleet.replicas[service]
+        for replica in replicas:
+            await replica.ready()
+        self.fleet.freeze_request.touch()
+        await self._send_burst(rng)
+
+        async def one_is_frozen():
+            return any(each.is_frozen() for each in replicas)
+
+        await until(one_is_frozen, "a frozen transform")
+        await self._wake_late(next(each for each in replicas if each.is_frozen()), service, rng)
+
+    async def _wake_late(self, replica, service, rng):
         try:
             if service == "transform" and not self._parts["rules"].locked():
                 async with self._parts["rules"]:

@@ -9,6 +9,8 @@ import time
 from collections import Counter
 from pathlib import Path
 
+import psutil
+
 from matchwire_cli.local.service import LocalService
 
 TIMEOUT_SECONDS = 400
@@ -52,6 +54,9 @@ class Replica(LocalService):
         if pid := self.pid:
             os.kill(pid, signal.SIGSTOP if frozen else signal.SIGCONT)
 
+    def is_frozen(self):
+        return bool(self.pid) and psutil.Process(self.pid).status() == psutil.STATUS_STOPPED
+
     def lose_disk(self):
         shutil.rmtree(self.directory / "state")
 
@@ -63,7 +68,12 @@ class Fleet:
         self.replicas = {}
         self.ended_by_itself = Counter()
         self._directory, self._made = directory, Counter()
-        unguarded = [str(Path(__file__).with_name("unguarded.py")), without]
+        self.freeze_request = directory / "freeze"
+        unguarded = [
+            str(Path(__file__).with_name("unguarded.py")),
+            without,
+            str(self.freeze_request),
+        ]
         self._command = [
             sys.executable,
             *(unguarded if without else ["-m", "matchwire_cli"]),

@@ -56,8 +56,7 @@ async def test_a_match_day_survives_every_fault(tmp_path, seed):
 @pytest.mark.parametrize(
     ("guard", "fault", "times", "expected_finding"),
     [
-        # A woken worker writes only if the freeze met it with documents in hand.
-        ("fence", "freeze", 10, "applied twice"),
+        ("fence", "freeze_before_sending", 3, "applied twice"),
         ("watermarks", "rolling_restart", 4, "never happened"),
         ("changelog", "lose_disk", 4, "applied twice"),
     ],
