@@ -91,6 +91,24 @@ async def test_a_document_that_is_stored_while_the_slices_are_found_shows_whole(
     assert await harness.rows(FIGURES) == [(name, 8) for name in NAMES]
 
 
+async def test_a_member_that_is_deleted_before_the_second_read_leaves_no_partial_tree(
+    harness, monkeypatch
+):
+    await start(harness)
+    read_trees = slices.read_trees
+    documents = [snapshot(all_figures(1), 4), snapshot({}, 5, deleted=True)]
+
+    async def overtaken(*arguments):
+        await harness.store("a", documents.pop(0))
+        return await read_trees(*arguments)
+
+    monkeypatch.setattr(slices, "read_trees", overtaken)
+    await harness.store("a", snapshot(all_figures(1), 3))
+    await harness.rig.worker.process_batch()
+    assert await harness.rows("SELECT minute FROM golden.match") == [(2,)]
+    assert await harness.rows(FIGURES) == [(name, 400) for name in NAMES]
+
+
 async def test_a_stale_match_costs_nothing_while_it_stays_silent(harness):
     await start(harness)
     await let_time_pass(harness.db, 3600)

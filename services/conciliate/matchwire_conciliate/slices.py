@@ -89,6 +89,8 @@ class SliceFinder:
             if any(_is_newer(trees.get(member), now[member]) for member in own):
                 counts = {member: each for member, each in counts.items() if member not in own}
                 if slices.pop(golden_id, None) is not None:
+                    # A member that has been deleted since must not stay with its partial tree.
+                    trees = {member: each for member, each in trees.items() if member not in own}
                     trees |= await read_trees(connection, self._root, own)
         return ChangedParts(trees, slices, counts)
 
