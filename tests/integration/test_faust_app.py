@@ -59,7 +59,7 @@ async def test_a_backlog_follows_the_restore_with_no_recovery_or_pause_by_faust(
     async with faust_app.running(app):
         await until(lambda: BACKLOG - 1 in owner.calls)
         fetcher = app.consumer._thread._consumer._fetcher
-        assert fetcher._fetch_max_wait_ms <= 200, "a backlog would stall behind idle partitions"
+        assert fetcher._fetch_max_wait_ms == 200, "a backlog would stall behind idle partitions"
     assert owner.calls == [{0}, *range(BACKLOG)]
     assert full, "a full buffer must reach our hook, and not Faust's pause"
 

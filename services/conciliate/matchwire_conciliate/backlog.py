@@ -24,7 +24,7 @@ ChangeCause = Literal["document", "override", "rerun", "link", "rules", "timer"]
 
 
 class NeedsResolutionError(Exception):
-    """A batch under the shared lock would change identities, or lacks slices. Roll it back."""
+    """A batch needs the golden lock alone, to change identities or compose whole. Roll it back."""
 
 
 class Trigger(NamedTuple):
@@ -97,7 +97,7 @@ async def claim(connection: Connection, feed_type: str) -> WorkBatch:
 
 
 async def take_for_warehouse(connection: Connection, feed_type: str) -> list[str]:
-    """Golden ids. None while another replica writes the warehouse, whose dimensions all share."""
+    """Golden ids. Empty while another replica writes the warehouse: matches share dimensions."""
     if not await connection.fetchval(SQL["try_lock_warehouse"]):
         return []
     rows = await connection.fetch(SQL["take_for_warehouse"], feed_type, _MAX_FOR_WAREHOUSE)

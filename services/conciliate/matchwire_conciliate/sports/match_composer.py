@@ -87,8 +87,7 @@ class MatchComposer(SportComposer):
                 state.logs[name].orient(is_swapped=name in swapped)
                 members[name] = MatchMember(tree, state.logs[name], state.activity[name])
             stored = given.stored[golden_id]
-            match = GoldenMatch(self.survivorship, self.rules, members, stored, now)
-            matches[golden_id] = match
+            matches[golden_id] = GoldenMatch(self.survivorship, self.rules, members, stored, now)
         # 2. Settle the final scores that differ.
         disputed = {i: each for i, each in matches.items() if final_score.is_disputed(each.rows)}
         errors = await error_counts(connection, self.root.name) if disputed else {}
@@ -96,7 +95,7 @@ class MatchComposer(SportComposer):
         composed: dict[str, Tree] = {golden_id: {} for golden_id in groups}
         checks: dict[str, bool | None] = {}
         for golden_id, match in matches.items():
-            # The slices that are left out would have other providers now.
+            # With new tiers, the unchanged slices may take other providers' values.
             if match.note_tiers(ruled.get(golden_id)) and golden_id in given.slices:
                 raise NeedsResolutionError
             composed[golden_id] = match.tree(errors)
@@ -153,7 +152,8 @@ class MatchComposer(SportComposer):
                     roots[name] = translation.swap_sides(root) if name in swapped else root
                 golden_sides = team_ids(self.survivorship, roots)
                 for name in members:
-                    sides, tree = golden_sides[:: -1 if name in swapped else 1], trees[name]
+                    tree = trees[name]
+                    sides = golden_sides[::-1] if name in swapped else golden_sides
                     items = translation.match_items(sport, name, tree, squads[name], sides, players)
                     if name in swapped:
                         items = translation.swap_item_sides(self.root, items)
