@@ -29,7 +29,7 @@ SWITCHES = {
     ),
     "whole parse": partial(patch.object, JsonListReader, "read", lambda *_: {}),
     "own watermarks": partial(patch.object, SharingState, "_choose", lambda *_: None),
-    "all compared": partial(patch.object, apply, "applied_records", lambda *_: frozenset()),
+    "all compared": partial(patch.object, apply, "unapplied_records", lambda *_: {}),
 }
 
 

@@ -1,8 +1,7 @@
 """Compares a mapped document with what was last emitted, and brings the state up to date."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from itertools import filterfalse
 from typing import Any
 
 from matchwire.cdc.bulk_updates import BulkUpdates
@@ -46,15 +45,15 @@ def apply_document(
     mapped: Mapped,
     state: FeedState,
     arrival: Arrival,
-    known_equal: Set[Record] = frozenset(),
+    to_compare: Mapping[Items, list[Record]] | None = None,
 ) -> Difference:
     """Writes the document into the state, and returns the changes. If it raises, no row changes.
 
-    The records in `known_equal` may be taken to equal their stored rows.
+    Of a collection in `to_compare`, the other records may be taken to equal their stored rows.
     """
     if mapped.layout is None:
         return Difference(problems=list(mapped.problems))
-    differ = _Differ(mapper, mapped.layout, state, arrival, known_equal)
+    differ = _Differ(mapper, mapped.layout, state, arrival, to_compare or {})
     try:
         return differ.apply(mapped)
     except Exception:
@@ -64,7 +63,7 @@ def apply_document(
 
 def delete_roots(mapper: Mapper, keys: list[Key], state: FeedState, arrival: Arrival) -> Difference:
     """As a complete set does that leaves them out."""
-    differ = _Differ(mapper, _EVERY_LAYOUT, state, arrival, frozenset())
+    differ = _Differ(mapper, _EVERY_LAYOUT, state, arrival, {})
     differ.remove(keys)
     return differ.result
 
@@ -76,10 +75,10 @@ class _Differ:
         layout: str,
         state: FeedState,
         arrival: Arrival,
-        known_equal: Set[Record],
+        to_compare: Mapping[Items, list[Record]],
     ) -> None:
         self.mapper, self.layout, self.state, self.arrival = mapper, layout, state, arrival
-        self.known_equal = known_equal
+        self.to_compare = to_compare
         self.result = Difference()
         self.counts = self.result.counts
         self.as_of = AsOf(arrival.time, arrival.time)
@@ -312,7 +311,7 @@ class _Differ:
         find, version = group.records.get, self.arrival.version
         others = [
             record
-            for record in filterfalse(self.known_equal.__contains__, items.records)
+            for record in self.to_compare.get(items, items.records)
             if (stored := find(record.key)) is None
             or (row := stored[1]) is None
             or not record.values.items() <= row.items()

@@ -1,34 +1,45 @@
 """Remembers the cached records that a root's last document applied, which need no comparing."""
 
-from collections.abc import Collection, Set
-from itertools import chain
+from itertools import chain, compress, repeat
+from operator import is_not
 
 from matchwire.cdc.difference import Difference
 from matchwire.cdc.state import FeedState
-from matchwire.rules.records import Mapped, Record
+from matchwire.rules import Mapper
+from matchwire.rules.records import Items, Mapped, Record, is_detached
 
 
-class _AppliedRecords(set[Record]):
+class _AppliedRecords(dict[str, list[Record]]):
+    """By collection."""
+
     @property
     def size(self) -> int:
-        return 50 * len(self)
+        return 8 * sum(map(len, self.values()))
 
 
-def applied_records(mapped: Mapped, state: FeedState) -> Set[Record]:
-    found = (state.root(root.key).transients.get(_AppliedRecords) for root in mapped.roots.records)
-    return set().union(*(one for one in found if isinstance(one, _AppliedRecords)))
+def unapplied_records(mapped: Mapped, state: FeedState) -> dict[Items, list[Record]]:
+    """For some of the roots' collections, the records that may differ from their stored rows."""
+    return {
+        items: list(compress(items.records, map(is_not, items.records, chain(last, repeat(None)))))
+        for root in mapped.roots.records
+        for name, last in state.root(root.key).transient(_AppliedRecords).items()
+        if (items := root.collections.get(name))
+    }
 
 
-def note_applied(
-    mapped: Mapped, reused: Collection[Record], difference: Difference, state: FeedState
-) -> None:
+def note_applied(mapper: Mapper, mapped: Mapped, difference: Difference, state: FeedState) -> None:
     """Call it for every document that the differ has applied."""
     for key in difference.roots:
         state.root(key).transients.pop(_AppliedRecords, None)
-    roots, counts = mapped.roots.records, difference.counts
+    counts = difference.counts
     is_clean = not (difference.problems or counts.late or counts.held or mapped.roots.in_sequence)
-    if is_clean and reused and len({root.key for root in roots}) == len(roots):
-        cached = set(reused)
-        for root in roots:
-            own = chain.from_iterable(items.records for items in root.collections.values())
-            state.root(root.key).transient(_AppliedRecords).update(cached.intersection(own))
+    # A row can differ from its record after a crash, and while it is kept suspended.
+    is_replay = counts.changed + counts.deleted > len(difference.changes)
+    suspends = mapper.bundle.feed_type.guards.suspension and (
+        mapper.is_stream or mapper.has_bulk_updates
+    )
+    if is_clean and not (is_replay or suspends):
+        for root in mapped.roots.records:
+            for name, items in root.collections.items():
+                if items.records and is_detached(items.records[0]):
+                    state.root(root.key).transient(_AppliedRecords)[name] = items.records

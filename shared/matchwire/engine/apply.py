@@ -9,7 +9,7 @@ from matchwire.cdc.difference import Difference
 from matchwire.cdc.state import FEED, FeedState, RootState
 from matchwire.drift.detection import Drift, is_familiar
 from matchwire.drift.renamed import renames_that_hide_a_layout
-from matchwire.engine.applied_records import applied_records, note_applied
+from matchwire.engine.applied_records import note_applied, unapplied_records
 from matchwire.engine.cache import CachedMapping
 from matchwire.engine.coverage import coverage_of
 from matchwire.engine.matching import Matched, match_stored
@@ -76,7 +76,7 @@ def _apply(
     mapping, drift = CachedMapping(mapper, state, data, meta, is_on=uses_cache), None
     listed = mapping.mapped.roots.records
     # 2. Set aside the roots that only need their shared watermark moved.
-    mapped = state.without_confirmed(mapping.mapped)
+    mapped = state.without_confirmed(mapping.mapped, mapping.list_of_roots)
     # 3. Hold what a change of shape would spoil.
     if mapped.layout and is_familiar(mapper, mapped, mapping.unseen_tree, state):
         mapping.save()
@@ -86,16 +86,16 @@ def _apply(
         mapped, state.confirmed = Mapped(None, Items(), renames), {}
     elif mapped.layout:
         if mapping.has_hits:  # Drift is judged on the whole document, and changes its records.
-            mapped = state.without_confirmed(mapper.map(data, meta))
+            mapped = state.without_confirmed(mapper.map(data, meta), None)
         drift = Drift(mapper, data, meta, mapped, state)
     # 4. Match records with the stored ones, where their keys alone do not.
     matched = match_stored(mapper, mapped, listed, state)
     # 5. Correct or hold what cannot be right.
     guarded = apply_guards(mapper, matched.mapped, state, arrival)
     # 6. Compare with what was last emitted.
-    known_equal = applied_records(guarded.mapped, state) if mapping.reused else frozenset()
-    difference = apply_document(mapper, guarded.mapped, state, arrival, known_equal)
-    note_applied(guarded.mapped, mapping.reused, difference, state)
+    unapplied = unapplied_records(guarded.mapped, state) if mapping.has_hits else None
+    difference = apply_document(mapper, guarded.mapped, state, arrival, unapplied)
+    note_applied(mapper, guarded.mapped, difference, state)
     guarded.add_to(difference)
     difference.roots |= matched.touched
     try:
@@ -105,7 +105,9 @@ def _apply(
     except Exception as error:
         # The changes are in the state by now, so they must go out.
         difference.problems.append(_failure(error))
-    difference.delivered = [matched.stored_keys.get(root.key, root.key) for root in listed]
+    keys = difference.delivered = [root.key for root in listed]
+    if matched.stored_keys:
+        difference.delivered = [matched.stored_keys.get(key, key) for key in keys]
     return mapped, difference
 
 

@@ -1,26 +1,26 @@
 """The cache's storage."""
 
 from collections.abc import Hashable
-from typing import Generic, TypeVar
+from operator import attrgetter
+from typing import Any
 
-MAX_BYTES = 2**25
+from cachetools import LRUCache
 
-K = TypeVar("K", bound=Hashable)
-V = TypeVar("V")
+from matchwire.cdc.state import Transient
+
+MAX_BYTES = 2**26
 
 
-class CacheTable(dict[K, V], Generic[K, V]):
-    """Each owner has one value, so a changed entry replaces its former self. Emptied when full."""
+class CacheTable(LRUCache[Hashable, Any]):
+    """A root's is for its collections, and the feed's for its lists of roots."""
 
     def __init__(self) -> None:
-        self.size = 0
-        self._owned: dict[Hashable, tuple[K, int]] = {}
+        super().__init__(MAX_BYTES, attrgetter("size"))
 
-    def put(self, owner: Hashable, key: K, value: V, size: int) -> None:
-        if self.size > MAX_BYTES:
-            self.size, self._owned = 0, {}
-            self.clear()
-        former, former_size = self._owned.get(owner) or (key, 0)
-        self.pop(former, None)
-        self[key], self._owned[owner] = value, (key, size)
-        self.size += size - former_size
+    @property
+    def size(self) -> int:
+        return int(self.currsize)
+
+    def put(self, key: Hashable, value: Transient) -> None:
+        if value.size <= self.maxsize:
+            self[key] = value

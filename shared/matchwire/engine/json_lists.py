@@ -1,56 +1,68 @@
-"""Parses only the changed entries of a JSON document's largest list, since parsing costs most."""
+"""Parses only the entries of a JSON document's lists that differ from its predecessor's."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Set
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, reduce
+from itertools import chain, compress, count, repeat
+from operator import getitem, ne
 from typing import Any, NamedTuple, TypedDict
 from weakref import WeakValueDictionary
 
 import msgspec
+from msgspec import Raw
 
 from matchwire import formats
 from matchwire.cdc.state import RootState
+from matchwire.engine.cache_keys import reads_of
 from matchwire.engine.cache_table import CacheTable
 from matchwire.formats.limits import check_value_count
 from matchwire.rules import Mapper
+from matchwire.rules.compile_layout import CompiledLayout
 from matchwire.rules.mapper import reading_key
 from matchwire.rules.records import ListRules, Mapped
 from matchwire.rules.renames import MemberPath
-from matchwire.rules.tree import Node, address_of
+from matchwire.rules.tree import Address, Node, address_of
 
 _BYTES_PER_BYTE = 4
+_OUTLINES_TO_TRY = 2
 # Where a time stamp moves in every entry, looking for known bytes only costs.
 _DOCUMENTS_TO_SKIP = 100
+_DOES_NOT_FIT = formats.UnreadableDocumentError, ValueError, LookupError, TypeError, RecursionError
 
 
-class SeenEntry(NamedTuple):
-    """One that was parsed for this document."""
+class _Outline(NamedTuple):
+    """Where a layout's documents have their lists, and the key of their first root."""
 
-    node: Node
-    content: bytes
-    """As in its cache key."""
-    state: RootState
-    """Of the root that it belongs to; for a root, of the feed."""
-    owner: Hashable
+    lists: frozenset[MemberPath]
+    keys: tuple[MemberPath, ...]
+
+
+class _Scan(NamedTuple):
+    rules: ListRules
+    identity: Hashable
+    """The same for a document's successor."""
+    lists: dict[Address, list[Raw]]
+
+    def covers(self, address: Address) -> bool:
+        return any(address[:end] in self.lists for end in range(len(address), -1, -1))
 
 
 @dataclass(slots=True, weakref_slot=True)
-class _ParsedEntry:
-    value: object
-    content: bytes
-    rules: ListRules
-
-
-class _ParsedEntries(CacheTable[Hashable, _ParsedEntry]):
-    """By owner. It keeps them alive for as long as their root is in memory."""
+class _Document:
+    lists: dict[Address, tuple[list[Raw], list[object]]]
+    """Each entry's bytes and value."""
+    size: int
 
 
 @dataclass
-class _LargestList:
-    rules: ListRules | None = None
-    path: MemberPath = ()
-    entries: "WeakValueDictionary[bytes, _ParsedEntry]" = field(default_factory=WeakValueDictionary)
+class _Predecessors:
+    outlines: dict[ListRules, _Outline] = field(default_factory=dict)
+    """By the layout's list of roots, the latest last."""
+    documents: "WeakValueDictionary[Hashable, _Document]" = field(
+        default_factory=WeakValueDictionary
+    )
+    """Each lives in a cache table, and goes with it."""
     to_skip: int = 0
     size = 0
 
@@ -58,125 +70,162 @@ class _LargestList:
 class JsonListReader:
     """For one document."""
 
-    def __init__(self, feed: RootState) -> None:
-        self._list = feed.transient(_LargestList)
+    def __init__(self, mapper: Mapper, feed: RootState, data: bytes) -> None:
+        self._mapper, self._data, self._known = mapper, data, feed.transient(_Predecessors)
+        self._served: _Scan | None = None
         self._unseen: object = None
-        self._contents: dict[int, bytes] = {}
-        self._bytes: dict[int, bytes] = {}
 
-    def read(self, mapper: Mapper, data: bytes) -> dict[object, object]:
-        """The trees for `Mapper.map`: none if the document has no such list as the last had."""
-        rules, path = self._list.rules, self._list.path
-        compiled = mapper.layouts.get(rules.origin.layout) if rules else None
-        self._list.to_skip = max(self._list.to_skip - 1, 0)
-        if self._list.to_skip or not rules or not compiled or rules not in compiled.roots.walk():
-            return {}
-        with suppress(
-            formats.UnreadableDocumentError, ValueError, LookupError, TypeError, RecursionError
-        ):
-            data = formats.unpack(data)
-            check_value_count(data, b",")
-            # This builds no values, and so takes a tenth of the time of a parse.
-            lists = [list(map(bytes, raw)) for raw in _lists_at(_decoder(path).decode(data), path)]
-            known = [
-                [
-                    hit if hit and hit.rules is rules else None
-                    for hit in map(self._list.entries.get, one)
-                ]
-                for one in lists
-            ]
-            data = b"".join(_spliced(data, lists, known))
-            data.decode()  # In another encoding, what is left out could alter how the rest reads.
-            unseen, whole = mapper.read(compiled, data), []
-            for entries, hits, values in zip(lists, known, _lists_at(unseen, path), strict=True):
-                both = list(zip(hits, values, entries, strict=True))
-                # The same bytes may also stand earlier, and have been replaced there.
-                if any(value is not None for hit, value, _ in both if hit):
-                    return {}
-                whole.append([hit.value if hit else value for hit, value, _ in both])
-                self._bytes |= {id(value): entry for hit, value, entry in both if not hit}
-            self._contents = {id(hit.value): hit.content for hits in known for hit in hits if hit}
-            self._unseen = unseen
-            return {reading_key(compiled): _replaced(unseen, path, iter(whole))}
+    def read(self) -> dict[object, object]:
+        """The trees for `Mapper.map`: none if the document has no predecessor."""
+        known = self._known
+        known.to_skip = max(known.to_skip - 1, 0)
+        for rules in [*reversed(known.outlines)][: 0 if known.to_skip else _OUTLINES_TO_TRY]:
+            compiled = self._mapper.layouts.get(rules.origin.layout)
+            if not compiled or compiled.roots is not rules:
+                del known.outlines[rules]
+                continue
+            with suppress(*_DOES_NOT_FIT):
+                scan = self._scan(rules)
+                if before := known.documents.get(scan.identity):
+                    return {reading_key(compiled): self._read_beside(before, scan)}
         return {}
 
-    def contents(self, rules: ListRules) -> Mapping[int, bytes]:
-        """By the id of their values, those of the entries that were not parsed again."""
-        return self._contents if rules is self._list.rules else {}
+    def _scan(self, rules: ListRules) -> _Scan:
+        """This builds no values, and so takes a tenth of the time of a parse."""
+        self._data, outline = formats.unpack(self._data), self._known.outlines[rules]
+        check_value_count(self._data, b",")
+        scanned = _decoder(outline).decode(self._data)
+        lists = dict(_lists_in(scanned, ()))
+        keys = (_first_at(scanned, path) for path in outline.keys)
+        return _Scan(rules, (rules, sum(map(len, lists.values())).bit_length(), *keys), lists)
+
+    def _read_beside(self, before: _Document, scan: _Scan) -> object:
+        changed = {}
+        for address in filter(before.lists.__contains__, scan.lists):
+            old = chain(before.lists[address][0], repeat(None))
+            places = list(compress(count(), map(ne, scan.lists[address], old)))
+            if len(places) < len(scan.lists[address]):
+                changed[address] = places
+        if not changed:
+            self._known.to_skip = _DOCUMENTS_TO_SKIP
+        data = b"".join(_spliced(self._data, scan.lists, changed))
+        data.decode()  # In another encoding, what is left out could alter how the rest reads.
+        unseen: Any = self._mapper.read(self._mapper.layouts[scan.rules.origin.layout], data)
+        tree = unseen
+        for address, places in changed.items():
+            parsed = reduce(getitem, address, unseen)
+            values = (before.lists[address][1] + parsed)[: len(scan.lists[address])]
+            for at in places:
+                values[at] = parsed[at]
+            # The same bytes may also stand earlier, and have been replaced there.
+            if parsed.count(None) + sum(parsed[at] is not None for at in places) != len(values):
+                raise ValueError("another list was spliced")
+            tree = _replaced(tree, address, values)
+        self._served, self._unseen = scan, unseen
+        return tree
 
     def unseen_tree(self, mapped: Mapped) -> object:
-        rules = self._list.rules
-        is_own = self._contents and rules and rules.origin.layout == mapped.layout
+        is_own = self._served and self._served.rules.origin.layout == mapped.layout
         return self._unseen if is_own else mapped.tree
 
-    def wants_entries(self) -> bool:
-        return not self._list.to_skip
+    def save(self, mapped: Mapped, lists: Set[Address], table: CacheTable) -> bool:
+        """Whether the document is kept, in `table`. `lists` are those worth comparing."""
+        compiled, known = self._mapper.layouts.get(mapped.layout or ""), self._known
+        if known.to_skip or not (
+            compiled and compiled.layout.format == "json" and mapped.roots.records
+        ):
+            return False
+        rules, scan = compiled.roots, self._served
+        with suppress(*_DOES_NOT_FIT):
+            if not (scan and scan.rules is rules and all(map(scan.covers, lists))):
+                self._note_outline(compiled, mapped.roots.records[0].node, lists)
+                scan = self._scan(rules)
+                self._data.decode()
+            both = {at: (raw, reduce(getitem, at, mapped.tree)) for at, raw in scan.lists.items()}
+            if both and all(len(raw) == len(values) for raw, values in both.values()):
+                document = _Document(both, _BYTES_PER_BYTE * len(self._data))
+                known.documents[scan.identity] = document
+                table.put(scan.identity, document)
+                return True
+        return False
 
-    def save(self, seen: Mapping[ListRules, list[SeenEntry]]) -> None:
-        rules, restamped = self._list.rules, 0
-        if self._unseen is None or not rules or rules not in seen:
-            self._choose_list(seen)
-            return
-        for (value, _, _), content, state, owner in seen[rules]:
-            if type(value) is dict and (raw := self._bytes.get(id(value))):
-                table = state.transient(_ParsedEntries)
-                restamped += owner in table and table[owner].content == content
-                entry = self._list.entries[raw] = _ParsedEntry(value, content, rules)
-                table.put(owner, owner, entry, _BYTES_PER_BYTE * len(raw))
-        if restamped > len(self._contents):
-            self._list.to_skip = _DOCUMENTS_TO_SKIP
+    def _note_outline(self, compiled: CompiledLayout, first: Node, lists: Set[Address]) -> None:
+        rules, root = compiled.roots, _path_of(address_of(first))
+        paths = {(*_path_of(address), None) for address in lists}
+        # A name that the rules do not mention is data, such as an id.
+        paths = {path for path in paths if compiled.names.issuperset(filter(None, path))}
+        if former := self._known.outlines.pop(rules, None):
+            paths |= former.lists - {root}
+        keys = tuple(root + names for names in reads_of(rules).key_paths)
+        self._known.outlines[rules] = _Outline(frozenset(paths), keys)
 
-    def _choose_list(self, seen: Mapping[ListRules, list[SeenEntry]]) -> None:
-        sizes = {rules: sum(len(one.content) for one in some) for rules, some in seen.items()}
-        # A list of roots holds the others, though its content may be less than theirs.
-        largest = max(sizes, key=lambda r: (not r.origin.table.path, sizes[r]), default=None)
-        if largest and sizes[largest]:
-            holder = seen[largest][0].node[2]
-            if holder and type(holder[0]) is list:
-                path = tuple(None if type(step) is int else step for step in address_of(holder))
-                self._list.rules, self._list.path = largest, path
+
+def _path_of(address: Address) -> MemberPath:
+    return tuple(None if type(step) is int else step for step in address)
 
 
 @lru_cache(maxsize=256)
-def _decoder(path: MemberPath) -> "msgspec.json.Decoder[Any]":
-    kind: Any = list[msgspec.Raw]
-    for name in reversed(path):
-        kind = list[kind] if name is None else TypedDict("Holder", {name: kind})  # type: ignore[operator]
-    return msgspec.json.Decoder(kind)
+def _decoder(outline: _Outline) -> "msgspec.json.Decoder[Any]":
+    return msgspec.json.Decoder(_type_of({*outline.lists, *outline.keys}))
 
 
-def _lists_at(tree: Any, path: MemberPath) -> list[Any]:
-    found = [tree]
-    for name in path:
-        found = [inner for value in found for inner in (value if name is None else [value[name]])]
-    return found
+def _type_of(paths: Collection[MemberPath]) -> Any:
+    """It keeps the bytes of what lies at the paths' ends, and nothing else."""
+    if () in paths:
+        return Raw
+    below = {path[0]: [one[1:] for one in paths if one[0] == path[0]] for path in paths}
+    kinds = {name: _type_of(rest) for name, rest in below.items()}
+    kind = list[kinds[None]] if None in kinds else TypedDict("Holder", kinds, total=False)  # type: ignore[operator, valid-type]
+    return kind | None
+
+
+def _lists_in(scanned: Any, address: Address) -> Iterator[tuple[Address, list[Raw]]]:
+    """In the document's order."""
+    if type(scanned) is list and scanned and type(scanned[0]) is Raw:
+        yield address, scanned
+    elif type(scanned) in (list, dict):
+        for step, inner in scanned.items() if type(scanned) is dict else enumerate(scanned):
+            yield from _lists_in(inner, (*address, step))
+
+
+def _first_at(value: Any, path: MemberPath) -> Hashable:
+    """A single value, taking the first item of each list on the way."""
+    try:
+        for name in path:
+            value = _parsed(value)[0 if name is None else name]
+    except (LookupError, TypeError):
+        return None
+    return value if isinstance(value := _parsed(value), str | int) else None
+
+
+def _parsed(value: Any) -> Any:
+    return msgspec.json.decode(value) if type(value) is Raw else value
 
 
 def _spliced(
-    data: bytes, lists: list[list[bytes]], known: Sequence[Sequence[object]]
+    data: bytes, lists: dict[Address, list[Raw]], changed: dict[Address, list[int]]
 ) -> Iterator[bytes]:
-    """With null for each known entry. Raises ValueError unless a list is evenly separated."""
+    """With null for each unchanged entry. Raises ValueError unless a list is evenly separated."""
     end = 0
-    for entries, hits in zip(lists, known, strict=True):
-        if any(hits):
-            start = data.index(entries[0], end)
-            after = start + len(entries[0])
-            separator = data[after : data.index(entries[1], after)] if entries[1:] else b","
-            if separator.strip() != b"," or not data.startswith(
-                old := separator.join(entries), start
-            ):
-                raise ValueError("the entries are not evenly separated")
-            yield data[end:start]
-            yield b",".join(
-                [b"null" if hit else one for one, hit in zip(entries, hits, strict=True)]
-            )
-            end = start + len(old)
+    for address, places in changed.items():
+        entries = lists[address]
+        start = data.index(entries[0], end)
+        after = start + len(entries[0])
+        separator = data[after : data.index(entries[1], after)] if entries[1:] else b","
+        if separator.strip() != b"," or not data.startswith(old := separator.join(entries), start):
+            raise ValueError("the entries are not evenly separated")
+        kept: list[bytes | Raw] = [b"null"] * len(entries)
+        for at in places:
+            kept[at] = entries[at]
+        yield data[end:start]
+        yield b",".join(kept)
+        end = start + len(old)
     yield data[end:]
 
 
-def _replaced(tree: Any, path: MemberPath, lists: Iterator[object]) -> object:
-    if not path:
-        return next(lists)
-    if path[0] is None:
-        return [_replaced(item, path[1:], lists) for item in tree]
-    return tree | {path[0]: _replaced(tree[path[0]], path[1:], lists)}
+def _replaced(tree: Any, address: Address, value: object) -> Any:
+    if not address:
+        return value
+    tree = tree.copy()
+    tree[address[0]] = _replaced(tree[address[0]], address[1:], value)
+    return tree

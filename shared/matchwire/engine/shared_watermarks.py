@@ -6,9 +6,9 @@ sees the sharing. The members are known only in memory; once that is lost, the w
 """
 
 import secrets
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import filterfalse
 from typing import NamedTuple
 
 from matchwire.cdc.clocks import AsOf
@@ -23,17 +23,15 @@ from matchwire.cdc.state import (
     is_root,
     shared_watermark_key,
 )
-from matchwire.engine.cache import BYTES_PER_RECORD, is_cached
+from matchwire.engine.cache import BYTES_PER_RECORD
 from matchwire.engine.cache_table import MAX_BYTES
 from matchwire.engine.coverage import coverage_part
-from matchwire.rules.records import Key, Mapped, Record, size
+from matchwire.rules.records import Key, Mapped, Record, is_detached, size
 
 _BYTES_PER_KEY = 200
 
 
 class WatermarkMember(NamedTuple):
-    record: Record
-    """Applying it again would only move the root's watermarks."""
     size: int
     coverage: int | None
 
@@ -43,13 +41,14 @@ class SharedWatermark:
     layout: str
     name: str = field(default_factory=lambda: secrets.token_hex(8))
     moved_by: Arrival | None = None
-    members: dict[Key, WatermarkMember] = field(default_factory=dict)
+    members: dict[Record, WatermarkMember] = field(default_factory=dict)
+    """Applying one of these records again would only move its root's watermarks."""
 
 
 @dataclass
 class WatermarkIndex:
-    watermarks: list[SharedWatermark] = field(default_factory=list)
-    by_root: dict[Key, SharedWatermark] = field(default_factory=dict)
+    watermarks: dict[Hashable, SharedWatermark] = field(default_factory=dict)
+    by_root: dict[Key, tuple[SharedWatermark, Record]] = field(default_factory=dict)
     records: int = 0
     root_keys: set[Key] | None = None
     """At least the roots that exist now, once a complete set has asked for them."""
@@ -68,14 +67,15 @@ class SharingState:
         self._loaded: dict[Key, RootState] = {}
         self._left: dict[Key, None] = {}
         self._shared: SharedWatermark | None = None
-        self.confirmed: dict[Key, WatermarkMember] = {}
+        self.confirmed: dict[Record, WatermarkMember] = {}
 
     def root(self, key: Key) -> RootState:
         root = self._loaded[key] = self._state.root(key)
         if membership := root.membership:
             root.membership, self._left[key] = None, None
-            if shared := self._index.by_root.pop(key, None):
-                self._index.records -= shared.members.pop(key).size
+            if key in self._index.by_root:
+                shared, record = self._index.by_root.pop(key)
+                self._index.records -= shared.members.pop(record).size
             stored = self._state.root(shared_watermark_key(membership.name))
             for layout, (_, time) in stored.group(self._table, ()).listed.items():
                 as_of = AsOf(time if membership.stated is None else membership.stated, time)
@@ -89,46 +89,43 @@ class SharingState:
             self._index.root_keys = set(self._state.root_keys())
         return sorted(self._index.root_keys)
 
-    def without_confirmed(self, mapped: Mapped) -> Mapped:
-        """Takes out the roots whose very records were applied before."""
-        roots = mapped.roots.records
-        shared = self._shared = self._choose(mapped)
-        members = shared.members if shared else {}
-        self.confirmed = {
-            root.key: member
-            for root in roots
-            if (member := members.get(root.key)) and member.record is root
-        }
-        if not self.confirmed:
-            return mapped
-        others = [root for root in roots if root.key not in self.confirmed]
-        return replace(
-            mapped, roots=replace(mapped.roots, records=others, omitted=self.confirmed.keys())
-        )
+    def without_confirmed(self, mapped: Mapped, source: Hashable) -> Mapped:
+        """Takes out the roots whose very records were applied before.
 
-    def _choose(self, mapped: Mapped) -> SharedWatermark | None:
-        roots, index, now = mapped.roots.records, self._index, self._arrival
-        if mapped.layout is None or mapped.roots.in_sequence or not any(map(is_cached, roots)):
+        `source` tells their list from the feed's others. With None, all roots stay.
+        """
+        roots, self.confirmed = mapped.roots, {}
+        if (shared := self._choose(mapped, source)) is None:
+            return mapped
+        for absent in shared.members.keys() - roots.records:
+            self.root(absent.key)
+        self.confirmed = shared.members.copy()
+        others = list(filterfalse(self.confirmed.__contains__, roots.records))
+        omitted = {record.key for record in self.confirmed if roots.whole}
+        return replace(mapped, roots=replace(roots, records=others, omitted=omitted))
+
+    def _choose(self, mapped: Mapped, source: Hashable) -> SharedWatermark | None:
+        self._shared, known, now = None, self._index.watermarks, self._arrival
+        if source is None or mapped.layout is None or mapped.roots.in_sequence:
             return None
-        listed = Counter(map(index.by_root.get, [root.key for root in roots]))
-        for shared in filter(None, (*listed, *index.watermarks)):
-            # A short list must not take over a long one's watermark, and expel the rest each time.
-            is_most = not shared.members or 2 * listed[shared] > len(shared.members)
-            if is_most and shared.layout == mapped.layout:
-                last = shared.moved_by
-                is_later = not last or (last.time <= now.time and last.version < now.version)
-                return shared if is_later else None
-        index.watermarks.append(SharedWatermark(mapped.layout))
-        return index.watermarks[-1]
+        if source not in known:
+            # A watermark's name is stored for good, so one that has no members is used again.
+            free = (
+                n for n, one in known.items() if not one.members and one.layout == mapped.layout
+            )
+            name = next(free, None)
+            known[source] = SharedWatermark(mapped.layout) if name is None else known.pop(name)
+        last = known[source].moved_by
+        if not last or (last.time <= now.time and last.version < now.version):
+            self._shared = known[source]
+        return self._shared
 
     def confirm(self, applied: list[Record], difference: Difference) -> None:
         """Moves the shared watermark, after the other roots have been applied."""
         if (shared := self._shared) is None:
             return
-        for key in shared.members.keys() - self.confirmed.keys():
-            self.root(key)
         faulty = {problem.record for problem in difference.problems}
-        for record in filter(is_cached, applied):
+        for record in filter(is_detached, applied):
             if record.label() not in faulty:
                 self._join(shared, record)
         if shared.members:
@@ -159,8 +156,8 @@ class SharingState:
         if None not in collections:
             places = tuple(filter(None, collections))
             root.membership = Membership(shared.name, record.updated_at, places)
-            member = WatermarkMember(record, size([record]), coverage_part([record]))
-            shared.members[record.key], self._index.by_root[record.key] = member, shared
+            member = WatermarkMember(size([record]), coverage_part([record]))
+            shared.members[record], self._index.by_root[record.key] = member, (shared, record)
             self._index.records += member.size
 
     def finish(self, difference: Difference) -> None:

@@ -3,12 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import UTC, datetime
-from typing import Any
 
 from matchwire.golden.members import member_name
 from matchwire.messages.outcomes import Outcome
 from matchwire.postgres.database import Connection
 
+# Few of a long list's matches are in play, so it is cheaper to ask which than to send them all.
+_LONG_LIST = 50
+_IN_PLAY = """
+    SELECT array(
+        SELECT member FROM matchwire.live_delivery
+        WHERE feed_type = $1 AND starts_with(member, $2))"""
 # Conciliate keeps a row for each member in play. One that it holds locked is about to go.
 _RECORD = """
     WITH due AS (
@@ -31,14 +36,20 @@ async def record(connection: Connection, outcomes: Iterable[Outcome]) -> None:
 
     It never waits for a lock. Call it last in the transaction, since conciliate may wait for it.
     """
-    by_feed: dict[tuple[str, str], dict[tuple[Any, ...], datetime]] = defaultdict(dict)
+    by_feed: dict[tuple[str, str], list[Outcome]] = defaultdict(list)
     for each in sorted(outcomes, key=lambda each: each.sent_at):
-        at = datetime.fromtimestamp(each.sent_at / 1000, UTC)
-        by_feed[each.feed_type, each.envelope.provider] |= dict.fromkeys(each.delivered, at)
-    latest = {
-        (feed_type, member_name(provider, key)): at
-        for (feed_type, provider), times in by_feed.items()
-        for key, at in times.items()
-    }
+        by_feed[each.feed_type, each.envelope.provider].append(each)
+    latest: dict[tuple[str, str], datetime] = {}
+    for (feed_type, provider), own in by_feed.items():
+        in_play = None
+        if any(len(each.delivered) > _LONG_LIST for each in own):
+            in_play = set(await connection.fetchval(_IN_PLAY, feed_type, f"{provider}/"))
+        if in_play == set():
+            continue
+        times = {key: each.sent_at for each in own for key in each.delivered}
+        for key, sent_at in times.items():
+            member = member_name(provider, key)
+            if in_play is None or member in in_play:
+                latest[feed_type, member] = datetime.fromtimestamp(sent_at / 1000, UTC)
     if latest:
         await connection.execute(_RECORD, *zip(*latest, strict=True), list(latest.values()))

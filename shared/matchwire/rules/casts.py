@@ -53,6 +53,8 @@ def expected(what: str, value: Any, hint: str | None = None) -> InvalidValueErro
 
 
 def to_text(value: Any) -> str:
+    if type(value) is str and value.isprintable():
+        return value
     if isinstance(value, str):
         if "\0" in value or not is_text(value):
             raise expected(

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import filterfalse
 from typing import Any
 
 from matchwire.rules.casts import expected, plain_number, to_text
@@ -16,7 +17,7 @@ from matchwire.rules.problems import (
     Problem,
     shown,
 )
-from matchwire.rules.records import Items, ListRules, Origin, Record
+from matchwire.rules.records import Items, ListRules, Origin, Record, is_detached
 from matchwire.rules.tree import HELD, MISSING, Node, is_null, items, location, within
 
 Entries = Sequence[Sequence[Node]]
@@ -152,7 +153,7 @@ class Collector:
         """Adds a record to its list, unless it has no key to be known by."""
         names = origin.table.definition.key
         index = len(into.records) + into.unidentified
-        key = tuple([values.get(name) for name in names]) if names else (index,)
+        key = tuple(map(values.get, names)) if names else (index,)
         self.position += 1
         if not self.position % _CHECK_EVERY:
             self.check_budget()
@@ -253,8 +254,11 @@ def action_of(value: Any) -> str:
 def merge_repeats(into: Items, problems: list[Problem]) -> None:
     """Makes one record of those that share a key. A contradiction is reported, never lost."""
     records = into.records
-    if not into.in_sequence and len({record.key for record in records}) < len(records):
+    may_repeat = not (into.in_sequence or into.is_distinct)
+    if may_repeat and len({record.key for record in records}) < len(records):
         records = into.records = _merged(into, problems)
+    elif records and records[0].origin.table.children:
+        records = list(filterfalse(is_detached, records))  # Those were merged when they were made.
     if records and records[0].origin.table.children:
         for record in records:
             for collection in record.collections.values():
@@ -266,7 +270,10 @@ def _merged(into: Items, problems: list[Problem]) -> list[Record]:
     first: dict[Any, Record] = {}
     for record in into.records:
         if (kept := first.get(record.key)) is None:
-            lists = {n: replace(i, records=[*i.records]) for n, i in record.collections.items()}
+            lists = {
+                name: replace(items, records=[*items.records], is_distinct=False)
+                for name, items in record.collections.items()
+            }
             first[record.key] = replace(record, collections=lists)
             continue
         if clash := [n for n, v in record.values.items() if kept.values.get(n, v) != v]:

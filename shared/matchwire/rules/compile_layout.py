@@ -253,8 +253,8 @@ class LayoutCompiler:
 
         arguments = f"{source.constant(origin)}, {values}, {scope.current}, {into}, {owner.record}"
         with source.block(f"if ({record} := collector.record({arguments})) is not None"):
-            source.line(f"{record}.deletes = {deletes}")
             if block.action is not None:
+                source.line(f"{record}.deletes = {deletes}")
                 source.line(f"{record}.replaces = {action} == 'replace'")
             if block is self.layout:
                 source.line(f"{record}.updated_at = at")
@@ -353,44 +353,40 @@ class LayoutCompiler:
         source, table = self.source, origin.table
         definition, is_key = table.definition.fields[name], name in table.definition.key
         site, cast = self._site(origin, name, rule)
-        slot, missing = f"{values}[{source.constant(name)}]", source.constant(MISSING)
-        is_stated = "True"
+        slot, is_stated = f"{values}[{source.constant(name)}]", "True"
         if rule.stays_unless is not None and not is_key:
             is_stated = self.values.condition(rule.stays_unless, scope)
             rule = rule.model_copy(update={"stays_unless": None})
 
         refuse = f"{slot} = collector.refuse({source.constant(site)}, refusal)"
         with self._refusable(refuse), source.block(f"if {is_stated}"):
-            self._read(rule, scope)
-            result = source.memoized_call(cast, f"None if value is {missing} else value")
+            value = self._read(rule, scope)
+            fits = None
             if definition.type == "integer":
                 fits = f"type(value) is int and {-MAX_INTEGER} <= value <= {MAX_INTEGER}"
-                result = f"value if {fits} else {result}"
             elif definition.type == "text" and not is_key and not definition.values:
-                result = f"value if type(value) is str and value.isprintable() else {result}"
-            if self.layout.mode == "snapshot" or is_key:
-                source.line(f"{slot} = {result}")
-            else:
-                skipped = self.layout.unchanged_values()
-                source.line(
-                    f"if value not in {source.constant([MISSING, *skipped])}: {slot} = {result}"
-                )
+                fits = "type(value) is str and value.isprintable()"
+            may_stay = self.layout.mode != "snapshot" and not is_key
+            if fits or may_stay:
+                source.line(f"value = {value}")
+                value = "value"
+            result = source.memoized_call(lambda one: cast(None if one is MISSING else one), value)
+            line = f"{slot} = value if {fits} else {result}" if fits else f"{slot} = {result}"
+            skipped = source.constant([MISSING, *self.layout.unchanged_values()])
+            source.line(f"if value not in {skipped}: {line}" if may_stay else line)
 
-    def _read(self, rule: Rule, scope: Scope) -> None:
-        """Sets `value`. The commonest rule, a plain path in JSON, costs no call."""
+    def _read(self, rule: Rule, scope: Scope) -> str:
+        """The rule's value. The commonest rule, a plain path in JSON, costs no call."""
         source = self.source
         path = parse_path(rule.from_) if rule.from_ is not None and rule.when is None else None
         inline = path and path.start == CURRENT and not (self.paths.xml or rule.stays_unless)
         names = self.paths.plain_names(path) if path and inline else None
         if not names:
-            source.line(f"value = {self.values.value(rule, scope)}")
-            return
-        source.line(
-            f"try: value = {scope.current}[0]" + "".join(f"[{source.constant(n)}]" for n in names)
-        )
+            return self.values.value(rule, scope)
+        members = "".join(f"[{source.constant(name)}]" for name in names)
+        source.line(f"try: value = {scope.current}[0]{members}")
         source.line(f"except (KeyError, TypeError): value = {source.constant(MISSING)}")
-        if (rest := self.values.after_path(rule, "value", scope)) != "value":
-            source.line(f"value = {rest}")
+        return self.values.after_path(rule, "value", scope)
 
 
 def _sole_path(rule: str | Rule) -> str | None:

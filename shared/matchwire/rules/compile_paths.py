@@ -8,7 +8,6 @@ from typing import Any
 
 from matchwire.definitions import DefinitionError
 from matchwire.rules import conditions, joins, tree
-from matchwire.rules.casts import plain_number
 from matchwire.rules.paths import (
     CURRENT,
     DOCUMENT,
@@ -58,6 +57,10 @@ def _mapped_value(values: dict[str, Any], name: str) -> Any:
 def _mapped(values: dict[str, Any], name: str) -> list[Node]:
     value = _mapped_value(values, name)
     return [] if value is MISSING else [(value, None, None)]
+
+
+def _name_or_missing(name: Any) -> Any:
+    return MISSING if name is None else name
 
 
 class PathCompiler:
@@ -159,7 +162,9 @@ class PathCompiler:
         if rest == Path(CURRENT, (OwnKey(),)):
             if levels:
                 return source.call(tree.name_of, self.nodes(above, scope))
-            return source.call(tree.own_name, scope.current)
+            if self.xml:
+                return source.call(tree.own_name, scope.current)
+            return source.pure_call(_name_or_missing, f"{scope.current}[1]")
         names = self.plain_names(rest)
         if names is None or path.start not in (CURRENT, DOCUMENT, *scope.variables):
             return source.call(tree.single, self.nodes(path, scope))
@@ -217,17 +222,18 @@ class PathCompiler:
             left, right, operator = right, left, operator.replace(">", "<")
         equal, less, at_most = self.comparisons
         function = {"==": equal, "!=": equal, "<": less, "<=": at_most}[operator]
-        both = self._operand(left, scope), self._operand(right, scope)
-        code = self.source.call(function, *both)
-        if function is equal and isinstance(right, Constant) and self._equals_only_itself(right):
-            code = "({} == {})".format(*both)
+        if isinstance(right, Constant):
+            value = self._operand(left, scope)
+            code = self.source.memoized_call(lambda one: function(one, right.value), value)
+        elif isinstance(left, Constant):
+            code = self.source.memoized_call(
+                partial(function, left.value), self._operand(right, scope)
+            )
+        else:
+            code = self.source.call(
+                function, self._operand(left, scope), self._operand(right, scope)
+            )
         return f"(not {code})" if operator == "!=" else code
-
-    def _equals_only_itself(self, constant: Constant) -> bool:
-        if not isinstance(text := constant.value, str):
-            return text is None
-        is_typed = self.comparisons[0] is conditions.equal
-        return is_typed or (plain_number(text) is None and text.lower() not in ("true", "false"))
 
     def _operand(self, expression: Expression, scope: Scope) -> str:
         match expression:
@@ -246,7 +252,7 @@ class PathCompiler:
         raise DefinitionError("a condition cannot be compared with a value")
 
     def trimmed(self, code: str) -> str:
-        return self.source.call(tree.trimmed, code) if self.trims else code
+        return self.source.pure_call(tree.trimmed, code) if self.trims else code
 
     def _lookup(self, name: Expression) -> Callable[[Any], Any]:
         if self.steps is None:

@@ -95,6 +95,8 @@ class Items:
     """The document lists them all, so the others are gone."""
     in_sequence: bool = False
     """Items with the same key are successive news, not a contradiction."""
+    is_distinct: bool = False
+    """No key can stand twice, so none has to be looked for."""
     unidentified: int = 0
     """Items whose key was refused. Any stored record might be one of them."""
     repeated: int = 0
@@ -112,6 +114,11 @@ class Mapped:
     problems: list[Problem]
     tree: Any = None
     """The document as that layout read it."""
+
+
+def is_detached(record: Record) -> bool:
+    """Whether it outlives its document, and so knows only where it stood there."""
+    return record.node[0] is None
 
 
 def records_in(items: Items, above: Key = ()) -> Iterator[tuple[Key, Record]]:

@@ -10,6 +10,8 @@ from matchwire.definitions import DefinitionError
 
 _TOO_DEEP = "the rules are nested too deeply; name parts with let"
 
+PureFunction = Callable[[Any], Any]
+
 
 class Source:
     def __init__(self) -> None:
@@ -18,6 +20,7 @@ class Source:
         self._numbers = count()
         self._constants: dict[str, Any] = {}
         self._constant_names: dict[int, str] = {}
+        self._pure_calls: dict[str, tuple[PureFunction, str]] = {}
 
     @property
     def text(self) -> str:
@@ -33,17 +36,32 @@ class Source:
     def call(self, function: object, *arguments: str) -> str:
         return f"{self.constant(function)}({', '.join(arguments)})"
 
-    def memoized_call(self, function: Callable[[Any], Any], argument: str) -> str:
-        """Feeds repeat their codes, names and figures. `function` must be pure."""
+    def pure_call(self, function: PureFunction, argument: str) -> str:
+        """A call that a `memoized_call` of its result takes over."""
+        code = self.call(function, argument)
+        self._pure_calls[code] = self._composed(function, argument)
+        return code
+
+    def memoized_call(self, function: PureFunction, argument: str) -> str:
+        """Feeds repeat their codes, names and figures. Calls in a row share one memo."""
+        function, argument = self._composed(function, argument)
+        memoized = lru_cache(maxsize=1024)(function)
 
         # A subclass of str also carries its file's decimal mark, and long text would fill memory.
         def call(value: Any) -> Any:
             kind = type(value)
-            is_small = kind is int or (kind is str and len(value) <= 64)
+            is_small = (kind is str and len(value) <= 64) or kind is int or value is None
             return memoized(value) if is_small else function(value)
 
-        memoized = lru_cache(maxsize=1024)(function)
-        return self.call(call, argument)
+        code = self.call(call, argument)
+        self._pure_calls[code] = function, argument
+        return code
+
+    def _composed(self, function: PureFunction, argument: str) -> tuple[PureFunction, str]:
+        if argument not in self._pure_calls:
+            return function, argument
+        first, argument = self._pure_calls[argument]
+        return lambda value: function(first(value)), argument
 
     def variable(self, purpose: str) -> str:
         return f"{purpose}_{next(self._numbers)}"

@@ -85,7 +85,7 @@ def test_a_join_compares_each_record_with_its_partner_alone(monkeypatch, format_
     [root] = mapper_of(JOIN.format(format=format_, start=start)).map(data).roots.records
     names = [event.values["player_name"] for event in root.collections["events"].records]
     assert names == [f"Player {n}" for n in goals]
-    assert len(compared) == 300
+    assert len([pair for pair in compared if "x" not in pair]) == 300
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,7 @@ def feed():
 def test_a_value_that_no_rule_reads_makes_no_entry_new(feed):
     with counting_records() as made:
         assert changes(feed.send(at_tick(9, score=4))) == [("u", "g11", {"score": 4})]
-    assert [record.key for record in made] == [("g11",), ("a",)]
+    assert [record.key for record in made] == [("g11",)]
 
 
 def test_a_new_field_in_an_otherwise_unchanged_entry_is_noticed(feed):

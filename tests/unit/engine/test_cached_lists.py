@@ -188,7 +188,7 @@ def test_the_cache_serves_a_feed_after_an_accepted_rename():
     document["games"][4]["gate"] = 950
     with counting_records() as made:
         assert changes(feed.send(document)) == [("u", "g4", {"crowd": 950})]
-    assert [record.key for record in made] == [("g4",), ("a",)]
+    assert [record.key for record in made] == [("g4",)]
 
 
 def test_a_shared_watermark_is_stored_after_the_roots_that_have_left_it():
