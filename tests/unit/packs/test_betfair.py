@@ -3,6 +3,7 @@
 import json
 from decimal import Decimal
 
+import pytest
 from betfairlightweight import StreamListener
 
 from matchwire.packs import pack
@@ -163,3 +164,12 @@ def test_a_delta_before_any_image_is_held_until_one_comes():
     assert feed.send(change(1, "1.1", [], defined("MATCH_ODDS", {"id": 5}))).resolved == [
         problem.digest()
     ]
+
+
+@pytest.mark.parametrize("title", ["Alder v Brindle", "Alder vs Brindle", "Brindle @ Alder"])
+def test_a_catalogue_names_the_home_side(title):
+    feed = Feed(ODDS)
+    event = {"id": "33", "name": title, "openDate": "2025-03-14T14:00:00.000Z"}
+    feed.send([{"marketId": "1.9", "event": event}])
+    [match] = rows_with(feed, "home_team_name")
+    assert (match["home_team_name"], match["away_team_name"]) == ("Alder", "Brindle")

@@ -39,18 +39,18 @@ layouts:
       market: "@"
       definition: marketDefinition
       title: marketDefinition.eventName
-      is_away_first: {when: "search($title, ' @ ')", value: true}
+      is_away_first: &is_away_first {when: "search($title, ' @ ')", value: true}
       sides: &sides {from: $title, steps: [replace: {pattern: " (?:v|vs|@) ", with: "|"}]}
     fields:
       match_id: {first: [$definition.eventId, id]}
       sport: {from: $definition.eventTypeId, steps: [lookup: sport]}
       kickoff_time: {first: [$definition.openDate, $definition.marketTime]}
-      home_team_name:
+      home_team_name: &home
         when: &is_a_match "search($title, ' (v|vs|@) ')"
         first:
           - {when: "$is_away_first == true", from: $sides, steps: &second [split: "|", take: 1]}
           - {from: $sides, steps: &first [split: "|", take: 0]}
-      away_team_name:
+      away_team_name: &away
         when: *is_a_match
         first: [{when: "$is_away_first == true", from: $sides, steps: *first}, {from: $sides, steps: *second}]
     collections:
@@ -105,14 +105,14 @@ layouts:
     when: $[0].marketId && $[0].event || $.result[0].marketId
     each: ["$[?@.marketId]", "$.result[*]"]
     container: $
-    let: {title: event.name, sides: *sides}
+    let: {title: event.name, is_away_first: *is_away_first, sides: *sides}
     fields:
       match_id: event.id
       sport: {from: eventType.id, steps: [lookup: sport]}
       competition_name: competition.name
       kickoff_time: event.openDate
-      home_team_name: {when: *is_a_match, from: $sides, steps: *first}
-      away_team_name: {when: *is_a_match, from: $sides, steps: *second}
+      home_team_name: *home
+      away_team_name: *away
 
 lookups:
   sport:
