@@ -56,6 +56,11 @@ class KeptDocuments:
     def recent_ids(self) -> list[str]:
         return list(self._state.root(_RECENT).notes.get("ids", ()))
 
+    def lacks_a_candidate(self) -> bool:
+        """Whether a patch that names no document could be for one that is not kept."""
+        places = (_RECENT, *map(_place, self.recent_ids()))
+        return any(self._state.root(place).notes.get("is_needed") for place in places)
+
     def put(self, document_id: str, content: bytes, stated: int | None, digests: list[str]) -> bool:
         """False if it is too large, which is then reported."""
         packed = bytes(cramjam.zstd.compress(content, level=3))

@@ -150,6 +150,11 @@ class _Patcher:
             if digest in base.digests or (self._is_in(base) and len(bases) == 1):
                 self.ids.append(document_id)
                 return base.content()
+        if not named and self._kept.lacks_a_candidate():
+            self._kept.report_gap(
+                None, "a patch names no document, and may be for one that is lacking"
+            )
+            return None
         fitting, reason = {}, "a patch has come, and there is none to apply it to"
         for document_id, base in bases.items():
             try:

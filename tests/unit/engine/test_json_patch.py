@@ -97,6 +97,16 @@ def test_the_game_comes_with_the_patch_or_is_the_only_one_that_it_fits(feed):
     assert (changes(ambiguous), set(causes(ambiguous))) == ([], {"needs_full_document"})
 
 
+def test_a_patch_with_no_id_is_not_given_to_another_game_while_its_own_is_lacking(feed):
+    feed.send(game("a"))
+    feed.send(game("b"))
+    feed.send({"ops": [{"op": "remove", "path": "/nothing"}]}, meta={"key": "a"})
+    meant_for_a = feed.send(goal(101, 1))
+    assert (changes(meant_for_a), causes(meant_for_a)) == ([], ["needs_full_document"])
+    assert len(feed.send(game("a", at=102, squad=[])).resolved) == 2
+    assert changes(feed.send(goal(103, 4)))[0] == ("u", "b", {"score": 4})
+
+
 def test_erasing_a_root_erases_its_kept_document(feed):
     feed.send(game())
     erased = erasure.ErasedRoots([["acme", "a"]], is_whole_feed=False)
