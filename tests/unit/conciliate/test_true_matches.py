@@ -33,7 +33,7 @@ def tree_of(fields):
     }
 
 
-@pytest.mark.parametrize("seed", [*range(40), 41, 66, 80, 92, 184, 366])
+@pytest.mark.parametrize("seed", [*range(40), 41, 66, 80, 92, 184, 366, 933])
 def test_each_true_goal_is_created_once_and_only_withdrawn_ones_are_deleted(seed):
     goals, reports = play(seed)
     checker, members, golden = GoalChecker(goals), {}, {"match": [], "match_events": []}

@@ -20,7 +20,7 @@ from matchwire_conciliate.sports.report_log import (
 # The kinds of evidence that a new report is of a known event, the strongest first.
 _STORED_ID, _SHARED_CORRECTION, _REINSTATED, _SAME_INCIDENT, _CORRECTION = range(5)
 
-_Option = tuple[tuple[int, Distance], int, int, str, str]
+_Option = tuple[tuple[int, Distance], tuple[int, float], int, str, str]
 """The evidence, the known event's time, the new report's time, and their ids."""
 
 
@@ -169,10 +169,12 @@ class EventIds:
         reports = self.reports.get(golden_id, {})
         return any(each.withdrawn_at is not None for each in reports.values())
 
-    def _time(self, golden_id: str) -> int:
+    def _time(self, golden_id: str) -> tuple[int, float]:
+        """Within one minute, the event that was reported first is the earlier one."""
         reports = self.reports.get(golden_id, {})
         versions = [each.fields for each in reports.values()] or [self._unclaimed[golden_id]]
-        return min(map(time_of, versions))
+        first_reported = min((each.versions[0][0] for each in reports.values()), default=0)
+        return min(map(time_of, versions)), first_reported
 
     def _new_id(self, member: str, provider_id: str) -> str:
         return next(
