@@ -5,6 +5,8 @@ import os
 import signal
 from collections import defaultdict
 
+import pytest
+
 from tests.conciliation import (
     caught_up,
     check_the_league,
@@ -170,19 +172,21 @@ async def test_the_topic_has_each_change_once_though_the_service_is_killed(gold)
     assert [minute for _, minute in stored].count(11) == len(games)
 
 
-async def test_a_silent_match_goes_stale_and_a_repeated_snapshot_ends_that(gold):
+@pytest.mark.parametrize(("home", "others"), [("Kirkby", 0), ("Kelsale", 60)])
+async def test_a_silent_match_goes_stale_and_a_repeated_snapshot_ends_that(gold, home, others):
     [provider] = await providers(gold, 1)
-    game = match("Kirkby", "Lydden", score=(1, 0), status="live")
-    await gold.push(provider, [game])
+    games = [match(home, f"{home} Rivals", score=(1, 0), status="live")]
+    games += [match("Orm", "Pask", f"{2040 + year}-03-02T15:00") for year in range(others)]
+    await gold.push(provider, games)
     await caught_up(gold)
-    [golden_id] = await golden_ids(gold, "match", "Kirkby")
+    [golden_id] = await golden_ids(gold, "match", home)
 
     async def becomes(is_stale):
         query = "SELECT is_stale = $2 FROM golden.match WHERE match_id = $1"
         await eventually(lambda: gold.db.fetchval(query, golden_id, is_stale))
 
     async def repeat():
-        assert (await gold.push(provider, [game]))["status"] == "unchanged"
+        assert (await gold.push(provider, games))["status"] == "unchanged"
 
     await repeat()
     await let_time_pass(gold.db, 600)

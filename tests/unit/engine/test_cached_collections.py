@@ -209,3 +209,32 @@ def test_a_failed_check_names_the_items_place_among_all(feed):
     assert [problem.place for problem in feed.send({"games": [one]}).problems] == [
         "figures[20].value"
     ]
+
+
+PRICES = """
+heartbeat_seconds: 10
+layouts:
+  - name: prices
+    format: json
+    updated_at: {from: at, steps: [epoch: seconds]}
+    fields: {match_id: id}
+    collections:
+      prices:
+        each: prices[*]
+        fields: {bookmaker: {value: b}, market: {value: 1x2}, outcome: "on", price: price,
+                 is_suspended: {value: false}}
+"""
+
+
+def test_an_unchanged_price_that_was_kept_suspended_opens_with_a_newer_snapshot():
+    def snapshot(second):
+        return {"id": 1, "at": NOON // 10**6 + second, "prices": [{"on": "home", "price": 2}]}
+
+    feed = Feed(mapper_of(PRICES, "odds"))
+    feed.send(snapshot(1), at=1)
+    assert changes(feed.send(snapshot(2), at=30))[0][-1] == {"is_suspended": True}
+    for second in (3, 4, 5):  # Delayed, and from before the interruption.
+        assert changes(feed.send(snapshot(second), at=30 + second)) == []
+    assert [change[-1] for change in changes(feed.send(snapshot(36), at=36))] == [
+        {"is_suspended": False}
+    ]
