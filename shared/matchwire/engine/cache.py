@@ -5,7 +5,7 @@ The cache is a memo of mapping alone: the result is the same as that of mapping 
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, compress, count
+from itertools import chain, compress, count, filterfalse
 from operator import attrgetter, is_not, itemgetter, ne
 from typing import NamedTuple
 
@@ -100,15 +100,15 @@ class CachedMapping:
             root = entry.records[0].parent if entry.records else None
             if root and root not in parents:
                 parents[root] = replace(root, node=_skeleton(root.node, skeletons), collections={})
-            # Fewer records than were made means that repeats have been merged.
-            if _detach(entry.records, root and parents[root], skeletons) == entry.total:
+            if _count_distinct(entry.records) == entry.total:
+                _detach(entry.records, root and parents[root], skeletons)
                 run.put(at, entry)
                 run.values[at] = value
         keeps_values = bool(collector.lists) and self._json.save(
             self.mapped, collector.keys.lists, collector.lists[0][0]
         )
-        for table, key, mapped, items, unmerged in collector.lists:
-            mapped.is_distinct = items.records is unmerged
+        for table, key, mapped, items in collector.lists:
+            mapped.is_distinct = items.is_distinct
             for run in mapped.runs.values():
                 mapped.size += run.size + BYTES_PER_RECORD * len(run.entries)
                 run.values = run.values if keeps_values else []
@@ -122,7 +122,7 @@ class _CachingCollector(Collector):
         self.has_hits = False
         self.list_of_roots: Hashable = None
         """What tells it from the feed's other lists, if the roots are cached."""
-        self.lists: list[tuple[CacheTable, Hashable, _MappedList, Items, list[Record]]] = []
+        self.lists: list[tuple[CacheTable, Hashable, _MappedList, Items]] = []
         self.misses: list[tuple[_MappedRun, int, object, _MappedEntry]] = []
 
     def groups(
@@ -177,7 +177,7 @@ class _CachingCollector(Collector):
             place = self.list_of_roots, run.number, run.address
             mapped = now.runs[place] = _aligned(before.runs.pop(place, None), run)
             compared.append((run, mapped, _changed(rules, mapped, run)))
-        self.lists.append((table, key, now, into, into.records))
+        self.lists.append((table, key, now, into))
         return compared
 
     def _table_for(self, rules: ListRules, length: int, root: Record | None) -> CacheTable | None:
@@ -230,16 +230,23 @@ def _changed(rules: ListRules, mapped: _MappedRun, run: Run) -> dict[int, bytes]
     return {at: content for at, content in contents if content != mapped.entries[at].content}
 
 
-def _detach(records: Sequence[Record], parent: Record | None, skeletons: _Skeletons) -> int:
-    """Keeps cached records from holding their whole document in memory. Returns how many."""
-    total = len(records)
-    for record in records:
-        if not is_detached(record):
-            _, name, above = record.node
-            record.node, record.parent = (None, name, above and _skeleton(above, skeletons)), parent
+def _count_distinct(records: Sequence[Record]) -> int:
+    """With those in their collections. It falls short of what was made if any may repeat a key."""
+    return len(records) + sum(
+        _count_distinct(items.records)
+        for record in records
+        for items in record.collections.values()
+        if items.is_distinct or items.in_sequence or len(items.records) == 1
+    )
+
+
+def _detach(records: Sequence[Record], parent: Record | None, skeletons: _Skeletons) -> None:
+    """Keeps cached records from holding their whole document in memory."""
+    for record in filterfalse(is_detached, records):
+        _, name, above = record.node
+        record.node, record.parent = (None, name, above and _skeleton(above, skeletons)), parent
         for items in record.collections.values():
-            total += _detach(items.records, record, skeletons)
-    return total
+            _detach(items.records, record, skeletons)
 
 
 def _skeleton(node: Node, made: _Skeletons) -> Node:

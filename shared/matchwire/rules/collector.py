@@ -254,13 +254,14 @@ def action_of(value: Any) -> str:
 def merge_repeats(into: Items, problems: list[Problem]) -> None:
     """Makes one record of those that share a key. A contradiction is reported, never lost."""
     records = into.records
-    may_repeat = not (into.in_sequence or into.is_distinct)
-    if may_repeat and len({record.key for record in records}) < len(records):
+    if not (into.in_sequence or into.is_distinct):
+        into.is_distinct = len({record.key for record in records}) == len(records)
+    is_merged = not (into.in_sequence or into.is_distinct)
+    if is_merged:
         records = into.records = _merged(into, problems)
-    elif records and records[0].origin.table.children:
-        records = list(filterfalse(is_detached, records))  # Those were merged when they were made.
     if records and records[0].origin.table.children:
-        for record in records:
+        # A detached record has no repeats within it, unless it has just gathered some.
+        for record in records if is_merged else filterfalse(is_detached, records):
             for collection in record.collections.values():
                 if collection.records:
                     merge_repeats(collection, problems)

@@ -96,7 +96,7 @@ class Items:
     in_sequence: bool = False
     """Items with the same key are successive news, not a contradiction."""
     is_distinct: bool = False
-    """No key can stand twice, so none has to be looked for."""
+    """It is known that no key stood twice."""
     unidentified: int = 0
     """Items whose key was refused. Any stored record might be one of them."""
     repeated: int = 0

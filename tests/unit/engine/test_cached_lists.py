@@ -195,3 +195,15 @@ def test_a_shared_watermark_is_stored_after_the_roots_that_have_left_it():
     names = [root_name("acme", key) for key in (shared_watermark_key("a"), ("g",), FEED)]
     ordered = in_checkpoint_order(dict.fromkeys(names))
     assert [name for name, _ in ordered] == [*names[1:], names[0]]
+
+
+@pytest.mark.parametrize("count", [1, 6])
+def test_a_contradiction_first_seen_beside_a_repeated_root_is_still_found_later(count):
+    twins, mapper, document = Twins(), mapper_of(RULES, FEED_TYPE), games(count)
+    contradictory = copy.deepcopy(document)
+    contradictory["games"][0]["goals"].append({"id": "a", "minute": 11, "kind": "Shot"})
+    repeated = {"games": [*contradictory["games"], game(f"g{count - 1 or ''}")]}
+    sequence = [document, document, repeated, contradictory, contradictory]
+    for offset, each in enumerate(sequence, 1):
+        arrival = Arrival(NOON + offset, document_version(0, offset, 1))
+        twins.send(mapper, as_bytes(each), None, arrival)
