@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
@@ -36,7 +37,8 @@ log = logging.getLogger(__name__)
 
 _BATCH_BYTES = 2**24
 _BATCH_DOCUMENTS = 500
-_LARGE_BYTES = 2**18
+_LARGE_BYTES, _LARGE_IF_QUICK_BYTES = 2**18, 2**20
+_QUICK_SECONDS = 0.02
 # Live changes do not wait for a commit, so fewer commits cost consumers nothing.
 _BETWEEN_COMMITS_SECONDS = 0.05
 
@@ -63,6 +65,8 @@ class Partition:
         self._state = PartitionState(store)
         self._batch = _Batch()
         self._is_behind = False
+        self._was_quick: dict[str, bool] = {}
+        """By provider, of its last large document."""
         self._filling = asyncio.Lock()
         self._committing = asyncio.Lock()
         self._has_work, self._has_live_changes = asyncio.Event(), asyncio.Event()
@@ -78,8 +82,9 @@ class Partition:
 
         Does nothing once the partition is closed. A failure ends the process.
         """
+        in_thread = self._may_take_long(raw)
         # A commit reads the state, so it must not run beside the thread.
-        async with self._committing if _may_take_long(raw) else nullcontext(), self._filling:
+        async with self._committing if in_thread else nullcontext(), self._filling:
             if not self.is_open:
                 return
             batch = self._batch
@@ -90,7 +95,7 @@ class Partition:
                     self.cursor.require(publication)
                 else:
                     with _exit_if_interrupted():
-                        await self._process(raw, mapper, batch)
+                        await self._process(raw, mapper, batch, in_thread)
             if ack:
                 batch.acks.append(ack)
             # The ack keeps the record in memory.
@@ -102,7 +107,22 @@ class Partition:
         if batch.size > _BATCH_BYTES or len(batch.outcomes) >= _BATCH_DOCUMENTS:
             await self.commit()
 
-    async def _process(self, raw: RawRecord, mapper: Mapper | None, batch: _Batch) -> None:
+    def _may_take_long(self, raw: RawRecord) -> bool:
+        """Such a one gets a thread, so that other feeds and the health checks go on.
+
+        A list that mostly repeats itself takes too little time to repay that.
+        """
+        if not raw.envelope:
+            return False
+        limit = (
+            _LARGE_IF_QUICK_BYTES if self._was_quick.get(raw.envelope.provider) else _LARGE_BYTES
+        )
+        is_packed = raw.document.startswith((b"\x1f\x8b", b"PK"))
+        return len(raw.document) > limit or is_packed or raw.envelope.step == "commit"
+
+    async def _process(
+        self, raw: RawRecord, mapper: Mapper | None, batch: _Batch, in_thread: bool
+    ) -> None:
         envelope = raw.envelope
         if envelope is None:
             log.warning(
@@ -115,7 +135,10 @@ class Partition:
             self.cursor.rules_versions[envelope.provider] = mapper.bundle.version
         with self._note.in_hand(raw.offset, raw.timestamp) as is_fatal:
             work = partial(process, raw, envelope, mapper, self._state, self.cursor.epoch, is_fatal)
-            processed = await asyncio.to_thread(work) if _may_take_long(raw) else work()
+            start = time.monotonic()
+            processed = await asyncio.to_thread(work) if in_thread else work()
+        if len(raw.document) > _LARGE_BYTES:
+            self._was_quick[envelope.provider] = time.monotonic() - start < _QUICK_SECONDS
         if mapper:
             self.watch_heartbeats(envelope.provider, mapper)
         for root, key, version, value, _ in processed.changes:
@@ -217,16 +240,6 @@ class Partition:
             self._state.forget()
             self._store.close()
             self._note.close()
-
-
-def _may_take_long(raw: RawRecord) -> bool:
-    """Such a one gets a thread, so that other feeds and the health checks go on."""
-    is_packed = raw.document.startswith((b"\x1f\x8b", b"PK"))
-    return (
-        len(raw.document) > _LARGE_BYTES
-        or is_packed
-        or bool(raw.envelope and raw.envelope.step == "commit")
-    )
 
 
 @contextmanager
