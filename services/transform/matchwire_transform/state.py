@@ -13,10 +13,11 @@ from matchwire.engine.rerun import Rerun
 from matchwire.feedtypes import Table
 from matchwire.messages.change_records import root_name
 from matchwire.rules.records import Key
+from matchwire.service.settings import Settings
 from matchwire_transform import watermarks
 from matchwire_transform.state_store import SqliteStateStore, StateTopic
 
-bytes_in_memory = 500 * 10**6
+bytes_in_memory: int = Settings.model_fields["state_memory_mb"].default * 10**6
 """For all of a process's partitions. The service sets it from its settings."""
 # What each takes beside the rows and keys.
 _ROOT_BYTES, _GROUP_BYTES, _RECORD_BYTES, _MARK_BYTES = 1000, 700, 180, 400

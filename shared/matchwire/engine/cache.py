@@ -4,63 +4,46 @@ The cache is a memo of mapping alone: the result is the same as that of mapping 
 """
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import chain, compress, count, filterfalse
-from operator import attrgetter, is_not, itemgetter, ne
+from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 
 from matchwire.cdc.state import FEED, FeedState
-from matchwire.engine.cache_keys import KeyMaker, Run, contents_of, list_identity
+from matchwire.engine.cache_keys import KeyMaker, Run, list_identity
 from matchwire.engine.cache_table import CacheTable
+from matchwire.engine.cached_entries import (
+    BYTES_PER_RECORD,
+    CachedEntry,
+    CachedList,
+    CachedRun,
+    Detacher,
+    count_distinct,
+)
 from matchwire.engine.json_lists import JsonListReader
 from matchwire.rules import Mapper, Meta
 from matchwire.rules.collector import MAX_RECORDS, Collector, Entries
 from matchwire.rules.problems import InvalidValueError
-from matchwire.rules.records import Items, ListRules, Record, is_detached
-from matchwire.rules.tree import MISSING, Node
+from matchwire.rules.records import Items, ListRules, Record
+from matchwire.rules.tree import Node
 
 MIN_ROOTS = 4
 """In a document with fewer, only the entries of the roots' collections are cached."""
-BYTES_PER_RECORD = 600
 
-_Skeletons = dict[int, tuple[Node, Node]]
 _key = attrgetter("key")
 
 
-class _MappedEntry(NamedTuple):
-    content: bytes
-    records: Sequence[Record]
-    total: int
-    """With those in their collections."""
+class _Miss(NamedTuple):
+    run: CachedRun
+    at: int
+    entry: CachedEntry
+    value: object
 
 
-_NOT_MAPPED = _MappedEntry(b"", (), 0)
-
-
-@dataclass(slots=True)
-class _MappedRun:
-    """Compared with the next document's place by place, so that unchanged entries cost no loop."""
-
-    context: bytes
-    names: list[object] = field(default_factory=list)
-    values: list[object] = field(default_factory=list)
-    """As parsed. The very same object needs no comparing."""
-    entries: list[_MappedEntry] = field(default_factory=list)
-    size: int = 0
-
-    def put(self, at: int, entry: _MappedEntry) -> _MappedEntry:
-        """Returns the one that it replaces."""
-        old, self.entries[at] = self.entries[at], entry
-        self.size += 3 * (len(entry.content) - len(old.content))
-        self.size += BYTES_PER_RECORD * (entry.total - old.total)
-        return old
-
-
-@dataclass(slots=True)
-class _MappedList:
-    runs: dict[Hashable, _MappedRun] = field(default_factory=dict)
-    is_distinct: bool = False
-    size: int = 0
+class _ListInUse(NamedTuple):
+    table: CacheTable
+    key: Hashable
+    cached: CachedList
+    items: Items
 
 
 class CachedMapping:
@@ -95,24 +78,20 @@ class CachedMapping:
 
     def save(self) -> None:
         """Only for a document without drift. Its records then no longer lead to its values."""
-        collector, skeletons, parents = self._collector, _Skeletons(), dict[Record, Record]()
-        for run, at, value, entry in collector.misses:
-            root = entry.records[0].parent if entry.records else None
-            if root and root not in parents:
-                parents[root] = replace(root, node=_skeleton(root.node, skeletons), collections={})
-            if _count_distinct(entry.records) == entry.total:
-                _detach(entry.records, root and parents[root], skeletons)
-                run.put(at, entry)
-                run.values[at] = value
-        keeps_values = bool(collector.lists) and self._json.save(
-            self.mapped, collector.keys.lists, collector.lists[0][0]
+        collector, detacher = self._collector, Detacher()
+        for run, at, entry, value in collector.misses:
+            if count_distinct(entry.records) == entry.total:
+                detacher.detach(entry.records)
+                run.put(at, entry, value)
+        is_kept = bool(collector.lists) and self._json.save(
+            self.mapped, collector.keys.lists, collector.lists[0].table
         )
-        for table, key, mapped, items in collector.lists:
-            mapped.is_distinct = items.is_distinct
-            for run in mapped.runs.values():
-                mapped.size += run.size + BYTES_PER_RECORD * len(run.entries)
-                run.values = run.values if keeps_values else []
-            table.put(key, mapped)
+        for table, key, cached, items in collector.lists:
+            cached.is_distinct = items.is_distinct
+            for run in cached.runs.values():
+                cached.size += run.size + BYTES_PER_RECORD
+                run.values = run.values if is_kept else []
+            table.put(key, cached)
 
 
 class _CachingCollector(Collector):
@@ -122,8 +101,8 @@ class _CachingCollector(Collector):
         self.has_hits = False
         self.list_of_roots: Hashable = None
         """What tells it from the feed's other lists, if the roots are cached."""
-        self.lists: list[tuple[CacheTable, Hashable, _MappedList, Items]] = []
-        self.misses: list[tuple[_MappedRun, int, object, _MappedEntry]] = []
+        self.lists: list[_ListInUse] = []
+        self.misses: list[_Miss] = []
 
     def groups(
         self,
@@ -140,20 +119,18 @@ class _CachingCollector(Collector):
             runs, into.is_distinct = [], False
         if not runs:
             yield entries
-        for run, mapped, changed in runs:
+        for run, cached, changed in runs:
             end = 0
             for at, content in changed.items():
-                self._reuse(mapped.entries[end:at], into)
+                self._reuse(cached.entries[end:at], into)
                 start, position, end = len(into.records), self.position, at + 1
-                faults = len(self.problems), into.unidentified
-                former = mapped.put(at, _NOT_MAPPED).records
-                value, mapped.values[at] = mapped.values[at], MISSING
+                faults, former = (len(self.problems), into.unidentified), cached.take(at)
                 yield run.group(at, entries)
-                made = _MappedEntry(content, into.records[start:], self.position - position)
-                into.is_distinct &= [*map(_key, made.records)] == [*map(_key, former)]
+                made = CachedEntry(content, into.records[start:], self.position - position)
+                into.is_distinct &= [*map(_key, made.records)] == [*map(_key, former.records)]
                 if faults == (len(self.problems), into.unidentified):
-                    self.misses.append((mapped, at, value, made))
-            self._reuse(mapped.entries[end:], into)
+                    self.misses.append(_Miss(cached, at, made, run.nodes[at][0]))
+            self._reuse(cached.entries[end:], into)
 
     def _compared(
         self,
@@ -162,22 +139,22 @@ class _CachingCollector(Collector):
         variables: Mapping[str, Sequence[Node]],
         into: Items,
         root: Record | None,
-    ) -> list[tuple[Run, _MappedRun, dict[int, bytes]]]:
+    ) -> list[tuple[Run, CachedRun, dict[int, bytes]]]:
         """Each run with its former self, and the contents of the entries that have changed."""
         if (table := self._table_for(rules, sum(map(len, entries)), root)) is None:
             return []
         if root is None:
             self.list_of_roots = rules, list_identity(rules, entries)
         key = rules if root else self.list_of_roots
-        before, now, compared = table.pop(key, None) or _MappedList(), _MappedList(), []
+        before, now, compared = table.pop(key, None) or CachedList(), CachedList(), []
         # It stays so unless an entry that is mapped again has other keys than it had.
         into.is_distinct = before.is_distinct and not into.records
         for run in self.keys.runs(rules, entries, variables):
             # Renumbering alters records, so no two lists of roots may share any.
             place = self.list_of_roots, run.number, run.address
-            mapped = now.runs[place] = _aligned(before.runs.pop(place, None), run)
-            compared.append((run, mapped, _changed(rules, mapped, run)))
-        self.lists.append((table, key, now, into))
+            cached = now.runs[place] = before.runs.pop(place, CachedRun())
+            compared.append((run, cached, cached.update(rules, run)))
+        self.lists.append(_ListInUse(table, key, now, into))
         return compared
 
     def _table_for(self, rules: ListRules, length: int, root: Record | None) -> CacheTable | None:
@@ -190,7 +167,7 @@ class _CachingCollector(Collector):
         is_stored = not root.parent and (state := self._state.root(root.key)).groups
         return state.transient(CacheTable) if is_stored else None
 
-    def _reuse(self, entries: list[_MappedEntry], into: Items) -> None:
+    def _reuse(self, entries: list[CachedEntry], into: Items) -> None:
         records = list(chain.from_iterable(map(attrgetter("records"), entries)))
         index, position = len(into.records) + into.unidentified, self.position
         if records and (records[0].position, records[0].index) != (position + 1, index):
@@ -206,51 +183,3 @@ class _CachingCollector(Collector):
             record.index = number
             for items in record.collections.values():
                 self._renumber(items.records, 0)
-
-
-def _aligned(before: _MappedRun | None, run: Run) -> _MappedRun:
-    """With as many entries as the run has now."""
-    names = list(map(itemgetter(1), run.nodes))
-    if not before or before.context != run.context or any(map(ne, before.names, names)):
-        before = _MappedRun(run.context)
-    while len(before.entries) > len(names):
-        before.put(-1, _NOT_MAPPED)
-        before.entries.pop()
-    before.entries += [_NOT_MAPPED] * (len(names) - len(before.entries))
-    before.names = names
-    return before
-
-
-def _changed(rules: ListRules, mapped: _MappedRun, run: Run) -> dict[int, bytes]:
-    values = list(map(itemgetter(0), run.nodes))
-    known = mapped.values + [MISSING] * (len(values) - len(mapped.values))
-    places = list(compress(count(), map(is_not, values, known)))
-    contents = zip(places, contents_of(rules, [values[at] for at in places]), strict=True)
-    mapped.values = values
-    return {at: content for at, content in contents if content != mapped.entries[at].content}
-
-
-def _count_distinct(records: Sequence[Record]) -> int:
-    """With those in their collections. It falls short of what was made if any may repeat a key."""
-    return len(records) + sum(
-        _count_distinct(items.records)
-        for record in records
-        for items in record.collections.values()
-        if items.is_distinct or items.in_sequence or len(items.records) == 1
-    )
-
-
-def _detach(records: Sequence[Record], parent: Record | None, skeletons: _Skeletons) -> None:
-    """Keeps cached records from holding their whole document in memory."""
-    for record in filterfalse(is_detached, records):
-        _, name, above = record.node
-        record.node, record.parent = (None, name, above and _skeleton(above, skeletons)), parent
-        for items in record.collections.values():
-            _detach(items.records, record, skeletons)
-
-
-def _skeleton(node: Node, made: _Skeletons) -> Node:
-    """The node's path, with no values."""
-    if (known := made.get(id(node))) is None:
-        known = made[id(node)] = node, (None, node[1], node[2] and _skeleton(node[2], made))
-    return known[1]

@@ -1,4 +1,4 @@
-"""The cache key of an entry of a provider's list: all that the entry's records depend on."""
+"""All that the records of a list's entry depend on: its content, its context and its place."""
 
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -155,14 +155,16 @@ class KeyMaker:
                     self.lists.add(address)
         if not reads.depends_on_order:
             return runs
-        whole = [
-            (
-                *run[:3],
-                [node[1] for node in run.nodes],
-                [*contents_of(rules, [n[0] for n in run.nodes])],
-            )
-            for run in runs
-        ]
+        whole: list[object] = []
+        for run in runs:
+            values, names, _ = zip(*run.nodes, strict=True)
+            whole += [
+                run.number,
+                run.address,
+                run.context,
+                names,
+                *contents_of(rules, list(values)),
+            ]
         return [Run(None, (), _encode(whole), [(None, None, None)])]
 
     def _digest(self, node: Node, levels_up: int, paths: tuple[Names, ...]) -> bytes:

@@ -23,8 +23,8 @@ from matchwire.cdc.state import (
     is_root,
     shared_watermark_key,
 )
-from matchwire.engine.cache import BYTES_PER_RECORD
 from matchwire.engine.cache_table import MAX_BYTES
+from matchwire.engine.cached_entries import BYTES_PER_RECORD
 from matchwire.engine.coverage import coverage_part
 from matchwire.rules.records import Key, Mapped, Record, is_detached, size
 
