@@ -5,6 +5,7 @@ from operator import is_not
 
 from matchwire.cdc.difference import Difference
 from matchwire.cdc.state import FeedState
+from matchwire.engine.cache_table import CacheTable
 from matchwire.rules import Mapper
 from matchwire.rules.records import Items, Mapped, Record, is_detached
 
@@ -40,6 +41,8 @@ def note_applied(mapper: Mapper, mapped: Mapped, difference: Difference, state: 
     )
     if is_clean and not (is_replay or suspends):
         for root in mapped.roots.records:
-            for name, items in root.collections.items():
-                if items.records and is_detached(items.records[0]):
-                    state.root(root.key).transient(_AppliedRecords)[name] = items.records
+            # Only the root's own cache counts these records' memory for as long as they are kept.
+            if CacheTable in (stored := state.root(root.key)).transients:
+                for name, items in root.collections.items():
+                    if items.records and is_detached(items.records[0]):
+                        stored.transient(_AppliedRecords)[name] = items.records

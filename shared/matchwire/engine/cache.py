@@ -182,4 +182,6 @@ class _CachingCollector(Collector):
             self.position = record.position = self.position + 1
             record.index = number
             for items in record.collections.values():
+                if items.records and (parent := items.records[0].parent):
+                    parent.index = number
                 self._renumber(items.records, 0)

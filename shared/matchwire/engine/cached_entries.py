@@ -82,7 +82,10 @@ def count_distinct(records: Sequence[Record]) -> int:
 
 
 class Detacher:
-    """Keeps one document's cached records from holding all of it in memory."""
+    """Keeps one document's cached records from holding all of it in memory.
+
+    Each gets a childless copy as its parent. With no cycle, it is freed as it leaves the cache.
+    """
 
     def __init__(self) -> None:
         self._skeletons: dict[int, tuple[Node, Node]] = {}
@@ -99,8 +102,9 @@ class Detacher:
         for record in filterfalse(is_detached, records):
             _, name, above = record.node
             record.node, record.parent = (None, name, above and self._skeleton(above)), parent
+            childless = replace(record, collections={}) if record.collections else None
             for items in record.collections.values():
-                self._detach(items.records, record)
+                self._detach(items.records, childless)
 
     def _skeleton(self, node: Node) -> Node:
         """The node's path, with no values."""

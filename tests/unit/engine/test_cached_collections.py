@@ -211,6 +211,42 @@ def test_a_failed_check_names_the_items_place_among_all(feed):
     ]
 
 
+NESTED_TYPE = """
+name: game
+key: [id]
+fields: {id: {}}
+collections:
+  teams:
+    key: [team]
+    fields: {team: {}}
+    collections: {players: {key: [player], fields: {player: {}, age: {type: integer}}}}
+"""
+NESTED = """
+layouts:
+  - name: live
+    format: json
+    fields: {id: id}
+    collections:
+      teams:
+        each: teams[*]
+        where: "@.plays == true"
+        fields: {team: id}
+        collections: {players: {each: "players[*]", fields: {player: id, age: age}}}
+checks: [{field: teams.players.age, max: 50}]
+"""
+
+
+def test_a_failed_check_names_the_present_place_of_an_unchanged_items_parent():
+    feed, places = Feed(mapper_of(NESTED, NESTED_TYPE)), []
+    for plays in (False, False, False, True):
+        teams = [
+            {"id": "x", "plays": plays, "players": []},
+            {"id": "y", "plays": True, "players": [{"id": 1, "age": 51}]},
+        ]
+        places += [problem.place for problem in feed.send({"id": "a", "teams": teams}).problems]
+    assert places == ["teams[0].players[0].age"] * 3 + ["teams[1].players[0].age"]
+
+
 PRICES = """
 heartbeat_seconds: 10
 layouts:
