@@ -13,7 +13,7 @@ from matchwire.formats.fixed_width import read_fixed_width
 from matchwire.formats.json_reader import read_json_values
 from matchwire.formats.limits import MAX_DOCUMENT_BYTES, check_size, check_value_count
 from matchwire.formats.options import ReadOptions
-from matchwire.formats.text import DecodedText, decode, decode_table
+from matchwire.formats.text import TABLE_ENCODING, decode
 from matchwire.formats.workbook import read_workbook
 from matchwire.formats.xml_as_json import as_elements
 from matchwire.formats.xml_reader import declared_encoding, read_xml
@@ -106,9 +106,9 @@ def read(
         case "xml" if options.json_too and candidate_formats(data)[0] == "json":
             return as_elements(read(data, "json", options, expected_names))
         case "xml":
-            return read_xml(_text(decode(data, options.encoding or declared_encoding(data))))
+            return read_xml(_text(data, options.encoding or declared_encoding(data)))
         case "fixed_width":
-            return read_fixed_width(_text(decode_table(data, options.encoding)), options)
+            return read_fixed_width(_text(data, options.encoding or TABLE_ENCODING), options)
         case "table" if data.startswith(_OLD_OFFICE):
             raise UnreadableDocumentError(
                 "the document is an old .xls workbook, or one locked with a password",
@@ -118,17 +118,18 @@ def read(
         case "table" if data.startswith(_ZIP):
             return read_workbook(data, options, expected_names)
         case "table":
-            text = _text(decode_table(data, options.encoding))
+            text = _text(data, options.encoding or TABLE_ENCODING)
             rows = read_delimited(text, options, expected_names)
             if rows.ragged and not allow_ragged_rows:
                 raise rows.ragged[0]
             return rows
 
 
-def _text(decoded: DecodedText) -> str:
-    if "\0" in decoded.text[:2]:
+def _text(data: bytes, encoding: str | None) -> str:
+    text = decode(data, encoding).text
+    if "\0" in text[:2]:
         raise not_text()
-    return decoded.text
+    return text
 
 
 def _opening(data: bytes) -> bytes:

@@ -13,8 +13,6 @@ from matchwire.formats.errors import UnreadableDocumentError
 TABLE_ENCODING = "windows-1252"
 
 _SUPPORTED = re.compile(r"utf-8|utf-16(-[lb]e)?|ascii|iso8859-\d+|cp125\d")
-# What Windows-1252 hardly gives when read as UTF-8: a Latin letter, a dash or quote, or two signs.
-_NO_ACCIDENT = re.compile(r"[\xa0-\u021b\u2010-\u203a\ufeff]|[^\0-\x7f\ufffd]{2}")
 _UNICODE = ["utf_8", "utf_16"]
 _ACCEPTED = {
     # Files labelled Latin-1 are mostly Windows-1252, which has signs in place of control codes.
@@ -56,17 +54,10 @@ def decode(data: bytes, encoding: str | None) -> DecodedText:
         raise UnreadableDocumentError(
             f"the document's encoding is neither UTF-8 nor {encoding or 'UTF-16'}"
             + _invalid_byte_position(data, stated),
-            "correct that byte, or state the encoding under `read`, such as `encoding: latin-1` "
-            "(or windows-1252)",
+            "state its encoding under `read`, such as `encoding: latin-1` (or windows-1252)",
             "encoding",
         )
     return DecodedText(str(match).lstrip("\ufeff"), match.encoding.startswith("utf"))
-
-
-def decode_table(data: bytes, encoding: str | None) -> DecodedText:
-    """As `decode`, for text that has no standard encoding. UTF-8 with a stray byte is refused."""
-    is_utf8 = not encoding and _NO_ACCIDENT.search(data.decode(errors="replace"))
-    return decode(data, None if is_utf8 else encoding or TABLE_ENCODING)
 
 
 def _invalid_byte_position(data: bytes, encoding: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 from matchwire import formats
 from matchwire.formats import Format, ReadOptions, UnreadableDocumentError
-from matchwire.formats.text import TABLE_ENCODING, decode_table
+from matchwire.formats.text import TABLE_ENCODING, decode
 
 _DATA_CELL = re.compile(r"[0-9]+([-./:][0-9]+)*(_[0-9]+)?([ T][0-9:Z+-]+)?")
 
@@ -42,7 +42,7 @@ def _read_as(data: bytes, format_: Format) -> ParsedSample:
 
     # XML declares its encoding, and a workbook is not text.
     is_text = format_ != "xml" and not formats.is_workbook(data)
-    if is_text and not decode_table(data, None).is_unicode:
+    if is_text and not decode(data, TABLE_ENCODING).is_unicode:
         read["encoding"] = TABLE_ENCODING
     tree = tree_as(format_)
     if format_ == "table" and tree and _is_data(list(tree[0])):

@@ -43,21 +43,10 @@ def test_encodings(encoding):
     assert load(CLEAN.encode(encoding)) == RECORDS
 
 
-@pytest.mark.parametrize("encoding", [None, "utf-8"])
-@pytest.mark.parametrize("name", ["Atlético", "Łódź", "Άρης", "O\u2019Neil"])
-def test_a_stray_byte_in_a_utf8_table_is_refused_with_its_line(name, encoding):
-    data = f"home,away\n{name},Vale\n".encode() + b"Ash,Elm\xa0\n"
+def test_a_stray_byte_in_a_table_that_is_stated_as_utf8_is_refused_with_its_line():
+    data = "home,away\nAtlético,Vale\n".encode() + b"Ash,Elm\xa0\n"
     with pytest.raises(UnreadableDocumentError, match=r"0xA0\), on line 3"):
-        load(data, encoding=encoding)
-
-
-@pytest.mark.parametrize("name", ["„Rot-Weiß“", "«\xa0Liberté\xa0»", "SÃO JOSÉ\u2019S"])
-def test_windows_1252_in_which_some_bytes_happen_to_be_utf8_is_read(name):
-    assert load(f"home\n{name}".encode("cp1252")) == [{"home": name}]
-
-
-def test_a_stated_code_page_is_used_for_a_table_that_is_partly_utf8():
-    assert load(b"home\n\xc3\xa9 \xe9", encoding="windows-1252") == [{"home": "Ã© é"}]
+        load(data, encoding="utf-8")
 
 
 def test_a_stated_encoding():
