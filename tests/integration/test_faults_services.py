@@ -22,7 +22,7 @@ from tests.chaos import match_day
 from tests.corpus import sports_corpus
 from tests.made_up import RULES, game
 from tests.system import eventually, user_of
-from tests.unsupervised import compose_system, logged
+from tests.unsupervised import KEYS, compose_system, logged
 
 
 @pytest.fixture(scope="module")
@@ -348,6 +348,15 @@ async def test_a_restored_backup_catches_up_though_it_lacks_the_latest_rules(mw,
     run("pg_restore", "--clean", "--single-transaction", dump)
     await up(*stopped)
     await mw.db.expire_connections()
+
+    async def uses_the_restored_rules():
+        """The transform keeps its cached ones until it has reached rules-api again."""
+        key = {"Authorization": f"Bearer {KEYS['MATCHWIRE_SERVICE_KEY']}"}
+        answer = await mw.api.get(f"{system.services['transform'].url}/metrics", headers=key)
+        line = f'matchwire_rules_version{{feed_type="match",provider="{provider}"}} 1.0'
+        return line in answer.raise_for_status().text.splitlines()
+
+    await eventually(uses_the_restored_rules, "the restored rules")
     await mw.push(provider, game(home_goals=3))
 
     history = await mw.rows("history.match", provider, "valid_from")
