@@ -33,10 +33,9 @@ def tree_of(fields):
     }
 
 
-@pytest.mark.parametrize("seed", [*range(40), 41, 66, 80, 92, 184, 366, 933])
-def test_each_true_goal_is_created_once_and_only_withdrawn_ones_are_deleted(seed):
-    goals, reports = play(seed)
-    checker, members, golden = GoalChecker(goals), {}, {"match": [], "match_events": []}
+def composed(reports):
+    """The golden match and its events after each report."""
+    members, golden = {}, {"match": [], "match_events": []}
     for report in reports:
         name, now = f"{report.provider}/1", KICKOFF + timedelta(seconds=report.at)
         log = members[name].log if name in members else ReportLog()
@@ -44,8 +43,23 @@ def test_each_true_goal_is_created_once_and_only_withdrawn_ones_are_deleted(seed
         for member in members.values():
             member.activity = member.activity._replace(delivered_at=now)
         golden = GoldenMatch(SURVIVORSHIP, PriorityRules(), members, golden, now).tree({})
-        checker.check(report, golden["match"][0], golden["match_events"])
-    checker.check_end(golden["match"][0], golden["match_events"])
+        yield golden["match"][0], golden["match_events"]
+
+
+@pytest.mark.parametrize("seed", [*range(40), 41, 66, 80, 92, 184, 366, 933])
+def test_each_true_goal_is_created_once_and_only_withdrawn_ones_are_deleted(seed):
+    goals, reports = play(seed)
+    checker = GoalChecker(goals)
+    for report, golden in zip(reports, composed(reports), strict=True):
+        checker.check(report, *golden)
+    checker.check_end(*golden)
+
+
+@pytest.mark.parametrize("seed", [307, 589, 600, 714, 753, 776, 838, 871, 1023])
+def test_a_match_in_which_two_goals_pass_for_one_ends_with_the_true_goals(seed):
+    goals, reports = play(seed)
+    *_, last = composed(reports)
+    GoalChecker(goals).check_end(*last)
 
 
 def one_match(seed):
