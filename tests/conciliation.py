@@ -92,6 +92,12 @@ async def let_time_pass(db, seconds):
         await db.execute(f"UPDATE matchwire.{table} SET {column} = {earlier}", seconds)
 
 
+async def cancel_timers(user):
+    """Or other tests' live matches may go stale while a test counts the changes of all matches."""
+    await user.db.execute("TRUNCATE matchwire.golden_timer")
+    await caught_up(user)
+
+
 async def tuples(db, query, *arguments):
     return [tuple(row) for row in await db.fetch(query, *arguments)]
 

@@ -13,7 +13,7 @@ from matchwire_client import ApiError, LiveView, MatchwireClient
 from matchwire_client.kafka import KafkaSource
 from tests.apps.live_match import LiveMatch, announced
 from tests.chaos.proxy import Proxy
-from tests.conciliation import caught_up, command, match, providers
+from tests.conciliation import cancel_timers, caught_up, command, match, providers
 from tests.system import PATIENCE_SECONDS, eventually, unique
 
 
@@ -155,6 +155,7 @@ async def test_a_match_leaves_the_view_as_time_passes(gold, client, monkeypatch)
 async def test_a_stream_resumes_after_a_lost_connection(gold):
     [provider], game = await providers(gold, 1), LiveMatch(gold)
     await game.send(provider, minute=1)
+    await cancel_timers(gold)
     await announced(gold)
     goals, scores = [game.goal("a", 12), game.goal("b", 40)], []
     async with (

@@ -8,6 +8,7 @@ from collections import defaultdict
 import pytest
 
 from tests.conciliation import (
+    cancel_timers,
     caught_up,
     check_the_league,
     command,
@@ -66,6 +67,7 @@ async def test_a_changed_score_is_one_golden_change_and_one_fact_row(gold):
     await gold.push(first, [live, match("Corve", "Dunmere")])
     await gold.push(second, [match("Alder FC", "Bramwick Town", venue_name="Quay Park")])
     await caught_up(gold)
+    await cancel_timers(gold)
     facts = """SELECT match_id, xmin::text FROM warehouse.fact_match
         UNION ALL SELECT match_id, xmin::text FROM warehouse.fact_event"""
     before, topic = set(await tuples(gold.db, facts)), f"{gold.prefix}.golden.match"
