@@ -93,7 +93,7 @@ async def let_time_pass(db, seconds):
 
 
 async def cancel_timers(user):
-    """Or other tests' live matches may go stale while a test counts the changes of all matches."""
+    """Keeps earlier tests' live matches from going stale, which would add golden changes."""
     await user.db.execute("TRUNCATE matchwire.golden_timer")
     await caught_up(user)
 
